@@ -1,0 +1,38 @@
+import { chmodSync, readFileSync, rmSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { build, type Plugin } from 'esbuild'
+
+/** `import text from './file?raw'`, as Vitest understands it. */
+const rawText: Plugin = {
+  name: 'raw-text',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace(/\?raw$/, '')),
+      suffix: '?raw',
+    }))
+    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
+    )
+  },
+}
+
+rmSync('dist', { recursive: true, force: true })
+await build({
+  entryPoints: ['src/cli.ts'],
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  // Bundled CommonJS libraries require Node's own modules.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+  plugins: [rawText],
+  logLevel: 'warning',
+})
+chmodSync('dist/cli.js', 0o755)

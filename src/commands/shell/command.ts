@@ -1,0 +1,41 @@
+import type { Arguments } from './arguments.ts'
+
+/** What a command has to say. The shell prints `json` under --json and `text` otherwise. */
+export interface Report {
+  json: unknown
+  text: string
+  exitCode?: number
+  /** Long output goes through the pager on a terminal. */
+  page?: boolean
+}
+
+export type Action = (args: Arguments) => Promise<Report | undefined>
+
+export const GROUPS = ['Set up', 'Remember', 'Recall', 'Share and review', 'Hand over', 'Workflows', 'Connect'] as const
+
+/** The one declaration of a command, from which its parser, help and completions are made. */
+export interface Command {
+  /** One word, or two for a subcommand. */
+  name: string
+  alias?: string
+  /** In cac's notation: `<required> [optional] [...rest]`. */
+  operands?: string
+  summary: string
+  /** A command with no group is for Baton's own use and is left out of the help. */
+  group?: (typeof GROUPS)[number]
+  example: string
+  /** Descriptions by flag, in cac's notation. Every command also takes --json and --help. */
+  options?: Record<string, string>
+  /** Words after `--` are for another program, not operands. */
+  passesOn?: boolean
+  load(): Promise<Action>
+}
+
+export const YES = { '-y, --yes': 'Go ahead without asking' }
+
+export const FILTERS = {
+  '--since <when>': 'Only since a date (2026-03-01), an age (3d, 2 weeks), today or yesterday',
+  '--author <who>': 'Only from this person: part of a name or address',
+  '--agent <agent>': 'Only from this agent',
+  '--limit <count>': 'At most this many',
+}

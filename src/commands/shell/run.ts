@@ -1,0 +1,64 @@
+import manifest from '../../../package.json' with { type: 'json' }
+import { codeOf, explain, UsageError, UserError } from '../../errors.ts'
+import { didYouMean } from '../../suggest.ts'
+import { plainText } from '../../text.ts'
+import { takeWarnings } from '../../warnings.ts'
+import { COMMANDS } from '../catalog/index.ts'
+import { parseArguments } from './arguments.ts'
+import type { Command } from './command.ts'
+import { commandHelp, overview } from './help.ts'
+import { page, print, warn } from './terminal.ts'
+
+const named = (name: string) => COMMANDS.find((command) => command.name === name || command.alias === name)
+
+/** The command that the words open with, and the words left for it. */
+function select(words: readonly string[]): [Command, string[]] {
+  const [first = '', second = '-'] = words
+  const hasSubcommands = COMMANDS.some(({ name }) => name.startsWith(`${first} `))
+  const name = hasSubcommands && !second.startsWith('-') ? `${first} ${second}` : first
+  const command = named(name)
+  if (command) return [command, words.slice(name.split(' ').length)]
+  const names = COMMANDS.filter(({ group }) => group).map((known) => known.name)
+  throw new UsageError(`There is no command "${name}".`, { hint: didYouMean(name, names) ?? 'See: baton --help' })
+}
+
+const isHelp = (word: string | undefined) => word === '--help' || word === '-h'
+
+async function dispatch(words: readonly string[]): Promise<void> {
+  const [first, ...others] = words
+  if (first === '--version' || first === '-v') return print(manifest.version)
+  if (first === 'help' && others.length > 0) return print(commandHelp(select(others)[0], COMMANDS))
+  if (first === 'help' || isHelp(first)) return page(overview(COMMANDS))
+
+  const [command, rest] = select(first === undefined || first === '--json' ? ['status', ...words] : words)
+  const own = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest
+  if (own.some(isHelp)) return print(commandHelp(command, COMMANDS))
+
+  const args = parseArguments(command, rest)
+  const report = await (await command.load())(args)
+  if (!report) return
+  if (args.flag('json')) print(JSON.stringify(report.json, null, 2))
+  else if (report.page) page(report.text)
+  else print(report.text)
+  process.exitCode = report.exitCode
+}
+
+const SHOWN_WARNINGS = 5
+
+export async function runCommandLine(words: readonly string[]): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) {
+    // A reader that has seen enough, such as `head`, is no error.
+    stream.on('error', (error) => {
+      if (codeOf(error) !== 'EPIPE') throw error
+    })
+  }
+  try {
+    await dispatch(words)
+  } catch (error) {
+    warn(process.env.BATON_DEBUG && error instanceof Error ? String(error.stack) : plainText(explain(error)))
+    process.exitCode = error instanceof UserError ? error.exitCode : 1
+  }
+  const warnings = takeWarnings()
+  for (const warning of warnings.slice(0, SHOWN_WARNINGS)) warn(`warning: ${warning}`)
+  if (warnings.length > SHOWN_WARNINGS) warn(`warning: and ${warnings.length - SHOWN_WARNINGS} more`)
+}

@@ -1,0 +1,123 @@
+import type { Conversation } from '../turn.ts'
+
+export type Env = NodeJS.ProcessEnv
+
+export const HOOK_EVENTS = ['session-start', 'prompt', 'stop', 'pre-compact', 'session-end'] as const
+export type HookEvent = (typeof HOOK_EVENTS)[number]
+
+/** A hook's payload in Baton's terms. Any field may be missing. */
+export interface HookInput {
+  sessionId?: string
+  transcript?: string
+  /** A folder inside the project that the session works on. */
+  cwd?: string
+  /** Why the session started. */
+  source?: 'startup' | 'resume' | 'clear' | 'compact' | 'fork'
+  /** Why it ended. `clear` is a deliberate clear; other values are the agent's own. */
+  reason?: string
+  /** The prompt was made by the agent's own machinery, not by a person. */
+  automated?: boolean
+  /** The reply that ended the turn, which the transcript may not hold yet. */
+  lastReply?: string
+}
+
+export interface HookOutput {
+  /** For the model. */
+  context?: string
+  /** For the person. */
+  notice?: string
+}
+
+/** A session found on this machine. */
+export interface Transcript {
+  id: string
+  path: string
+  /** Milliseconds since the epoch. */
+  modifiedAt: number
+  size: number
+}
+
+/** How far a transcript has been read. It is plain JSON, and is handed back to read only what is new. */
+export interface Reading {
+  conversation: Conversation
+  cursor: unknown
+}
+
+export interface ReadOptions {
+  /** Applied to every text before it is clipped or kept. */
+  redact(text: string): string
+  /** Ignored if the transcript has since been replaced. */
+  previous?: Reading
+  /** Keep every turn, where a very long conversation would be thinned to bound memory. */
+  whole?: boolean
+}
+
+export interface Transcripts {
+  /** Whether a file that starts with this text is this agent's. */
+  recognises(head: string): boolean
+  read(path: string, options: ReadOptions): Promise<Reading>
+  /** Sessions that started in these folders or below them. It reads as little of each as it can. */
+  find(folders: readonly string[], env: Env): Promise<Transcript[]>
+  /** Where `find` looks, to tell the user. */
+  searchPath(env: Env): string
+  /** Ids of the sessions that a running agent has open, where the agent records that. */
+  openSessions?(env: Env): string[]
+}
+
+/** One thing that `init` puts in the project. Paths are relative to its root, with forward slashes. */
+export type Installable = { path: string; purpose: string } & (
+  | { kind: 'file'; content: string }
+  /** Sets the key at `at` in a JSON file. */
+  | { kind: 'json-key'; at: string[]; value: unknown }
+  /** Adds to the array at `at` in a JSON file. */
+  | { kind: 'json-item'; at: string[]; value: unknown }
+  /** Appends a table to a TOML file. */
+  | { kind: 'toml-table'; at: string[]; value: Record<string, unknown> }
+)
+
+/** A slash command, in no agent's format. */
+export interface Skill {
+  name: string
+  description: string
+  /** Markdown for the model. `$ARGUMENTS` stands for what the user typed after the name. */
+  instructions: string
+  /** The `git-baton` commands that it runs, such as `recover`, for agents that pre-approve them. */
+  commands: string[]
+}
+
+export interface Installer {
+  /** Whether the agent is on this machine or set up in this project. */
+  isPresent(root: string, env: Env): boolean
+  /** `local` is for this clone alone. `team` is what `--team` adds, to be committed. */
+  installables(scope: 'local' | 'team', skills: readonly Skill[]): Installable[]
+  /** What the user must still do in the agent, such as approving hooks. */
+  pendingSteps(root: string, env: Env): string[]
+}
+
+/** All that Baton knows of one agent. Only what a hook needs is loaded up front. */
+export interface Harness {
+  name: string
+  label: string
+  /** False when it was written from documentation and never run against the real program. */
+  tested: boolean
+  /** The most characters of injected context that reach the model whole. */
+  briefLimit: number
+  /** The hook whose output reaches the model, at the start and after a compaction. */
+  briefOn: { start: HookEvent; compact?: HookEvent }
+
+  /** Undefined when the call is to be ignored, as when another agent runs this one's hooks. */
+  parsePayload(event: HookEvent, payload: unknown, env: Env): HookInput | undefined
+  /** What the hook prints. */
+  formatOutput(event: HookEvent, output: HookOutput): string
+  /** Defined when this environment is one of the agent's shells; the id is there if the agent exports it. */
+  shellSession(env: Env): { id?: string } | undefined
+  /** Names the agent's process, the same in its hooks and its shells and across a clear. */
+  terminal?(env: Env): string | undefined
+  /** The session that is calling an MCP tool, from the server's environment and the call's `_meta`. */
+  mcpSession?(env: Env, meta: Record<string, unknown>): string | undefined
+  /** The command line that starts the agent on a first prompt. */
+  launch(prompt: string | undefined, passed: readonly string[]): { program: string; args: string[] }
+
+  transcripts(): Promise<Transcripts>
+  installer(): Promise<Installer>
+}

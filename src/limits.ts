@@ -1,0 +1,26 @@
+import { UserError } from './errors.ts'
+
+const KB = 1024
+const MB = 1024 * KB
+
+/** Each is well above real use. docs/storage.md lists them. */
+export const LIMITS = {
+  transcriptLineBytes: 32 * MB,
+  hookPayloadBytes: 16 * MB,
+  /** A memory line, a diary entry, a decision or its reason. */
+  noteCharacters: 4000,
+  eventBytes: 64 * KB,
+  sessionBytes: 256 * KB,
+  /** Any other file on the memory branch, such as one clone's audit log. */
+  recordBytes: 32 * MB,
+  artifactBytes: 1 * MB,
+  yamlBytes: 1 * MB,
+  yamlDepth: 32,
+  yamlAliases: 100,
+} as const
+
+export function assertWithin(limit: keyof typeof LIMITS, size: number, what: string): void {
+  if (size > LIMITS[limit]) {
+    throw new UserError(`${what} is over the limit: ${size}, where ${limit} allows ${LIMITS[limit]}.`)
+  }
+}

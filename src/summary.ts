@@ -1,0 +1,51 @@
+/** A distilled session: what the distillers write and the memory stores. */
+
+export const SECTIONS = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dead ends', 'Progress', 'Context'] as const
+export type Section = (typeof SECTIONS)[number]
+
+export const SUMMARY_BUDGET = 9000
+
+export interface Item {
+  section: Section
+  /** One line. */
+  text: string
+  turn: number
+  speaker: 'user' | 'agent'
+  /** 1 is the last to be dropped. */
+  rank: number
+}
+
+export interface Summary {
+  title: string
+  /** In reading order within each section. */
+  items: Item[]
+}
+
+const heading = (section: Section) => `## ${section}\n`
+const bullet = (item: Item) => `- ${item.text}\n`
+
+/** The best-ranked whole items whose rendering fits the budget, in their original order. */
+export function fitItems(items: readonly Item[], budget: number): Item[] {
+  const kept = new Set<Item>()
+  const opened = new Set<Section>()
+  let left = budget
+  for (const item of items.toSorted((a, b) => a.rank - b.rank)) {
+    const opening = opened.has(item.section) ? 0 : heading(item.section).length + (opened.size > 0 ? 1 : 0)
+    const cost = opening + bullet(item).length
+    if (cost > left) continue
+    left -= cost
+    kept.add(item)
+    opened.add(item.section)
+  }
+  return items.filter((item) => kept.has(item))
+}
+
+/** Markdown, with empty sections left out. */
+export const renderItems = (items: readonly Item[]): string =>
+  SECTIONS.map((section) => ({ section, own: items.filter((item) => item.section === section) }))
+    .filter(({ own }) => own.length > 0)
+    .map(({ section, own }) => heading(section) + own.map(bullet).join(''))
+    .join('\n')
+
+export const textsOf = (items: readonly Item[], section: Section): string[] =>
+  items.filter((item) => item.section === section).map((item) => item.text)
