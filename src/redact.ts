@@ -1,0 +1,54 @@
+import { assignedSecrets } from './redact/assignments.ts'
+import { privateBlocks, privateKeys } from './redact/blocks.ts'
+import { credentials } from './redact/credentials.ts'
+import { spokenSecrets } from './redact/prose.ts'
+import { type Finder, type Finding, MARK, masked } from './redact/rule.ts'
+import { userFinder } from './redact/user-patterns.ts'
+import { vendorKeys } from './redact/vendors.ts'
+
+export { patternFault } from './redact/user-patterns.ts'
+
+export type Redactor = (text: string) => string
+
+const BUILT_IN: readonly Finder[] = [
+  privateBlocks,
+  privateKeys,
+  vendorKeys,
+  credentials,
+  assignedSecrets,
+  spokenSecrets,
+]
+
+/** Removing one secret can bring a label and another value together, so a changed text is read again. */
+const MAX_PASSES = 6
+
+function finderFor(userPatterns: readonly string[]): Finder {
+  const finders = [...BUILT_IN, ...userPatterns.map(userFinder)]
+  return (text) => finders.flatMap((find) => find(text)).sort((a, b) => a.start - b.start || b.end - a.end)
+}
+
+/** The result is idempotent. It throws a UserError, rather than let text through, if a user's pattern runs too long. */
+export function createRedactor(userPatterns: readonly string[]): Redactor {
+  const find = finderFor(userPatterns)
+  return (text) => {
+    let current = text
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const next = masked(current, find(current))
+      if (next === current) return current
+      current = next
+    }
+    return MARK
+  }
+}
+
+/** What is surely a secret in source code, one finding a line. Lines count from 1. */
+export function findSecrets(text: string, userPatterns: readonly string[]): { kind: string; line: number }[] {
+  const found: { kind: string; line: number }[] = []
+  let line = 1
+  let lineEnd = text.indexOf('\n')
+  for (const { kind, start } of finderFor(userPatterns)(text).filter(({ doubtful }: Finding) => !doubtful)) {
+    for (; lineEnd !== -1 && lineEnd < start; line++) lineEnd = text.indexOf('\n', lineEnd + 1)
+    if (found.at(-1)?.line !== line) found.push({ kind, line })
+  }
+  return found
+}
