@@ -1,0 +1,51 @@
+import type { Conversation, Entry, Turn } from '../turn.ts'
+
+/** Slash commands that steer the agent's program, whatever their arguments, and ask for no work. */
+const HOUSEKEEPING = new Set(
+  `add-dir agents auth bug chat clear compact compress config context copy cost doctor effort exit export fast feedback
+  help hooks ide keybindings login logout mcp memory model new output-style permissions plugin plugins quit release-notes
+  rename reset resume rewind sandbox settings skills stats status statusline tasks terminal-setup theme todos tools
+  upgrade usage vim`.split(/\s+/),
+)
+const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
+const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
+const OWN_PROGRAM = /(?:^|[;&|(!]\s*)(?:\S*[/\\])?(?:git[- ])?baton(?:\s|$)/
+const GREETING =
+  /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?: \p{L}+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/iu
+
+type Prompt = Extract<Entry, { kind: 'prompt' }>
+
+const isWork = (entry: Entry) => entry.kind === 'edit' || entry.kind === 'commit' || entry.kind === 'plan'
+const runsBaton = (entry: Entry) => entry.kind === 'command' && OWN_PROGRAM.test(entry.command)
+
+function asksNothing({ text }: Prompt): boolean {
+  const said = text.trim()
+  const name = SLASH_COMMAND.exec(said)?.[1]
+  if (name !== undefined) return HOUSEKEEPING.has(name) || OWN_COMMAND.test(name)
+  return said === '' || (said.length < 60 && GREETING.test(said))
+}
+
+/** Until the agent does work of its own, what it says after Baton's output only retells that output. */
+function ownEntries({ entries }: Turn): Entry[] {
+  let retelling = false
+  return entries.filter((entry) => {
+    if (entry.kind === 'prompt') retelling = asksNothing(entry)
+    else if (runsBaton(entry)) {
+      retelling ||=
+        entry.kind === 'command' && /baton\s+(?:recover|brief|show|pickup|list|search|log|why)\b/.test(entry.command)
+      return false
+    } else if (isWork(entry)) retelling = false
+    else if (entry.kind === 'command' || entry.kind === 'compaction') return true
+    return !retelling
+  })
+}
+
+/** The turns without housekeeping commands, greetings, Baton's own output and the replies to those. */
+export const ownTurns = (turns: readonly Turn[]): Turn[] =>
+  turns.map((turn) => ({ ...turn, entries: ownEntries(turn) })).filter(({ entries }) => entries.length > 0)
+
+/** Whether anything was asked or done that a successor could want. */
+export const hasContent = ({ turns }: Conversation): boolean =>
+  turns.some((turn) =>
+    ownEntries(turn).some((entry) => (entry.kind === 'compaction' ? entry.summary : entry.kind !== 'command')),
+  )

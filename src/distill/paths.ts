@@ -1,0 +1,57 @@
+import type { Turn } from '../turn.ts'
+
+const SLASH = '(?:/|\\\\{1,2})'
+const PATH_START = '(?<![\\w.~/\\\\-])(?:file://)?'
+const NAME_END = '(?![\\w-]|\\.\\w)'
+const HOME = new RegExp(
+  `${PATH_START}(?:/(?:home|Users|var/home|mnt/[a-z]/Users)/[\\w.-]*\\w|/root|[A-Za-z]:${SLASH}Users${SLASH}[\\w.-]*\\w)${NAME_END}`,
+  'g',
+)
+
+const isWindows = (path: string) => /^[A-Za-z]:|^\\\\/.test(path)
+const segmentsOf = (path: string) => path.split(/[/\\]+/)
+const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+
+/** Without a trailing slash, the longest first: a worktree may lie inside the main checkout. */
+const ordered = (roots: readonly string[]) =>
+  roots
+    .map((root) => root.replace(/[/\\]$/, ''))
+    .filter((root) => root !== '')
+    .sort((a, b) => b.length - a.length)
+
+/** Paths under a root become relative to it, and what is left of a home folder becomes `~`. */
+export function relativeText(text: string, roots: readonly string[]): string {
+  if (!/[/\\]/.test(text)) return text
+  let result = text
+  for (const root of ordered(roots)) {
+    const source = `${PATH_START}${segmentsOf(root).map(escaped).join(SLASH)}(?:(${SLASH})(?=[^\\s"'\`)])|${SLASH}|${NAME_END})`
+    result = result.replace(new RegExp(source, isWindows(root) ? 'gi' : 'g'), (_, inside) => (inside ? '' : '.'))
+  }
+  return result.replace(HOME, '~')
+}
+
+function normalised(path: string): string {
+  const kept: string[] = []
+  for (const segment of isWindows(path) ? segmentsOf(path) : path.split(/\/+/)) {
+    if (segment === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop()
+    else if (segment !== '.') kept.push(segment)
+  }
+  return kept.join('/')
+}
+
+function relativePath(path: string, roots: readonly string[]): string | undefined {
+  const whole = normalised(path)
+  if (!isWindows(path) && !/^[/~]/.test(path)) return /^\.\.(?:\/|$)/.test(whole) ? undefined : whole
+  const fold = (text: string) => (isWindows(path) ? text.toLowerCase() : text)
+  const root = roots.find((candidate) => fold(whole).startsWith(`${fold(candidate)}/`))
+  return root === undefined ? undefined : whole.slice(root.length + 1)
+}
+
+/** The files that the turns edited, once each, in the order of their first edit. Those outside the roots are left out. */
+export function editedFiles(turns: readonly Turn[], roots: readonly string[]): string[] {
+  const bases = ordered(roots).map(normalised)
+  const paths = new Set(
+    turns.flatMap(({ entries }) => entries.flatMap((entry) => (entry.kind === 'edit' ? entry.path : []))),
+  )
+  return [...new Set([...paths].flatMap((path) => relativePath(path, bases) || []))]
+}
