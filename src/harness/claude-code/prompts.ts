@@ -1,0 +1,72 @@
+import type { Entry } from '../../turn.ts'
+
+/** Text in a user's record that the program wrote. */
+const MACHINE_TEXT =
+  /^(<(local-command-|bash-std|task-notification|bash-notification|user-prompt-submit-hook|session-start-hook|teammate-message)|\[Request interrupted|Caveat: The messages below|Base directory for this skill|Operation stopped by hook|\w+ hook feedback:|Unknown (skill|slash command):)/
+const INJECTED_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics']
+const PLAN_HANDOFF = 'Implement the following plan:'
+/** What the program adds after a handed-off plan or a compaction summary. */
+const TRAILER =
+  /\n(If you need specific details from before|(Please c|C)ontinue the conversation from where|If this plan can be broken down)/
+/** Commands that work the program itself, and say nothing of the task. */
+const HOUSEKEEPING = new Set(
+  `add-dir agents branch clear color config context copy cost doctor effort exit export fast fork help hooks ide login
+  logout mcp memory model new output-style permissions plugin plugins quit release-notes reload-plugins rename reset
+  resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(/\s+/),
+)
+
+/** Removes each `<tag>…</tag>`, in linear time. */
+export function withoutTag(text: string, tag: string): string {
+  const [first = '', ...rest] = text.split(`<${tag}>`)
+  const close = `</${tag}>`
+  const after = (part: string) =>
+    part.includes(close) ? part.slice(part.indexOf(close) + close.length) : `<${tag}>${part}`
+  return first + rest.map(after).join('')
+}
+
+export const withoutInjections = (text: string): string =>
+  (text.includes('</') ? INJECTED_TAGS.reduce(withoutTag, text) : text).trim()
+
+export const isMachineText = (text: string): boolean => MACHINE_TEXT.test(text)
+
+function inTag(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`)
+  const end = text.lastIndexOf(`</${tag}>`)
+  return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim()
+}
+
+const withoutTrailer = (text: string): string => text.slice(0, TRAILER.exec(text)?.index)
+
+function slashCommand(name: string, args: string): Entry[] {
+  const bare = name.replace(/^\//, '')
+  if (HOUSEKEEPING.has(bare) || (bare === 'compact' && !args)) return []
+  return [{ kind: 'prompt', via: 'command', text: `/${bare} ${args}` }]
+}
+
+/** What a person said in this text, which has no injections. */
+export function promptEntries(text: string, via: 'typed' | 'queued'): Entry[] {
+  if (text === '' || isMachineText(text) || text.startsWith('<bash-input>')) return []
+  const name = text.startsWith('<command-') && inTag(text, 'command-name')
+  if (name) return slashCommand(name, inTag(text, 'command-args') ?? '')
+  const typedName = via === 'queued' && /^\/[\w:-]+(?=\s|$)/.exec(text)?.[0]
+  if (typedName) return slashCommand(typedName, text.slice(typedName.length).trim())
+  if (!text.startsWith(PLAN_HANDOFF)) return [{ kind: 'prompt', via, text }]
+
+  const plan = withoutTrailer(text.slice(PLAN_HANDOFF.length)).trim()
+  const title = /^#+ +(?:Plan: *)?(.+)/.exec(plan)?.[1]
+  const feedback = /\nUser feedback on this plan: (.+)/s.exec(text)?.[1]
+  const request = [title ? `Implement the plan: ${title}` : 'Implement the plan.', feedback]
+    .filter(Boolean)
+    .join('\n\n')
+  return [
+    { kind: 'prompt', via, text: request },
+    { kind: 'plan', text: plan },
+  ]
+}
+
+/** The summary itself, without the program's framing and the model's analysis. */
+export function compactionSummary(text: string): string {
+  const heading = /^(Summary:|<summary>)/m.exec(text)
+  const body = heading ? text.slice(heading.index + heading[0].length) : text.replace(/^This session is being.*\n/, '')
+  return withoutTrailer(body).replace('</summary>', '')
+}

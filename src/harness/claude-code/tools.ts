@@ -1,0 +1,127 @@
+import type { Todo } from '../../turn.ts'
+import type { ConversationBuilder } from '../shared/builder.ts'
+import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
+import { type Fields, fieldsOf, listOf, stringOf, textsOf } from '../shared/fields.ts'
+import { withoutInjections } from './prompts.ts'
+
+const MOST_AWAITED = 64
+const REJECTION = "The user doesn't want to"
+const FEEDBACK = /the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$/s
+const NOT_RUN = /^(<tool_use_error>|Permission (to use|for this)|Claude requested permissions|\[Request interrupted)/
+/** The program's own plan and memory files, which are no part of the project. */
+const OWN_FILE = /[\\/]\.claude[\\/](plans|projects)[\\/]/
+
+/** Texts are redacted. */
+export interface ToolState {
+  /** Calls other than edits and commands whose result matters. */
+  awaited: { id: string; tool: string; subject?: string }[]
+  tasks: (Todo & { id: string })[]
+}
+
+const statusOf = (status: unknown): Todo['status'] =>
+  status === 'completed' ? 'done' : status === 'in_progress' ? 'active' : 'pending'
+
+/** Turns tool calls and their results into entries. They are paired by id, since parallel calls interleave. */
+export class Tools {
+  constructor(
+    private readonly builder: ConversationBuilder,
+    private readonly state: ToolState,
+  ) {}
+
+  call(block: Fields, cwd: string | undefined): void {
+    const id = stringOf(block.id) ?? ''
+    const input = fieldsOf(block.input)
+    switch (block.name) {
+      case 'Edit':
+      case 'MultiEdit':
+      case 'Write':
+      case 'NotebookEdit': {
+        const path = stringOf(input.file_path) ?? stringOf(input.notebook_path)
+        if (path && !OWN_FILE.test(path)) this.builder.openCall(id, { paths: [path], cwd })
+        break
+      }
+      case 'Bash':
+      case 'PowerShell':
+        this.builder.openCall(id, { command: stringOf(input.command) ?? '' })
+        break
+      case 'TodoWrite':
+        if (Array.isArray(input.todos)) this.writeTodos(input.todos)
+        break
+      case 'TaskUpdate':
+        this.updateTask(input)
+        break
+      case 'TaskCreate':
+      case 'AskUserQuestion':
+      case 'ExitPlanMode': {
+        // A plan counts before it is approved: the session may end there, or be cleared to carry it out.
+        this.addPlan(input.plan)
+        const subject = this.builder.clean(stringOf(input.subject) ?? '', LONGEST.todo)
+        this.state.awaited = [...this.state.awaited, { id, tool: block.name, subject }].slice(-MOST_AWAITED)
+      }
+    }
+  }
+
+  /** Whether the result of this call says more than that it succeeded. */
+  needsResult(id: string): boolean {
+    return this.builder.needsOutput(id) || this.state.awaited.some((call) => call.id === id)
+  }
+
+  /** `details` is the record's structured copy of the result. */
+  result(block: Fields, details: Fields): void {
+    const id = stringOf(block.tool_use_id) ?? ''
+    const text = textsOf(block.content).join('\n')
+    const call = this.state.awaited.find((awaited) => awaited.id === id)
+    if (call) this.state.awaited = this.state.awaited.filter((awaited) => awaited !== call)
+
+    if (block.is_error === true) {
+      const rejected = text.startsWith(REJECTION)
+      this.builder.closeCall(id, rejected || NOT_RUN.test(text) ? 'not-run' : 'failed', text)
+      const feedback = rejected && FEEDBACK.exec(withoutInjections(text))?.[1]
+      if (feedback) this.builder.add({ kind: 'prompt', via: 'rejection', text: feedback })
+      return
+    }
+    this.builder.closeCall(id, 'succeeded', text || stringOf(details.stdout))
+    if (call?.tool === 'ExitPlanMode') this.addPlan(details.plan)
+    if (call?.tool === 'AskUserQuestion') this.addAnswers(details, text)
+    if (call?.tool === 'TaskCreate') {
+      const taskId = fieldsOf(details.task).id ?? /#(\w+)/.exec(text)?.[1] ?? this.state.tasks.length + 1
+      const task = { id: String(taskId).slice(0, 64), text: call.subject ?? '', status: 'pending' as const }
+      this.setTasks([...this.state.tasks.filter((old) => old.id !== task.id), task])
+    }
+  }
+
+  private addPlan(plan: unknown): void {
+    if (typeof plan === 'string') this.builder.add({ kind: 'plan', text: plan })
+  }
+
+  private addAnswers(details: Fields, text: string): void {
+    const answers = Object.entries(fieldsOf(details.answers))
+    const quoted = () =>
+      [...text.matchAll(/"([^"]+)"="([^"]*)"/g)].map(([, question = '', answer]) => [question, answer])
+    for (const [question = '', answer] of answers.length > 0 ? answers : quoted()) {
+      const { notes } = fieldsOf(fieldsOf(details.annotations)[question])
+      const said = [answer, notes].flat().flatMap((part) => stringOf(part) ?? [])
+      this.builder.add({ kind: 'prompt', via: 'answer', question, text: said.join(', ') })
+    }
+  }
+
+  private writeTodos(items: unknown): void {
+    const todos = listOf(items)
+      .map(fieldsOf)
+      .map((item) => ({ text: stringOf(item.content) ?? '', status: statusOf(item.status) }))
+    this.builder.add({ kind: 'todos', todos: todos.filter((todo) => todo.text) })
+  }
+
+  private updateTask({ taskId, status, subject }: Fields): void {
+    const task = this.state.tasks.find(({ id }) => id === taskId || Number(id) === taskId)
+    if (!task) return
+    if (status) task.status = statusOf(status)
+    if (typeof subject === 'string' && subject) task.text = this.builder.clean(subject, LONGEST.todo)
+    this.setTasks(this.state.tasks.filter((other) => other !== task || status !== 'deleted'))
+  }
+
+  private setTasks(tasks: ToolState['tasks']): void {
+    this.state.tasks = tasks.slice(-MOST_TODOS)
+    this.builder.add({ kind: 'todos', todos: this.state.tasks })
+  }
+}

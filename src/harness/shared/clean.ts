@@ -1,0 +1,49 @@
+import { clip } from '../../text.ts'
+import type { Entry } from '../../turn.ts'
+import type { ReadOptions } from '../harness.ts'
+
+/** Characters kept of each kind of text, unless the whole conversation is wanted. */
+export const LONGEST = { prose: 24_000, message: 4000, line: 1000, todo: 300 }
+export const MOST_TODOS = 100
+
+/** Keeps both ends: what is asked often follows a long paste, and a long reply ends with what comes next. */
+export function clipMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text
+  const tail = text.slice(-Math.floor(limit / 3)).replace(/^[\udc00-\udfff]/, '')
+  return `${clip(text, limit - tail.length - 1)}\n${tail}`
+}
+
+/** Redacts first, because a secret that was cut in two is no longer recognised. */
+export function cleanText({ redact, whole }: ReadOptions, text: string, limit: number): string {
+  const redacted = redact(text).trim()
+  if (whole || redacted.length <= limit) return redacted
+  // A slice keeps the string that it was cut from alive, so copy it.
+  return Buffer.from(clipMiddle(redacted, limit)).toString()
+}
+
+export function cleanEntry(options: ReadOptions, entry: Entry): Entry {
+  const clean = (text: string, limit: number) => cleanText(options, text, limit)
+  switch (entry.kind) {
+    case 'prompt': {
+      const question = entry.question ? { question: clean(entry.question, LONGEST.line) } : {}
+      return { kind: 'prompt', via: entry.via, text: clean(entry.text, LONGEST.prose), ...question }
+    }
+    case 'reply':
+    case 'plan':
+      return { kind: entry.kind, text: clean(entry.text, LONGEST.prose) }
+    case 'todos': {
+      const todos = entry.todos.slice(-MOST_TODOS)
+      return { kind: 'todos', todos: todos.map(({ text, status }) => ({ text: clean(text, LONGEST.todo), status })) }
+    }
+    case 'edit':
+      return { kind: 'edit', path: clean(entry.path, LONGEST.line) }
+    case 'command':
+      return { ...entry, command: clean(entry.command, LONGEST.line) }
+    case 'commit':
+      return { ...entry, message: clean(entry.message, LONGEST.message) }
+    case 'compaction':
+      return entry.summary
+        ? { kind: 'compaction', summary: clean(entry.summary, LONGEST.prose) }
+        : { kind: 'compaction' }
+  }
+}
