@@ -1,0 +1,76 @@
+import * as z from 'zod/mini'
+import { patternFault } from '../redact.ts'
+
+export const LLMS = ['none', 'anthropic', 'claude-code', 'codex', 'gemini-cli'] as const
+
+/** Values arrive as text from variables, flags and git config, and typed from YAML. */
+const whole = (least: number) => ({
+  schema: z.pipe(
+    z.pipe(z.union([z.number(), z.string().check(z.regex(/^\d+$/))]), z.transform(Number)),
+    z.int().check(z.gte(least)),
+  ),
+  expects: `a whole number, ${least} or more`,
+})
+
+const yesOrNo = { schema: z.union([z.boolean(), z.stringbool()]), expects: 'true or false' }
+
+const listOf = (item: z.ZodMiniType<string>) =>
+  z.union([
+    z.array(item),
+    z.pipe(
+      item,
+      z.transform((one) => [one]),
+    ),
+  ])
+
+const isMemoryRef = (ref: string) =>
+  /^refs(\/\w[\w.-]*){2,}$/.test(ref) &&
+  !/\.\.|\.lock(\/|$)|\.$/.test(ref) &&
+  !/^refs\/(tags|notes|remotes|replace|pull|baton\/handover)\/|^refs\/heads\/(main|master)$/.test(ref)
+
+interface Key<T> {
+  schema: z.ZodMiniType<T>
+  expects: string
+  fallback: NoInfer<T>
+  /** Why a committed file may not set it: a teammate's commit must not spend anyone's money. */
+  personal?: string
+}
+
+const key = <T>(definition: Key<T>) => definition
+const CHOOSES_A_MODEL = 'it would run a model at your cost'
+
+export const KEYS = {
+  'memory.remote_ref': key({
+    schema: z.string().check(z.refine(isMemoryRef)),
+    expects: 'the full name of a ref that holds no code, such as refs/heads/baton/memory',
+    fallback: 'refs/heads/baton/memory',
+  }),
+  'memory.load_on_start': key({ ...yesOrNo, fallback: true }),
+  'brief.budget': key({ ...whole(1), fallback: 6000 }),
+  'brief.daily_lines': key({ ...whole(0), fallback: 40 }),
+  'brief.files': key({ schema: listOf(z.string()), expects: 'a list of paths', fallback: [] }),
+  'llm.compaction.llm': key({
+    schema: z.enum(LLMS),
+    expects: `one of ${LLMS.join(', ')}`,
+    fallback: 'none',
+    personal: CHOOSES_A_MODEL,
+  }),
+  'llm.compaction.model': key({
+    schema: z.string().check(z.regex(/^\w[\w.:/@[\]-]*$/)),
+    expects: "a model's name",
+    fallback: 'haiku',
+    personal: CHOOSES_A_MODEL,
+  }),
+  'llm.compaction.chunks': key({ ...whole(100), fallback: 8000 }),
+  'redact.patterns': key({
+    schema: listOf(z.string().check(z.refine((source) => patternFault(source) === undefined))),
+    expects: 'a list of regular expressions that are valid and cannot take exponential time',
+    fallback: [],
+  }),
+}
+
+export type KeyName = keyof typeof KEYS
+export type Values = { [Name in KeyName]: (typeof KEYS)[Name]['fallback'] }
+
+export const KEY_NAMES = Object.keys(KEYS) as KeyName[]
+export const isList = (name: KeyName): boolean => Array.isArray(KEYS[name].fallback)

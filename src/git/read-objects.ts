@@ -1,0 +1,96 @@
+import type { Repo } from './repo.ts'
+import { fieldsOf, git, gitBytes, tryGit } from './run.ts'
+
+export interface TreeEntry {
+  /** Six octal digits. */
+  mode: string
+  oid: string
+}
+
+export interface ObjectInfo {
+  oid: string
+  type: string
+  size: number
+}
+
+export const FILE_MODE = '100644'
+export const TREE_MODE = '040000'
+
+const asLines = (names: readonly string[]) => names.map((name) => `${name}\n`).join('')
+
+/** For each name (an id, or `commit:path`) what it is, or undefined where there is no such object. */
+export function describeObjects(repo: Repo, names: readonly string[]): (ObjectInfo | undefined)[] {
+  if (names.length === 0) return []
+  const lines = git(repo, ['cat-file', '--batch-check', '--buffer'], { input: asLines(names) }).split('\n')
+  return lines.map((line) => {
+    const [, oid, type, size] = /^([0-9a-f]+) (blob|tree|commit|tag) (\d+)$/.exec(line) ?? []
+    return oid && type ? { oid, type, size: Number(size) } : undefined
+  })
+}
+
+/** The content of each named object, in one process. Check sizes first where a teammate chose them. */
+export function readObjects(repo: Repo, names: readonly string[]): (Buffer | undefined)[] {
+  if (names.length === 0) return []
+  const output = gitBytes(repo, ['cat-file', '--batch', '--buffer'], { input: asLines(names) })
+  let at = 0
+  return names.map(() => {
+    const headerEnd = output.indexOf(0x0a, at)
+    const size = /^[0-9a-f]+ \w+ (\d+)$/.exec(output.toString('latin1', at, headerEnd))?.[1]
+    at = headerEnd + 1
+    if (size === undefined) return undefined
+    const content = output.subarray(at, at + Number(size))
+    at += content.length + 1
+    return content
+  })
+}
+
+const DEPTHS = { files: ['-r'], 'files and folders': ['-r', '-t'], children: ['-t'] }
+
+/** Entries by path, at or under the paths. `children` stops at what a path ending in `/` holds, and its parents. */
+export function listTree(
+  repo: Repo,
+  commit: string,
+  paths: readonly string[],
+  depth: keyof typeof DEPTHS = 'files',
+): Map<string, TreeEntry> {
+  const output = git(repo, ['ls-tree', '-z', '--full-tree', ...DEPTHS[depth], commit, '--', ...paths])
+  const entries = new Map<string, TreeEntry>()
+  for (const field of fieldsOf(output)) {
+    const tab = field.indexOf('\t')
+    entries.set(field.slice(tab + 1), { mode: field.slice(0, 6), oid: field.slice(field.indexOf(' ', 7) + 1, tab) })
+  }
+  return entries
+}
+
+export interface TreeChange {
+  path: string
+  before?: TreeEntry
+  after?: TreeEntry
+}
+
+/** The files that differ, or undefined if one of the commits is gone. */
+export function diffTrees(
+  repo: Repo,
+  from: string,
+  to: string,
+  paths: readonly string[] = [],
+): TreeChange[] | undefined {
+  const output = tryGit(repo, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to, '--', ...paths])
+  if (output === undefined) return undefined
+  const fields = fieldsOf(output)
+  const entry = (mode = '', oid = '') => (mode === '000000' ? undefined : { mode, oid })
+  const changes: TreeChange[] = []
+  for (let at = 0; at < fields.length; at += 2) {
+    const [oldMode, newMode, oldId, newId] = (fields[at] ?? '').slice(1).split(' ')
+    changes.push({ path: fields[at + 1] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) })
+  }
+  return changes
+}
+
+/** The values of one trailer in the newest commits, newest first. */
+export function recentTrailers(repo: Repo, tip: string, key: string, commits: number): string[] {
+  const format = `--format=%(trailers:key=${key},valueonly)`
+  return git(repo, ['rev-list', `--max-count=${commits}`, format, tip, '--'])
+    .split('\n')
+    .filter((line) => line !== '' && !line.startsWith('commit '))
+}

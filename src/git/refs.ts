@@ -1,0 +1,45 @@
+import { existsSync, rmSync, statSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { join } from 'node:path'
+import type { Repo } from './repo.ts'
+import { GitError, git, runGit, tryGit } from './run.ts'
+
+/** The ids of the refs that these full names or folders of refs match. */
+export function readRefs(repo: Repo, names: readonly string[]): Map<string, string> {
+  const lines = git(repo, ['for-each-ref', '--format=%(refname) %(objectname)', '--', ...names]).split('\n')
+  return new Map(lines.filter(Boolean).map((line) => line.split(' ') as [string, string]))
+}
+
+export const readRef = (repo: Repo, name: string): string | undefined => readRefs(repo, [name]).get(name)
+
+/** The commit that a revision typed by the user names. */
+export const resolveCommit = (repo: Repo, revision: string): string | undefined =>
+  tryGit(repo, ['rev-parse', '--verify', '-q', '--end-of-options', `${revision}^{commit}`])
+
+export const isAncestor = (repo: Repo, ancestor: string, descendant: string): boolean =>
+  ancestor === descendant || runGit(repo, ['merge-base', '--is-ancestor', ancestor, descendant]).status === 0
+
+const LOCK_PATIENCE_MS = 3000
+const UPDATE_REF = [
+  ...['-c', `core.hooksPath=${devNull}`], // the user's reference-transaction hook is for the user's refs
+  ...['-c', 'core.fsync=reference'],
+  ...['-c', `core.filesRefLockTimeout=${LOCK_PATIENCE_MS}`],
+  'update-ref',
+]
+
+/**
+ * Moves one of Baton's own refs if it still is at `expected` (undefined: if it does not exist).
+ * False means that another writer came first.
+ */
+export function swapRef(repo: Repo, name: string, next: string, expected: string | undefined): boolean {
+  const lock = join(repo.commonDir, `${name}.lock`)
+  const lockedAt = () => (existsSync(lock) ? statSync(lock, { throwIfNoEntry: false })?.mtimeMs : undefined)
+  const before = lockedAt()
+  const { status, stderr } = runGit(repo, [...UPDATE_REF, name, next, expected ?? ''])
+  if (status === 0) return true
+  if (/but expected|reference already exists|unable to resolve reference/.test(stderr)) return false
+  if (!/File exists|cannot lock references/.test(stderr)) throw new GitError(`git could not move ${name}: ${stderr}`)
+  // Git holds this lock for a moment. One that outlasted the whole wait was left by a killed process.
+  if (before !== undefined && before === lockedAt()) rmSync(lock, { force: true })
+  return false
+}

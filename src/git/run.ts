@@ -1,0 +1,72 @@
+import { spawnSync } from 'node:child_process'
+import { codeOf, UserError } from '../errors.ts'
+import type { Repo } from './repo.ts'
+
+// Git exports these to its hooks, where they would beat the folder that we name.
+const LOCATING = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX', 'GIT_NAMESPACE']
+
+/** The environment without what ties it to the git command that is running a hook. */
+export function unlocatedEnv(): NodeJS.ProcessEnv {
+  const env = { ...process.env }
+  for (const name of LOCATING) delete env[name]
+  return env
+}
+
+const QUIET = {
+  GIT_NO_LAZY_FETCH: '1', // a partial clone would go to the network for a missing object
+  GIT_OPTIONAL_LOCKS: '0', // `status` would refresh the user's index
+  GIT_LITERAL_PATHSPECS: '1', // a path is a path, whatever characters it holds
+  GIT_TERMINAL_PROMPT: '0',
+  LC_ALL: 'C', // some messages are parsed
+}
+
+export interface GitOptions {
+  input?: string | Buffer
+  env?: NodeJS.ProcessEnv
+  timeoutMs?: number
+}
+
+export interface GitResult {
+  /** Null when git was killed, as at the timeout. */
+  status: number | null
+  stdout: Buffer
+  stderr: string
+}
+
+export class GitError extends UserError {}
+
+export function runGit(repo: Repo, args: readonly string[], options: GitOptions = {}): GitResult {
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd: repo.root,
+    env: { ...unlocatedEnv(), ...QUIET, ...options.env },
+    input: options.input,
+    timeout: options.timeoutMs,
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  })
+  if (codeOf(error) === 'ENOENT') throw new UserError(`git could not be run in ${repo.root}. Is it on the PATH?`)
+  if (error && !stdout) throw error
+  return { status, stdout, stderr: stderr.toString().trim() }
+}
+
+export function gitBytes(repo: Repo, args: readonly string[], options?: GitOptions): Buffer {
+  const { status, stdout, stderr } = runGit(repo, args, options)
+  if (status === 0) return stdout
+  const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg))
+  throw new GitError(`git ${command} ${status === null ? 'did not finish' : 'failed'}${stderr ? `: ${stderr}` : '.'}`)
+}
+
+const withoutFinalNewline = (bytes: Buffer) => bytes.toString().replace(/\n$/, '')
+
+/** What git printed. Throws if it fails. */
+export const git = (repo: Repo, args: readonly string[], options?: GitOptions): string =>
+  withoutFinalNewline(gitBytes(repo, args, options))
+
+/** What git printed, or undefined if it fails. */
+export function tryGit(repo: Repo, args: readonly string[], options?: GitOptions): string | undefined {
+  const { status, stdout } = runGit(repo, args, options)
+  return status === 0 ? withoutFinalNewline(stdout) : undefined
+}
+
+/** The fields of `-z` output. */
+export const fieldsOf = (output: string): string[] => output.split('\0').slice(0, -1)

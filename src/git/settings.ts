@@ -1,0 +1,29 @@
+import type { Repo } from './repo.ts'
+import { fieldsOf, git, runGit } from './run.ts'
+
+/** Git's configuration. Section and variable names are in lower case, as git lists them. */
+export type GitSettings = ReadonlyMap<string, readonly string[]>
+
+export function readSettings(repo: Repo): GitSettings {
+  const settings = new Map<string, string[]>()
+  for (const field of fieldsOf(git(repo, ['config', '--list', '-z']))) {
+    const [key = '', ...lines] = field.split('\n')
+    // A key with no value at all is git's way to say true.
+    settings.set(key, [...(settings.get(key) ?? []), lines.length > 0 ? lines.join('\n') : 'true'])
+  }
+  return settings
+}
+
+export const setting = (settings: GitSettings, key: string): string | undefined => settings.get(key)?.at(-1)
+
+export const isEnabled = (settings: GitSettings, key: string): boolean =>
+  /^(true|yes|on|[1-9]\d*)$/i.test(setting(settings, key) ?? '')
+
+export function setSetting(repo: Repo, key: string, value: string): void {
+  git(repo, ['config', '--local', '--replace-all', '--', key, value])
+}
+
+/** A key that is not set is no error. */
+export function unsetSetting(repo: Repo, key: string): void {
+  runGit(repo, ['config', '--local', '--unset-all', '--', key])
+}

@@ -1,0 +1,35 @@
+import type { Repo } from './repo.ts'
+import { fieldsOf, git, tryGit } from './run.ts'
+
+export interface Head {
+  /** Missing before the first commit. */
+  commit?: string
+  /** Missing when HEAD is detached. */
+  branch?: string
+}
+
+export function readHead(repo: Repo): Head {
+  const [commit, ref] = tryGit(repo, ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'])?.split('\n') ?? []
+  const branch = /^refs\/heads\/(.+)/.exec(ref ?? tryGit(repo, ['symbolic-ref', '-q', 'HEAD']) ?? '')?.[1]
+  return { commit, branch }
+}
+
+/** The top folders of this clone's worktrees, this one first. */
+export function worktreeRoots(repo: Repo): string[] {
+  const listed = git(repo, ['worktree', 'list', '--porcelain']).matchAll(/^worktree (.+)$/gm)
+  return [...new Set([repo.root, ...[...listed].map((match) => match[1] ?? repo.root)])]
+}
+
+/** Those of the paths that git tracks as ordinary files: no symlink counts. */
+export function trackedFiles(repo: Repo, paths: readonly string[]): string[] {
+  const listed = fieldsOf(tryGit(repo, ['ls-files', '--stage', '-z', '--', ...paths]) ?? '')
+  return paths.filter((path) => listed.some((entry) => entry.startsWith('100') && entry.endsWith(`\t${path}`)))
+}
+
+const STATUS_DEADLINE_MS = 1000
+
+/** Tracked files with uncommitted changes. None where a huge work tree makes asking slow. */
+export function changedFiles(repo: Repo): string[] {
+  const args = ['status', '--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules']
+  return fieldsOf(tryGit(repo, args, { timeoutMs: STATUS_DEADLINE_MS }) ?? '').map((entry) => entry.slice(3))
+}

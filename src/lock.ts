@@ -1,0 +1,74 @@
+import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { codeOf } from './errors.ts'
+import { readText } from './files.ts'
+
+// These locks only save work: correctness rests on compare-and-swap. They go by process id, not by a heartbeat,
+// because the holder blocks on git, and because a killed holder should cost no wait.
+
+const ABANDONED_MS = 10 * 60_000
+const BEING_WRITTEN_MS = 2000
+
+export function isRunning(pid: number): boolean {
+  if (!(pid > 0)) return false
+  try {
+    process.kill(pid, 0)
+  } catch (error) {
+    return codeOf(error) === 'EPERM'
+  }
+  // A killed process still answers until its parent collects it, which in a container may be never.
+  try {
+    return !/\) Z /.test(readText(`/proc/${pid}/stat`) ?? '')
+  } catch {
+    return false
+  }
+}
+
+export function isLocked(path: string): boolean {
+  const holder = readText(path)
+  const age = Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0))
+  if (holder === undefined) return false
+  return holder === '' ? age < BEING_WRITTEN_MS : age < ABANDONED_MS && isRunning(Number(holder))
+}
+
+export interface Lock {
+  /** Shows that a long task is still alive. */
+  renew(): void
+  release(): void
+}
+
+export function tryLock(path: string): Lock | undefined {
+  mkdirSync(dirname(path), { recursive: true })
+  const isMine = () => readText(path) === String(process.pid)
+  for (let attempt = 0; attempt < 2; attempt++) {
+    try {
+      writeFileSync(path, String(process.pid), { flag: 'wx' })
+      return {
+        renew: () => isMine() && utimesSync(path, new Date(), new Date()),
+        release: () => isMine() && rmSync(path, { force: true }),
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error
+      if (isLocked(path)) return undefined
+      rmSync(path, { force: true })
+    }
+  }
+  return undefined
+}
+
+export const sleep = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms))
+
+/** Runs the task with the lock, or without it once patience has run out. */
+export async function withLock<T>(path: string, patienceMs: number, task: () => Promise<T>): Promise<T> {
+  const started = performance.now()
+  let lock = tryLock(path)
+  while (!lock && performance.now() - started < patienceMs) {
+    await sleep(10 + Math.random() * 60)
+    lock = tryLock(path)
+  }
+  try {
+    return await task()
+  } finally {
+    lock?.release()
+  }
+}

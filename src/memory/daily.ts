@@ -1,0 +1,32 @@
+import { compareText } from '../text.ts'
+import type { AuditEvent } from './event.ts'
+import { decisionsOf, diaryOf, withReason } from './records.ts'
+import type { SessionHeader } from './session-file.ts'
+
+/** One line of the daily log. */
+export interface LogLine {
+  kind: 'session' | 'decision' | 'diary'
+  /** A session's name or an event's id. */
+  id: string
+  time: string
+  author: string
+  email: string
+  agent?: string
+  branch?: string
+  text: string
+}
+
+/** The lines for these sessions and events, oldest first. A session counts for the day that it started. */
+export function logLinesOf(sessions: readonly SessionHeader[], events: readonly AuditEvent[]): LogLine[] {
+  const line = (kind: LogLine['kind'], from: Omit<LogLine, 'kind' | 'text'>, text: string): LogLine => {
+    const { id, time, author, email, agent, branch } = from
+    return { kind, id, time, author, email, agent, branch, text }
+  }
+  return [
+    ...sessions.map((session) =>
+      line('session', { ...session, id: session.name, time: session.startedAt }, session.title),
+    ),
+    ...decisionsOf(events).map((event) => line('decision', event, withReason(event.data))),
+    ...diaryOf(events).map((event) => line('diary', event, event.data.text)),
+  ].sort((a, b) => compareText(a.time, b.time) || compareText(a.id, b.id))
+}

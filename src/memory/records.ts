@@ -1,0 +1,51 @@
+import * as z from 'zod/mini'
+import { type AuditEvent, ofType } from './event.ts'
+import { Identifier, Line } from './fields.ts'
+import { dayLog, decisionLog, INDEX_LOG } from './paths.ts'
+
+/** What people and agents record on purpose: lasting facts, diary entries and decisions. */
+
+export const FACT_ADDED = 'memory.added'
+export const FACT_REMOVED = 'memory.removed'
+export const DIARY_ENTRY = 'diary.entry'
+export const DECISION_RECORDED = 'decision.recorded'
+
+const Text = z.object({ text: Line })
+const Removal = z.object({ target: Identifier })
+const DecisionData = z.object({
+  text: Line,
+  why: Line,
+  /** The id of the decision that this one retires. */
+  supersedes: z.optional(Identifier),
+  /** The files that had uncommitted changes when it was made. */
+  files: z.optional(z.array(Line)),
+})
+
+export type Fact = AuditEvent<z.infer<typeof Text>>
+export type RecordedDecision = AuditEvent<z.infer<typeof DecisionData>>
+
+/** The folder whose log takes an event of this type. */
+export function logOf({ type, time }: { type: string; time: string }): string {
+  if (type === FACT_ADDED || type === FACT_REMOVED) return INDEX_LOG
+  return type === DECISION_RECORDED ? decisionLog(time) : dayLog(time)
+}
+
+/** Every addition that stands, including those that repeat another's text. */
+export function standingFacts(events: readonly AuditEvent[]): Fact[] {
+  const removed = new Set(ofType(events, FACT_REMOVED, Removal).map(({ data }) => data.target))
+  return ofType(events, FACT_ADDED, Text).filter(({ id }) => !removed.has(id))
+}
+
+/** The lines of the index, oldest first. */
+export function factsOf(events: readonly AuditEvent[]): Fact[] {
+  const seen = new Set<string>()
+  return standingFacts(events).filter(({ data }) => !seen.has(data.text) && seen.add(data.text))
+}
+
+export const diaryOf = (events: readonly AuditEvent[]): Fact[] => ofType(events, DIARY_ENTRY, Text)
+
+export const decisionsOf = (events: readonly AuditEvent[]): RecordedDecision[] =>
+  ofType(events, DECISION_RECORDED, DecisionData)
+
+export const withReason = ({ text, why }: { text: string; why?: string }): string =>
+  why ? `${text.replace(/\.$/, '')}. Why: ${why}` : text

@@ -1,0 +1,58 @@
+import { type LogLine, logLinesOf } from './daily.ts'
+import type { Draft } from './draft.ts'
+import { parseEvent, readEvents } from './event.ts'
+import { INDEX_HEADER } from './format.ts'
+import {
+  DECISION_LOG,
+  dailyPath,
+  dayLog,
+  dayOf,
+  dayOfPath,
+  decisionLog,
+  INDEX_FILE,
+  INDEX_LOG,
+  INTENTS,
+  isUnder,
+  sessionFolder,
+  sessionPath,
+} from './paths.ts'
+import { type Fact, factsOf } from './records.ts'
+import { readSessions } from './sessions.ts'
+
+export const factLine = ({ data, author, time }: Fact): string => `- ${data.text} (${author}, ${dayOf(time)})`
+
+function renderIndex(draft: Draft): void {
+  const lines = factsOf(readEvents(draft, INDEX_LOG)).map((fact) => `${factLine(fact)}\n`)
+  draft.write(INDEX_FILE, INDEX_HEADER + lines.join(''))
+}
+
+function dailyLine({ kind, id, time, author, agent, text }: LogLine): string {
+  const label = kind === 'session' ? `session [${id}](../${sessionPath(id, time)})` : `${kind} ${id}`
+  return `- ${time.slice(11, 16)} ${author}${agent ? ` (${agent})` : ''}, ${label}: ${text}\n`
+}
+
+function renderDay(draft: Draft, day: string): void {
+  const events = readEvents(draft, dayLog(day), decisionLog(day))
+  const lines = logLinesOf(readSessions(draft, sessionFolder(day)), events).filter(({ time }) => dayOf(time) === day)
+  if (lines.length > 0) draft.write(dailyPath(day), `# ${day}\n\n${lines.map(dailyLine).join('')}`)
+  else draft.remove(dailyPath(day))
+}
+
+/** A decision log covers a month, so the days that changed are those of the lines that came or went. */
+function daysOfDecisions(draft: Draft, path: string): string[] {
+  const before = new Set(draft.base.read(path)?.split('\n'))
+  const after = new Set(draft.read(path)?.split('\n'))
+  const differing = [...before, ...after].filter((line) => !before.has(line) || !after.has(line))
+  return differing.flatMap((line) => parseEvent(line) ?? []).map(({ time }) => dayOf(time))
+}
+
+const daysTouchedBy = (draft: Draft, path: string): string[] =>
+  isUnder(path, DECISION_LOG) ? daysOfDecisions(draft, path) : [dayOfPath(path) ?? []].flat()
+
+/** Renders again each derived file whose facts the draft changes, or that the draft itself touches. */
+export async function renderDerivedFiles(draft: Draft): Promise<void> {
+  const changed = [...draft.edits.keys()]
+  if (changed.some((path) => path === INDEX_FILE || isUnder(path, INDEX_LOG))) renderIndex(draft)
+  for (const day of new Set(changed.flatMap((path) => daysTouchedBy(draft, path)))) renderDay(draft, day)
+  if (changed.some((path) => isUnder(path, INTENTS))) await draft.clone.renderIntents(draft, changed)
+}

@@ -1,0 +1,40 @@
+import { compareText } from '../text.ts'
+import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'
+import { parseSession, type Session, type SessionHeader } from './session-file.ts'
+import type { Files, Snapshot } from './snapshot.ts'
+import { readView, type View } from './view.ts'
+
+/** The sessions at or under these paths. */
+export const readSessions = (files: Files, ...paths: string[]): Session[] =>
+  [...files.readAll(...paths)].flatMap(([path, text]) => (isSessionPath(path) && parseSession(path, text)) || [])
+
+/** What a listing needs, kept small because there is one for every session. */
+export type SessionRow = Pick<
+  SessionHeader,
+  'name' | 'id' | 'agent' | 'author' | 'email' | 'branch' | 'startedAt' | 'endedAt' | 'title'
+>
+
+export function rowOf(session: SessionRow): SessionRow {
+  const { name, id, agent, author, email, branch, startedAt, endedAt, title } = session
+  return { name, id, agent, author, email, branch, startedAt, endedAt, title }
+}
+
+const SESSION_ROWS: View<SessionRow> = {
+  name: 'sessions-1',
+  folders: [SESSIONS],
+  rowsOf(path, text) {
+    const session = isSessionPath(path) ? parseSession(path, text) : undefined
+    return session ? [rowOf(session)] : []
+  },
+}
+
+/** Every stored session, the last started first. */
+export function storedSessions(memory: Snapshot): SessionRow[] {
+  const seen = new Set<string>()
+  return readView(memory, SESSION_ROWS)
+    .sort((a, b) => compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name))
+    .filter(({ name }) => !seen.has(name) && seen.add(name))
+}
+
+export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
+  readSessions(files, sessionPath(row.name, row.startedAt))[0]

@@ -1,0 +1,56 @@
+import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
+import { addWarning, warningsDuring } from '../warnings.ts'
+import { readCache, writeCache } from './cache.ts'
+import { isOrdinaryFile, Snapshot } from './snapshot.ts'
+
+/** Rows derived from the files under some folders. They are cached, and updated from the branch's diff. */
+export interface View<Row> {
+  /** Its name in the cache, ending in a version. */
+  name: string
+  folders: string[]
+  /** Plain JSON, from this one file alone. */
+  rowsOf(path: string, text: string): Row[]
+}
+
+interface Cached<Row> {
+  tip: string
+  rows: Record<string, Row[]>
+  /** By path, so that a skipped file is still reported when it is not read again. */
+  warnings: Record<string, string[]>
+}
+
+// Bounds the memory that a cold read of a long history takes.
+const FILES_PER_READ = 2000
+
+function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Cached<Row> | undefined): Cached<Row> {
+  const changes = cached && diffTrees(memory.repo, cached.tip, tip, view.folders)
+  const { rows, warnings }: Cached<Row> = changes ? cached : { tip, rows: {}, warnings: {} }
+  const toRead: [string, TreeEntry][] = changes ? [] : [...memory.list(...view.folders)]
+  for (const { path, after } of changes ?? []) {
+    delete rows[path]
+    delete warnings[path]
+    if (after && isOrdinaryFile(after)) toRead.push([path, after])
+  }
+  for (let at = 0; at < toRead.length; at += FILES_PER_READ) {
+    for (const [path, text] of new Snapshot(memory.repo, tip).readEntries(toRead.slice(at, at + FILES_PER_READ))) {
+      const raised = warningsDuring(() => {
+        const own = view.rowsOf(path, text)
+        if (own.length > 0) rows[path] = own
+      })
+      if (raised.length > 0) warnings[path] = raised
+    }
+  }
+  return { tip, rows, warnings }
+}
+
+/** In no particular order. */
+export function readView<Row>(memory: Snapshot, view: View<Row>): Row[] {
+  if (!memory.tip) return []
+  let cached = readCache<Cached<Row>>(memory.repo, view.name)
+  if (cached?.tip !== memory.tip) {
+    cached = updated(memory, memory.tip, view, cached)
+    writeCache(memory.repo, view.name, cached)
+  }
+  for (const warning of Object.values(cached.warnings).flat()) addWarning(warning)
+  return Object.values(cached.rows).flat()
+}

@@ -1,0 +1,19 @@
+import { type Flags, loadConfig } from '../config/load.ts'
+import { type Repo, requireRepo } from '../git/repo.ts'
+import { readSettings } from '../git/settings.ts'
+import { type Clone, personOf } from '../memory/clone.ts'
+import { createRedactor } from '../redact.ts'
+
+/** Where every operation starts: by default, the repository around the working folder. */
+export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: Flags = {}): Promise<Clone> {
+  const settings = readSettings(repo)
+  const config = await loadConfig({ root: repo.root, git: settings }, flags)
+  return {
+    repo,
+    settings,
+    config,
+    person: personOf(settings, process.env),
+    redact: createRedactor(config['redact.patterns']),
+    renderIntents: () => {},
+  }
+}
