@@ -6,6 +6,8 @@ const MB = 1024 * KB
 /** Each is well above real use. docs/storage.md lists them. */
 export const LIMITS = {
   transcriptLineBytes: 32 * MB,
+  /** A transcript that is one JSON document, and so cannot be streamed. */
+  transcriptDocumentBytes: 256 * MB,
   hookPayloadBytes: 16 * MB,
   /** A memory line, a diary entry, a decision or its reason. */
   noteCharacters: 4000,

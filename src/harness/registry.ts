@@ -1,9 +1,16 @@
 import { UsageError } from '../errors.ts'
+import { antigravity } from './antigravity/index.ts'
 import { claudeCode } from './claude-code/index.ts'
+import { codex } from './codex/index.ts'
+import { copilotCli } from './copilot-cli/index.ts'
+import { cursor } from './cursor/index.ts'
+import { geminiCli } from './gemini-cli/index.ts'
 import type { Harness } from './harness.ts'
+import { kiro } from './kiro/index.ts'
+import { opencode } from './opencode/index.ts'
 
 /** Every supported agent. The first is the one that `init` sets up when it finds none. */
-export const HARNESSES: Harness[] = [claudeCode]
+export const HARNESSES: Harness[] = [claudeCode, codex, geminiCli, opencode, copilotCli, kiro, antigravity, cursor]
 
 export const findHarness = (name: string): Harness | undefined => HARNESSES.find((harness) => harness.name === name)
 

@@ -1,6 +1,8 @@
 import type { Harness, HookEvent } from '../harness.ts'
-import { fieldsOf, oneOf, stringOf } from '../shared/fields.ts'
+import { fieldsOf, stringOf } from '../shared/fields.ts'
+import { promptLast } from '../shared/launch.ts'
 import { isInside } from '../shared/places.ts'
+import { commonInput, commonOutput } from '../shared/protocol.ts'
 import { callingSession } from './running.ts'
 
 export const EVENT_NAMES: Record<HookEvent, string> = {
@@ -20,38 +22,29 @@ export const claudeCode: Harness = {
 
   parsePayload(_event, payload, env) {
     const fields = fieldsOf(payload)
-    const sessionId = stringOf(fields.session_id)
-    const transcript = stringOf(fields.transcript_path)
+    const input = commonInput(fields)
+    const { sessionId, transcript, cwd } = input
     // Copilot CLI and Cursor run these hooks too. Claude Code started from Copilot's shell only inherits the variable.
     const isCopilot = env.COPILOT_CLI && !transcript?.endsWith(`${sessionId}.jsonl`)
     if (isCopilot || 'cursor_version' in fields) return undefined
     // The payload's folder follows the agent's `cd`, even into another repository.
-    const cwd = stringOf(fields.cwd)
     const project = stringOf(env.CLAUDE_PROJECT_DIR)
     return {
-      sessionId,
-      transcript,
+      ...input,
       cwd: project && !(cwd && isInside(project, cwd)) ? project : cwd,
-      source: oneOf(['startup', 'resume', 'clear', 'compact', 'fork'], fields.source),
-      reason: stringOf(fields.reason),
       automated: stringOf(fields.prompt)?.startsWith('<task-notification>'),
-      lastReply: stringOf(fields.last_assistant_message),
     }
   },
 
-  formatOutput(event, { context, notice }) {
-    // Context from Stop would start another model call, and from PreCompact would enter the summary.
-    if ((event !== 'session-start' && event !== 'prompt') || !(context || notice)) return ''
-    const hookSpecificOutput = context ? { hookEventName: EVENT_NAMES[event], additionalContext: context } : undefined
-    return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined })
-  },
+  // Context from Stop would start another model call, and from PreCompact would enter the summary.
+  formatOutput: (event, output) =>
+    event === 'session-start' || event === 'prompt' ? commonOutput(EVENT_NAMES[event], output) : '',
 
   shellSession: (env) =>
     env.CLAUDECODE || env.CLAUDE_CODE_SESSION_ID ? { id: stringOf(env.CLAUDE_CODE_SESSION_ID) } : undefined,
   terminal: (env) => stringOf(env.CLAUDE_PID),
   mcpSession: callingSession,
-  // Without `--`, an option that takes a list would swallow the prompt.
-  launch: (prompt, passed) => ({ program: 'claude', args: prompt ? [...passed, '--', prompt] : [...passed] }),
+  launch: (prompt, passed) => ({ program: 'claude', args: promptLast(prompt, passed) }),
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),

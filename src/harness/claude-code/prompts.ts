@@ -1,4 +1,5 @@
 import type { Entry } from '../../turn.ts'
+import { inTag, withoutTag } from '../shared/said.ts'
 
 /** Text in a user's record that the program wrote. */
 const MACHINE_TEXT =
@@ -15,25 +16,10 @@ const HOUSEKEEPING = new Set(
   resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(/\s+/),
 )
 
-/** Removes each `<tag>…</tag>`, in linear time. */
-export function withoutTag(text: string, tag: string): string {
-  const [first = '', ...rest] = text.split(`<${tag}>`)
-  const close = `</${tag}>`
-  const after = (part: string) =>
-    part.includes(close) ? part.slice(part.indexOf(close) + close.length) : `<${tag}>${part}`
-  return first + rest.map(after).join('')
-}
-
 export const withoutInjections = (text: string): string =>
   (text.includes('</') ? INJECTED_TAGS.reduce(withoutTag, text) : text).trim()
 
 export const isMachineText = (text: string): boolean => MACHINE_TEXT.test(text)
-
-function inTag(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`)
-  const end = text.lastIndexOf(`</${tag}>`)
-  return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim()
-}
 
 const withoutTrailer = (text: string): string => text.slice(0, TRAILER.exec(text)?.index)
 

@@ -1,7 +1,8 @@
 import type { Todo } from '../../turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
-import { type Fields, fieldsOf, listOf, stringOf, textsOf } from '../shared/fields.ts'
+import { type Fields, fieldsOf, stringOf, textsOf } from '../shared/fields.ts'
+import { statusOf, todosEntry } from '../shared/todos.ts'
 import { withoutInjections } from './prompts.ts'
 
 const MOST_AWAITED = 64
@@ -17,9 +18,6 @@ export interface ToolState {
   awaited: { id: string; tool: string; subject?: string }[]
   tasks: (Todo & { id: string })[]
 }
-
-const statusOf = (status: unknown): Todo['status'] =>
-  status === 'completed' ? 'done' : status === 'in_progress' ? 'active' : 'pending'
 
 /** Turns tool calls and their results into entries. They are paired by id, since parallel calls interleave. */
 export class Tools {
@@ -45,7 +43,7 @@ export class Tools {
         this.builder.openCall(id, { command: stringOf(input.command) ?? '' })
         break
       case 'TodoWrite':
-        if (Array.isArray(input.todos)) this.writeTodos(input.todos)
+        if (Array.isArray(input.todos)) this.builder.add(todosEntry(input.todos, 'content'))
         break
       case 'TaskUpdate':
         this.updateTask(input)
@@ -103,13 +101,6 @@ export class Tools {
       const said = [answer, notes].flat().flatMap((part) => stringOf(part) ?? [])
       this.builder.add({ kind: 'prompt', via: 'answer', question, text: said.join(', ') })
     }
-  }
-
-  private writeTodos(items: unknown): void {
-    const todos = listOf(items)
-      .map(fieldsOf)
-      .map((item) => ({ text: stringOf(item.content) ?? '', status: statusOf(item.status) }))
-    this.builder.add({ kind: 'todos', todos: todos.filter((todo) => todo.text) })
   }
 
   private updateTask({ taskId, status, subject }: Fields): void {

@@ -8,6 +8,9 @@ import { entrySize, MOST_SIZE, sizeOf, thin } from './thin.ts'
 const MOST_OPEN_CALLS = 64
 const MOST_COMMITS_PER_CALL = 20
 
+type Call = { paths: string[]; cwd?: string } | { command: string }
+type Outcome = 'succeeded' | 'failed' | 'not-run'
+
 /** A tool call that waits for its result. Its texts are already redacted. */
 interface OpenCall {
   id: string
@@ -31,7 +34,7 @@ export interface Built {
 }
 
 const DETAILS = ['id', 'cwd', 'branch', 'title', 'forkedFrom'] as const
-type Details = Pick<Conversation, (typeof DETAILS)[number]>
+export type Details = Pick<Conversation, (typeof DETAILS)[number]>
 
 /** Collects any agent's entries into turns: redacted, clipped and, unless `whole`, bounded in size. */
 export class ConversationBuilder {
@@ -97,7 +100,7 @@ export class ConversationBuilder {
   }
 
   /** Notes a call that edits files or runs a shell command. It adds nothing until it is closed. */
-  openCall(id: string, call: { paths: string[]; cwd?: string } | { command: string }): void {
+  openCall(id: string, call: Call): void {
     const { calls } = this.state
     if ('command' in call) {
       const found = commitMessagesIn(call.command).slice(0, MOST_COMMITS_PER_CALL)
@@ -119,7 +122,7 @@ export class ConversationBuilder {
   }
 
   /** Adds what the call did, if it was opened. The output is searched for commits and not kept. */
-  closeCall(id: string, outcome: 'succeeded' | 'failed' | 'not-run', output = ''): void {
+  closeCall(id: string, outcome: Outcome, output = ''): void {
     const index = this.state.calls.findIndex((call) => call.id === id)
     const [call] = index < 0 ? [] : this.state.calls.splice(index, 1)
     if (!call || outcome === 'not-run') return
@@ -129,6 +132,17 @@ export class ConversationBuilder {
     if (!failed) for (const path of call.paths ?? []) this.append({ kind: 'edit', path })
     if (call.command) this.append({ kind: 'command', command: call.command, failed })
     for (const commit of commitsMade(call.messages ?? [], output, failed)) this.add({ kind: 'commit', ...commit })
+  }
+
+  /** For a record that holds both a call and its result. */
+  addCall(call: Call, outcome: Outcome, output = ''): void {
+    this.openCall('', call)
+    this.closeCall('', outcome, output)
+  }
+
+  /** Forgets the open calls, when none of them can still get a result. */
+  abandonCalls(): void {
+    this.state.calls = []
   }
 
   /** Drops the turn with this number and all after it. */

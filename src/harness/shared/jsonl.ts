@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { parseJson } from '../../text.ts'
 import type { Entry } from '../../turn.ts'
 import type { Reading, ReadOptions } from '../harness.ts'
-import { type BuilderState, ConversationBuilder } from './builder.ts'
+import { type BuilderState, ConversationBuilder, type Details } from './builder.ts'
 import { type Fields, fieldsOf, isFields } from './fields.ts'
 import { eachLine, type TranscriptFile, withTranscript } from './lines.ts'
 import { leadingRecords, salvage } from './salvage.ts'
@@ -28,6 +28,18 @@ export interface RecordParser {
   /** Entries that end the conversation as it stands, but that later records may change. */
   unsettled?(): Entry[]
 }
+
+/** A format whose records need no memory of each other, and whose details are known from outside the file. */
+export const describedFormat = (
+  details: Details,
+  take: (builder: ConversationBuilder, record: Fields) => boolean,
+): JsonlFormat<null> => ({
+  initialState: () => null,
+  parser(builder) {
+    builder.describe(details)
+    return { take: (record) => take(builder, record) }
+  },
+})
 
 interface Cursor<State> {
   version: number

@@ -126,20 +126,18 @@ const copilotCli = {
   program: 'copilot',
   wire: chatCompletions,
   fullContext: 127_000,
-  configure: (_place, url) => ({
-    COPILOT_OFFLINE: 'true',
-    COPILOT_AUTO_UPDATE: 'false',
-    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-    COPILOT_PROVIDER_API_KEY: KEY,
-    COPILOT_MODEL: 'mock-model',
-  }),
-  args: (prompt, { resume }) => [
-    '--trust-folder',
-    '--allow-all-tools',
-    '-p',
-    prompt,
-    ...(resume ? ['--continue'] : []),
-  ],
+  configure(place, url) {
+    // --trust-folder cannot be used on a resume.
+    writeJson(place, '.copilot/config.json', { trustedFolders: [place.dir] })
+    return {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: 'mock-model',
+    }
+  },
+  args: (prompt, { resume }) => ['--allow-all-tools', '-p', prompt, ...(resume ? ['--continue'] : [])],
   tools: {
     write: ({ path, content }) => ({ name: 'create', args: { path, file_text: content } }),
     shell: describedBash,

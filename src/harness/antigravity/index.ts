@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import type { Env, Harness } from '../harness.ts'
+import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
+import { promptAsOption } from '../shared/launch.ts'
+import { homeOf } from '../shared/places.ts'
+import { contextWithNotice } from '../shared/protocol.ts'
+
+export const antigravityHome = (env: Env): string => join(homeOf(env), '.gemini/antigravity-cli')
+export const transcriptOf = (id: string, env: Env): string =>
+  join(antigravityHome(env), 'brain', id, '.system_generated/logs/transcript_full.jsonl')
+
+export const antigravity: Harness = {
+  name: 'antigravity',
+  label: 'Antigravity',
+  tested: false,
+  // No limit is documented, but 23 KB are reported not to arrive.
+  briefLimit: 10_000,
+  // SessionStart does not fire in every version, and nothing marks a compaction.
+  briefOn: { start: 'prompt' },
+
+  parsePayload(event, payload, env) {
+    const fields = fieldsOf(payload)
+    // PreInvocation fires before every model call, and Stop also while work goes on in the background.
+    if ((event === 'prompt' && fields.invocationNum) || (event === 'stop' && fields.fullyIdle === false))
+      return undefined
+    const sessionId = stringOf(fields.conversationId) ?? stringOf(env.ANTIGRAVITY_CONVERSATION_ID)
+    // transcript.jsonl is a shortened copy.
+    const transcript = stringOf(fields.transcriptPath)?.replace(/(?<=logs[\\/]transcript)\.jsonl$/, '_full.jsonl')
+    return {
+      sessionId,
+      transcript: transcript ?? (sessionId && transcriptOf(sessionId, env)),
+      cwd: stringOf(listOf(fields.workspacePaths)[0]),
+    }
+  },
+  formatOutput(event, output) {
+    const text = contextWithNotice(output)
+    // An ephemeral message is not saved. This one is, so it is marked for the reader to leave out.
+    const userMessage = `<hook_context>\n${text}\n</hook_context>`
+    return event === 'prompt' && text ? JSON.stringify({ injectSteps: [{ userMessage }] }) : ''
+  },
+
+  shellSession: (env) => (env.ANTIGRAVITY_CONVERSATION_ID ? { id: env.ANTIGRAVITY_CONVERSATION_ID } : undefined),
+  launch: (prompt, passed) => ({
+    program: 'agy',
+    // Without the folder it works in a scratch one.
+    args: ['--add-dir', process.cwd(), ...promptAsOption('-i', prompt, passed)],
+  }),
+
+  transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
+  installer: () => import('./installer.ts').then((module) => module.installer),
+}

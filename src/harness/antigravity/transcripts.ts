@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import { readJson } from '../../files.ts'
+import type { Transcripts } from '../harness.ts'
+import { fieldsOf } from '../shared/fields.ts'
+import { readJsonl } from '../shared/jsonl.ts'
+import { transcriptAt } from '../shared/places.ts'
+import { startedIn } from '../shared/started-in.ts'
+import { antigravityHome, transcriptOf } from './index.ts'
+import { stepsFormat } from './steps.ts'
+
+const ID_IN_PATH = /([^\\/]+)[\\/]\.system_generated[\\/]/
+
+export const transcripts: Transcripts = {
+  recognises: (head) => /"step_index"\s*:/.test(head),
+  read: (path, options) => readJsonl(path, options, stepsFormat(ID_IN_PATH.exec(path)?.[1])),
+  /** Only the latest session of each folder is on record. Earlier ones are known from their hooks. */
+  async find(folders, env) {
+    const isOurs = startedIn(folders)
+    const latest = fieldsOf(readJson(join(antigravityHome(env), 'cache/last_conversations.json')))
+    return Object.entries(latest).flatMap(
+      ([folder, id]) => (isOurs(folder) && typeof id === 'string' && transcriptAt(id, transcriptOf(id, env))) || [],
+    )
+  },
+  searchPath: (env) => join(antigravityHome(env), 'brain'),
+}

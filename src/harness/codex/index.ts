@@ -1,0 +1,30 @@
+import { join } from 'node:path'
+import type { Env, Harness } from '../harness.ts'
+import { fieldsOf, stringOf } from '../shared/fields.ts'
+import { promptLast } from '../shared/launch.ts'
+import { homeOf } from '../shared/places.ts'
+import { commonInput, commonOutput } from '../shared/protocol.ts'
+
+export const codexHome = (env: Env): string => env.CODEX_HOME || join(homeOf(env), '.codex')
+
+export const codex: Harness = {
+  name: 'codex',
+  label: 'Codex',
+  tested: true,
+  briefLimit: 10_000,
+  briefOn: { start: 'session-start', compact: 'session-start' },
+
+  parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
+  formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
+
+  shellSession(env) {
+    const id = stringOf(env.CODEX_SESSION_ID) ?? stringOf(env.CODEX_THREAD_ID)
+    return id ? { id } : undefined
+  },
+  mcpSession: (_env, meta) =>
+    stringOf(fieldsOf(meta['x-codex-turn-metadata']).session_id) ?? stringOf(meta.sessionId) ?? stringOf(meta.threadId),
+  launch: (prompt, passed) => ({ program: 'codex', args: promptLast(prompt, passed) }),
+
+  transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
+  installer: () => import('./installer.ts').then((module) => module.installer),
+}

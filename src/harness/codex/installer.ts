@@ -1,0 +1,50 @@
+import { join } from 'node:path'
+import type { HookEvent, Installer } from '../harness.ts'
+import { MCP_NAME, MCP_SERVER } from '../shared/commands.ts'
+import { hookItem, hooksOf, isInstalled, skillsIn } from '../shared/installables.ts'
+import { codex, codexHome } from './index.ts'
+import { HOOKS_FILE, trustOf } from './trust.ts'
+
+const HOOKS = hooksOf(codex.name, {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  stop: 'Stop',
+  'pre-compact': 'PreCompact',
+  'session-end': 'SessionEnd',
+})
+
+const SETTINGS: Partial<Record<HookEvent, object>> = {
+  // The cap counts bytes, so it would cut a brief that is not in English.
+  'session-start': { additionalContextLimit: 0 },
+  // In seconds, and the most that this event allows.
+  'session-end': { timeout: 3 },
+}
+
+export const installer: Installer = {
+  isPresent: (root, env) => isInstalled(['codex'], [codexHome(env), join(root, '.codex')], env),
+
+  installables: (_scope, skills) => [
+    ...HOOKS.map(({ event, name, command }) =>
+      hookItem(HOOKS_FILE, name, { hooks: [{ type: 'command', command, timeout: 15, ...SETTINGS[event] }] }),
+    ),
+    {
+      kind: 'toml-table',
+      path: '.codex/config.toml',
+      purpose: 'MCP server',
+      at: ['mcp_servers', MCP_NAME],
+      value: MCP_SERVER,
+    },
+    ...skillsIn(skills),
+  ],
+
+  pendingSteps(root, env) {
+    const trust = trustOf(root, env)
+    const unapproved = HOOKS.filter(({ name, command }) => !trust.approves(name, command)).map(({ name }) => name)
+    return [
+      ...(trust.ofProject ? [] : ['Start codex in this folder and trust the project.']),
+      ...(unapproved.length === 0
+        ? []
+        : [`Start codex and approve Baton's hooks (${unapproved.join(', ')}). Until then it skips them in silence.`]),
+    ]
+  },
+}

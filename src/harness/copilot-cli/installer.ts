@@ -1,0 +1,38 @@
+import { join } from 'node:path'
+import type { Env, Installer } from '../harness.ts'
+import { listOf, stringOf } from '../shared/fields.ts'
+import { hookFile, hooksOf, isInstalled, mcpServerIn, readSettings, skillsIn } from '../shared/installables.ts'
+import { startedIn } from '../shared/started-in.ts'
+import { copilotCli, copilotHome } from './index.ts'
+
+const HOOKS = hooksOf(copilotCli.name, {
+  'session-start': 'sessionStart',
+  prompt: 'userPromptSubmitted',
+  stop: 'agentStop',
+  'pre-compact': 'preCompact',
+  'session-end': 'sessionEnd',
+})
+
+function isTrusted(root: string, env: Env): boolean {
+  const { trustedFolders } = readSettings(join(copilotHome(env), 'config.json'))
+  const folders = listOf(trustedFolders).flatMap((folder) => stringOf(folder) ?? [])
+  return env.COPILOT_ALLOW_ALL === 'true' || startedIn(folders)(root)
+}
+
+export const installer: Installer = {
+  isPresent: (_root, env) => isInstalled(['copilot'], [copilotHome(env)], env),
+
+  installables: (_scope, skills) => [
+    hookFile('.github/hooks/baton.json', {
+      version: 1,
+      hooks: Object.fromEntries(HOOKS.map(({ name, command }) => [name, [{ type: 'command', bash: command }]])),
+    }),
+    mcpServerIn('.mcp.json'),
+    ...skillsIn(skills),
+  ],
+
+  pendingSteps: (root, env) =>
+    isTrusted(root, env)
+      ? []
+      : ['Start copilot in this folder and have it remember that you trust it. Until then no hook or MCP server runs.'],
+}

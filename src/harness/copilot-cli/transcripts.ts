@@ -1,0 +1,24 @@
+import { dirname, join } from 'node:path'
+import { listFolder } from '../../files.ts'
+import type { Transcript, Transcripts } from '../harness.ts'
+import { readJsonl } from '../shared/jsonl.ts'
+import { peek, peekField } from '../shared/peek.ts'
+import { transcriptAt } from '../shared/places.ts'
+import { startedIn } from '../shared/started-in.ts'
+import { eventsFormat } from './events.ts'
+import { eventsFile, sessionsFolder } from './index.ts'
+
+const folderOf = ({ path, size }: Transcript): string | undefined =>
+  peekField(path, size, 'cwd') ?? /^cwd: (.+)$/m.exec(peek(join(dirname(path), 'workspace.yaml'), 4096))?.[1]
+
+export const transcripts: Transcripts = {
+  recognises: (head) => /"type"\s*:\s*"(session\.start|(user|assistant)\.message)"/.test(head),
+  read: (path, options) => readJsonl(path, options, eventsFormat),
+  async find(folders, env) {
+    const isOurs = startedIn(folders)
+    return listFolder(sessionsFolder(env))
+      .flatMap((id) => transcriptAt(id, eventsFile(id, env)) ?? [])
+      .filter((transcript) => isOurs(folderOf(transcript)))
+  },
+  searchPath: sessionsFolder,
+}

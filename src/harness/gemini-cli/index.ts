@@ -1,0 +1,34 @@
+import { join } from 'node:path'
+import type { Env, Harness } from '../harness.ts'
+import { fieldsOf } from '../shared/fields.ts'
+import { promptAsOption } from '../shared/launch.ts'
+import { homeOf } from '../shared/places.ts'
+import { commonInput, commonOutput } from '../shared/protocol.ts'
+
+export const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini')
+
+export const geminiCli: Harness = {
+  name: 'gemini-cli',
+  label: 'Gemini CLI',
+  tested: true,
+  briefLimit: 50_000,
+  // Context from SessionStart is lost on a resume or a rewind, and stops a slash command from expanding.
+  briefOn: { start: 'prompt', compact: 'prompt' },
+
+  parsePayload(event, payload) {
+    const fields = fieldsOf(payload)
+    // An automatic PreCompress fires before every model call, whether or not anything is compressed.
+    if (event === 'pre-compact' && fields.trigger === 'auto') return undefined
+    const input = commonInput(fields)
+    // On a resume the path is that of a stub, which is soon deleted.
+    return input.source === 'resume' ? { ...input, transcript: undefined } : input
+  },
+  formatOutput: (event, output) =>
+    event === 'prompt' ? commonOutput('BeforeAgent', output) : commonOutput('SessionStart', { notice: output.notice }),
+
+  shellSession: (env) => (env.GEMINI_CLI ? {} : undefined),
+  launch: (prompt, passed) => ({ program: 'gemini', args: promptAsOption('-i', prompt, passed) }),
+
+  transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
+  installer: () => import('./installer.ts').then((module) => module.installer),
+}

@@ -1,0 +1,51 @@
+import { parseJson } from '../../text.ts'
+import type { ConversationBuilder } from '../shared/builder.ts'
+import { type Fields, fieldsOf, listOf, stringOf } from '../shared/fields.ts'
+import { todosEntry } from '../shared/todos.ts'
+
+const PLAN_FILE = /[\\/]\.gemini[\\/]tmp[\\/].*[\\/]plans[\\/]/
+/** A command that fails still has the status `success`. The program's own lines come after the output. */
+const FAILURE =
+  /(^|\n)(Exit Code|Signal): (?!0\b|\(none\)).+(\n(Signal|Background PIDs|Process Group PGID|<\/untrusted_context>).*)*\s*$/
+const FEEDBACK = /^Plan rejected\. User feedback: (.+?)(?:\n\nThe plan is stored.*)?$/s
+
+/** Takes a tool call that is over. It holds its own result. */
+export function takeToolCall(builder: ConversationBuilder, call: Fields): void {
+  const args = fieldsOf(call.args)
+  const { response } = fieldsOf(fieldsOf(listOf(call.result)[0]).functionResponse)
+  const output = stringOf(fieldsOf(response).output) ?? ''
+  if (call.status !== 'success') return
+
+  switch (call.name) {
+    case 'run_shell_command':
+      builder.addCall(
+        { command: stringOf(args.command) ?? '' },
+        FAILURE.test(output.slice(-1000)) ? 'failed' : 'succeeded',
+        output.replace(/^Output: /m, ''),
+      )
+      break
+    case 'write_file':
+    case 'replace': {
+      const path = stringOf(fieldsOf(call.resultDisplay).filePath) ?? stringOf(args.file_path)
+      if (path && PLAN_FILE.test(path)) builder.add({ kind: 'plan', text: stringOf(args.content) ?? '' })
+      else if (path) builder.addCall({ paths: [path] }, 'succeeded')
+      break
+    }
+    case 'write_todos':
+      builder.add(todosEntry(args.todos, 'description'))
+      break
+    case 'update_topic':
+      builder.describe({ title: stringOf(args.title) })
+      break
+    case 'exit_plan_mode':
+      builder.add({ kind: 'prompt', via: 'rejection', text: FEEDBACK.exec(output)?.[1] ?? '' })
+      break
+    case 'ask_user': {
+      const answers = fieldsOf(fieldsOf(parseJson(output)).answers)
+      for (const [index, asked] of listOf(args.questions).entries()) {
+        const question = stringOf(fieldsOf(asked).question)
+        builder.add({ kind: 'prompt', via: 'answer', question, text: stringOf(answers[index]) ?? '' })
+      }
+    }
+  }
+}

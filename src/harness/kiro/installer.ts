@@ -1,0 +1,31 @@
+import { join } from 'node:path'
+import type { Installer } from '../harness.ts'
+import { hookFile, hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
+import { kiro, kiroHome } from './index.ts'
+
+const hooks = (names: Parameters<typeof hooksOf>[1]) => ({
+  version: 'v1',
+  hooks: hooksOf(kiro.name, names).map(({ event, name, command }) => ({
+    name: `baton-${event}`,
+    trigger: name,
+    action: { type: 'command', command },
+  })),
+})
+
+export const installer: Installer = {
+  isPresent: (root, env) => isInstalled(['kiro-cli', 'kiro'], [kiroHome(env), join(root, '.kiro')], env),
+
+  installables: (_scope, skills) => [
+    hookFile(
+      '.kiro/hooks/baton.json',
+      hooks({ 'session-start': 'SessionStart', prompt: 'UserPromptSubmit', stop: 'Stop' }),
+    ),
+    // Older versions lack these triggers, and might refuse a whole file that names them.
+    hookFile('.kiro/hooks/baton-compact.json', hooks({ 'pre-compact': 'PreCompact' })),
+    hookFile('.kiro/hooks/baton-end.json', hooks({ 'session-end': 'SessionEnd' })),
+    mcpServerIn('.kiro/settings/mcp.json'),
+    ...skillsIn(skills, '.kiro'),
+  ],
+
+  pendingSteps: () => [],
+}

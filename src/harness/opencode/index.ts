@@ -1,0 +1,27 @@
+import type { Harness } from '../harness.ts'
+import { fieldsOf, stringOf } from '../shared/fields.ts'
+import { promptAsOption, promptLast } from '../shared/launch.ts'
+import { commonInput, commonOutput } from '../shared/protocol.ts'
+
+/** OpenCode has no command hooks. Baton's plugin calls them, in the common protocol. */
+export const opencode: Harness = {
+  name: 'opencode',
+  label: 'OpenCode',
+  tested: true,
+  briefLimit: 50_000,
+  briefOn: { start: 'session-start', compact: 'session-start' },
+
+  parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
+  formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
+
+  shellSession: (env) =>
+    env.OPENCODE || env.OPENCODE_SESSION_ID ? { id: stringOf(env.OPENCODE_SESSION_ID) } : undefined,
+  terminal: (env) => stringOf(env.OPENCODE_PID),
+  launch: (prompt, passed) => ({
+    program: 'opencode',
+    args: passed[0] === 'run' ? promptLast(prompt, passed) : promptAsOption('--prompt', prompt, passed),
+  }),
+
+  transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
+  installer: () => import('./installer.ts').then((module) => module.installer),
+}

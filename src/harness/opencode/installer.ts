@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import type { Installable, Installer, Skill } from '../harness.ts'
+import { hookCommand, MCP_NAME, MCP_SERVER } from '../shared/commands.ts'
+import { isInstalled, skillsIn } from '../shared/installables.ts'
+import { dataFolder } from './folders.ts'
+import { opencode } from './index.ts'
+import plugin from './plugin.js?raw'
+
+/** The plugin fills in the event, and wants to know when Baton is missing. */
+const COMMAND = hookCommand(opencode.name, 'stop')
+  .replaceAll(' stop ', ' EVENT ')
+  .replace(/ \|\| true$/, '')
+
+/** The comment lets the transcript be read as the command that was typed. */
+const slashCommand = ({ name, description, instructions }: Skill): Installable => ({
+  kind: 'file',
+  path: `.opencode/commands/${name}.md`,
+  purpose: `/${name}`,
+  content: `---\ndescription: ${JSON.stringify(description)}\n---\n\n<!-- /${name} $ARGUMENTS -->\n${instructions.trim()}\n`,
+})
+
+export const installer: Installer = {
+  isPresent: (root, env) =>
+    isInstalled(['opencode'], [dataFolder(env), join(root, '.opencode'), join(root, 'opencode.json')], env),
+
+  installables: (_scope, skills) => [
+    {
+      kind: 'file',
+      path: '.opencode/plugins/baton.js',
+      purpose: 'hooks',
+      content: plugin.replace('HOOK_COMMAND', () => COMMAND),
+    },
+    {
+      kind: 'json-key',
+      path: 'opencode.json',
+      purpose: 'MCP server',
+      at: ['mcp', MCP_NAME],
+      value: { type: 'local', command: [MCP_SERVER.command, ...MCP_SERVER.args] },
+    },
+    ...skills.map(slashCommand),
+    ...skillsIn(skills),
+  ],
+
+  pendingSteps: () => [],
+}

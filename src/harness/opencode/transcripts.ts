@@ -1,0 +1,24 @@
+import { join } from 'node:path'
+import { listFolder } from '../../files.ts'
+import type { Transcripts } from '../harness.ts'
+import { readDocument } from '../shared/document.ts'
+import { peekField } from '../shared/peek.ts'
+import { transcriptAt } from '../shared/places.ts'
+import { startedIn } from '../shared/started-in.ts'
+import { exportFromDatabase } from './database.ts'
+import { takeExport } from './export.ts'
+import { databaseFile, exportsFolder } from './folders.ts'
+
+export const transcripts: Transcripts = {
+  recognises: (head) => /"info"\s*:\s*\{/.test(head) && /"(id|sessionID)"\s*:\s*"ses_/.test(head),
+  read: (path, options) => readDocument(path, options, takeExport),
+  async find(folders, env) {
+    const isOurs = startedIn(folders)
+    exportFromDatabase(isOurs, env)
+    return listFolder(exportsFolder(env))
+      .filter((name) => /^ses_.*\.json$/.test(name))
+      .flatMap((name) => transcriptAt(name.slice(0, -'.json'.length), join(exportsFolder(env), name)) ?? [])
+      .filter(({ path, size }) => isOurs(peekField(path, size, 'directory')))
+  },
+  searchPath: databaseFile,
+}

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto'
+import { assertWithin } from '../../limits.ts'
+import { decodeText, parseJson } from '../../text.ts'
+import type { Reading, ReadOptions } from '../harness.ts'
+import { ConversationBuilder } from './builder.ts'
+import { type Fields, fieldsOf } from './fields.ts'
+import { withTranscript } from './lines.ts'
+
+async function whatParses(text: string): Promise<unknown> {
+  const { parse } = await import('jsonc-parser')
+  try {
+    return parse(text)
+  } catch {
+    // Nested too deeply for the stack.
+    return undefined
+  }
+}
+
+/** Reads a transcript that is one JSON document, which its agent rewrites. A damaged one gives what still parses. */
+export function readDocument(
+  path: string,
+  options: ReadOptions,
+  take: (document: Fields, builder: ConversationBuilder) => void,
+): Promise<Reading> {
+  return withTranscript(path, async (file) => {
+    assertWithin('transcriptDocumentBytes', file.size, `The transcript ${path}`)
+    const bytes = await file.bytes(0, file.size)
+    const cursor = `${options.whole ? 'whole' : 'bounded'} ${createHash('sha256').update(bytes).digest('base64url')}`
+    const { previous } = options
+    if (previous?.cursor === cursor) return previous
+
+    const text = decodeText(bytes)
+    const builder = new ConversationBuilder(options)
+    const document = parseJson(text)
+    if (document === undefined) builder.countRecord(false)
+    take(fieldsOf(document ?? (await whatParses(text))), builder)
+    const { conversation } = builder.finish()
+    // An undo shortens the document, yet the later copy must count as the fuller one.
+    if (previous && previous.conversation.id === conversation.id) {
+      conversation.records = Math.max(conversation.records, previous.conversation.records + 1)
+    }
+    return { conversation, cursor }
+  })
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs'
+import { parse } from 'jsonc-parser'
+import { readText } from '../../files.ts'
+import { type Env, HOOK_EVENTS, type HookEvent, type Installable, type Skill } from '../harness.ts'
+import { hookCommand, MCP_NAME, MCP_SERVER } from './commands.ts'
+import { type Fields, fieldsOf } from './fields.ts'
+import { findProgram } from './places.ts'
+import { skillFile } from './skill-file.ts'
+
+export const isInstalled = (programs: readonly string[], folders: readonly string[], env: Env): boolean =>
+  programs.some((program) => findProgram(program, env)) || folders.some(existsSync)
+
+/** An agent's own settings, which may hold comments. Empty if they cannot be read. */
+export function readSettings(path: string): Fields {
+  try {
+    return fieldsOf(parse(readText(path) ?? ''))
+  } catch {
+    return {}
+  }
+}
+
+/** The hooks that an agent has, each with the agent's own name for its event. */
+export const hooksOf = (agent: string, names: Partial<Record<HookEvent, string>>) =>
+  HOOK_EVENTS.flatMap((event) => {
+    const name = names[event]
+    return name ? [{ event, name, command: hookCommand(agent, event) }] : []
+  })
+
+/** Adds one handler to the list at `hooks.<name>`, beside the user's own. */
+export const hookItem = (path: string, name: string, value: unknown): Installable => ({
+  kind: 'json-item',
+  path,
+  purpose: 'hooks',
+  at: ['hooks', name],
+  value,
+})
+
+/** A file of hooks that is Baton's alone. */
+export const hookFile = (path: string, value: unknown): Installable => ({
+  kind: 'file',
+  path,
+  purpose: 'hooks',
+  content: `${JSON.stringify(value, undefined, 2)}\n`,
+})
+
+export const mcpServerIn = (path: string): Installable => ({
+  kind: 'json-key',
+  path,
+  purpose: 'MCP server',
+  at: ['mcpServers', MCP_NAME],
+  value: MCP_SERVER,
+})
+
+/** Several agents read `.agents/skills`, and most of them do not fill in `$ARGUMENTS`. */
+export const skillsIn = (skills: readonly Skill[], folder = '.agents'): Installable[] =>
+  skills.map((skill) => {
+    const body = skill.instructions.replaceAll('$ARGUMENTS', '<arguments>').trim()
+    const legend = "`<arguments>` stands for what the user wrote after this skill's name, which may be nothing."
+    return {
+      kind: 'file',
+      path: `${folder}/skills/${skill.name}/SKILL.md`,
+      purpose: `${skill.name} skill`,
+      content: skillFile(skill, body.includes('<arguments>') ? `${body}\n\n${legend}` : body),
+    }
+  })

@@ -1,0 +1,23 @@
+import type { HookInput, HookOutput } from '../harness.ts'
+import { type Fields, oneOf, stringOf } from './fields.ts'
+
+/** The hook protocol that Claude Code began and several other agents follow. */
+
+export const commonInput = (fields: Fields): HookInput => ({
+  sessionId: stringOf(fields.session_id),
+  transcript: stringOf(fields.transcript_path),
+  cwd: stringOf(fields.cwd),
+  source: oneOf(['startup', 'resume', 'clear', 'compact', 'fork'], fields.source),
+  reason: stringOf(fields.reason),
+  lastReply: stringOf(fields.last_assistant_message),
+})
+
+export function commonOutput(hookEventName: string, { context, notice }: HookOutput): string {
+  if (!context && !notice) return ''
+  const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined
+  return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined })
+}
+
+/** For agents whose hooks can speak only to the model, which is asked to pass the notice on. */
+export const contextWithNotice = ({ context, notice }: HookOutput): string =>
+  [notice && `Tell the user: ${notice}`, context].filter(Boolean).join('\n\n')
