@@ -33,16 +33,24 @@ function outcomesOf({ transcript, facts }: LabelledSession, scratch: string): Ou
       tail: tail(dialogue, budget),
     }
     return METHODS.flatMap((method) =>
-      facts.map((fact) => ({ kind: fact.kind, budget, method, recalled: recalls(briefs[method].slice(0, budget), fact) })),
+      facts.map((fact) => ({
+        kind: fact.kind,
+        budget,
+        method,
+        recalled: recalls(briefs[method].slice(0, budget), fact),
+      })),
     )
   })
 }
 
-const line = (name: string, cells: readonly string[]) => name.padEnd(18) + cells.map((cell) => cell.padStart(9)).join('')
+const line = (name: string, cells: readonly string[]) =>
+  name.padEnd(18) + cells.map((cell) => cell.padStart(9)).join('')
 
 function row(name: string, outcomes: readonly Outcome[]): string {
   const facts = outcomes.length / METHODS.length
-  const hits = METHODS.map((method) => outcomes.filter((outcome) => outcome.method === method && outcome.recalled).length)
+  const hits = METHODS.map(
+    (method) => outcomes.filter((outcome) => outcome.method === method && outcome.recalled).length,
+  )
   return line(name, [String(facts), ...hits.map((count) => `${((100 * count) / facts).toFixed(1)}%`)])
 }
 
@@ -52,7 +60,12 @@ function table(budget: number, all: readonly Outcome[]): string {
   const kinds = new Set([...KINDS.filter((kind) => present.has(kind)), ...present])
   return [
     line(`${budget} characters`, ['facts', ...METHODS]),
-    ...[...kinds].map((kind) => row(kind, outcomes.filter((outcome) => outcome.kind === kind))),
+    ...[...kinds].map((kind) =>
+      row(
+        kind,
+        outcomes.filter((outcome) => outcome.kind === kind),
+      ),
+    ),
     row('overall', outcomes),
   ].join('\n')
 }

@@ -33,7 +33,8 @@ export function dialogueOf(transcript: string): Said[] {
     if (!record) return []
     const { content } = record.message
     const speaker = record.type === 'user' ? 'User' : 'Assistant'
-    const texts = typeof content === 'string' ? [content] : content.map((block) => (block.type === 'text' && block.text) || '')
+    const texts =
+      typeof content === 'string' ? [content] : content.map((block) => (block.type === 'text' && block.text) || '')
     return texts
       .map((text): Said => ({ speaker, text: text.trim() }))
       .filter(({ text }) => text !== '' && !(speaker === 'User' && INJECTED.some((start) => text.startsWith(start))))
@@ -43,13 +44,18 @@ export function dialogueOf(transcript: string): Said[] {
 const labelled = ({ speaker, text }: Said) => `${speaker}: ${text}`
 
 /** The end of the conversation. */
-export const tail = (dialogue: readonly Said[], budget: number): string => dialogue.map(labelled).join('\n\n').slice(-budget)
+export const tail = (dialogue: readonly Said[], budget: number): string =>
+  dialogue.map(labelled).join('\n\n').slice(-budget)
 
 /** Each prompt and each turn's last reply, without code blocks, all cut to the greatest multiple of five that fits. */
 export function turns(dialogue: readonly Said[], budget: number): string {
   const lines = dialogue
     .filter(({ speaker }, index) => speaker === 'User' || dialogue[index + 1]?.speaker !== 'Assistant')
-    .map((said) => labelled(said).replace(/```.*?```/gs, '').replace(/\s+/g, ' '))
+    .map((said) =>
+      labelled(said)
+        .replace(/```.*?```/gs, '')
+        .replace(/\s+/g, ' '),
+    )
   const sizeAt = (width: number) => lines.reduce((size, line) => size + Math.min(line.length, width) + 1, -1)
   let width = budget
   while (width > 0 && sizeAt(width) > budget) width -= 5

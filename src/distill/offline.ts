@@ -1,26 +1,57 @@
 import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../summary.ts'
-import { clip, oneLine } from '../text.ts'
+import { clip, oneLine, plainText } from '../text.ts'
 import type { Conversation } from '../turn.ts'
 import { ownTurns } from './content.ts'
-import { editedFiles, relativeText } from './paths.ts'
+import { failingCommands, fileLists } from './offline/context.ts'
+import { withGoal } from './offline/goal.ts'
+import { withOpenWork } from './offline/open-work.ts'
+import { stillStanding } from './offline/overturned.ts'
+import { ranked } from './offline/rank.ts'
+import type { Statement } from './offline/statement.ts'
+import { statementsOf } from './offline/statements.ts'
+import { relativeText } from './paths.ts'
+
+const MAX_TITLE = 72
+const MAX_FILE_LINES = 6
+
+/** The lists of files and failures are not prose, so they enter at a set depth instead of competing with it. */
+const FAILURES_AFTER = 1500
+const FILES_AFTER = 2000
+const MORE_FILES_AFTER = 7000
+
+function insertAfter(order: Statement[], characters: number, added: readonly Statement[]): void {
+  let size = 0
+  const at = order.findIndex(({ text }) => {
+    size += text.length
+    return size > characters
+  })
+  order.splice(at === -1 ? order.length : at, 0, ...added)
+}
+
+function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item {
+  const isRemark = section === 'Progress' && speaker === 'user'
+  return { section, text: oneLine(isRemark ? `User: ${text}` : text), turn, speaker, rank }
+}
 
 /** Distils a redacted conversation with no model. The same input always gives the same summary. */
 export function distil(conversation: Conversation, roots: readonly string[]): Summary {
+  const clean = (text: string) => relativeText(plainText(text), roots)
   const turns = ownTurns(conversation.turns)
-  const items: Item[] = []
-  const add = (section: Item['section'], text: string, turn: number, speaker: Item['speaker']) =>
-    items.push({ section, text: clip(oneLine(relativeText(text, roots)), 400), turn, speaker, rank: items.length + 1 })
-  for (const { number, entries } of turns) {
-    for (const entry of entries) {
-      if (entry.kind === 'prompt') add(items.length === 0 ? 'Goal' : 'Instructions', entry.text, number, 'user')
-    }
-    const reply = entries.findLast((entry) => entry.kind === 'reply')
-    if (reply) add(/decid|because/i.test(reply.text) ? 'Decisions' : 'Progress', reply.text, number, 'agent')
-  }
-  const files = editedFiles(turns, roots)
-  if (files.length > 0) add('Context', `Edited: ${files.join(', ')}`, turns.at(-1)?.number ?? 1, 'agent')
-  return {
-    title: clip(conversation.title ?? items[0]?.text ?? 'Untitled session', 72),
-    items: fitItems(items, SUMMARY_BUDGET),
-  }
+  const said = withOpenWork(stillStanding(withGoal(statementsOf(turns, clean))), turns, clean)
+  const failures = failingCommands(turns, clean)
+  const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)
+
+  const order = ranked(said)
+  insertAfter(order, FAILURES_AFTER, failures)
+  insertAfter(order, FILES_AFTER, files.slice(0, 1))
+  insertAfter(order, MORE_FILES_AFTER, files.slice(1))
+  const ranks = new Map(order.map((statement, index) => [statement, index + 1]))
+  const items = [...said, ...files, ...failures].flatMap((statement) => {
+    const rank = ranks.get(statement)
+    return rank ? itemOf(statement, rank) : []
+  })
+
+  const goal = items.find(({ section }) => section === 'Goal') ?? items[0]
+  const title = oneLine(clean(conversation.title ?? '')) || goal?.text.replace(/[.。]$/, '') || 'Untitled session'
+  return { title: clip(title, MAX_TITLE), items: fitItems(items, SUMMARY_BUDGET) }
 }

@@ -1,0 +1,120 @@
+import { type Block, blocksOf } from './blocks.ts'
+import { isProse, sentencesOf } from './sentences.ts'
+
+/** A paragraph or a list item that can be read without the lines around it. */
+export interface Passage {
+  sentences: string[]
+  /** The heading or lead-in that it stands under. */
+  topic: string
+  kind: 'heading' | 'item' | 'text'
+  /** Its number or letter in a list, in capitals, by which a reader may pick it. */
+  marker?: string
+  /** It describes one of several alternatives, so it is no fact. */
+  alternative: boolean
+}
+
+const MAX_JOINED_LIST = 220
+const MAX_INLINE_CODE = 90
+
+const NAMED_OPTION = /^(?:option|approach|alternative|opción|opção|方案|案) ?([A-E]|\d)\b[\s:.)：–—-]*/i
+const NUMBERED = /^(?:(?:step|phase|task) )?(\d{1,2})[.):] /i
+const OFFERS_OPTIONS =
+  /\b(?:options|alternatives|approaches|either|choices|(?:like|want) me to|should (?:we|I)|we could|ways to)\b[^.]{0,40}$|^which\b.*\?$/i
+/** Its items complete it, and would be false or meaningless alone. */
+const BINDS_ITEMS =
+  /\b(?:no|not|never|without|if|unless|before|would|could)\b|n't\b|\b(?:that|to|by|for|of|with|because|when|will|should|must|now|and|but)[:：]$/i
+const SAYS_NOTHING =
+  /\bhere(?:'s| is| are)\b|\b(?:summary|following|changes(?: made)?|as follows|what (?:I|was|we)\b.*)[:：]$/i
+const DANGLES =
+  /\b(?:is|are|be|was|like|with|to|this|these|as|shows?|says?|run|add|use|try|via|by|in|at|for|of|from|either|because|becomes|now|example|following|here|outputs?|prints?|returns?|gives?|shows)[:：]$/i
+
+const leadsIn = (text: string) => /[:：]$/.test(text)
+const unstopped = (text: string) => text.replace(/[.;,:：]$/, '')
+
+/** The items that directly follow a block and belong to it. */
+function itemsUnder(blocks: readonly Block[], at: number): Block[] {
+  const parent = blocks[at]
+  const items: Block[] = []
+  for (let next = blocks[at + 1]; next?.kind === 'item' && items.length < 12; next = blocks[at + 1 + items.length]) {
+    if (parent?.kind === 'item' && next.depth <= parent.depth) break
+    items.push(next)
+  }
+  return items
+}
+
+/** A sentence that ends in a colon, completed by what follows it, and how many blocks that took. */
+function completed(
+  lead: string,
+  blocks: readonly Block[],
+  at: number,
+  keepsItems: boolean,
+): { text: string; taken: number } {
+  const next = blocks[at + 1]
+  if (SAYS_NOTHING.test(lead) && lead.length < 80) return { text: '', taken: 0 }
+  if (next?.kind === 'code' && next.text.length <= MAX_INLINE_CODE && !/`|^$/.test(next.text)) {
+    return { text: `${lead} \`${next.text}\``, taken: 1 }
+  }
+  if (
+    next?.kind === 'text' &&
+    next.text.length <= MAX_JOINED_LIST &&
+    !leadsIn(next.text) &&
+    !OFFERS_OPTIONS.test(lead) &&
+    isProse(next.text)
+  )
+    return { text: `${lead} ${next.text}`, taken: 1 }
+  const items = keepsItems ? [] : itemsUnder(blocks, at)
+  const parts = items.map(({ text }) => unstopped(sentencesOf(text)[0] ?? ''))
+  const listOf = (count: number) => `${lead} ${parts.slice(0, count).join('; ')}.`
+  let count = parts.length
+  if (BINDS_ITEMS.test(lead)) while (count > 1 && listOf(count).length > MAX_JOINED_LIST) count--
+  else if (listOf(count).length > MAX_JOINED_LIST || items.some(({ text }) => sentencesOf(text).length > 1)) count = 0
+  if (count > 0) return { text: listOf(count), taken: items.length }
+  const standsAlone = !DANGLES.test(lead) && (lead.split(' ').length > 5 || lead.includes('`'))
+  return { text: standsAlone ? `${unstopped(lead)}.` : '', taken: 0 }
+}
+
+/** `keepsItems` says of a lead-in that each item under it matters on its own. */
+export function passagesOf(markdown: string, keepsItems: (lead: string) => boolean): Passage[] {
+  const blocks = blocksOf(markdown)
+  const passages: Passage[] = []
+  let heading = ''
+  let lead = ''
+  let option: Block | undefined
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at]
+    if (!block || block.kind === 'code' || !isProse(block.text)) continue
+    const { kind } = block
+    const named = NAMED_OPTION.exec(block.text)
+    const isOption = named !== null && (kind !== 'text' || /[:–—-]/.test(named[0]))
+    const numbered = kind === 'item' ? null : NUMBERED.exec(block.text)
+    const text = block.text.slice((isOption ? named : numbered)?.[0].length ?? 0)
+    if (isOption) option = block
+    else if (kind === 'heading' ? block.depth <= (option?.depth ?? 0) : kind === 'text' && option?.kind !== 'heading')
+      option = undefined
+    if (kind !== 'item') lead = ''
+    if (kind === 'heading') heading = text
+
+    const topic = lead || heading
+    const marker = (isOption ? named[1] : (numbered?.[1] ?? block.marker))?.toUpperCase()
+    const alternative =
+      option !== undefined || (kind === 'item' && (OFFERS_OPTIONS.test(topic) || /^[A-E]$/.test(marker ?? '')))
+    const sentences = sentencesOf(text)
+    const last = sentences.at(-1) ?? ''
+    if (leadsIn(last)) {
+      if (kind !== 'item' || block.depth === 0) lead = kind === 'item' && !keepsItems(last) ? lead : last
+      const { text: whole, taken } = completed(last, blocks, at, OFFERS_OPTIONS.test(last) || keepsItems(last))
+      sentences.splice(-1, 1, ...(whole ? [whole] : []))
+      at += taken
+    } else if (kind === 'text' && OFFERS_OPTIONS.test(last)) lead = last
+    if (sentences.length > 0) {
+      passages.push({
+        sentences,
+        topic,
+        kind: kind === 'heading' && leadsIn(last) ? 'text' : kind,
+        marker,
+        alternative,
+      })
+    }
+  }
+  return passages
+}

@@ -1,0 +1,80 @@
+import type { Section } from '../../summary.ts'
+import * as cue from './cues.ts'
+import { ownWords, read, type Thought, thoughtsOf } from './reading.ts'
+import { isQuestion, joined } from './sentences.ts'
+import { type Origin, type Statement, statement } from './statement.ts'
+import { termsOf } from './terms.ts'
+import { P } from './tune.ts'
+
+const ASKS_TO_KNOW =
+  /^(?:q: |question: |but |so |and )?(?:how|what|why|where|which|who|when|is|are|does|did|do (?:we|you|i)|has|was)\b/i
+const PROPOSES = /\b(?:can|could|would|will) you\b|\b(?:can|could|shall) we\b|\b(?:please|let's)\b/i
+
+function asks(sentence: string): boolean {
+  const text = ownWords(sentence)
+  if (isQuestion(text)) return PROPOSES.test(text) && !ASKS_TO_KNOW.test(text)
+  return cue.RULE.test(text) || (cue.REQUEST.test(text) && !ASKS_TO_KNOW.test(text))
+}
+
+/** The user's own sections, where a command outranks a choice: "use X, not Y" is an instruction. */
+function placed({ text, section, passage }: Thought, english: boolean): Section | undefined {
+  if (section === 'Decisions' && /^use\b/i.test(text) && !cue.REASON.test(text)) return 'Instructions'
+  if (section && /^(?:never|always|don'?t|do not)\b/i.test(text)) return 'Instructions'
+  // "It doesn't work" is a report. It is a dead end only with what was tried, or why it cannot work.
+  if (
+    section === 'Dead ends' &&
+    !cue.REASON.test(text) &&
+    /n'?t work|not work/.test(text) &&
+    !/\btried\b|\bdid/i.test(text)
+  )
+    return undefined
+  if (passage.alternative) return undefined
+  if (section) return section
+  if (!english) return isQuestion(text) ? undefined : 'Instructions'
+  return asks(text) || (passage.kind === 'item' && !isQuestion(text) && asks(passage.topic))
+    ? 'Instructions'
+    : undefined
+}
+
+function weightOf(text: string, section: Section | undefined): number {
+  if (!section) return isQuestion(text) ? P.question : P.said
+  if (section !== 'Instructions') return P.userCue
+  return cue.RULE.test(text) ? P.rule : P.request
+}
+
+const isChore = (text: string) =>
+  cue.CHORE.test(text) &&
+  !cue.RULE.test(text) &&
+  termsOf(text).length < 5 &&
+  !/\b(?:before|after|every|each|only|with)\b/.test(text)
+
+/** People write in fragments. A remark is kept with the request or the remark beside it, while the two stay short. */
+function belongTogether(last: Thought, next: Thought): boolean {
+  if (last.text.length + next.text.length > P.joinUser) return false
+  if (!next.section) return !last.section || (last.section === 'Instructions' && !isQuestion(next.text))
+  if (next.section !== 'Instructions' || cue.RULE.test(next.text)) return false
+  return !last.section && (cue.LEANS_BACK.test(next.text) || /\b(?:it|this|that|them|these)\b/.test(next.text))
+}
+
+/** What the user said in their own words. A remark or a question goes under Progress, beside its answer. */
+export function promptStatements(prompt: string, english: boolean, origin: Origin): Statement[] {
+  const parts: Thought[] = []
+  for (const thought of thoughtsOf(read(prompt), (sentence) => asks(sentence))) {
+    const next = { ...thought, section: placed(thought, english) }
+    const last = parts.at(-1)
+    if (last && belongTogether(last, next)) {
+      last.text = joined(last.text, next.text)
+      last.section ??= next.section
+    } else parts.push(next)
+  }
+  // In a long paste, the user's own words are at the start and the end.
+  const centrality = (index: number) => 1 / (1 + P.paste * Math.min(index, parts.length - 1 - index))
+  return parts.map(({ text, section }, index) =>
+    statement(
+      section ?? 'Progress',
+      text,
+      isChore(text) && section === 'Instructions' ? 0 : weightOf(text, section) * centrality(index),
+      origin,
+    ),
+  )
+}

@@ -1,0 +1,92 @@
+import type { Section } from '../../summary.ts'
+import * as cue from './cues.ts'
+import { type Passage, passagesOf } from './passages.ts'
+import { isQuestion, joined, withoutFiller } from './sentences.ts'
+import { MAX_JOINED } from './statement.ts'
+import { termsOf } from './terms.ts'
+
+/** One or two sentences that belong together, and the section that their own words put them in. */
+export interface Thought {
+  text: string
+  section?: Section
+  passage: Passage
+}
+
+function sectionOfTopic(topic: string): Section | undefined {
+  if (cue.LATER_TOPIC.test(topic)) return 'Next steps'
+  if (cue.DECISION_TOPIC.test(topic)) return 'Decisions'
+  return cue.FAILURE_TOPIC.test(topic) ? 'Dead ends' : undefined
+}
+
+export const read = (markdown: string): Passage[] => passagesOf(markdown, (lead) => sectionOfTopic(lead) !== undefined)
+
+const CONDITION = /^(?:if|when|unless|once|whether|suppose)\b/i
+const TOOLING = /\b(?:tool|skill|(?:sub)?agent|grep)\b/i
+
+/** Quoted text, code and asides have no say in what a sentence is doing. */
+export const ownWords = (sentence: string): string => sentence.replace(/`[^`]*`|"[^"]*"|\([^()]*\)/g, 'it')
+
+/** What the sentence says of itself, whoever said it. */
+export function sectionOf(sentence: string): Section | undefined {
+  if (isQuestion(sentence) || CONDITION.test(sentence)) return undefined
+  const own = ownWords(sentence)
+  if (cue.DECIDED.test(own) && !/^(?:next|todo)\b/i.test(own)) return 'Decisions'
+  if (cue.FAILED.test(own) && !/\bnot .* until\b|n't work until/.test(own)) return 'Dead ends'
+  if (cue.LATER.test(own)) return 'Next steps'
+  const chooses = cue.CHOOSES.test(own) && (cue.REASON.test(own) || cue.CONTRAST.test(own) || / over /.test(own))
+  return chooses && !TOOLING.test(own) ? 'Decisions' : undefined
+}
+
+const CLAUSE_BREAK =
+  /(?:,? so |; (?:so )?|, (?:and|but) )(?=(?:I|we|let's|next|never|don't|do not|always)\b)|, (?=(?:never|don't|do not|always) )/i
+
+/** "X failed, so we chose Y" is a dead end and a decision. */
+function clausesOf(sentence: string): string[] {
+  const split = CLAUSE_BREAK.exec(sentence)
+  if (!split) return [sentence]
+  const first = sentence.slice(0, split.index)
+  const second = sentence.slice(split.index + split[0].length)
+  const [before, after] = [sectionOf(first), sectionOf(second)]
+  return before && after && before !== after ? [`${first}.`, second] : [sentence]
+}
+
+/** Whether a sentence with no section of its own is needed to make sense of the one before it, or needs that one. */
+function continues(last: Thought, text: string): boolean {
+  if (isQuestion(text) || isQuestion(last.text) || cue.NARRATION.test(text)) return false
+  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !cue.REASON.test(last.text)
+  return cue.OPENS_REASON.test(text) || cue.LEANS_BACK.test(text) || (wantsReason && !cue.ACCOMPLISHED.test(text))
+}
+
+/** `standsAlone` keeps a sentence from being joined to the one before it. */
+export function thoughtsOf(passages: readonly Passage[], standsAlone: (sentence: string) => boolean): Thought[] {
+  const thoughts: Thought[] = []
+  for (const passage of passages) {
+    const listed = passage.kind === 'heading' ? undefined : sectionOfTopic(passage.topic)
+    for (const text of passage.sentences.map(withoutFiller).flatMap(clausesOf)) {
+      if (text === '') continue
+      const last = thoughts.at(-1)
+      const section = sectionOf(text)
+      const adjoins = last?.passage === passage || (last?.section !== undefined && cue.OPENS_REASON.test(text))
+      if (last && adjoins && last.text.length + text.length < MAX_JOINED) {
+        // "It failed" and "That is for later" give their section to the sentence that names what they mean.
+        const refersBack =
+          section && !last.section && section !== 'Decisions' && cue.LEANS_BACK.test(text) && !isQuestion(last.text)
+        const belongs =
+          (!section || section === last.section) &&
+          !standsAlone(text) &&
+          (continues(last, text) || (listed && !section))
+        if (
+          refersBack ||
+          belongs ||
+          (last.section === 'Dead ends' && !standsAlone(text) && !section && termsOf(last.text).length < 2)
+        ) {
+          last.text = joined(last.text, text)
+          last.section ??= section
+          continue
+        }
+      }
+      thoughts.push({ text, section: listed && !isQuestion(text) ? listed : section, passage })
+    }
+  }
+  return thoughts
+}

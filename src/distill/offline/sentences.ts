@@ -1,0 +1,48 @@
+/** Code and brackets are matched first, so that a full stop inside them ends nothing. */
+const BOUNDARY = /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B|Mr|Ms|Dr)|\.\.|^\d+)\.$/i
+
+export function sentencesOf(line: string): string[] {
+  const sentences: string[] = []
+  let from = 0
+  for (const match of line.matchAll(BOUNDARY)) {
+    if (match[1] === undefined) continue
+    const end = match.index + match[0].length
+    const sentence = line.slice(from, end).trim()
+    const runsOn = /(?:etc\.|["”)])$/.test(sentence.slice(-4)) && /^ [a-z]/.test(line.slice(end, end + 2))
+    if (runsOn || ABBREVIATION.test(sentence.slice(-9))) continue
+    sentences.push(sentence)
+    from = end
+  }
+  const rest = line.slice(from).trim()
+  return rest === '' ? sentences : [...sentences, rest]
+}
+
+const FILLER =
+  /^(?:(?:(?:all )?done|perfect|great|excellent|good|nice|cool|interesting|ah+|oh|uh+(?: oh)?|[uh]m+|h+m+|ha|ok(?:ay)?|alright|right|well|so|also|and|anyway|now|sure|yeah|yep|yes|got it|understood|noted|thanks|thank you|i see|i understand|confirmed|there it is|makes sense|sounds good|all good|but|fixed(?!:)|found (?:it|the (?:bug|issue|problem))|i see the (?:issue|problem)(?: now)?|q|question|(?:good|great|excellent|nice|fair|valid) (?:catch|point|question|idea|call|thinking)s?|you(?:'re| are) (?:absolutely )?(?:right|correct))(?: ?[,.!…:]+(?: |$)| [-–—] |—|$))+/i
+
+/** Without the pleasantries and throat-clearing that open it. */
+export const withoutFiller = (sentence: string): string => sentence.replace(FILLER, '')
+
+export const isQuestion = (sentence: string): boolean => /[?？؟][\s"”)]*$/.test(sentence)
+
+export const capitalised = (text: string): string =>
+  text.replace(/^[a-z](?=[a-z']*[ ,:?])/, (first) => first.toUpperCase())
+
+/** Two sentences on one line, with a full stop between them if the first had none. */
+export function joined(first: string, second: string): string {
+  if (/[。！？]$/.test(first)) return first + second
+  return `${first}${/[.!?:;,]["”)]?$/.test(first) ? '' : '.'} ${second}`
+}
+
+const OUTPUT =
+  /^(?:[$❯>#]\s|at \S+[ :(]|-{3} |[{}[\]]|<\/?\w+[ >]|\S+:\d+(?::\d+)?(?:: |$)|File "|Traceback |(?:FAIL|PASS|npm ERR!)(?:\s|$)|\d{2,4}[-/:]\d\d[-/:]\d\d)/
+
+/** False for logs, stack traces and source code that were pasted with no fence. */
+export function isProse(line: string): boolean {
+  const bare = line.replace(/`[^`]*`|https?:\S+|\[REDACTED\]/g, 'x')
+  if (OUTPUT.test(bare) || (/[{};]$/.test(bare) && /[=(){}]/.test(bare))) return false
+  return (
+    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) && /\p{L}/u.test(bare)
+  )
+}

@@ -1,0 +1,83 @@
+/** The words of a text that carry its meaning, in any script. */
+
+const wordsIn = (list: string) => new Set(list.split(/\s+/))
+
+const GRAMMAR =
+  wordsIn(`a about after again all already also an and any are aren't as at be because been before being both but by
+  can can't cannot could did didn't do does doesn't doing don't each either else even every for from had has have haven't having he
+  her here here's his how i i'd i'll i'm i've if in instead into is isn't it it's its just let let's may me might more most much must my
+  never no nor not now of off on once one only or other our out over own please rather really same shall she should since so some still
+  such than that that's the their them then there there's these they they're this those though through to too under until up us very via
+  was wasn't we we'd we'll we're we've were what what's when where whether which while who why will with without won't would yes yet you
+  you'd you'll you're your`)
+
+const EVERYDAY =
+  wordsIn(`actual actually add always anything approach back bit better chang check clean code complet correct correctly
+  current currently decid decision don ensur everyth exist fil find fine first fix found get give go goe going good got great happen
+  implement includ issu keep know lik look mad mak mayb mean need new next ok okay pass problem properly put quit ready right run said
+  say see seem something step successfully summary sur tak thing think tri try two updat us use used using verify want way well work`)
+
+const WORD =
+  /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+|(?:--?)?[\w\u00c0-\u0dff\u1e00-\u1fff]+(?:['’./-][\w\u00c0-\u0dff]+)*/g
+const UNSPACED = /^[\u0e00-\u0e7f\u3040-\ud7af]/
+const NAME = /[a-z][A-Z]|[_./]|^--|\d|^[A-Z]{3,}$/
+
+/** Marks a term as an identifier, a path, a flag or a number. */
+const EXACT = '`'
+export const isExact = (term: string): boolean => term.startsWith(EXACT)
+
+const stem = (word: string) =>
+  word.length > 3
+    ? word.replace(/(?:'s|ies|ied|(?<=...)ing|(?<=..)ed|(?<!s)e?s|e)$/, '').replace(/([^aeiousl])\1$/, '$1')
+    : word
+
+function termsOfWord(word: string): string[] {
+  // Scripts written without spaces are compared by pairs of characters.
+  if (UNSPACED.test(word)) return Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2))
+  const lower = word.toLowerCase().replace('’', "'")
+  if (GRAMMAR.has(lower) || (word.length < 2 && !/\d/.test(word))) return []
+  if (NAME.test(word)) return [EXACT + (/\.\w+$/.test(lower) ? lower.slice(lower.lastIndexOf('/') + 1) : lower)]
+  return lower.split('-').flatMap((part) => {
+    const term = stem(part)
+    return part.length < 2 || GRAMMAR.has(part) || EVERYDAY.has(term) || EVERYDAY.has(part) ? [] : term
+  })
+}
+
+const MAX_REMEMBERED = 20_000
+const remembered = new Map<string, string[]>()
+
+/** Each once, in the order of the text. */
+export function termsOf(text: string): string[] {
+  if (remembered.size > MAX_REMEMBERED) remembered.clear()
+  const terms = new Set<string>()
+  for (const word of text.match(WORD) ?? []) {
+    let own = remembered.get(word)
+    if (!own) {
+      own = termsOfWord(word)
+      remembered.set(word, own)
+    }
+    for (const term of own) terms.add(term)
+  }
+  return [...terms]
+}
+
+/** The share of the terms that the others hold. */
+export const shareIn = (terms: readonly string[], others: readonly string[]): number =>
+  terms.filter((term) => others.includes(term)).length / Math.max(terms.length, 1)
+
+const FOREIGN_GRAMMAR =
+  wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour avec pas ne dans
+  der die das und ist nicht mit ein eine einen zu bitte wir ich den dem für il di che non per della um uma com não os da na het een
+  van niet och att inte nie się ve bir için yang dan untuk`)
+
+/** Whether the text is in a language that the English cue phrases cannot read. */
+export function isForeign(text: string): boolean {
+  const words =
+    text
+      .slice(0, 600)
+      .replace(/`[^`]*`/g, '')
+      .toLowerCase()
+      .match(WORD) ?? []
+  const foreign = words.filter((word) => FOREIGN_GRAMMAR.has(word) || /[^ -~’]/.test(word)).length
+  return foreign > words.filter((word) => word.length > 2 && GRAMMAR.has(word)).length && foreign >= words.length * 0.1
+}
