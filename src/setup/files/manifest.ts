@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto'
+import { existsSync, rmSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import * as z from 'zod/mini'
+import { readJson, writeAtomically } from '../../files.ts'
+import { foldersAbove, overwrite, removeIfEmpty } from './disk.ts'
+
+const Written = z.object({
+  /** The bytes that `init` found, in base64; absent where it made the file. */
+  before: z.optional(z.string()),
+  /** The hash of what `init` left, as long as putting `before` back is all that it takes to undo it. */
+  after: z.optional(z.string()),
+  /** Written to be committed. */
+  team: z.boolean(),
+})
+export type Written = z.infer<typeof Written>
+
+const Stored = z.object({
+  agents: z.array(z.string()),
+  files: z.record(z.string(), Written),
+  folders: z.array(z.string()),
+})
+
+export const hashOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
+
+export const bytesBefore = ({ before }: Written): Buffer | undefined =>
+  before === undefined ? undefined : Buffer.from(before, 'base64')
+
+/** What `init` did in this clone, so that it can be undone. Paths are stored relative, since repositories move. */
+export class Manifest {
+  /** False in a clone where `init` never ran, or whose state folder was deleted. */
+  readonly exists: boolean
+  private readonly stored: z.infer<typeof Stored>
+  private readonly path: string
+
+  constructor(private readonly stateDir: string) {
+    this.path = join(stateDir, 'installed.json')
+    const { data } = Stored.safeParse(readJson(this.path))
+    this.exists = data !== undefined
+    this.stored = data ?? { agents: [], files: {}, folders: [] }
+  }
+
+  get agents(): readonly string[] {
+    return this.stored.agents
+  }
+
+  addAgents(names: readonly string[]): void {
+    if (this.exists && names.every((name) => this.agents.includes(name))) return
+    this.stored.agents = [...new Set([...this.agents, ...names])]
+    this.save()
+  }
+
+  files(): string[] {
+    return Object.keys(this.stored.files).map((key) => resolve(this.stateDir, key))
+  }
+
+  written(path: string): Written | undefined {
+    return this.stored.files[this.key(path)]
+  }
+
+  markTeam(path: string): void {
+    const written = this.written(path)
+    if (!written || written.team) return
+    written.team = true
+    this.save()
+  }
+
+  /** Writes a file, after noting how to undo that. `exact` is false if `found` is not worth putting back. */
+  write(path: string, found: Buffer | undefined, bytes: Buffer, { team = false, exact = true } = {}): void {
+    const earlier = found && this.written(path)
+    const isUndoable = earlier ? earlier.after === hashOf(found) : exact
+    this.stored.files[this.key(path)] = {
+      before: earlier ? earlier.before : found?.toString('base64'),
+      after: isUndoable ? hashOf(bytes) : undefined,
+      team: team || (earlier?.team ?? false),
+    }
+    const created = foldersAbove(path, (folder) => !existsSync(folder)).map((folder) => this.key(folder))
+    this.stored.folders = [...new Set([...this.stored.folders, ...created])]
+    this.save()
+    overwrite(path, bytes)
+  }
+
+  /** Writes the bytes or, with none, deletes the file and the folders that were made for it under `root`. */
+  restore(path: string, bytes: Buffer | undefined, root: string): void {
+    if (bytes) return void overwrite(path, bytes)
+    rmSync(path, { force: true })
+    const isOurs = (folder: string) => !this.written(path) || this.stored.folders.includes(this.key(folder))
+    foldersAbove(path, (folder) => folder !== root && isOurs(folder) && removeIfEmpty(folder))
+  }
+
+  delete(): void {
+    rmSync(this.path, { force: true })
+  }
+
+  private key(path: string): string {
+    return relative(this.stateDir, path)
+  }
+
+  private save(): void {
+    // Settings can hold keys.
+    writeAtomically(this.path, JSON.stringify(this.stored, null, 2), { mode: 0o600 })
+  }
+}
