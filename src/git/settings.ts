@@ -1,5 +1,5 @@
 import type { Repo } from './repo.ts'
-import { fieldsOf, git, runGit } from './run.ts'
+import { fieldsOf, git, runGit, tryGit } from './run.ts'
 
 /** Git's configuration. Section and variable names are in lower case, as git lists them. */
 export type GitSettings = ReadonlyMap<string, readonly string[]>
@@ -27,3 +27,7 @@ export function setSetting(repo: Repo, key: string, value: string): void {
 export function unsetSetting(repo: Repo, key: string): void {
   runGit(repo, ['config', '--local', '--unset-all', '--', key])
 }
+
+/** The value in this clone's own config file. */
+export const localSetting = (repo: Repo, key: string): string | undefined =>
+  tryGit(repo, ['config', '--local', '--get', '--', key])

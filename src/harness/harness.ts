@@ -83,6 +83,8 @@ export interface Skill {
   instructions: string
   /** The `git-baton` commands that it runs, such as `recover`, for agents that pre-approve them. */
   commands: string[]
+  /** A command that reads the arguments on stdin and never fails. An agent that can puts its output first. */
+  preload?: string
 }
 
 export interface Installer {

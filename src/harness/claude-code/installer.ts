@@ -22,14 +22,21 @@ const hooks = (path: string): Installable[] =>
     value: { hooks: [{ type: 'command', command: hookCommand(claudeCode.name, event), timeout: TIMEOUT_SECONDS }] },
   }))
 
-const slashCommand = (skill: Skill): Installable => ({
-  kind: 'file',
-  path: `.claude/skills/${skill.name}/SKILL.md`,
-  purpose: `/${skill.name}`,
-  content: skillFile(skill, skill.instructions, {
-    'allowed-tools': skill.commands.map((command) => `Bash(git-baton ${command}:*)`),
-  }),
-})
+/**
+ * The arguments are pasted in before a shell sees the text, so only a quoted here-document keeps them inert.
+ * `git baton` also works where Baton is not on the PATH, through the alias that `init` then sets.
+ */
+const preloading = (command: string): string =>
+  ['```!', `git baton ${command} <<'BATON_ARGUMENTS'`, '$ARGUMENTS', 'BATON_ARGUMENTS', '```', '', ''].join('\n')
+
+function slashCommand(skill: Skill): Installable {
+  const { name, instructions, commands, preload } = skill
+  const allowed = [...commands.map((command) => `git-baton ${command}`), ...(preload ? [`git baton ${preload}`] : [])]
+  const content = skillFile(skill, (preload ? preloading(preload) : '') + instructions, {
+    'allowed-tools': allowed.map((command) => `Bash(${command}:*)`),
+  })
+  return { kind: 'file', path: `.claude/skills/${name}/SKILL.md`, purpose: `/${name}`, content }
+}
 
 export const installer: Installer = {
   isPresent: (root, env) =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { codeOf } from '../../errors.ts'
 import { listFolder, readJson } from '../../files.ts'
+import { isRunning } from '../../lock.ts'
 import type { Env } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { peek } from '../shared/peek.ts'
@@ -11,14 +11,6 @@ const TRANSCRIPTS_TRIED = 8
 
 const sessionOfProcess = (pid: number, env: Env): string | undefined =>
   stringOf(fieldsOf(readJson(join(configFolder(env), 'sessions', `${pid}.json`))).sessionId)
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return codeOf(error) === 'EPERM'
-  }
-}
 
 /** A killed process leaves its file behind. */
 export const openSessions = (env: Env): string[] =>

@@ -19,6 +19,8 @@ const Stored = z.object({
   agents: z.array(z.string()),
   files: z.record(z.string(), Written),
   folders: z.array(z.string()),
+  /** The git settings that `init` set, each with the value that the clone had before. */
+  settings: z.record(z.string(), z.nullable(z.string())),
 })
 
 export const hashOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
@@ -37,7 +39,7 @@ export class Manifest {
     this.path = join(stateDir, 'installed.json')
     const { data } = Stored.safeParse(readJson(this.path))
     this.exists = data !== undefined
-    this.stored = data ?? { agents: [], files: {}, folders: [] }
+    this.stored = data ?? { agents: [], files: {}, folders: [], settings: {} }
   }
 
   get agents(): readonly string[] {
@@ -47,6 +49,16 @@ export class Manifest {
   addAgents(names: readonly string[]): void {
     if (this.exists && names.every((name) => this.agents.includes(name))) return
     this.stored.agents = [...new Set([...this.agents, ...names])]
+    this.save()
+  }
+
+  get settings(): Readonly<Record<string, string | null>> {
+    return this.stored.settings
+  }
+
+  noteSetting(key: string, before: string | undefined): void {
+    if (key in this.stored.settings) return
+    this.stored.settings[key] = before ?? null
     this.save()
   }
 

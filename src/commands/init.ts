@@ -1,0 +1,49 @@
+import { LLMS } from '../config/keys.ts'
+import { UsageError, UserError } from '../errors.ts'
+import { harnessNamed } from '../harness/registry.ts'
+import type { Clone } from '../memory/clone.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
+import { install } from '../setup/install.ts'
+import { outcomesReport } from './outcomes.ts'
+import type { Arguments } from './shell/arguments.ts'
+import type { Action } from './shell/command.ts'
+import { canAsk } from './shell/confirm.ts'
+
+function givenLlm(args: Arguments): string | undefined {
+  const llm = args.text('llm')
+  if (llm === undefined || LLMS.some((known) => known === llm)) return llm
+  throw new UsageError(`--llm takes one of ${LLMS.join(', ')}, not "${llm}".`)
+}
+
+/** Asked once: on the first `init` of a clone whose user has not chosen elsewhere. */
+async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<string | undefined> {
+  const isChosen = config.sources['llm.compaction.llm'] !== undefined || initialisedAgents(repo).length > 0
+  if (isChosen || args.flag('yes') || !canAsk(args)) return undefined
+  const { select } = await import('@clack/prompts')
+  const hintOf = (llm: string) =>
+    llm === 'none' ? 'offline and free' : 'a small model reads the redacted conversation, at your cost'
+  const answer = await select<string>({
+    message: 'Which model should distil sessions?',
+    options: LLMS.map((value) => ({ value, hint: hintOf(value) })),
+  })
+  if (typeof answer !== 'string') throw new UserError('Nothing was changed.')
+  return answer === 'none' ? undefined : answer
+}
+
+export const init: Action = async (args) => {
+  const named = [...new Set(args.texts('agent'))].map(harnessNamed)
+  const llm = givenLlm(args)
+  const clone = await openClone()
+  const agents = named.length > 0 ? named : await defaultAgents(clone.repo)
+  const team = args.flag('team')
+  const outcomes = await install(clone, { agents, team, llm: llm ?? (await offerLlm(args, clone)) })
+
+  const labels = agents.map(({ label }) => label).join(', ')
+  function headline(changed: boolean, failed: boolean): string {
+    if (failed) return `Baton is only partly set up for ${labels}. Mend what is named below and run \`baton init\` again.`
+    if (!changed) return `Baton is already set up for ${labels}. Nothing changed.`
+    return `Baton is set up for ${labels}. Start a new session and work as usual; after a clear, /recover brings it back.`
+  }
+  return outcomesReport(outcomes, headline, { agents: agents.map(({ name }) => name), team })
+}

@@ -1,0 +1,32 @@
+import type { Outcome } from '../setup/step.ts'
+import { plainText } from '../text.ts'
+import type { Report } from './shell/command.ts'
+import { columns, paint } from './shell/terminal.ts'
+
+/** The report of `init` or `uninstall`. `headline` is told whether anything changed, and whether anything failed. */
+export function outcomesReport(
+  outcomes: readonly Outcome[],
+  headline: (changed: boolean, failed: boolean) => string,
+  fields: object = {},
+): Report {
+  const changes = outcomes.filter((one) => one.kind === 'change').map(({ kind, ...change }) => change)
+  const leftOut = outcomes.filter((one) => one.kind === 'left-out').map(({ kind, ...left }) => left)
+  const notes = outcomes.filter((one) => one.kind === 'note').map(({ text }) => text)
+  const failed = leftOut.some(({ fault }) => fault)
+  const rows = changes.map(({ action, subject, detail }) => [
+    `  ${paint('green', action)}`,
+    plainText(subject),
+    paint('dim', detail),
+  ])
+  const paragraphs = [
+    headline(changes.length > 0, failed),
+    columns(rows),
+    leftOut.map(({ reason, fault }) => paint(fault ? 'red' : 'yellow', plainText(reason))).join('\n'),
+    plainText(notes.join('\n')),
+  ]
+  return {
+    json: { ...fields, changes, leftOut, notes },
+    text: paragraphs.filter(Boolean).join('\n\n'),
+    exitCode: failed ? 1 : 0,
+  }
+}

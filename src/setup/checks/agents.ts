@@ -1,0 +1,73 @@
+import type { Repo } from '../../git/repo.ts'
+import type { Harness, Installable } from '../../harness/harness.ts'
+import { HARNESSES } from '../../harness/registry.ts'
+import { localPath } from '../../memory/local.ts'
+import { openClone } from '../../sessions/open-clone.ts'
+import { isUninstalled } from '../../sessions/uninstalled.ts'
+import { initialisedAgents, installablesOf, presentAgents } from '../agents.ts'
+import type { Check, Finding } from '../check.ts'
+import { Manifest } from '../files/manifest.ts'
+import { planInstall } from '../files/plan.ts'
+import { survey } from '../files/survey.ts'
+import { targetsOf } from '../files/targets.ts'
+import { agentFiles } from '../steps/agent-files.ts'
+import { notesOn } from '../steps/agent-notes.ts'
+
+const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
+
+/** Capture depends on these. The MCP server and the skills only add to it. */
+const isHook = ({ purpose }: Pick<Installable, 'purpose'>) => /hook|plugin/i.test(purpose)
+
+async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team'): Promise<boolean> {
+  const targets = targetsOf(repo.root, (await installablesOf([agent], scope)).filter(isHook))
+  return targets.length > 0 && targets.every((target) => planInstall(target, undefined).action === 'none')
+}
+
+async function missingFiles(repo: Repo, agent: Harness, hooked: boolean): Promise<Finding[]> {
+  const manifest = manifestOf(repo)
+  const fix = async () =>
+    agentFiles.install?.({ clone: await openClone(repo), manifest: manifestOf(repo), agents: [agent], team: false })
+  return survey(repo, await installablesOf([agent], 'local')).flatMap((target): Finding[] => {
+    const plan = planInstall(target, manifest.written(target.path))
+    if (plan.action === 'none') return []
+    const stopsCapture = !hooked && target.purposes.some((purpose) => isHook({ purpose }))
+    const level = stopsCapture ? 'problem' : 'warning'
+    const about = `${agent.label}: ${target.name}`
+    const purposes = target.purposes.join(', ')
+    if (plan.action === 'leave') {
+      const hint = plan.fault ? 'Mend it, then run `baton doctor --fix`.' : undefined
+      return [{ level: plan.fault ? level : 'note', text: `${about} ${plan.reason} (${purposes}).`, hint }]
+    }
+    const text = `${about} is ${plan.found ? 'incomplete or out of date' : 'missing'} (${purposes}).`
+    return [target.tracked ? { level, text, hint: 'It is tracked: run `baton init --team`.' } : { level, text, fix }]
+  })
+}
+
+async function findingsOn(repo: Repo, agent: Harness, initialised: boolean): Promise<Finding[]> {
+  const hooked = (await hasHooks(repo, agent, 'local')) || (await hasHooks(repo, agent, 'team'))
+  if (!hooked && !initialised) return []
+  const notes = (await notesOn(agent, repo.root)).map((text): Finding => ({ level: 'note', text }))
+  const missing = initialised ? await missingFiles(repo, agent, hooked) : []
+  return [...(hooked ? [firing(repo, agent)] : []), ...missing, ...notes]
+}
+
+function firing(_repo: Repo, agent: Harness): Finding {
+  return { level: 'ok', text: `${agent.label}: hooks are installed.` }
+}
+
+export const agentsCheck: Check = {
+  name: 'agents',
+  async ofRepo(repo) {
+    const hint = 'Run `baton init`.'
+    if (isUninstalled(repo)) return [{ level: 'note', text: 'Baton was uninstalled here, so hooks do nothing.', hint }]
+    const initialised = initialisedAgents(repo)
+    const present = await presentAgents(repo)
+    const byAgent = await Promise.all(HARNESSES.map((agent) => findingsOn(repo, agent, initialised.includes(agent))))
+    if (byAgent.flat().length === 0) return [{ level: 'problem', text: 'No agent has hooks installed in this clone.', hint }]
+    return HARNESSES.flatMap((agent, index): Finding[] => {
+      const findings = byAgent[index] ?? []
+      if (findings.length > 0 || !present.includes(agent)) return findings
+      return [{ level: 'note', text: `${agent.label} is here but not set up.`, hint: `Run \`baton init --agent ${agent.name}\`.` }]
+    })
+  },
+}

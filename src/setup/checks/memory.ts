@@ -1,0 +1,16 @@
+import { assertWritable, formatOf } from '../../memory/format.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { storedSessions } from '../../memory/sessions.ts'
+import { plural } from '../../text.ts'
+import { takeWarnings } from '../../warnings.ts'
+import type { Check, Finding } from '../check.ts'
+
+export const memoryCheck: Check = {
+  name: 'memory',
+  async ofClone(clone) {
+    const memory = await takeIn(clone, { readOnly: true })
+    assertWritable(formatOf(memory))
+    const text = memory.tip ? `Readable, with ${plural(storedSessions(memory).length, 'session')}.` : 'Nothing is stored yet.'
+    return [{ level: 'ok', text }, ...takeWarnings().map((warning): Finding => ({ level: 'warning', text: warning }))]
+  },
+}

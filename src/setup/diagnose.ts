@@ -1,0 +1,43 @@
+import { explain } from '../errors.ts'
+import type { Repo } from '../git/repo.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Check, Finding } from './check.ts'
+import { agentsCheck } from './checks/agents.ts'
+import { configCheck } from './checks/config.ts'
+import { memoryCheck } from './checks/memory.ts'
+import { programCheck } from './checks/program.ts'
+
+/** In the order in which they are shown and fixed. */
+const CHECKS: Check[] = [configCheck, programCheck, agentsCheck, memoryCheck]
+
+export type Diagnosis = Finding & { check: string }
+
+export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
+  // The configuration's own check says why it cannot be opened.
+  const clone = await openClone(repo).catch(() => undefined)
+  const found: Diagnosis[] = []
+  for (const { name, ofRepo, ofClone } of CHECKS) {
+    try {
+      const findings = [...((await ofRepo?.(repo)) ?? []), ...((clone && (await ofClone?.(clone))) ?? [])]
+      found.push(...findings.map((finding) => ({ check: name, ...finding })))
+    } catch (error) {
+      found.push({ check: name, level: 'problem', text: explain(error) })
+    }
+  }
+  return found
+}
+
+/** Fixes what it can and looks again. `fixed` has the findings that are gone. */
+export async function repair(repo: Repo): Promise<{ fixed: Diagnosis[]; findings: Diagnosis[] }> {
+  const fixable = (await diagnose(repo)).filter(({ fix }) => fix)
+  const failures: Diagnosis[] = []
+  for (const { check, fix } of fixable) {
+    try {
+      await fix?.()
+    } catch (error) {
+      failures.push({ check, level: 'problem', text: `A fix failed: ${explain(error)}` })
+    }
+  }
+  const findings = [...(await diagnose(repo)), ...failures]
+  return { fixed: fixable.filter((old) => !findings.some(({ text }) => text === old.text)), findings }
+}
