@@ -63,11 +63,18 @@ export const agentsCheck: Check = {
     const initialised = initialisedAgents(repo)
     const present = await presentAgents(repo)
     const byAgent = await Promise.all(HARNESSES.map((agent) => findingsOn(repo, agent, initialised.includes(agent))))
-    if (byAgent.flat().length === 0) return [{ level: 'problem', text: 'No agent has hooks installed in this clone.', hint }]
+    if (byAgent.flat().length === 0)
+      return [{ level: 'problem', text: 'No agent has hooks installed in this clone.', hint }]
     return HARNESSES.flatMap((agent, index): Finding[] => {
       const findings = byAgent[index] ?? []
       if (findings.length > 0 || !present.includes(agent)) return findings
-      return [{ level: 'note', text: `${agent.label} is here but not set up.`, hint: `Run \`baton init --agent ${agent.name}\`.` }]
+      return [
+        {
+          level: 'note',
+          text: `${agent.label} is here but not set up.`,
+          hint: `Run \`baton init --agent ${agent.name}\`.`,
+        },
+      ]
     })
   },
 }

@@ -10,7 +10,9 @@ export const memoryCheck: Check = {
   async ofClone(clone) {
     const memory = await takeIn(clone, { readOnly: true })
     assertWritable(formatOf(memory))
-    const text = memory.tip ? `Readable, with ${plural(storedSessions(memory).length, 'session')}.` : 'Nothing is stored yet.'
+    const text = memory.tip
+      ? `Readable, with ${plural(storedSessions(memory).length, 'session')}.`
+      : 'Nothing is stored yet.'
     return [{ level: 'ok', text }, ...takeWarnings().map((warning): Finding => ({ level: 'warning', text: warning }))]
   },
 }

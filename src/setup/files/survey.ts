@@ -5,21 +5,15 @@ import { type Target, targetsOf } from './targets.ts'
 
 export type TrackedTarget = Target & { tracked: boolean }
 
-/** The files that these installables go in, in one worktree. */
+const withFolders = (path: string) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'))
+
+/**
+ * The files that these installables go in, in one worktree. What is in a submodule counts as tracked,
+ * and so does what lies behind a committed link that leaves the project.
+ */
 export function survey(worktree: Repo, installables: readonly Installable[]): TrackedTarget[] {
   const targets = targetsOf(worktree.root, installables)
-  const indexed = indexedPaths(
-    worktree,
-    targets.flatMap(({ gitPath }) => gitPath ?? []),
-  )
-  // A committed link can lead anywhere, so what lies behind one counts as tracked.
-  const links = indexedPaths(
-    worktree,
-    targets.flatMap(({ name, gitPath }) => (gitPath ? [] : name.split('/').slice(0, 1))),
-  )
-  const isBehindLink = (name: string) => [...links].some((link) => `${name}/`.startsWith(`${link}/`))
-  return targets.map((target) => ({
-    ...target,
-    tracked: target.gitPath ? indexed.has(target.gitPath) : isBehindLink(target.name),
-  }))
+  const pathsOf = ({ gitPath, name }: Target) => withFolders(gitPath ?? name)
+  const indexed = indexedPaths(worktree, [...new Set(targets.flatMap((target) => pathsOf(target).slice(0, 1)))])
+  return targets.map((target) => ({ ...target, tracked: pathsOf(target).some((path) => indexed.has(path)) }))
 }

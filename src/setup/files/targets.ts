@@ -38,7 +38,8 @@ export function targetsOf(root: string, installables: readonly Installable[]): T
   const targets = new Map<string, Target>()
   for (const item of installables) {
     const path = realPath(join(root, item.path))
-    const gitPath = isInside(realRoot, path) ? relative(realRoot, path).replaceAll(sep, '/') : undefined
+    const isInProject = isInside(realRoot, path) && !isInside(join(realRoot, '.git'), path)
+    const gitPath = isInProject ? relative(realRoot, path).replaceAll(sep, '/') : undefined
     const target = targets.get(path) ?? {
       name: item.path,
       path,

@@ -59,7 +59,8 @@ function removeFrom(worktree: Repo, target: TrackedTarget, { repo, manifest, tea
   if (plan.action === 'leave') return [leftOut(subject, `${plan.reason}, so it was left alone.`, plan.fault)]
   const isHere = worktree.root === repo.root
   if (target.tracked && !written?.team && !(team && isHere)) {
-    const rest = "is your team's, so it stays. Hooks in it now do nothing here; `baton uninstall --team` takes Baton out."
+    const rest =
+      "is your team's, so it stays. Hooks in it now do nothing here; `baton uninstall --team` takes Baton out."
     return isHere ? [leftOut(subject, rest)] : []
   }
   manifest.restore(target.path, plan.bytes, worktree.root)

@@ -4,7 +4,9 @@ import type { Step } from '../step.ts'
 /** What the user must still do in this agent, and how far it can be relied on. */
 export async function notesOn(agent: Harness, root: string): Promise<string[]> {
   const steps = (await agent.installer()).pendingSteps(root, process.env)
-  const caveat = agent.tested ? [] : ['Support follows its documented formats, and is untested against the real program.']
+  const caveat = agent.tested
+    ? []
+    : ['Support follows its documented formats, and is untested against the real program.']
   return [...steps, ...caveat].map((text) => `${agent.label}: ${text}`)
 }
 

@@ -4,7 +4,12 @@ import type { Installation, Outcome, Step } from '../step.ts'
 export const LLM_SETTING = 'baton.llm.compaction.llm'
 
 /** Sets a key in the clone's git config. `uninstall` puts back what was there. */
-export function setGitSetting({ clone, manifest }: Installation, key: string, value: string, detail: string): Outcome[] {
+export function setGitSetting(
+  { clone, manifest }: Installation,
+  key: string,
+  value: string,
+  detail: string,
+): Outcome[] {
   const before = localSetting(clone.repo, key)
   if (before === value) return []
   manifest.noteSetting(key, before)
@@ -25,6 +30,8 @@ export const gitSettings: Step = {
       if ((localSetting(repo, key) ?? null) === before) return []
       if (before === null) unsetSetting(repo, key)
       else setSetting(repo, key, before)
-      return [{ kind: 'change', action: before === null ? 'removed' : 'restored', subject: `git config ${key}`, detail: '' }]
+      return [
+        { kind: 'change', action: before === null ? 'removed' : 'restored', subject: `git config ${key}`, detail: '' },
+      ]
     }),
 }
