@@ -22,7 +22,10 @@ test.each([[[]], [['--team']]])('the tool came back after being disabled: init %
   expect(installed[LOCAL]).toMatch(/^100640 \xef\xbb\xbf\{\r\n\t\/\/ mine\r\n.*git-baton hook/s)
   expect(installed[LOCAL]).not.toMatch(/[^\r]\n/)
   expect(installed['.mcp.json']).toBe('-> dotfiles/mcp.json')
-  expect(Object.keys(JSON.parse(fs.readFileSync(repo.path('.mcp.json'), 'utf16le').slice(1)).mcpServers)).toEqual(['db', 'baton'])
+  expect(Object.keys(JSON.parse(fs.readFileSync(repo.path('.mcp.json'), 'utf16le').slice(1)).mcpServers)).toEqual([
+    'db',
+    'baton',
+  ])
 
   expect(repo.json('init', ...EVERY_AGENT, '--llm', 'anthropic', ...flags).changes).toEqual([])
   expect(snapshot(repo)).toEqual(installed)

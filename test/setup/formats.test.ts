@@ -17,7 +17,10 @@ test('in any JSON document, adding is idempotent and removing restores every byt
   const documents = fc.record(
     {
       other: fc.jsonValue({ maxDepth: 2 }),
-      hooks: fc.record({ start: fc.constant([]), stop: fc.array(fc.record({ command: fc.string() })) }, { requiredKeys: [] }),
+      hooks: fc.record(
+        { start: fc.constant([]), stop: fc.array(fc.record({ command: fc.string() })) },
+        { requiredKeys: [] },
+      ),
       servers: fc.dictionary(fc.constantFrom('a', 'b'), fc.nat()),
     },
     { requiredKeys: [] },
@@ -32,7 +35,10 @@ test('in any JSON document, adding is idempotent and removing restores every byt
     fc.property(documents, fc.constantFrom('', '  ', '\t'), styles, (document, indent, chosen) => {
       const before = chosen.reduce((text, style) => style(text), JSON.stringify(document, null, indent))
       const { text } = json.add(before, SETTINGS)
-      expect(parseJsonc(text)).toMatchObject({ hooks: { stop: [...(document.hooks?.stop ?? []), hook] }, servers: { baton: server } })
+      expect(parseJsonc(text)).toMatchObject({
+        hooks: { stop: [...(document.hooks?.stop ?? []), hook] },
+        servers: { baton: server },
+      })
       expect(json.add(text, SETTINGS).text).toBe(text)
       expect(json.remove(text, SETTINGS, before)).toBe(before)
     }),

@@ -129,8 +129,14 @@ test("a file that does not parse, and the user's own /recover, are named and lef
 test('--llm is stored; a wrong agent, a wrong model or no repository changes nothing', () => {
   const box = sandbox()
   const repo = box.repo()
-  expect(repo.tryBaton('init', '--agent', 'vim')).toMatchObject({ status: 2, stderr: expect.stringContaining('claude-code') })
-  expect(repo.tryBaton('init', '--llm', 'gpt')).toMatchObject({ status: 2, stderr: expect.stringContaining('anthropic') })
+  expect(repo.tryBaton('init', '--agent', 'vim')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('claude-code'),
+  })
+  expect(repo.tryBaton('init', '--llm', 'gpt')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('anthropic'),
+  })
   expect(box.folder('plain').tryBaton('init').stderr).toContain('not in a git repository')
   expect(repo.exists('.claude')).toBe(false)
   repo.baton('init', '--llm', 'codex')

@@ -46,8 +46,9 @@ function addSetting(text: string, setting: Setting, all: readonly Setting[]): { 
   const stale = runsBaton(value) && batonsItems(node).find((item) => !current.some((holder) => isIn(item, holder)))
   if (!stale) return { text: holderOf(value) ? text : addMember(text, node, value), replaced: false }
   // In place, because an agent may remember which hooks were approved by their position.
-  if (!holderOf(value) && stale.parent === node) return { text: replaceValue(text, stale, value), replaced: true }
-  return { text: addSetting(removeMember(text, stale), setting, all).text, replaced: true }
+  const takesItsPlace = !holderOf(value) && stale.parent === node
+  const updated = takesItsPlace ? replaceValue(text, stale, value) : removeMember(text, stale)
+  return { text: addSetting(updated, setting, all).text, replaced: true }
 }
 
 function nextToRemove(tree: Node | undefined, { kind, at, value }: Setting, before: Node | undefined) {
