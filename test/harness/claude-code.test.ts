@@ -12,8 +12,10 @@ import {
   prompts,
   queue,
   read,
+  readPath,
   record,
   reply,
+  scratchFile,
   tool,
   user,
 } from './claude-records.ts'
@@ -117,6 +119,27 @@ test('drops what neither the user nor the model said aloud', async () => {
     ),
   )
   expect(entriesOf(conversation).map(({ text }) => text)).toEqual(['Go', 'Done'])
+})
+
+test("a subagent's edits and commits count once, and its words do not", async () => {
+  const notified = () => user('<task-notification>\n<task-id>a2</task-id>')
+  const path = scratchFile(
+    jsonl(
+      user('Go'),
+      tool('Agent', {}, 'ok', { details: { agentId: 'a1' } }),
+      tool('Agent', {}, 'ok', { details: { agentId: 'a2', status: 'async_launched' } }),
+      reply('Started'),
+      notified(),
+      notified(),
+    ),
+  )
+  const folder = path.replace('.jsonl', '/subagents')
+  fs.mkdirSync(folder, { recursive: true })
+  const looked = [user('Task'), tool('Bash', { command: 'ls' }), reply('Found')]
+  fs.writeFileSync(join(folder, 'agent-a1.jsonl'), jsonl(looked, tool('Edit', { file_path: '/app/a.js' })))
+  fs.writeFileSync(join(folder, 'agent-a2.jsonl'), jsonl(tool('Bash', { command: 'git commit -qm Fix' })))
+  const { conversation } = await readPath(path)
+  expect(entriesOf(conversation).map(({ kind }) => kind)).toEqual(['prompt', 'edit', 'reply', 'command', 'commit'])
 })
 
 test('counts usage once for a message, at its final value', async () => {

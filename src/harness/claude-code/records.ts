@@ -1,25 +1,26 @@
-import type { Entry, Usage } from '../../turn.ts'
+import type { Entry } from '../../turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
-import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
+import { type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { withoutTag } from '../shared/said.ts'
 import { compactionSummary, isMachineText, promptEntries, withoutInjections } from './prompts.ts'
 import { PromptQueue, type QueueState } from './queue.ts'
 import { skimLine } from './skim.ts'
-import { type ToolState, Tools } from './tools.ts'
+import { finishedSubagent, type SubagentOffsets, subagentRecords } from './subagents.ts'
+import { changesProject, type ToolState, Tools } from './tools.ts'
+import { type CountedUsage, newUsage } from './usage.ts'
 
 const MOST_BRANCH_POINTS = 300
-const MOST_OPEN_MESSAGES = 16
 const BOOKKEEPING =
   /^(progress|summary|pr-link|tag|mode|permission-mode|last-prompt|atis-latch|call-started|tools-used|cost-state|worktree-state|content-replacement|(api-request|file-history|agent|attribution)[\w-]*)$/
 
 interface State {
   queue: QueueState
   tools: ToolState
+  subagents: SubagentOffsets
   /** Where recent prompts hang in the tree of records. */
   branchPoints: { parent: string; uuid: string; turn: number }[]
-  /** What was counted for recent messages, each of which repeats its usage in several records. */
-  counted: { id: string; usage: Usage }[]
+  counted: CountedUsage
   /** The file is a subagent's own, so its side chain is the conversation. */
   isSubagent?: boolean
   isLinked?: boolean
@@ -36,6 +37,7 @@ class ClaudeParser implements RecordParser {
   constructor(
     private readonly builder: ConversationBuilder,
     private readonly state: State,
+    private readonly path: string,
   ) {
     this.queue = new PromptQueue(builder, state.queue)
     this.tools = new Tools(builder, state.tools)
@@ -93,6 +95,7 @@ class ClaudeParser implements RecordParser {
     const blocks = listOf(content).filter(isFields)
     const results = blocks.filter((block) => block.type === 'tool_result')
     if (results.length > 0) this.takeResults(record, results)
+    if (record.type === 'user') this.takeSubagent(record)
     const texts = textsOf(content)
     if (results.length > 0 && texts.length === 0) return true
 
@@ -105,12 +108,14 @@ class ClaudeParser implements RecordParser {
     }
     this.state.isLinked ||= typeof record.parentUuid === 'string'
     // A fork's copies were paid for in the session that it left.
-    if (!record.forkedFrom && isFields(message.usage)) this.countUsage(stringOf(message.id), message.usage)
+    if (!record.forkedFrom && isFields(message.usage)) this.builder.addUsage(newUsage(message, this.state.counted))
     const isFromModel = message.model !== '<synthetic>' && !record.isApiErrorMessage
     for (const text of isMain && isFromModel ? texts : []) {
       if (text !== 'No response requested.') this.builder.add({ kind: 'reply', text: withoutTag(text, 'thinking') })
     }
-    for (const block of blocks) if (block.type === 'tool_use') this.tools.call(block, stringOf(record.cwd))
+    for (const block of blocks) {
+      if (block.type === 'tool_use' && (isMain || changesProject(block))) this.tools.call(block, stringOf(record.cwd))
+    }
     return true
   }
 
@@ -120,6 +125,18 @@ class ClaudeParser implements RecordParser {
       const isPlain = result.is_error !== true && !this.tools.needsResult(stringOf(result.tool_use_id) ?? '')
       this.builder.at(isPlain ? undefined : timeOf(record.timestamp))
       this.tools.result(result, fieldsOf(record.toolUseResult))
+    }
+  }
+
+  /** Of a subagent's work only its edits and commits count. Its words are not the conversation. */
+  private takeSubagent(report: Fields): void {
+    const id = finishedSubagent(report)
+    for (const record of id ? subagentRecords(this.path, id, this.state.subagents) : []) {
+      this.builder.at(timeOf(record.timestamp))
+      for (const block of listOf(fieldsOf(record.message).content).filter(isFields)) {
+        if (block.type === 'tool_use' && changesProject(block)) this.tools.call(block, stringOf(record.cwd))
+        if (block.type === 'tool_result') this.tools.outcome(block)
+      }
     }
   }
 
@@ -169,36 +186,15 @@ class ClaudeParser implements RecordParser {
     }
     if (state.branchPoints.push(point) > MOST_BRANCH_POINTS) state.branchPoints.shift()
   }
-
-  /** Early versions wrote a message's first blocks before its count was final, so a repeat adds the difference. */
-  private countUsage(id: string | undefined, reported: Fields): void {
-    const { counted } = this.state
-    let message = counted.findLast((known) => known.id === id)
-    if (!message) {
-      message = { id: id?.slice(0, 128) ?? '', usage: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } }
-      if (counted.push(message) > MOST_OPEN_MESSAGES) counted.shift()
-    }
-    const { usage } = message
-    function rise(key: keyof Usage, value: unknown): number {
-      const added = Math.max(0, countOf(value) - usage[key])
-      usage[key] += added
-      return added
-    }
-    this.builder.addUsage({
-      input: rise('input', reported.input_tokens),
-      output: rise('output', reported.output_tokens),
-      cacheRead: rise('cacheRead', reported.cache_read_input_tokens),
-      cacheWrite: rise('cacheWrite', reported.cache_creation_input_tokens),
-    })
-  }
 }
 
-export const claudeFormat: JsonlFormat<State> = {
+export const claudeFormat = (path: string): JsonlFormat<State> => ({
   initialState: () => ({
     queue: { waiting: [], delivered: [], dequeued: false },
     tools: { awaited: [], tasks: [] },
+    subagents: [],
     branchPoints: [],
     counted: [],
   }),
-  parser: (builder, state) => new ClaudeParser(builder, state),
-}
+  parser: (builder, state) => new ClaudeParser(builder, state, path),
+})

@@ -1,11 +1,13 @@
 import type { Todo } from '../../turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
+import { commitMessagesIn } from '../shared/commits.ts'
 import { type Fields, fieldsOf, stringOf, textsOf } from '../shared/fields.ts'
 import { statusOf, todosEntry } from '../shared/todos.ts'
 import { withoutInjections } from './prompts.ts'
 
 const MOST_AWAITED = 64
+const EDITORS = new Set<unknown>(['Edit', 'MultiEdit', 'Write', 'NotebookEdit'])
 const REJECTION = "The user doesn't want to"
 const FEEDBACK = /the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$/s
 const NOT_RUN = /^(<tool_use_error>|Permission (to use|for this)|Claude requested permissions|\[Request interrupted)/
@@ -19,6 +21,9 @@ export interface ToolState {
   tasks: (Todo & { id: string })[]
 }
 
+export const changesProject = ({ name, input }: Fields): boolean =>
+  EDITORS.has(name) || commitMessagesIn(stringOf(fieldsOf(input).command) ?? '').length > 0
+
 /** Turns tool calls and their results into entries. They are paired by id, since parallel calls interleave. */
 export class Tools {
   constructor(
@@ -29,15 +34,9 @@ export class Tools {
   call(block: Fields, cwd: string | undefined): void {
     const id = stringOf(block.id) ?? ''
     const input = fieldsOf(block.input)
+    const path = EDITORS.has(block.name) && (stringOf(input.file_path) ?? stringOf(input.notebook_path))
+    if (path && !OWN_FILE.test(path)) this.builder.openCall(id, { paths: [path], cwd })
     switch (block.name) {
-      case 'Edit':
-      case 'MultiEdit':
-      case 'Write':
-      case 'NotebookEdit': {
-        const path = stringOf(input.file_path) ?? stringOf(input.notebook_path)
-        if (path && !OWN_FILE.test(path)) this.builder.openCall(id, { paths: [path], cwd })
-        break
-      }
       case 'Bash':
       case 'PowerShell':
         this.builder.openCall(id, { command: stringOf(input.command) ?? '' })
@@ -48,6 +47,8 @@ export class Tools {
       case 'TaskUpdate':
         this.updateTask(input)
         break
+      case 'Task':
+      case 'Agent':
       case 'TaskCreate':
       case 'AskUserQuestion':
       case 'ExitPlanMode': {
@@ -64,21 +65,27 @@ export class Tools {
     return this.builder.needsOutput(id) || this.state.awaited.some((call) => call.id === id)
   }
 
+  /** Ends an edit or a command, and returns the result's text. */
+  outcome(block: Fields, fallback?: string): string {
+    const text = textsOf(block.content).join('\n')
+    const didNotRun = text.startsWith(REJECTION) || NOT_RUN.test(text)
+    const outcome = block.is_error !== true ? 'succeeded' : didNotRun ? 'not-run' : 'failed'
+    this.builder.closeCall(stringOf(block.tool_use_id) ?? '', outcome, text || fallback)
+    return text
+  }
+
   /** `details` is the record's structured copy of the result. */
   result(block: Fields, details: Fields): void {
     const id = stringOf(block.tool_use_id) ?? ''
-    const text = textsOf(block.content).join('\n')
+    const text = this.outcome(block, stringOf(details.stdout))
     const call = this.state.awaited.find((awaited) => awaited.id === id)
     if (call) this.state.awaited = this.state.awaited.filter((awaited) => awaited !== call)
 
     if (block.is_error === true) {
-      const rejected = text.startsWith(REJECTION)
-      this.builder.closeCall(id, rejected || NOT_RUN.test(text) ? 'not-run' : 'failed', text)
-      const feedback = rejected && FEEDBACK.exec(withoutInjections(text))?.[1]
+      const feedback = text.startsWith(REJECTION) && FEEDBACK.exec(withoutInjections(text))?.[1]
       if (feedback) this.builder.add({ kind: 'prompt', via: 'rejection', text: feedback })
       return
     }
-    this.builder.closeCall(id, 'succeeded', text || stringOf(details.stdout))
     if (call?.tool === 'ExitPlanMode') this.addPlan(details.plan)
     if (call?.tool === 'AskUserQuestion') this.addAnswers(details, text)
     if (call?.tool === 'TaskCreate') {

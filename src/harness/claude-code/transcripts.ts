@@ -33,7 +33,7 @@ function sessionsIn(projects: string, name: string, folders: readonly string[]):
 
 export const transcripts: Transcripts = {
   recognises: (head) => OWN_KEY.test(head) || OWN_TYPE.test(head) || (SPEAKER.test(head) && MESSAGE.test(head)),
-  read: (path, options) => readJsonl(path, options, claudeFormat),
+  read: (path, options) => readJsonl(path, options, claudeFormat(path)),
   async find(given, env) {
     const folders = spellingsOf(given)
     const projects = projectsFolder(env)

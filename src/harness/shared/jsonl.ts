@@ -8,7 +8,7 @@ import { eachLine, type TranscriptFile, withTranscript } from './lines.ts'
 import { leadingRecords, salvage } from './salvage.ts'
 
 /** Raise it when a cursor's shape or meaning changes: transcripts are then read again from the start. */
-const CURSOR_VERSION = 1
+const CURSOR_VERSION = 2
 const FINGERPRINT_BYTES = 4096
 
 /** One agent's JSONL format. */
