@@ -43,6 +43,7 @@ export const init: Action = async (args) => {
   function headline(changed: boolean, failed: boolean): string {
     if (failed)
       return `Baton is only partly set up for ${labels}. Mend what is named below and run \`baton init\` again.`
+    if (outcomes.some(({ kind }) => kind === 'left-out')) return `Baton is set up for ${labels}, except as named below.`
     if (!changed) return `Baton is already set up for ${labels}. Nothing changed.`
     return `Baton is set up for ${labels}. Start a new session and work as usual; after a clear, /recover brings it back.`
   }
