@@ -1,7 +1,7 @@
 import { clip, oneLine } from '../../text.ts'
 import type { Entry, Turn } from '../../turn.ts'
 import { editedFiles } from '../paths.ts'
-import { type Statement, statement } from './statement.ts'
+import { type Clean, type Statement, statement } from './statement.ts'
 
 const MAX_FILE_LIST = 160
 const MAX_FAILING = 3
@@ -25,7 +25,7 @@ const stepsOf = (command: string) =>
 /** The program and its subcommand, so that a pass of the whole suite clears a failure of one test. */
 const familyOf = (step: string) => /^\S+(?: (?:run|exec|-m))?(?: [a-z][\w-]*(?=[ :]|$))?/.exec(step)?.[0] ?? step
 
-export function failingCommands(turns: readonly Turn[], clean: (text: string) => string): Statement[] {
+export function failingCommands(turns: readonly Turn[], clean: Clean): Statement[] {
   const failing = new Map<string, { steps: string[]; turn: number }>()
   for (const { number: turn, entries } of turns) {
     for (const entry of entries) {

@@ -10,7 +10,7 @@ const ADOPT = 'go with|stick (?:with|to)|switch (?:\\w+ ){0,3}to|standardi[sz]e 
 export const DECIDED = anyOf(
   '^(?:(?:final|design|key) )?(?:decision|decided|verdict|agreed)(?: made| \\d)?(?::| [-–—] | to )',
   phrases(
-    "(?<!(?:not|n't|never|be) (?:yet )?)(?:decided|opted|agreed) (?:to|on|that|against|for|not|we)",
+    "(?:decided|opted|agreed)(?<!(?:not|n't|never|be) (?:yet )?\\w+) (?:to|on|that|against|for|not|we)",
     "(?:we|i)(?:['’]ve| have)? (?:chose|chosen|picked|selected|settled on|went (?:with|for))",
     '(?:the|our|my) decision (?:is|was)',
     `(?:${WE_WILL}|let['’]?s|let us)(?: just| now| instead)? (?:${ADOPT})`,
@@ -52,7 +52,7 @@ const HELP = '(?:really )?(?:work|help|fix (?:it|this|the)|solve|pan out|scale|b
 export const FAILED = anyOf(
   '^(?:dead[ -]end|failed (?:attempt|approach)|tried)\\b',
   "(?:^|\\b(?:i|we)(?:['’]ve| have| had| also| first| already| then)* )(?:tried|attempted|experimented with)\\b.*(?:\\b(?:but|however|fail\\w*|broke|crash\\w*|no luck|not)\\b|n['’]t)",
-  `(?<!\\b(?:that|which|when|if) .{0,30})(?<!. (?:that|which) )\\b(?:(?:did|does|wo|would|could|ca)n['’]?t|(?:did|does|will|would|can) ?not) ${HELP}\\b`,
+  `\\b(?:(?:did|does|wo|would|could|ca)n['’]?t|(?:did|does|will|would|can) ?not) ${HELP}\\b(?<!\\b(?:that|which|when|if) .{0,45})`,
   `^(?:that|this|it) (?:\\w+ ){0,2}(?:\\w+n['’]?t|not) ${HELP}\\b`,
   phrases(
     'would (?:break|be (?:overkill|risky|too \\w+))',
@@ -62,14 +62,14 @@ export const FAILED = anyOf(
     '(?:i|that|this|guess|theory|hypothesis|assumption|diagnosis|idea) (?:about .{1,40} )?(?:was|is|proved) (?:wrong|mistaken|incorrect)',
     'i was \\w+ing the wrong|turned out (?:not|to be (?:wrong|too|a dead))|(?:i|we) reverted|failed because',
   ),
-  opening('reverted (?:the|my|to)'),
+  opening('reverted (?:the|my|to)', '(?:that|this|it) (?:also )?failed', '(?:i |we )?rejected', '(?:i|we) (?:also )?considered .*but'),
   'no funcion[óa]|não funcion|n.a pas (?:marché|fonctionné)|ne (?:marche|fonctionne) pas|nicht funktioniert|funktioniert nicht|не сработал|не помог|行不通|不行|尝试.*但|试了.*但|うまくいか|試しましたが|試したが',
 )
 
 export const LATER = anyOf(
   '^(?:the )?(?:next(?: steps?| up| time| session)?|to-?do|remaining(?: work)?|still to do|left to do|follow[ -]?up|tomorrow|later)(?: ?[:,]| [-–—] | (?:is|are|we|i|you|will|would)\\b)',
   phrases(
-    "(?<!(?:['’]d|would) )" + 'still (?:needs?|have to|has to|to (?:do|be)|open|pending|outstanding)',
+    "still(?<!(?:['’]d|would) still) (?:needs?|have to|has to|to (?:do|be)|open|pending|outstanding)",
     "(?:not|n['’]t) (?:\\w+ ){0,2}yet|yet to|remains? to be|left to do|what(?:['’]s| is) left|what remains",
     'next (?:steps?|thing|task) (?:is|are|will|would)',
     '(?:as|for|in|to) a (?:\\w+ )?follow[ -]?up|(?:for|until) later|(?:is|are|was) (?:deferred|postponed)|future enhancement',
@@ -97,7 +97,8 @@ export const RULE = anyOf(
     'remember (?:to|that)',
     'going forward',
   ),
-  opening('stop \\w+ing', 'prefer', 'only (?:use|ever)', 'important:', 'rule:'),
+  opening('stop \\w+ing', 'prefer', 'only (?:use|ever)', 'important(?=:)', 'rule(?=:)', 'remember(?=:)'),
+  '^(?:no (?:uses|use|toques)|nunca|siempre|sempre|não use|jamais|toujours|n.utilise|niemals|immer|никогда|всегда|не используй|不要|别|禁止|必须)|ないで',
 )
 const VERBS =
   `add adjust allow apply ask avoid build bump call change check clean commit configure consider convert copy cover create debug

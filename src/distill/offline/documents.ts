@@ -16,7 +16,7 @@ export const isPlan = (prompt: string): boolean =>
 export function planStatements(plan: string, carriedOut: boolean, origin: Origin): Statement[] {
   const passages = read(plan)
   const title = passages.find(({ kind }) => kind === 'heading')
-  const thoughts = thoughtsOf(passages.slice(title ? passages.indexOf(title) : 0), () => false)
+  const thoughts = thoughtsOf(passages.slice(title ? passages.indexOf(title) : 0))
   const purpose = thoughts.find(
     ({ passage }) =>
       passage.kind !== 'heading' && (cue.PURPOSE_TOPIC.test(passage.topic) || passage.topic === title?.topic),

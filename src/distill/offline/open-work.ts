@@ -3,7 +3,7 @@ import type { Turn } from '../../turn.ts'
 import * as cue from './cues.ts'
 import { read } from './reading.ts'
 import { isQuestion, withoutFiller } from './sentences.ts'
-import { type Statement, statement } from './statement.ts'
+import { type Clean, type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
 import { P } from './tune.ts'
 
@@ -16,7 +16,7 @@ const INTENDS = /^(?:now,? |first,? )?(?:let me(?! know)|I'll|I will) /i
 const LABEL = /^(?:next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) /i
 const STEP_WORDS = termsOf('todo remaining tomorrow later left')
 
-function openTodos(turns: readonly Turn[], clean: (text: string) => string): Statement[] {
+function openTodos(turns: readonly Turn[], clean: Clean): Statement[] {
   const turn = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'todos'))
   const list = turn?.entries.findLast((entry) => entry.kind === 'todos')
   if (!turn || !list) return []
@@ -44,7 +44,7 @@ function wasDone(step: Statement, later: readonly Statement[]): boolean {
 }
 
 /** How the session ended: on a request that got no report, or on a question or an intention of the agent's. */
-function ending(last: Turn, clean: (text: string) => string): { unanswered: boolean; open: Statement[] } {
+function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statement[] } {
   const reply = last.entries.findLast((entry) => entry.kind === 'reply')
   const sentences = read(clean(reply?.text ?? '')).flatMap((passage) => passage.sentences)
   const closing = withoutFiller(sentences.at(-1) ?? '')
@@ -62,7 +62,7 @@ function ending(last: Turn, clean: (text: string) => string): { unanswered: bool
 export function withOpenWork(
   statements: readonly Statement[],
   turns: readonly Turn[],
-  clean: (text: string) => string,
+  clean: Clean,
 ): Statement[] {
   const last = turns.at(-1)
   if (!last) return []

@@ -3,7 +3,7 @@ import * as cue from './cues.ts'
 import { ownWords, read, type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
-import { termsOf } from './terms.ts'
+import { isForeign, termsOf } from './terms.ts'
 import { P } from './tune.ts'
 
 const ASKS_TO_KNOW =
@@ -17,7 +17,7 @@ function asks(sentence: string): boolean {
 }
 
 /** The user's own sections, where a command outranks a choice: "use X, not Y" is an instruction. */
-function placed({ text, section, passage }: Thought, english: boolean): Section | undefined {
+function placed({ text, section, passage }: Thought, isOrder: boolean): Section | undefined {
   if (section === 'Decisions' && /^use\b/i.test(text) && !cue.REASON.test(text)) return 'Instructions'
   if (section && /^(?:never|always|don'?t|do not)\b/i.test(text)) return 'Instructions'
   // "It doesn't work" is a report. It is a dead end only with what was tried, or why it cannot work.
@@ -30,7 +30,7 @@ function placed({ text, section, passage }: Thought, english: boolean): Section 
     return undefined
   if (passage.alternative) return undefined
   if (section) return section
-  if (!english) return isQuestion(text) ? undefined : 'Instructions'
+  if (isOrder) return isQuestion(text) ? undefined : 'Instructions'
   return asks(text) || (passage.kind === 'item' && !isQuestion(text) && asks(passage.topic))
     ? 'Instructions'
     : undefined
@@ -56,11 +56,14 @@ function belongTogether(last: Thought, next: Thought): boolean {
   return !last.section && (cue.LEANS_BACK.test(next.text) || /\b(?:it|this|that|them|these)\b/.test(next.text))
 }
 
-/** What the user said in their own words. A remark or a question goes under Progress, beside its answer. */
-export function promptStatements(prompt: string, english: boolean, origin: Origin): Statement[] {
+/**
+ * What the user said in their own words. A remark or a question goes under Progress, beside its answer.
+ * With `isOrder`, all but a question is an instruction: the best reading of a language whose cues are not known.
+ */
+export function promptStatements(prompt: string, origin: Origin, isOrder = isForeign(prompt)): Statement[] {
   const parts: Thought[] = []
   for (const thought of thoughtsOf(read(prompt), (sentence) => asks(sentence))) {
-    const next = { ...thought, section: placed(thought, english) }
+    const next = { ...thought, section: placed(thought, isOrder) }
     const last = parts.at(-1)
     if (last && belongTogether(last, next)) {
       last.text = joined(last.text, next.text)
@@ -77,4 +80,20 @@ export function promptStatements(prompt: string, english: boolean, origin: Origi
       origin,
     ),
   )
+}
+
+/** A bare slash command is explained by what the agent first said that it would do. It can be a goal, but no more. */
+export function commandStatements(command: string, reply: string, origin: Origin): Statement[] {
+  const [, name, words] = /^(\S+)\s*(.*)/s.exec(command) ?? []
+  const [first, ...rest] = promptStatements(words ?? '', origin, true)
+  if (first) return [statement(first.section, `${name} ${first.text}`, first.weight, origin), ...rest]
+  if (words) return [statement('Progress', command, P.said, origin)]
+  const intention = read(reply)[0]?.sentences[0]?.replace(/^(?:I'll|I will|Let me) /, '')
+  return [statement('Instructions', intention ? `${name}: ${intention}` : command, 0, origin)]
+}
+
+/** An answer to a question that the agent put in a form. It is a decision unless the question only asked for a fact. */
+export function formAnswer(question: string, answer: string, origin: Origin): Statement {
+  const asksFact = /^(?:did|have|has|was|were|is|are|does|what (?:is|was|did|does|happen))\b/i.test(question) && !/should|prefer|want|like|ok/i.test(question)
+  return statement(asksFact ? 'Progress' : 'Decisions', `${question} → ${answer.replace(/ \(recommended\)/i, '')}`, P.userCue, origin)
 }

@@ -3,7 +3,6 @@ import * as cue from './cues.ts'
 import { type Passage, passagesOf } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 import { MAX_JOINED } from './statement.ts'
-import { termsOf } from './terms.ts'
 
 /** One or two sentences that belong together, and the section that their own words put them in. */
 export interface Thought {
@@ -27,7 +26,7 @@ const TOOLING = /\b(?:tool|skill|(?:sub)?agent|grep)\b/i
 export const ownWords = (sentence: string): string => sentence.replace(/`[^`]*`|"[^"]*"|\([^()]*\)/g, 'it')
 
 /** What the sentence says of itself, whoever said it. */
-export function sectionOf(sentence: string): Section | undefined {
+function sectionOf(sentence: string): Section | undefined {
   if (isQuestion(sentence) || CONDITION.test(sentence)) return undefined
   const own = ownWords(sentence)
   if (cue.DECIDED.test(own) && !/^(?:next|todo)\b/i.test(own)) return 'Decisions'
@@ -53,39 +52,35 @@ function clausesOf(sentence: string): string[] {
 /** Whether a sentence with no section of its own is needed to make sense of the one before it, or needs that one. */
 function continues(last: Thought, text: string): boolean {
   if (isQuestion(text) || isQuestion(last.text) || cue.NARRATION.test(text)) return false
-  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !cue.REASON.test(last.text)
+  if (cue.CORRECTION.test(text)) return false
+  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !cue.REASON.test(last.text) && !/\bbut\b|: |但/.test(last.text)
   return cue.OPENS_REASON.test(text) || cue.LEANS_BACK.test(text) || (wantsReason && !cue.ACCOMPLISHED.test(text))
 }
 
+/** "It failed" and "That is for later" give their section to the sentence that names what they mean. */
+const refersBack = (last: Thought, { text, section }: Thought) =>
+  !last.section && (section === 'Dead ends' || section === 'Next steps') && cue.LEANS_BACK.test(text) && !isQuestion(last.text)
+
+function belongsTo(last: Thought, next: Thought, standsAlone: (sentence: string) => boolean): boolean {
+  if (last.text.length + next.text.length >= MAX_JOINED) return false
+  if (last.passage !== next.passage) return last.section !== undefined && cue.OPENS_REASON.test(next.text)
+  if (refersBack(last, next)) return true
+  if (next.section) return next.section === last.section && cue.LEANS_BACK.test(next.text)
+  return !standsAlone(next.text) && (continues(last, next.text) || sectionOfTopic(last.passage.topic) !== undefined)
+}
+
 /** `standsAlone` keeps a sentence from being joined to the one before it. */
-export function thoughtsOf(passages: readonly Passage[], standsAlone: (sentence: string) => boolean): Thought[] {
+export function thoughtsOf(passages: readonly Passage[], standsAlone = (_sentence: string) => false): Thought[] {
   const thoughts: Thought[] = []
   for (const passage of passages) {
     const listed = passage.kind === 'heading' ? undefined : sectionOfTopic(passage.topic)
-    for (const text of passage.sentences.map(withoutFiller).flatMap(clausesOf)) {
-      if (text === '') continue
+    for (const text of passage.sentences.map(withoutFiller).filter(Boolean).flatMap(clausesOf)) {
       const last = thoughts.at(-1)
-      const section = sectionOf(text)
-      const adjoins = last?.passage === passage || (last?.section !== undefined && cue.OPENS_REASON.test(text))
-      if (last && adjoins && last.text.length + text.length < MAX_JOINED) {
-        // "It failed" and "That is for later" give their section to the sentence that names what they mean.
-        const refersBack =
-          section && !last.section && section !== 'Decisions' && cue.LEANS_BACK.test(text) && !isQuestion(last.text)
-        const belongs =
-          (!section || section === last.section) &&
-          !standsAlone(text) &&
-          (continues(last, text) || (listed && !section))
-        if (
-          refersBack ||
-          belongs ||
-          (last.section === 'Dead ends' && !standsAlone(text) && !section && termsOf(last.text).length < 2)
-        ) {
-          last.text = joined(last.text, text)
-          last.section ??= section
-          continue
-        }
-      }
-      thoughts.push({ text, section: listed && !isQuestion(text) ? listed : section, passage })
+      const next = { text, section: sectionOf(text), passage }
+      if (last && belongsTo(last, next, standsAlone)) {
+        last.text = joined(last.text, text)
+        last.section ??= next.section
+      } else thoughts.push(listed && !isQuestion(text) ? { ...next, section: listed } : next)
     }
   }
   return thoughts

@@ -60,7 +60,7 @@ export function replyStatements(
   origin: Origin,
 ): Statement[] {
   const place = reports ? (worked ? P.report : P.talk) : P.remark
-  return thoughtsOf(passages, () => false)
+  return thoughtsOf(passages)
     .map((thought) => ({ ...thought, text: thought.text.replace(TRAILING_NARRATION, '.') }))
     .filter((thought) => !isNoise(thought))
     .map((thought, index) => {
@@ -76,4 +76,11 @@ export function replyStatements(
         origin,
       )
     })
+}
+
+/** "That failed" is about what the reply before it set out to try. */
+export function withAttempt(reply: string, before: readonly Passage[]): string {
+  if (!/^(?:that|this|it) (?:also |still )?(?:failed|did(?:n['’]t| not) (?:work|help)|made no difference)/i.test(reply)) return reply
+  const attempt = /\b(?:let me|I'll|let's) try (.+?)[.:]?$/i.exec(before.at(-1)?.sentences.at(-1) ?? '')?.[1]
+  return attempt ? `Tried ${attempt}, but t${reply.replace(/^it/i, 'that').slice(1)}` : reply
 }

@@ -12,6 +12,9 @@ export interface Statement extends Omit<Item, 'rank'> {
 
 export type Origin = Pick<Item, 'turn' | 'speaker'>
 
+/** Makes a text from the transcript fit to show: relative paths, and no terminal escapes. */
+export type Clean = (text: string) => string
+
 const MAX_ITEM = 480
 
 /** Sentences are joined into one item only up to this length. */

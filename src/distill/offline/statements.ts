@@ -4,96 +4,79 @@ import * as cue from './cues.ts'
 import { commitStatements, compactionStatements, isPlan, planStatements } from './documents.ts'
 import { withExchange } from './exchange.ts'
 import type { Passage } from './passages.ts'
-import { promptStatements } from './prompts.ts'
+import { commandStatements, formAnswer, promptStatements } from './prompts.ts'
 import { read } from './reading.ts'
-import { replyStatements } from './replies.ts'
-import { type Origin, type Statement, statement } from './statement.ts'
-import { isForeign } from './terms.ts'
+import { replyStatements, withAttempt } from './replies.ts'
+import type { Clean, Origin, Statement } from './statement.ts'
 import { P } from './tune.ts'
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
 
 const isEdit = (entry: Entry) => entry.kind === 'edit'
+const isReply = (entry: Entry) => entry.kind === 'reply'
 const isReport = (reply: string) => reply.length > 300 && /\n(?:#|[-*] |\d\. |\|)/.test(reply)
 
-function fromPrompt({ text, via, question }: Prompt, offered: readonly Passage[], origin: Origin): Statement[] {
-  if (via === 'answer' && question)
-    return [statement('Decisions', `${question} → ${text.replace(/ \(recommended\)/i, '')}`, P.userCue, origin)]
-  const { settled, rest } = answered(text.trim(), offered, origin)
-  return [...settled, ...promptStatements(rest, !isForeign(rest), origin)]
-}
+/** Reads a conversation in order, since a prompt can mean nothing without the reply before it. */
+class Listener {
+  readonly statements: Statement[] = []
+  private lastReply: Passage[] = []
+  private lastAnswer: Statement[] = []
+  /** The entries that edits followed, and the plans that another plan replaced first. */
+  private readonly actedOn = new Set<Entry>()
+  private readonly redrafted = new Set<Entry>()
 
-/** A bare slash command is explained by what the agent first said that it would do. It can be a goal, but no more. */
-function fromCommand(command: string, reply: string, origin: Origin): Statement[] {
-  const [, name, words] = /^(\S+)\s*(.*)/s.exec(command) ?? []
-  const [first, ...rest] = promptStatements(words ?? '', false, origin)
-  if (first) return [statement(first.section, `${name} ${first.text}`, first.weight, origin), ...rest]
-  if (words) return [statement('Instructions', command, 1, origin)]
-  const intention = read(reply)[0]?.sentences[0]?.replace(/^(?:I'll|I will|Let me) /, '')
-  return [statement('Instructions', intention ? `${name}: ${intention}` : command, 0, origin)]
-}
-
-/** Everything said in the turns that could become an item, in order. `clean` is applied to each text first. */
-export function statementsOf(turns: readonly Turn[], clean: (text: string) => string): Statement[] {
-  const lastEdit = turns.flatMap(({ entries }) => entries).findLastIndex(isEdit)
-  const lastPlan = turns.flatMap(({ entries }) => entries).findLast((entry) => entry.kind === 'plan')
-  const statements: Statement[] = []
-  let offered: Passage[] = []
-  let position = -1
-  let lastAnswer: Statement[] = []
-
-  function from(
-    entry: Entry,
-    { number: turn, entries }: Turn,
-    standing: { last?: Entry; worked: boolean },
-  ): Statement[] {
-    const agent: Origin = { turn, speaker: 'agent' }
-    switch (entry.kind) {
-      case 'prompt': {
-        const user: Origin = { turn, speaker: 'user' }
-        const text = clean(entry.text)
-        if (entry.via === 'command')
-          return fromCommand(text, clean(entries.find((own) => own.kind === 'reply')?.text ?? ''), user)
-        if (isPlan(text)) return planStatements(text, position < lastEdit, user)
-        return fromPrompt({ ...entry, text, question: entry.question && clean(entry.question) }, offered, user)
-      }
-      case 'reply':
-        offered = read(clean(entry.text))
-        return replyStatements(
-          offered,
-          { reports: entry === standing.last || isReport(entry.text), worked: standing.worked },
-          agent,
-        )
-      case 'plan':
-        return entry === lastPlan || position < lastEdit
-          ? planStatements(clean(entry.text), position < lastEdit, agent)
-          : []
-      case 'commit':
-        return commitStatements(clean(entry.message), entry.sha, agent)
-      case 'compaction':
-        return compactionStatements(
-          clean(entry.summary ?? ''),
-          { alone: statements.length === 0, recent: turns.slice(-2).some(({ number }) => number === turn) },
-          agent,
-        )
-      default:
-        return []
+  constructor(
+    private readonly turns: readonly Turn[],
+    private readonly clean: Clean,
+  ) {
+    let edited = false
+    let planned = false
+    for (const entry of turns.flatMap(({ entries }) => entries).reverse()) {
+      if (edited) this.actedOn.add(entry)
+      if (planned && entry.kind === 'plan') this.redrafted.add(entry)
+      edited ||= isEdit(entry)
+      planned = entry.kind === 'plan' || (planned && !isEdit(entry))
     }
   }
 
-  for (const turn of turns) {
-    const standing = {
-      last: turn.entries.findLast((entry) => entry.kind === 'reply'),
-      worked: turn.entries.some(isEdit),
+  hear(turn: Turn): void {
+    const replies = turn.entries.filter(isReply)
+    const worked = turn.entries.some(isEdit)
+    if (cue.CONCEDES.test(replies[0]?.text.slice(0, 100) ?? '')) {
+      for (const doubted of this.lastAnswer) doubted.weight *= P.conceded
     }
-    const opening = turn.entries.find((entry) => entry.kind === 'reply')?.text.slice(0, 100) ?? ''
-    if (cue.CONCEDES.test(opening)) for (const doubted of lastAnswer) doubted.weight *= P.conceded
+    const agent: Origin = { turn: turn.number, speaker: 'agent' }
     const own = turn.entries.flatMap((entry) => {
-      position++
-      return from(entry, turn, standing)
+      if (entry.kind === 'prompt') return this.fromPrompt(entry, replies[0]?.text ?? '', { ...agent, speaker: 'user' })
+      if (entry.kind !== 'reply') return this.fromRecord(entry, agent)
+      this.lastReply = read(withAttempt(this.clean(entry.text), entry === replies[0] ? [] : this.lastReply))
+      return replyStatements(this.lastReply, { reports: entry === replies.at(-1) || isReport(entry.text), worked }, agent)
     })
-    for (const said of statements.length === 0 ? own : withExchange(own)) statements.push(said)
-    lastAnswer = standing.worked ? [] : own.filter(({ speaker }) => speaker === 'agent')
+    for (const said of this.statements.length === 0 ? own : withExchange(own)) this.statements.push(said)
+    this.lastAnswer = worked ? [] : own.filter(({ speaker }) => speaker === 'agent')
   }
-  return statements
+
+  private fromPrompt(prompt: Prompt, reply: string, origin: Origin): Statement[] {
+    const text = this.clean(prompt.text).trim()
+    if (prompt.via === 'command') return commandStatements(text, this.clean(reply), origin)
+    if (prompt.question) return [formAnswer(this.clean(prompt.question), text, origin)]
+    if (isPlan(text)) return planStatements(text, this.actedOn.has(prompt), origin)
+    const { settled, rest } = answered(text, this.lastReply, origin)
+    return [...settled, ...promptStatements(rest, origin)]
+  }
+
+  private fromRecord(entry: Entry, origin: Origin): Statement[] {
+    if (entry.kind === 'commit') return commitStatements(this.clean(entry.message), entry.sha, origin)
+    if (entry.kind === 'plan' && !this.redrafted.has(entry)) return planStatements(this.clean(entry.text), this.actedOn.has(entry), origin)
+    if (entry.kind !== 'compaction' || !entry.summary) return []
+    const recent = this.turns.slice(-2).some(({ number }) => number === origin.turn)
+    return compactionStatements(this.clean(entry.summary), { alone: this.turns[0]?.entries[0] === entry, recent }, origin)
+  }
+}
+
+/** Everything said in the turns that could become an item, in order. */
+export function statementsOf(turns: readonly Turn[], clean: Clean): Statement[] {
+  const listener = new Listener(turns, clean)
+  for (const turn of turns) listener.hear(turn)
+  return listener.statements
 }

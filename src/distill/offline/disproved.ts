@@ -1,0 +1,60 @@
+/** A guess is never kept as a fact. Once disproved, it is at most a dead end. */
+import * as cue from './cues.ts'
+import { adoptedIn, stanceOf, within } from './stance.ts'
+import { type Statement, statement } from './statement.ts'
+import { shareIn, termsOf } from './terms.ts'
+
+/** How many statements back a correction is looked for, which keeps the work linear. */
+const REACH = 60
+
+const CLEARS = /(?:^|, (?:and |but )?|: )([^,:]{3,40}?) (?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correct(?:ly)?|innocent|unrelated|not involved)\b/i
+
+const explains = ({ section, text }: Statement) => section === 'Progress' && (cue.DIAGNOSIS.test(text) || cue.GUESS.test(text))
+
+/** The earlier statements that rest on something which this one names and turns down. */
+function refutedBy(later: Statement, earlier: () => readonly Statement[]): Statement[] {
+  const cleared = later.section === 'Progress' && CLEARS.exec(later.text)?.[1]
+  const rejects = cleared ? [termsOf(cleared)] : /^(?:Progress|Context|Next steps)$/.test(later.section) ? [] : stanceOf(later).rejects
+  if (rejects.length === 0) return []
+  return earlier().filter((said) => {
+    if (!rejects.some((terms) => within(terms, said.terms))) return false
+    if (explains(said)) return true
+    if (cleared || said.turn === later.turn) return false
+    return said.section === 'Next steps' || (said.section === 'Progress' && rejects.some((terms) => within(terms, adoptedIn(said.text))))
+  })
+}
+
+/** "The real cause is Y" replaces the recent explanations that say something else. */
+const correctedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
+  cue.CORRECTION.test(later.text)
+    ? earlier().filter((said) => said.turn >= later.turn - 3 && explains(said) && shareIn(later.terms, said.terms) < 0.5)
+    : []
+
+/** "That didn't help" is about the explanation and the remedy just before it. */
+const failedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
+  cue.NO_BETTER.test(later.text)
+    ? earlier().filter(
+        (said) => said.speaker === 'agent' && said.turn >= later.turn - 1 && (explains(said) || (said.section === 'Decisions' && said.turn < later.turn)),
+      )
+    : []
+
+export function withoutDisproved(statements: readonly Statement[]): Statement[] {
+  const wrong = new Set<Statement>()
+  const failed = new Set<Statement>()
+  for (const [at, later] of statements.entries()) {
+    const earlier = () => statements.slice(Math.max(at - REACH, 0), at)
+    for (const said of [...refutedBy(later, earlier), ...correctedBy(later, earlier)]) wrong.add(said)
+    const attempts = failedBy(later, earlier)
+    for (const said of attempts) wrong.add(said)
+    const remedy = later.speaker === 'user' && attempts.at(-1)
+    if (remedy) failed.add(remedy)
+  }
+  // Only the guess that the session ended on is kept, in its own hedged words.
+  const last = statements.findLast(({ speaker, section }) => speaker === 'agent' && section !== 'Context' && section !== 'Next steps')
+  const isOldGuess = (said: Statement) =>
+    said.section === 'Progress' && said !== last && cue.GUESS.test(said.text) && (said.speaker === 'agent' || cue.DIAGNOSIS.test(said.text))
+  return statements.flatMap((said) => {
+    if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)
+    return wrong.has(said) || isOldGuess(said) ? [] : said
+  })
+}

@@ -1,0 +1,51 @@
+import { termsOf, shareIn } from './terms.ts'
+import type { Statement } from './statement.ts'
+
+/** What a statement takes up and what it turns down, as terms. */
+export interface Stance {
+  said: Statement
+  rejects: string[][]
+  adopts: string[]
+  /** Its terms before any reason, less those that it turns down. */
+  claims: string[]
+  /** What the choice is for, as in "use X for caching". */
+  purpose: string
+}
+
+const OBJECT = '((?:(?! (?:because|since|for|as|so|and|but|to|with|in|on|when|if|it|is|was|which|after|anymore) )[^,;:(]){1,50})'
+const REJECTING = [
+  'instead of|rather than|in place of|decided against|ruled out|rejected|tried',
+  '(?:switch|mov|migrat)\\w* (?:away )?from',
+  "(?:don['’]?t|never|not|no longer|stop|won['’]t) (?:use|using|want|need|add|go with)",
+  '(?:drop|ditch|scrap|forget|abandon|revert|undo|replac)\\w*(?: about)?',
+  'over(?<=(?:chose|picked|prefer|with) \\S{1,30} over)|not(?<=, not)',
+  "it(?:['’]s not| (?:is|was)(?: not|n['’]t))",
+]
+const REJECTS = new RegExp(`\\b(?:${REJECTING.join('|')}) ${OBJECT}`, 'gi')
+const ADOPTS = new RegExp(
+  `\\b(?:us(?:e|ing|ed)|(?:go|going|went|stick) with|(?:switch\\w*|back) to|chose:?|picked|decided on|decision:(?! use)|keep|restore) ${OBJECT}`,
+  'i',
+)
+const BLAMES_SUBJECT =
+  /(?:^|: )([^:]{3,60}?) (?:did|does|wo|is|was|are|were|will|would|made|had|failed|turned)(?:n['’]?t| not| no| a red| out| because)\b/i
+const PURPOSE = /\b(?:for|as) ([^,;.]{3,40}?)(?= because| since| instead|[,;.]|$)/i
+
+export const adoptedIn = (text: string): string[] => termsOf(ADOPTS.exec(text)?.[1] ?? '')
+
+export function stanceOf(said: Statement): Stance {
+  const head = said.text.split(/\b(?:because|since)\b|\. /)[0] ?? ''
+  const objects = [...said.text.matchAll(REJECTS)].map((match) => match[1] ?? '')
+  if (said.section === 'Dead ends' && objects.length === 0) objects.push(BLAMES_SUBJECT.exec(said.text)?.[1] ?? '')
+  const rejects = objects.map(termsOf).filter((terms) => terms.length > 0)
+  const kept = (term: string) => !rejects.some((terms) => terms.includes(term))
+  return {
+    said,
+    rejects,
+    adopts: adoptedIn(head).filter(kept),
+    claims: termsOf(head).filter(kept),
+    purpose: termsOf(PURPOSE.exec(head)?.[1] ?? '').join(),
+  }
+}
+
+/** Whether most of the terms are among the others. */
+export const within = (terms: readonly string[], others: readonly string[]): boolean => shareIn(terms, others) > 0.6
