@@ -11,7 +11,7 @@ const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
 const OWN_PROGRAM = /(?:^|[;&|(!]\s*)(?:\S*[/\\])?(?:git[- ])?baton(?:\s|$)/
 const GREETING =
-  /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?: \p{L}+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/iu
+  /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?: [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
 

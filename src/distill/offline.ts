@@ -7,6 +7,7 @@ import { withGoal } from './offline/goal.ts'
 import { withOpenWork } from './offline/open-work.ts'
 import { withoutDisproved } from './offline/disproved.ts'
 import { withoutOverturned } from './offline/overturned.ts'
+import { skim } from './offline/skim.ts'
 import { ranked } from './offline/rank.ts'
 import type { Statement } from './offline/statement.ts'
 import { statementsOf } from './offline/statements.ts'
@@ -38,7 +39,7 @@ function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item
 export function distil(conversation: Conversation, roots: readonly string[]): Summary {
   const clean = (text: string) => relativeText(plainText(text), roots)
   const turns = ownTurns(conversation.turns)
-  const standing = withoutOverturned(withoutDisproved(statementsOf(turns, clean)))
+  const standing = withoutOverturned(withoutDisproved(statementsOf(skim(turns), clean)))
   const said = withOpenWork(withGoal(standing), turns, clean)
   const failures = failingCommands(turns, clean)
   const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)

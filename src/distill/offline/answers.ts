@@ -1,5 +1,6 @@
 /** A bare "yes" or "do 2" means what it answered. */
-import * as cue from './cues.ts'
+import { RECOMMENDS } from './cues/claims.ts'
+import { CHORE, OFFER } from './cues/requests.ts'
 import type { Passage } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
@@ -37,7 +38,7 @@ const sentencesIn = (offered: readonly Passage[]) => offered.flatMap(({ sentence
 /** The reason that the agent gave for this alternative, if it recommended it. */
 function reasonFor(marker: string, offered: readonly Passage[]): string {
   const names = new RegExp(`\\b${marker}\\b`)
-  const advice = sentencesIn(offered).findLast((sentence) => cue.RECOMMENDS.test(sentence) && names.test(sentence))
+  const advice = sentencesIn(offered).findLast((sentence) => RECOMMENDS.test(sentence) && names.test(sentence))
   const reason = advice && /(?:\b(?:because|since):?| [-–—]) (.{10,140}?)(?:[;.] |\.?$)/.exec(advice)?.[1]
   return reason ? `. Reason: ${reason}` : ''
 }
@@ -56,15 +57,15 @@ function picked(marker: string, offered: readonly Passage[], origin: Origin): St
 function accepted(offered: readonly Passage[], answer: string, origin: Origin): Statement[] {
   const sentences = sentencesIn(offered)
   const question = sentences.slice(-3).findLast((sentence) => isQuestion(sentence))
-  const advice = sentences.findLast((sentence) => cue.RECOMMENDS.test(sentence) && !isQuestion(sentence))
+  const advice = sentences.findLast((sentence) => RECOMMENDS.test(sentence) && !isQuestion(sentence))
   const marker = MENTION.exec(`${question} ${advice}`)?.[1]
   if (marker) return picked(marker, offered, origin)
   if (question && isForeign(question)) return [statement('Instructions', `${question} ${answer}`, P.request, origin)]
   const offer =
-    question && cue.OFFER.test(question) && !/,? or /.test(question)
-      ? question.replace(cue.OFFER, '').replace(/\?$/, '.')
+    question && OFFER.test(question) && !/,? or /.test(question)
+      ? question.replace(OFFER, '').replace(/\?$/, '.')
       : ''
-  if (termsOf(offer).length > 0 && !cue.CHORE.test(offer) && !/^\w+ (?:it|this|that|them)\b/.test(offer)) {
+  if (termsOf(offer).length > 0 && !CHORE.test(offer) && !/^\w+ (?:it|this|that|them)\b/.test(offer)) {
     const chooses = /^(?:use|switch|move|replace|keep|go with|store)\b|\binstead\b/.test(offer)
     const reason = chooses && advice ? /\b(?:because|since) .*/.exec(advice)?.[0] : undefined
     return [
@@ -86,7 +87,7 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
       ),
     ]
   const subject =
-    offer && !cue.CHORE.test(offer) ? offered.findLast((passage) => !isQuestion(passage.sentences[0] ?? '')) : undefined
+    offer && !CHORE.test(offer) ? offered.findLast((passage) => !isQuestion(passage.sentences[0] ?? '')) : undefined
   return subject
     ? [
         statement(
@@ -104,8 +105,8 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
 
 function declined(offered: readonly Passage[], origin: Origin): Statement[] {
   const question = sentencesIn(offered).at(-1) ?? ''
-  if (!cue.OFFER.test(question)) return []
-  return [statement('Instructions', `Do not ${question.replace(cue.OFFER, '').replace(/\?$/, '.')}`, P.request, origin)]
+  if (!OFFER.test(question)) return []
+  return [statement('Instructions', `Do not ${question.replace(OFFER, '').replace(/\?$/, '.')}`, P.request, origin)]
 }
 
 /** What the start of a prompt settles about the reply before it, and the rest of the prompt. */

@@ -51,7 +51,7 @@ const wraps = (before: string, next: Block) =>
   next.kind === 'text' &&
   before.length > 45 &&
   !/[.!?:。！？：]$/.test(before) &&
-  (before.length < 82 || /^\p{Ll}/u.test(next.text))
+  (before.length < 82 || /^[a-z\u00df-\u00ff]/.test(next.text))
 
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = []

@@ -1,5 +1,5 @@
 /** A guess is never kept as a fact. Once disproved, it is at most a dead end. */
-import * as cue from './cues.ts'
+import { CLEARS, CORRECTION, DIAGNOSIS, GUESS, NO_BETTER } from './cues/claims.ts'
 import { adoptedIn, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
@@ -7,13 +7,13 @@ import { shareIn, termsOf } from './terms.ts'
 /** How many statements back a correction is looked for, which keeps the work linear. */
 const REACH = 60
 
-const CLEARS = /(?:^|, (?:and |but )?|: )([^,:]{3,40}?) (?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correct(?:ly)?|innocent|unrelated|not involved)\b/i
+const SUSPECT = /([^,:]{3,40}?) (?:is|are|was|were|looks?|works?) [a-z ]{2,22}(?:[.,;]|$)/
 
-const explains = ({ section, text }: Statement) => section === 'Progress' && (cue.DIAGNOSIS.test(text) || cue.GUESS.test(text))
+const explains = ({ section, text }: Statement) => section === 'Progress' && (DIAGNOSIS.test(text) || GUESS.test(text))
 
 /** The earlier statements that rest on something which this one names and turns down. */
 function refutedBy(later: Statement, earlier: () => readonly Statement[]): Statement[] {
-  const cleared = later.section === 'Progress' && CLEARS.exec(later.text)?.[1]
+  const cleared = later.section === 'Progress' && CLEARS.test(later.text) && SUSPECT.exec(later.text)?.[1]
   const rejects = cleared ? [termsOf(cleared)] : /^(?:Progress|Context|Next steps)$/.test(later.section) ? [] : stanceOf(later).rejects
   if (rejects.length === 0) return []
   return earlier().filter((said) => {
@@ -26,13 +26,13 @@ function refutedBy(later: Statement, earlier: () => readonly Statement[]): State
 
 /** "The real cause is Y" replaces the recent explanations that say something else. */
 const correctedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
-  cue.CORRECTION.test(later.text)
+  CORRECTION.test(later.text)
     ? earlier().filter((said) => said.turn >= later.turn - 3 && explains(said) && shareIn(later.terms, said.terms) < 0.5)
     : []
 
 /** "That didn't help" is about the explanation and the remedy just before it. */
 const failedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
-  cue.NO_BETTER.test(later.text)
+  NO_BETTER.test(later.text)
     ? earlier().filter(
         (said) => said.speaker === 'agent' && said.turn >= later.turn - 1 && (explains(said) || (said.section === 'Decisions' && said.turn < later.turn)),
       )
@@ -52,7 +52,7 @@ export function withoutDisproved(statements: readonly Statement[]): Statement[] 
   // Only the guess that the session ended on is kept, in its own hedged words.
   const last = statements.findLast(({ speaker, section }) => speaker === 'agent' && section !== 'Context' && section !== 'Next steps')
   const isOldGuess = (said: Statement) =>
-    said.section === 'Progress' && said !== last && cue.GUESS.test(said.text) && (said.speaker === 'agent' || cue.DIAGNOSIS.test(said.text))
+    said.section === 'Progress' && said !== last && GUESS.test(said.text) && (said.speaker === 'agent' || DIAGNOSIS.test(said.text))
   return statements.flatMap((said) => {
     if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)
     return wrong.has(said) || isOldGuess(said) ? [] : said

@@ -1,5 +1,6 @@
 /** Texts written to be read later: plans, commit messages and the agent's compaction summaries. */
-import * as cue from './cues.ts'
+import { REQUEST, RULE } from './cues/requests.ts'
+import { PURPOSE_TOPIC, REASON, ROUTINE_TOPIC } from './cues/sections.ts'
 import { read, thoughtsOf } from './reading.ts'
 import { replyStatements } from './replies.ts'
 import { isQuestion } from './sentences.ts'
@@ -19,7 +20,7 @@ export function planStatements(plan: string, carriedOut: boolean, origin: Origin
   const thoughts = thoughtsOf(passages.slice(title ? passages.indexOf(title) : 0))
   const purpose = thoughts.find(
     ({ passage }) =>
-      passage.kind !== 'heading' && (cue.PURPOSE_TOPIC.test(passage.topic) || passage.topic === title?.topic),
+      passage.kind !== 'heading' && (PURPOSE_TOPIC.test(passage.topic) || passage.topic === title?.topic),
   )
   return thoughts.flatMap((thought, index) => {
     const { text, section, passage } = thought
@@ -29,14 +30,14 @@ export function planStatements(plan: string, carriedOut: boolean, origin: Origin
     if (
       passage.alternative ||
       isQuestion(text) ||
-      cue.ROUTINE_TOPIC.test(passage.topic) ||
+      ROUTINE_TOPIC.test(passage.topic) ||
       text.split(' ').length < 4 ||
       /^(?:files?:|if you need)/i.test(text)
     )
       return []
     if (section) return statement(section, text, P.agentCue * P.cueFloor, origin)
-    const isStep = passage.kind !== 'text' && cue.REQUEST.test(text)
-    const weight = (P.plan * (cue.REASON.test(text) || cue.RULE.test(text) ? P.reason : 1)) / (1 + P.planDecay * index)
+    const isStep = passage.kind !== 'text' && REQUEST.test(text)
+    const weight = (P.plan * (REASON.test(text) || RULE.test(text) ? P.reason : 1)) / (1 + P.planDecay * index)
     return isStep && !carriedOut
       ? statement('Next steps', text, 1, origin)
       : statement('Context', `Plan: ${text}`, weight, origin)
@@ -63,10 +64,10 @@ export function compactionStatements(
   // The summary's parts are numbered lines, which are headings in all but their markup.
   const body = summary.replace(/^\d{1,2}\. \**([^:\n*]{3,40})\**:\** */gm, '## $1\n')
   const passages = read(body.slice(Math.max(body.indexOf('## '), 0))).filter(
-    ({ topic }) => !cue.ROUTINE_TOPIC.test(topic),
+    ({ topic }) => !ROUTINE_TOPIC.test(topic),
   )
   const purpose = alone
-    ? passages.find(({ kind, topic }) => kind !== 'heading' && cue.PURPOSE_TOPIC.test(topic))
+    ? passages.find(({ kind, topic }) => kind !== 'heading' && PURPOSE_TOPIC.test(topic))
     : undefined
   const rest = replyStatements(
     passages.filter((passage) => passage !== purpose),

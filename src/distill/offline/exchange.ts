@@ -1,4 +1,5 @@
-import * as cue from './cues.ts'
+import { ACCOMPLISHED } from './cues/claims.ts'
+import { ERRAND } from './cues/requests.ts'
 import { isQuestion } from './sentences.ts'
 import { type Statement, statement } from './statement.ts'
 import { isExact } from './terms.ts'
@@ -15,11 +16,11 @@ export function withExchange(turn: readonly Statement[]): readonly Statement[] {
   const concludes =
     answer.section === 'Progress' &&
     answer.text.length < SHORT_OUTCOME &&
-    cue.ACCOMPLISHED.test(answer.text) &&
+    ACCOMPLISHED.test(answer.text) &&
     answer.terms.some(isExact)
   const asked = rebuts
     ? prompt.at(-1)
-    : concludes && prompt.find(({ text, weight }) => weight > 0 && cue.ERRAND.test(text))
+    : concludes && prompt.find(({ text, weight }) => weight > 0 && ERRAND.test(text))
   if (
     !asked ||
     asked.text.length > MAX_ASKED ||

@@ -1,4 +1,4 @@
-import * as cue from './cues.ts'
+import { CHORE, RULE } from './cues/requests.ts'
 import { isQuestion } from './sentences.ts'
 import { type Statement, statement } from './statement.ts'
 import { shareIn } from './terms.ts'
@@ -9,8 +9,8 @@ const LEAD_UP = 3
 
 const RULE_CLAUSE = /(?<=\S{3})(?:[,;]|,? and|,? but| [-–—]) (?=(?:never|always|don['’]?t|do not) )/i
 
-const isRule = ({ text }: Statement) => cue.RULE.test(text.slice(0, 24))
-const isVoid = ({ text, terms }: Statement) => terms.length < 2 && cue.CHORE.test(text) && !/\S \S/.test(text)
+const isRule = ({ text }: Statement) => RULE.test(text.slice(0, 24))
+const isVoid = ({ text, terms }: Statement) => terms.length < 2 && CHORE.test(text) && !/\S \S/.test(text)
 const couldBeGoal = (said: Statement) =>
   said.section === 'Goal' ||
   (said.speaker === 'user' && !isVoid(said) && (said.section === 'Progress' || (said.section === 'Instructions' && !isRule(said))))
@@ -26,7 +26,7 @@ function goalsAmong(statements: readonly Statement[]): Statement[] {
   const goals = opening.filter((said) => {
     if (said === request) return true
     if (said.section === 'Goal') return !request || shareIn(said.terms, request.terms) < 0.9
-    if (said.section === 'Instructions' && (cue.RULE.test(said.text) || /^(?:please )?(?:use|keep)\b/i.test(said.text))) return false
+    if (said.section === 'Instructions' && (RULE.test(said.text) || /^(?:please )?(?:use|keep)\b/i.test(said.text))) return false
     room -= said.text.length
     return room >= 0 || said === first
   })

@@ -1,6 +1,8 @@
 /** What is left to do, and only that. */
 import type { Turn } from '../../turn.ts'
-import * as cue from './cues.ts'
+import { ACCOMPLISHED } from './cues/claims.ts'
+import { ERRAND, OFFER, RULE } from './cues/requests.ts'
+import { CHOOSES, DECIDED } from './cues/sections.ts'
 import { read } from './reading.ts'
 import { isQuestion, withoutFiller } from './sentences.ts'
 import { type Clean, type Statement, statement } from './statement.ts'
@@ -38,7 +40,7 @@ function wasDone(step: Statement, later: readonly Statement[]): boolean {
       (said.turn > step.turn || step.speaker === 'user' || said.section === 'Context') &&
       (said.section === 'Progress' || said.section === 'Context') &&
       shareIn(terms, said.terms) >= 0.6 &&
-      (/^(?:Commit|Done)\b/.test(said.text) || cue.ACCOMPLISHED.test(said.text)) &&
+      (/^(?:Commit|Done)\b/.test(said.text) || ACCOMPLISHED.test(said.text)) &&
       !/\bnot\b|n't\b/.test(said.text),
   )
 }
@@ -51,9 +53,9 @@ function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statemen
   const origin = { turn: last.number, speaker: 'agent' } as const
   const intends = INTENDS.test(closing) && sentences.length < 4
   const asks =
-    isQuestion(closing) && (cue.OFFER.test(closing) || termsOf(closing).length > 1) && !/anything else/i.test(closing)
+    isQuestion(closing) && (OFFER.test(closing) || termsOf(closing).length > 1) && !/anything else/i.test(closing)
   const open = asks ? [statement('Next steps', `The agent asked: ${closing}`, 1, origin)] : []
-  if (intends && !cue.DECIDED.test(closing) && !cue.CHOOSES.test(closing))
+  if (intends && !DECIDED.test(closing) && !CHOOSES.test(closing))
     return { unanswered: true, open: [statement('Next steps', closing.replace(INTENDS, ''), 0.6, origin)] }
   return { unanswered: !reply && !last.entries.some(({ kind }) => kind === 'edit' || kind === 'commit'), open }
 }
@@ -74,11 +76,11 @@ export function withOpenWork(
   const all = [...statements, ...todos].sort((a, b) => a.turn - b.turn)
   const steps = new Set(all.filter(({ section }) => section === 'Next steps').slice(-MAX_STEPS))
   const kept = all.flatMap((said, at): Statement | [] => {
-    if (unanswered && said.turn === last.number && said.section === 'Instructions' && !cue.RULE.test(said.text)) {
+    if (unanswered && said.turn === last.number && said.section === 'Instructions' && !RULE.test(said.text)) {
       return { ...said, section: 'Next steps', weight: said.weight * 1.5 }
     }
     // An errand that was run must not look like a standing order.
-    if (said.section === 'Instructions' && cue.ERRAND.test(said.text) && !cue.RULE.test(said.text)) {
+    if (said.section === 'Instructions' && ERRAND.test(said.text) && !RULE.test(said.text)) {
       return { ...said, section: 'Progress', weight: said.weight * P.errand }
     }
     if (said.section !== 'Next steps') return said

@@ -1,5 +1,5 @@
 /** A later choice replaces the one that it overturns. */
-import * as cue from './cues.ts'
+import { REVERSAL, RULE } from './cues/requests.ts'
 import { type Stance, stanceOf, within } from './stance.ts'
 import type { Statement } from './statement.ts'
 import { shareIn } from './terms.ts'
@@ -31,7 +31,7 @@ function overturns(later: Stance, earlier: Stance): boolean {
 
 /** "Actually, use Y" names nothing to drop. It means the last choice on the same subject, or the choice just made. */
 function reversedBy(later: Stance, standing: readonly Stance[]): Stance | undefined {
-  if (later.rejects.length > 0 || !cue.REVERSAL.test(later.said.text)) return undefined
+  if (later.rejects.length > 0 || !REVERSAL.test(later.said.text)) return undefined
   const others = standing.filter((earlier) => rivals(later, earlier))
   return (
     others.findLast(({ claims }) => shareIn(claims, later.claims) > 0) ??
@@ -43,11 +43,11 @@ function reversedBy(later: Stance, standing: readonly Stance[]): Stance | undefi
 function mayReplace(later: Statement, earlier: Statement, opening: Statement | undefined): boolean {
   if (earlier.section === 'Decisions') return true
   if (earlier === opening && !/^use\b/i.test(earlier.text)) return false
-  return later.speaker === 'user' || (later.section === 'Decisions' && !cue.RULE.test(earlier.text))
+  return later.speaker === 'user' || (later.section === 'Decisions' && !RULE.test(earlier.text))
 }
 
 export function withoutOverturned(statements: readonly Statement[]): Statement[] {
-  const opening = statements.find(({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !cue.RULE.test(text))
+  const opening = statements.find(({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !RULE.test(text))
   const fallen = new Set<Statement>()
   let standing: Stance[] = []
   for (const said of statements) {

@@ -1,5 +1,7 @@
 import type { Section } from '../../summary.ts'
-import * as cue from './cues.ts'
+import { LEANS_BACK } from './cues/claims.ts'
+import { CHORE, REQUEST, RULE } from './cues/requests.ts'
+import { REASON } from './cues/sections.ts'
 import { ownWords, read, type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
@@ -13,17 +15,17 @@ const PROPOSES = /\b(?:can|could|would|will) you\b|\b(?:can|could|shall) we\b|\b
 function asks(sentence: string): boolean {
   const text = ownWords(sentence)
   if (isQuestion(text)) return PROPOSES.test(text) && !ASKS_TO_KNOW.test(text)
-  return cue.RULE.test(text) || (cue.REQUEST.test(text) && !ASKS_TO_KNOW.test(text))
+  return RULE.test(text) || (REQUEST.test(text) && !ASKS_TO_KNOW.test(text))
 }
 
 /** The user's own sections, where a command outranks a choice: "use X, not Y" is an instruction. */
 function placed({ text, section, passage }: Thought, isOrder: boolean): Section | undefined {
-  if (section === 'Decisions' && /^use\b/i.test(text) && !cue.REASON.test(text)) return 'Instructions'
+  if (section === 'Decisions' && /^use\b/i.test(text) && !REASON.test(text)) return 'Instructions'
   if (section && /^(?:never|always|don'?t|do not)\b/i.test(text)) return 'Instructions'
   // "It doesn't work" is a report. It is a dead end only with what was tried, or why it cannot work.
   if (
     section === 'Dead ends' &&
-    !cue.REASON.test(text) &&
+    !REASON.test(text) &&
     /n'?t work|not work/.test(text) &&
     !/\btried\b|\bdid/i.test(text)
   )
@@ -39,12 +41,12 @@ function placed({ text, section, passage }: Thought, isOrder: boolean): Section 
 function weightOf(text: string, section: Section | undefined): number {
   if (!section) return isQuestion(text) ? P.question : P.said
   if (section !== 'Instructions') return P.userCue
-  return cue.RULE.test(text) ? P.rule : P.request
+  return RULE.test(text) ? P.rule : P.request
 }
 
 const isChore = (text: string) =>
-  cue.CHORE.test(text) &&
-  !cue.RULE.test(text) &&
+  CHORE.test(text) &&
+  !RULE.test(text) &&
   termsOf(text).length < 5 &&
   !/\b(?:before|after|every|each|only|with)\b/.test(text)
 
@@ -52,8 +54,8 @@ const isChore = (text: string) =>
 function belongTogether(last: Thought, next: Thought): boolean {
   if (last.text.length + next.text.length > P.joinUser) return false
   if (!next.section) return !last.section || (last.section === 'Instructions' && !isQuestion(next.text))
-  if (next.section !== 'Instructions' || cue.RULE.test(next.text)) return false
-  return !last.section && (cue.LEANS_BACK.test(next.text) || /\b(?:it|this|that|them|these)\b/.test(next.text))
+  if (next.section !== 'Instructions' || RULE.test(next.text)) return false
+  return !last.section && (LEANS_BACK.test(next.text) || /\b(?:it|this|that|them|these)\b/.test(next.text))
 }
 
 /**

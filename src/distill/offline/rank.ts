@@ -4,7 +4,7 @@ import { isExact, shareIn } from './terms.ts'
 import { P } from './tune.ts'
 
 /** Only this many of the most promising statements compete, so the cost of ranking does not grow with the session. */
-const MAX_CONTENDERS = 500
+const MAX_CONTENDERS = 300
 
 /** In a session that says this little, even a thin remark is worth its line. */
 const FEW = 20

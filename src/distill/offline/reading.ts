@@ -1,5 +1,6 @@
 import type { Section } from '../../summary.ts'
-import * as cue from './cues.ts'
+import { ACCOMPLISHED, CORRECTION, LEANS_BACK, NARRATION } from './cues/claims.ts'
+import { CHOOSES, CONTRAST, DECIDED, DECISION_TOPIC, FAILED, FAILURE_TOPIC, LATER, LATER_TOPIC, OPENS_REASON, REASON } from './cues/sections.ts'
 import { type Passage, passagesOf } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 import { MAX_JOINED } from './statement.ts'
@@ -12,9 +13,10 @@ export interface Thought {
 }
 
 function sectionOfTopic(topic: string): Section | undefined {
-  if (cue.LATER_TOPIC.test(topic)) return 'Next steps'
-  if (cue.DECISION_TOPIC.test(topic)) return 'Decisions'
-  return cue.FAILURE_TOPIC.test(topic) ? 'Dead ends' : undefined
+  if (topic === '') return undefined
+  if (LATER_TOPIC.test(topic)) return 'Next steps'
+  if (DECISION_TOPIC.test(topic)) return 'Decisions'
+  return FAILURE_TOPIC.test(topic) ? 'Dead ends' : undefined
 }
 
 export const read = (markdown: string): Passage[] => passagesOf(markdown, (lead) => sectionOfTopic(lead) !== undefined)
@@ -29,10 +31,10 @@ export const ownWords = (sentence: string): string => sentence.replace(/`[^`]*`|
 function sectionOf(sentence: string): Section | undefined {
   if (isQuestion(sentence) || CONDITION.test(sentence)) return undefined
   const own = ownWords(sentence)
-  if (cue.DECIDED.test(own) && !/^(?:next|todo)\b/i.test(own)) return 'Decisions'
-  if (cue.FAILED.test(own) && !/\bnot .* until\b|n't work until/.test(own)) return 'Dead ends'
-  if (cue.LATER.test(own)) return 'Next steps'
-  const chooses = cue.CHOOSES.test(own) && (cue.REASON.test(own) || cue.CONTRAST.test(own) || / over /.test(own))
+  if (DECIDED.test(own) && !/^(?:next|todo)\b/i.test(own)) return 'Decisions'
+  if (FAILED.test(own)) return 'Dead ends'
+  if (LATER.test(own)) return 'Next steps'
+  const chooses = CHOOSES.test(own) && (REASON.test(own) || CONTRAST.test(own) || / over /.test(own))
   return chooses && !TOOLING.test(own) ? 'Decisions' : undefined
 }
 
@@ -51,21 +53,21 @@ function clausesOf(sentence: string): string[] {
 
 /** Whether a sentence with no section of its own is needed to make sense of the one before it, or needs that one. */
 function continues(last: Thought, text: string): boolean {
-  if (isQuestion(text) || isQuestion(last.text) || cue.NARRATION.test(text)) return false
-  if (cue.CORRECTION.test(text)) return false
-  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !cue.REASON.test(last.text) && !/\bbut\b|: |但/.test(last.text)
-  return cue.OPENS_REASON.test(text) || cue.LEANS_BACK.test(text) || (wantsReason && !cue.ACCOMPLISHED.test(text))
+  if (isQuestion(text) || isQuestion(last.text) || NARRATION.test(text)) return false
+  if (CORRECTION.test(text)) return false
+  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !REASON.test(last.text) && !/\bbut\b|: |但/.test(last.text)
+  return OPENS_REASON.test(text) || LEANS_BACK.test(text) || (wantsReason && !ACCOMPLISHED.test(text))
 }
 
 /** "It failed" and "That is for later" give their section to the sentence that names what they mean. */
 const refersBack = (last: Thought, { text, section }: Thought) =>
-  !last.section && (section === 'Dead ends' || section === 'Next steps') && cue.LEANS_BACK.test(text) && !isQuestion(last.text)
+  !last.section && (section === 'Dead ends' || section === 'Next steps') && LEANS_BACK.test(text) && !isQuestion(last.text)
 
 function belongsTo(last: Thought, next: Thought, standsAlone: (sentence: string) => boolean): boolean {
   if (last.text.length + next.text.length >= MAX_JOINED) return false
-  if (last.passage !== next.passage) return last.section !== undefined && cue.OPENS_REASON.test(next.text)
+  if (last.passage !== next.passage) return last.section !== undefined && OPENS_REASON.test(next.text)
   if (refersBack(last, next)) return true
-  if (next.section) return next.section === last.section && cue.LEANS_BACK.test(next.text)
+  if (next.section) return next.section === last.section && LEANS_BACK.test(next.text)
   return !standsAlone(next.text) && (continues(last, next.text) || sectionOfTopic(last.passage.topic) !== undefined)
 }
 

@@ -1,4 +1,6 @@
-import * as cue from './cues.ts'
+import { ACCOMPLISHED, ALL_WELL, DIAGNOSIS, HYPOTHETICAL, LEANS_BACK, NARRATION, RECOMMENDS } from './cues/claims.ts'
+import { IMPERATIVE, LACKS_SUBJECT } from './cues/requests.ts'
+import { CONTRAST, REASON, ROUTINE_TOPIC } from './cues/sections.ts'
 import type { Passage } from './passages.ts'
 import { type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion } from './sentences.ts'
@@ -17,39 +19,38 @@ export interface Standing {
 
 const TRAILING_NARRATION = /(?: [-–—]|[,;])(?: so| and)? (?:let me|I'll (?:check|look|verify))\b.*/i
 const NAMES_OPTION = /\b[Oo]ption [1-9A-E]\b/
-const HYPOTHETICAL = /\b(?:would|could)\b|\b(?:we|I|you)'d\b|^(?:if|or)\b|\byou can\b/i
 const FRAGMENT = /^\S+(?: \S+)?(?: \([^)]*\))?[.:]?$/
 
 function isNoise({ text, section, passage }: Thought): boolean {
   if (passage.alternative || isQuestion(text) || NAMES_OPTION.test(text)) return true
   if (section === 'Decisions' || section === 'Dead ends') return false
   if (section === 'Next steps') return /\blet me\b/i.test(text)
-  if (passage.kind === 'heading' && !cue.ACCOMPLISHED.test(text) && text.split(' ').length < 6) return true
+  if (passage.kind === 'heading' && !ACCOMPLISHED.test(text) && text.split(' ').length < 6) return true
   return (
-    cue.NARRATION.test(text) ||
-    cue.RECOMMENDS.test(text) ||
-    (FRAGMENT.test(text) && !cue.ACCOMPLISHED.test(text) && !/[\u0e00-\ud7af]/.test(text))
+    NARRATION.test(text) ||
+    RECOMMENDS.test(text) ||
+    (FRAGMENT.test(text) && !ACCOMPLISHED.test(text) && !/[\u0e00-\ud7af]/.test(text))
   )
 }
 
 function wording({ text, section, passage }: Thought, commit: boolean): number {
   if (section) return P.agentCue
-  if (cue.ALL_WELL.test(text)) return 0.3
+  if (ALL_WELL.test(text)) return 0.3
   let weight = 1
-  if (cue.DIAGNOSIS.test(text)) weight *= P.diagnosis
-  if (cue.ACCOMPLISHED.test(text)) weight *= P.accomplished
-  if (cue.REASON.test(text) || cue.CONTRAST.test(text)) weight *= P.reason
+  if (DIAGNOSIS.test(text)) weight *= P.diagnosis
+  if (ACCOMPLISHED.test(text)) weight *= P.accomplished
+  if (REASON.test(text) || CONTRAST.test(text)) weight *= P.reason
   if (HYPOTHETICAL.test(text)) weight *= P.hypothetical
-  if (cue.ROUTINE_TOPIC.test(passage.topic)) weight *= P.routine
-  if (cue.IMPERATIVE.test(text) && !commit) weight *= P.imperative
-  if (cue.LEANS_BACK.test(text)) weight *= P.leans
+  if (ROUTINE_TOPIC.test(passage.topic)) weight *= P.routine
+  if (IMPERATIVE.test(text) && !commit) weight *= P.imperative
+  if (LEANS_BACK.test(text)) weight *= P.leans
   return weight
 }
 
 /** Gives a list item its subject back, and keeps a proposal from reading as work that was done. */
 function completed({ text, passage: { topic } }: Thought, worked: boolean): string {
-  if (!worked && cue.IMPERATIVE.test(text)) return `Proposed: ${text}`
-  const subject = cue.LACKS_SUBJECT.test(text) && topic.match(/`[^`]{1,50}`/g)?.at(-1)
+  if (!worked && IMPERATIVE.test(text)) return `Proposed: ${text}`
+  const subject = LACKS_SUBJECT.test(text) && topic.match(/`[^`]{1,50}`/g)?.at(-1)
   return subject && !text.includes(subject) ? `${subject}: ${text}` : text
 }
 
@@ -67,7 +68,7 @@ export function replyStatements(
       const { text, section } = thought
       // Between tool calls, "next" and "not yet" are about the next minute.
       if (section === 'Next steps' && !reports)
-        return statement('Progress', text, cue.NARRATION.test(text) ? 0 : place, origin)
+        return statement('Progress', text, NARRATION.test(text) ? 0 : place, origin)
       const weight = section ? Math.max(place, P.cueFloor) : place / (1 + P.decay * index)
       return statement(
         section ?? 'Progress',

@@ -43,6 +43,6 @@ export function isProse(line: string): boolean {
   const bare = line.replace(/`[^`]*`|https?:\S+|\[REDACTED\]/g, 'x')
   if (OUTPUT.test(bare) || (/[{};]$/.test(bare) && /[=(){}]/.test(bare))) return false
   return (
-    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) && /\p{L}/u.test(bare)
+    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) && /[a-z\u00c0-\u1fff\u3040-\ud7af]/i.test(bare)
   )
 }

@@ -1,6 +1,6 @@
 import type { Entry, Turn } from '../../turn.ts'
 import { answered } from './answers.ts'
-import * as cue from './cues.ts'
+import { CONCEDES } from './cues/claims.ts'
 import { commitStatements, compactionStatements, isPlan, planStatements } from './documents.ts'
 import { withExchange } from './exchange.ts'
 import type { Passage } from './passages.ts'
@@ -42,7 +42,7 @@ class Listener {
   hear(turn: Turn): void {
     const replies = turn.entries.filter(isReply)
     const worked = turn.entries.some(isEdit)
-    if (cue.CONCEDES.test(replies[0]?.text.slice(0, 100) ?? '')) {
+    if (CONCEDES.test(replies[0]?.text.slice(0, 100) ?? '')) {
       for (const doubted of this.lastAnswer) doubted.weight *= P.conceded
     }
     const agent: Origin = { turn: turn.number, speaker: 'agent' }

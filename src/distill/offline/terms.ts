@@ -1,4 +1,5 @@
 /** The words of a text that carry its meaning, in any script. */
+import { memoised } from './memoised.ts'
 
 const wordsIn = (list: string) => new Set(list.split(/\s+/))
 
@@ -43,32 +44,27 @@ function termsOfWord(word: string): string[] {
   })
 }
 
-const MAX_REMEMBERED = 20_000
-const remembered = new Map<string, string[]>()
+const knownTerms = memoised(termsOfWord)
 
 /** Each once, in the order of the text. */
 export function termsOf(text: string): string[] {
-  if (remembered.size > MAX_REMEMBERED) remembered.clear()
-  const terms = new Set<string>()
+  const terms: string[] = []
   for (const word of text.match(WORD) ?? []) {
-    let own = remembered.get(word)
-    if (!own) {
-      own = termsOfWord(word)
-      remembered.set(word, own)
-    }
-    for (const term of own) terms.add(term)
+    for (const term of knownTerms(word)) if (!terms.includes(term)) terms.push(term)
   }
-  return [...terms]
+  return terms
 }
 
 /** The share of the terms that the others hold. */
-export const shareIn = (terms: readonly string[], others: readonly string[]): number =>
-  terms.filter((term) => others.includes(term)).length / Math.max(terms.length, 1)
+export function shareIn(terms: readonly string[], others: readonly string[]): number {
+  let held = 0
+  for (const term of terms) if (others.includes(term)) held++
+  return held / Math.max(terms.length, 1)
+}
 
-const FOREIGN_GRAMMAR =
-  wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour avec pas ne dans
-  der die das und ist nicht mit ein eine einen zu bitte wir ich den dem für il di che non per della um uma com não os da na het een
-  van niet och att inte nie się ve bir için yang dan untuk`)
+const FOREIGN_GRAMMAR = wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour
+  avec pas ne dans der die das und ist nicht mit ein eine einen zu bitte wir ich den dem für il di che non per della um uma
+  com não os da na het een van niet och att inte nie się ve bir için yang dan untuk`)
 
 /** Whether the text is in a language that the English cue phrases cannot read. */
 export function isForeign(text: string): boolean {

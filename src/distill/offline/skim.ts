@@ -1,0 +1,51 @@
+import type { Entry, Turn } from '../../turn.ts'
+
+/** The newest text is read word for word up to this many characters. Of what is older, only the telling lines are. */
+const READ_CLOSELY = 60_000
+const OPENING = 250
+const SHORT_ANSWER = 40
+
+const TELLING = /decid|decision|chose|go(?:ing)? with|(?:'ll|will|'s) use|tried|n't work|not work|follow-up|todo|root cause|决定|決定|решил/i
+const TELLING_USER = new RegExp(`${TELLING.source}|instead|never|always|don't|do not|must|please`, 'i')
+
+/** The lines that open a text, if `keepsOpening`, and those that may hold a decision, a rule or a dead end. */
+function tellingLines(text: string, keepsOpening: boolean, telling = TELLING): string {
+  if (!keepsOpening && !telling.test(text)) return ''
+  let room = keepsOpening ? OPENING : 0
+  const prose = text.split('```').filter((_, index) => index % 2 === 0)
+  return prose
+    .flatMap((part) => part.split('\n\n'))
+    .flatMap((paragraph) => paragraph.split(/\n(?=[-*] |\d\. |\|)/))
+    .filter((line) => {
+      const opens = room > 0
+      room -= line.length
+      return opens || telling.test(line)
+    })
+    .join('\n\n')
+}
+
+function skimmed({ entries }: Turn, answer: Entry | undefined): Entry[] {
+  const lastReply = entries.findLast(({ kind }) => kind === 'reply')
+  const isPickedFrom = answer?.kind === 'prompt' && answer.text.length < SHORT_ANSWER
+  return entries.map((entry) => {
+    if (entry.kind === 'commit') return { ...entry, message: tellingLines(entry.message, true) }
+    if (entry.kind === 'compaction') return { ...entry, summary: tellingLines(entry.summary ?? '', false) }
+    if (!('text' in entry) || (entry === lastReply && isPickedFrom && entry.text.endsWith('?'))) return entry
+    if (entry.kind === 'prompt') return { ...entry, text: tellingLines(entry.text, true, TELLING_USER) }
+    return { ...entry, text: tellingLines(entry.text, entry.kind === 'plan' || entry === lastReply) }
+  })
+}
+
+const lengthOf = (entry: Entry) =>
+  'text' in entry ? entry.text.length : entry.kind === 'compaction' ? (entry.summary?.length ?? 0) : 0
+
+/** A summary has room for little of a long session's middle, so that is skimmed. The first turn never is. */
+export function skim(turns: readonly Turn[]): Turn[] {
+  let room = READ_CLOSELY
+  const result = [...turns]
+  for (const [index, turn] of [...turns.entries()].slice(1).reverse()) {
+    if (room < 0) result[index] = { ...turn, entries: skimmed(turn, turns[index + 1]?.entries[0]) }
+    room -= turn.entries.reduce((sum, entry) => sum + lengthOf(entry), 0)
+  }
+  return result
+}
