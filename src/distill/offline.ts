@@ -3,12 +3,12 @@ import { clip, oneLine, plainText } from '../text.ts'
 import type { Conversation } from '../turn.ts'
 import { ownTurns } from './content.ts'
 import { failingCommands, fileLists } from './offline/context.ts'
+import { withoutDisproved } from './offline/disproved.ts'
 import { withGoal } from './offline/goal.ts'
 import { withOpenWork } from './offline/open-work.ts'
-import { withoutDisproved } from './offline/disproved.ts'
 import { withoutOverturned } from './offline/overturned.ts'
-import { skim } from './offline/skim.ts'
 import { ranked } from './offline/rank.ts'
+import { skim } from './offline/skim.ts'
 import type { Statement } from './offline/statement.ts'
 import { statementsOf } from './offline/statements.ts'
 import { relativeText } from './paths.ts'
@@ -54,7 +54,7 @@ export function distil(conversation: Conversation, roots: readonly string[]): Su
     return rank ? itemOf(statement, rank) : []
   })
 
-  const goal = items.find(({ section }) => section === 'Goal') ?? items[0]
+  const goal = items.find(({ section }) => section === 'Goal') ?? items.find(({ rank }) => rank === 1)
   const title = oneLine(clean(conversation.title ?? '')) || goal?.text.replace(/[.。]$/, '') || 'Untitled session'
   return { title: clip(title, MAX_TITLE), items: fitItems(items, SUMMARY_BUDGET) }
 }

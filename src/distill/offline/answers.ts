@@ -5,7 +5,7 @@ import type { Passage } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
 import { isForeign, termsOf } from './terms.ts'
-import { P } from './tune.ts'
+import { USER } from './weights.ts'
 
 const YES =
   /^(?:(?:yes|yeah|yep|yup|y|sure|ok(?:ay)?|please|do it|do that|go ahead|go for it|let'?s (?:go|do (?:it|that|this))|(?:sounds|looks|all) (?:good|great|right)|lgtm|agreed|exactly|(?:it'?s )?perfect|do|sí|si|sim|vale|oui|ja|да|好的?|是的?|可以|はい|お願いします|네)(?:[\s,.!，。、！]+|$))+/i
@@ -48,9 +48,14 @@ function picked(marker: string, offered: readonly Passage[], origin: Origin): St
   if (!option) return []
   const question = sentencesIn(offered).findLast(isQuestion) ?? ''
   if (!option.alternative && !/\b(?:which|prefer)/i.test(question))
-    return [statement('Instructions', option.text, P.request, origin)]
+    return [statement('Instructions', option.text, USER.request, origin)]
   return [
-    statement('Decisions', `Chose: ${option.text.replace(/\.$/, '')}${reasonFor(marker, offered)}.`, P.userCue, origin),
+    statement(
+      'Decisions',
+      `Chose: ${option.text.replace(/\.$/, '')}${reasonFor(marker, offered)}.`,
+      USER.binding,
+      origin,
+    ),
   ]
 }
 
@@ -60,11 +65,9 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
   const advice = sentences.findLast((sentence) => RECOMMENDS.test(sentence) && !isQuestion(sentence))
   const marker = MENTION.exec(`${question} ${advice}`)?.[1]
   if (marker) return picked(marker, offered, origin)
-  if (question && isForeign(question)) return [statement('Instructions', `${question} ${answer}`, P.request, origin)]
+  if (question && isForeign(question)) return [statement('Instructions', `${question} ${answer}`, USER.request, origin)]
   const offer =
-    question && OFFER.test(question) && !/,? or /.test(question)
-      ? question.replace(OFFER, '').replace(/\?$/, '.')
-      : ''
+    question && OFFER.test(question) && !/,? or /.test(question) ? question.replace(OFFER, '').replace(/\?$/, '.') : ''
   if (termsOf(offer).length > 0 && !CHORE.test(offer) && !/^\w+ (?:it|this|that|them)\b/.test(offer)) {
     const chooses = /^(?:use|switch|move|replace|keep|go with|store)\b|\binstead\b/.test(offer)
     const reason = chooses && advice ? /\b(?:because|since) .*/.exec(advice)?.[0] : undefined
@@ -72,7 +75,7 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
       statement(
         chooses ? 'Decisions' : 'Instructions',
         reason ? `${offer.slice(0, -1)}, ${reason}` : offer,
-        P.request,
+        USER.request,
         origin,
       ),
     ]
@@ -82,7 +85,7 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
       statement(
         'Decisions',
         `Agreed: ${advice.replace(/^I(?:'d| would)? (?:recommend|suggest|propose|lean towards?|go with) /, '')}`,
-        P.request,
+        USER.request,
         origin,
       ),
     ]
@@ -106,7 +109,7 @@ function accepted(offered: readonly Passage[], answer: string, origin: Origin): 
 function declined(offered: readonly Passage[], origin: Origin): Statement[] {
   const question = sentencesIn(offered).at(-1) ?? ''
   if (!OFFER.test(question)) return []
-  return [statement('Instructions', `Do not ${question.replace(OFFER, '').replace(/\?$/, '.')}`, P.request, origin)]
+  return [statement('Instructions', `Do not ${question.replace(OFFER, '').replace(/\?$/, '.')}`, USER.request, origin)]
 }
 
 /** What the start of a prompt settles about the reply before it, and the rest of the prompt. */

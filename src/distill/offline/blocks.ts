@@ -53,11 +53,19 @@ const wraps = (before: string, next: Block) =>
   !/[.!?:。！？：]$/.test(before) &&
   (before.length < 82 || /^[a-z\u00df-\u00ff]/.test(next.text))
 
+/** A quotation that runs over several lines, even one that is never closed, becomes one line. */
+const QUOTATION = /^"(?!")[^"\n]{1,300}\n(?:[^\n]{0,200}\n){0,7}?(?:[^"\n]{0,200}"$|[^\n]{0,200}(?![\s\S]))/gm
+const unbroken = (quotation: string) =>
+  `"${quotation
+    .replaceAll('"', '')
+    .replace(/\s*\n(?:- )?/g, ' ')
+    .trim()}"`
+
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = []
   let code: Block | undefined
   let previous = ''
-  for (const whole of markdown.split('\n')) {
+  for (const whole of markdown.replace(QUOTATION, unbroken).split('\n')) {
     const line = whole.slice(0, MAX_LINE).trimEnd()
     const last = blocks.at(-1)
     if (FENCE.test(line)) {

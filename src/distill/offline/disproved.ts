@@ -1,5 +1,5 @@
 /** A guess is never kept as a fact. Once disproved, it is at most a dead end. */
-import { CLEARS, CORRECTION, DIAGNOSIS, GUESS, NO_BETTER } from './cues/claims.ts'
+import { ACCOMPLISHED, CLEARS, CORRECTION, DIAGNOSIS, GUESS, NO_BETTER } from './cues/claims.ts'
 import { adoptedIn, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
@@ -14,27 +14,52 @@ const explains = ({ section, text }: Statement) => section === 'Progress' && (DI
 /** The earlier statements that rest on something which this one names and turns down. */
 function refutedBy(later: Statement, earlier: () => readonly Statement[]): Statement[] {
   const cleared = later.section === 'Progress' && CLEARS.test(later.text) && SUSPECT.exec(later.text)?.[1]
-  const rejects = cleared ? [termsOf(cleared)] : /^(?:Progress|Context|Next steps)$/.test(later.section) ? [] : stanceOf(later).rejects
+  const rejects = cleared
+    ? [termsOf(cleared)]
+    : /^(?:Progress|Context|Next steps)$/.test(later.section)
+      ? []
+      : stanceOf(later).rejects
   if (rejects.length === 0) return []
   return earlier().filter((said) => {
     if (!rejects.some((terms) => within(terms, said.terms))) return false
     if (explains(said)) return true
     if (cleared || said.turn === later.turn) return false
-    return said.section === 'Next steps' || (said.section === 'Progress' && rejects.some((terms) => within(terms, adoptedIn(said.text))))
+    return (
+      said.section === 'Next steps' ||
+      (said.section === 'Progress' && rejects.some((terms) => within(terms, adoptedIn(said.text))))
+    )
   })
 }
 
 /** "The real cause is Y" replaces the recent explanations that say something else. */
 const correctedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
   CORRECTION.test(later.text)
-    ? earlier().filter((said) => said.turn >= later.turn - 3 && explains(said) && shareIn(later.terms, said.terms) < 0.5)
+    ? earlier().filter(
+        (said) => said.turn >= later.turn - 3 && explains(said) && shareIn(later.terms, said.terms) < 0.5,
+      )
+    : []
+
+/** "X is actually needed" takes back what was just said of X. */
+const retractedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
+  later.speaker === 'agent' && /\b(?:is|are|does|do) actually\b/.test(later.text)
+    ? earlier().filter(
+        (said) =>
+          said.section === 'Progress' &&
+          said.speaker === 'agent' &&
+          said.turn >= later.turn - 1 &&
+          !ACCOMPLISHED.test(said.text) &&
+          shareIn(later.terms, said.terms) >= 0.4,
+      )
     : []
 
 /** "That didn't help" is about the explanation and the remedy just before it. */
 const failedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
   NO_BETTER.test(later.text)
     ? earlier().filter(
-        (said) => said.speaker === 'agent' && said.turn >= later.turn - 1 && (explains(said) || (said.section === 'Decisions' && said.turn < later.turn)),
+        (said) =>
+          said.speaker === 'agent' &&
+          said.turn >= later.turn - 1 &&
+          (explains(said) || (said.section === 'Decisions' && said.turn < later.turn)),
       )
     : []
 
@@ -43,16 +68,21 @@ export function withoutDisproved(statements: readonly Statement[]): Statement[] 
   const failed = new Set<Statement>()
   for (const [at, later] of statements.entries()) {
     const earlier = () => statements.slice(Math.max(at - REACH, 0), at)
-    for (const said of [...refutedBy(later, earlier), ...correctedBy(later, earlier)]) wrong.add(said)
+    for (const said of [refutedBy, correctedBy, retractedBy].flatMap((by) => by(later, earlier))) wrong.add(said)
     const attempts = failedBy(later, earlier)
     for (const said of attempts) wrong.add(said)
     const remedy = later.speaker === 'user' && attempts.at(-1)
     if (remedy) failed.add(remedy)
   }
   // Only the guess that the session ended on is kept, in its own hedged words.
-  const last = statements.findLast(({ speaker, section }) => speaker === 'agent' && section !== 'Context' && section !== 'Next steps')
+  const last = statements.findLast(
+    ({ speaker, section }) => speaker === 'agent' && section !== 'Context' && section !== 'Next steps',
+  )
   const isOldGuess = (said: Statement) =>
-    said.section === 'Progress' && said !== last && GUESS.test(said.text) && (said.speaker === 'agent' || DIAGNOSIS.test(said.text))
+    said.section === 'Progress' &&
+    said !== last &&
+    GUESS.test(said.text) &&
+    (said.speaker === 'agent' || DIAGNOSIS.test(said.text))
   return statements.flatMap((said) => {
     if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)
     return wrong.has(said) || isOldGuess(said) ? [] : said

@@ -5,7 +5,7 @@ import { read, thoughtsOf } from './reading.ts'
 import { replyStatements } from './replies.ts'
 import { isQuestion } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
-import { P } from './tune.ts'
+import { FACTOR, fading, PLACE, USER } from './weights.ts'
 
 const TRAILER = /^(?:[A-Z][\w-]*-[\w-]+: |.{0,4}Generated with ).*$/gm
 const PLAN_LABEL = /^(?:implementation )?plan(?::| [-–—]) /i
@@ -25,7 +25,7 @@ export function planStatements(plan: string, carriedOut: boolean, origin: Origin
   return thoughts.flatMap((thought, index) => {
     const { text, section, passage } = thought
     if (passage === title)
-      return text.includes(' ') ? statement('Goal', text.replace(PLAN_LABEL, ''), P.rule, origin) : []
+      return text.includes(' ') ? statement('Goal', text.replace(PLAN_LABEL, ''), USER.binding, origin) : []
     if (thought === purpose && passage.kind === 'text') return statement('Goal', text, 1, origin)
     if (
       passage.alternative ||
@@ -35,9 +35,9 @@ export function planStatements(plan: string, carriedOut: boolean, origin: Origin
       /^(?:files?:|if you need)/i.test(text)
     )
       return []
-    if (section) return statement(section, text, P.agentCue * P.cueFloor, origin)
+    if (section) return statement(section, text, PLACE.binding, origin)
     const isStep = passage.kind !== 'text' && REQUEST.test(text)
-    const weight = (P.plan * (REASON.test(text) || RULE.test(text) ? P.reason : 1)) / (1 + P.planDecay * index)
+    const weight = PLACE.plan * fading(index / 2) * (REASON.test(text) || RULE.test(text) ? FACTOR.reasoned : 1)
     return isStep && !carriedOut
       ? statement('Next steps', text, 1, origin)
       : statement('Context', `Plan: ${text}`, weight, origin)
@@ -46,10 +46,9 @@ export function planStatements(plan: string, carriedOut: boolean, origin: Origin
 
 export function commitStatements(message: string, sha: string | undefined, origin: Origin): Statement[] {
   const [subject = '', ...body] = message.replace(TRAILER, '').trim().split('\n')
-  const details = replyStatements(read(body.join('\n')), { reports: true, worked: true, commit: true }, origin)
   return [
-    statement('Context', `Commit${sha ? ` ${sha.slice(0, 8)}` : ''}: ${subject}`, P.subject, origin),
-    ...details.map((detail) => ({ ...detail, weight: detail.weight * P.body })),
+    statement('Context', `Commit${sha ? ` ${sha.slice(0, 8)}` : ''}: ${subject}`, PLACE.commitSubject, origin),
+    ...replyStatements(read(body.join('\n')), 'commitBody', origin),
   ]
 }
 
@@ -63,21 +62,19 @@ export function compactionStatements(
 ): Statement[] {
   // The summary's parts are numbered lines, which are headings in all but their markup.
   const body = summary.replace(/^\d{1,2}\. \**([^:\n*]{3,40})\**:\** */gm, '## $1\n')
-  const passages = read(body.slice(Math.max(body.indexOf('## '), 0))).filter(
-    ({ topic }) => !ROUTINE_TOPIC.test(topic),
-  )
+  const passages = read(body.slice(Math.max(body.indexOf('## '), 0))).filter(({ topic }) => !ROUTINE_TOPIC.test(topic))
   const purpose = alone
     ? passages.find(({ kind, topic }) => kind !== 'heading' && PURPOSE_TOPIC.test(topic))
     : undefined
   const rest = replyStatements(
     passages.filter((passage) => passage !== purpose),
-    { reports: true, worked: true },
+    'reportOfWork',
     origin,
   )
   return [
     ...(purpose?.sentences.slice(0, 1).map((text) => statement('Goal', text, 1, origin)) ?? []),
     ...rest
       .filter(({ section }) => recent || section !== 'Next steps')
-      .map((said) => ({ ...said, weight: Math.max(said.weight, 0.5) * (alone ? 1 : P.compaction) })),
+      .map((said) => ({ ...said, weight: Math.max(said.weight, 0.5) * (alone ? 1 : FACTOR.compaction) })),
   ]
 }

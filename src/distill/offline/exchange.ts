@@ -18,9 +18,7 @@ export function withExchange(turn: readonly Statement[]): readonly Statement[] {
     answer.text.length < SHORT_OUTCOME &&
     ACCOMPLISHED.test(answer.text) &&
     answer.terms.some(isExact)
-  const asked = rebuts
-    ? prompt.at(-1)
-    : concludes && prompt.find(({ text, weight }) => weight > 0 && ERRAND.test(text))
+  const asked = rebuts ? prompt.at(-1) : concludes && prompt.find(({ text, weight }) => weight > 0 && ERRAND.test(text))
   if (
     !asked ||
     asked.text.length > MAX_ASKED ||

@@ -13,7 +13,9 @@ const isRule = ({ text }: Statement) => RULE.test(text.slice(0, 24))
 const isVoid = ({ text, terms }: Statement) => terms.length < 2 && CHORE.test(text) && !/\S \S/.test(text)
 const couldBeGoal = (said: Statement) =>
   said.section === 'Goal' ||
-  (said.speaker === 'user' && !isVoid(said) && (said.section === 'Progress' || (said.section === 'Instructions' && !isRule(said))))
+  (said.speaker === 'user' &&
+    !isVoid(said) &&
+    (said.section === 'Progress' || (said.section === 'Instructions' && !isRule(said))))
 
 /** The opening request and as much around it as fits. How to go about it stays under Instructions. */
 function goalsAmong(statements: readonly Statement[]): Statement[] {
@@ -26,12 +28,16 @@ function goalsAmong(statements: readonly Statement[]): Statement[] {
   const goals = opening.filter((said) => {
     if (said === request) return true
     if (said.section === 'Goal') return !request || shareIn(said.terms, request.terms) < 0.9
-    if (said.section === 'Instructions' && (RULE.test(said.text) || /^(?:please )?(?:use|keep)\b/i.test(said.text))) return false
+    if (said.section === 'Instructions' && (RULE.test(said.text) || /^(?:please )?(?:use|keep)\b/i.test(said.text)))
+      return false
     room -= said.text.length
     return room >= 0 || said === first
   })
   const looksAround = !request && goals.every(({ text }) => isQuestion(text) && !/^(?:why|how)\b/i.test(text))
-  const later = candidates.find(({ turn, section, terms, weight }) => turn > first.turn && section === 'Instructions' && terms.length > 1 && weight > 0)
+  const later = candidates.find(
+    ({ turn, section, terms, weight }) =>
+      turn > first.turn && section === 'Instructions' && terms.length > 1 && weight > 0,
+  )
   return looksAround && later && later.turn <= first.turn + LEAD_UP ? [...goals, later] : goals
 }
 

@@ -7,7 +7,7 @@ import { read } from './reading.ts'
 import { isQuestion, withoutFiller } from './sentences.ts'
 import { type Clean, type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
-import { P } from './tune.ts'
+import { FACTOR } from './weights.ts'
 
 /** Only this many of the latest steps are checked against what followed them. Older ones are dropped. */
 const MAX_STEPS = 40
@@ -53,7 +53,7 @@ function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statemen
   const origin = { turn: last.number, speaker: 'agent' } as const
   const intends = INTENDS.test(closing) && sentences.length < 4
   const asks =
-    isQuestion(closing) && (OFFER.test(closing) || termsOf(closing).length > 1) && !/anything else/i.test(closing)
+    isQuestion(closing) && (OFFER.test(closing) || termsOf(closing).length > 0) && !/anything else/i.test(closing)
   const open = asks ? [statement('Next steps', `The agent asked: ${closing}`, 1, origin)] : []
   if (intends && !DECIDED.test(closing) && !CHOOSES.test(closing))
     return { unanswered: true, open: [statement('Next steps', closing.replace(INTENDS, ''), 0.6, origin)] }
@@ -61,11 +61,7 @@ function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statemen
 }
 
 /** Adds open todos and the session's loose end to Next steps, and takes out the steps that were then done. */
-export function withOpenWork(
-  statements: readonly Statement[],
-  turns: readonly Turn[],
-  clean: Clean,
-): Statement[] {
+export function withOpenWork(statements: readonly Statement[], turns: readonly Turn[], clean: Clean): Statement[] {
   const last = turns.at(-1)
   if (!last) return []
   const { unanswered, open } = ending(last, clean)
@@ -81,7 +77,7 @@ export function withOpenWork(
     }
     // An errand that was run must not look like a standing order.
     if (said.section === 'Instructions' && ERRAND.test(said.text) && !RULE.test(said.text)) {
-      return { ...said, section: 'Progress', weight: said.weight * P.errand }
+      return { ...said, section: 'Progress', weight: said.weight * FACTOR.errand }
     }
     if (said.section !== 'Next steps') return said
     const lapsed =

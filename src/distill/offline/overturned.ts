@@ -10,15 +10,18 @@ const REACH = 40
 const isNumber = (term: string) => /^`\d/.test(term)
 const isChoice = ({ section }: Statement) => section === 'Decisions' || section === 'Instructions'
 const rivals = (later: Stance, earlier: Stance) =>
-  earlier.said.turn < later.said.turn && later.adopts.length > 0 && earlier.adopts.length > 0 && !within(later.adopts, earlier.adopts)
+  earlier.said.turn < later.said.turn &&
+  later.adopts.length > 0 &&
+  earlier.adopts.length > 0 &&
+  !within(later.adopts, earlier.adopts)
 
 /** The same thing said again with another number, or nearly word for word. */
 function restates(later: Stance, earlier: Stance): boolean {
   if (later.said.turn === earlier.said.turn || shareIn(earlier.claims, later.claims) < 0.5) return false
   const now = later.claims.filter((term) => !isNumber(term))
-  const then = earlier.claims.filter((term) => !isNumber(term))
-  const bothCount = now.length < later.claims.length && then.length < earlier.claims.length
-  return then.length > (bothCount ? 0 : 4) && shareIn(then, now) > 0.8 && shareIn(now, then) > 0.5
+  const before = earlier.claims.filter((term) => !isNumber(term))
+  const bothCount = later.claims.some(isNumber) && earlier.claims.some(isNumber)
+  return before.length > (bothCount ? 0 : 4) && shareIn(before, now) > 0.8 && shareIn(now, before) > 0.5
 }
 
 function overturns(later: Stance, earlier: Stance): boolean {
@@ -26,7 +29,9 @@ function overturns(later: Stance, earlier: Stance): boolean {
   if (later.said.section === 'Dead ends') return false
   const liftsBan = earlier.adopts.length === 0 && earlier.rejects.some((terms) => within(terms, later.adopts))
   if (liftsBan) return later.said.speaker === 'user'
-  return (later.purpose !== '' && later.purpose === earlier.purpose && rivals(later, earlier)) || restates(later, earlier)
+  return (
+    (later.purpose !== '' && later.purpose === earlier.purpose && rivals(later, earlier)) || restates(later, earlier)
+  )
 }
 
 /** "Actually, use Y" names nothing to drop. It means the last choice on the same subject, or the choice just made. */
@@ -39,6 +44,15 @@ function reversedBy(later: Stance, standing: readonly Stance[]): Stance | undefi
   )
 }
 
+const UNDID = /^(?:(?:I|we)(?:'ve| have)? )?(?:removed|dropped|reverted|replaced|switched from|migrated from)\b/i
+
+/** A report of taking something out ends the decision that put it in, but only if it names just that thing. */
+function undoes(report: Stance, { said, adopts }: Stance): boolean {
+  if (said.section !== 'Decisions' || said.turn === report.said.turn) return false
+  if (report.rejects.length > 0) return report.rejects.some((terms) => within(terms, adopts) && within(adopts, terms))
+  return adopts.length > 1 && shareIn(adopts, report.said.terms) === 1
+}
+
 /** The user's rules are only the user's to take back, and the opening request stays unless it is itself a choice. */
 function mayReplace(later: Statement, earlier: Statement, opening: Statement | undefined): boolean {
   if (earlier.section === 'Decisions') return true
@@ -47,10 +61,15 @@ function mayReplace(later: Statement, earlier: Statement, opening: Statement | u
 }
 
 export function withoutOverturned(statements: readonly Statement[]): Statement[] {
-  const opening = statements.find(({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !RULE.test(text))
+  const opening = statements.find(
+    ({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !RULE.test(text),
+  )
   const fallen = new Set<Statement>()
   let standing: Stance[] = []
   for (const said of statements) {
+    if (said.section === 'Progress' && said.speaker === 'agent' && UNDID.test(said.text)) {
+      for (const earlier of standing) if (undoes(stanceOf(said), earlier)) fallen.add(earlier.said)
+    }
     if (!isChoice(said) && said.section !== 'Dead ends') continue
     const later = stanceOf(said)
     const reversed = reversedBy(later, standing)

@@ -14,6 +14,7 @@ export interface Passage {
 }
 
 const MAX_JOINED_LIST = 220
+const SHORT_LINE = 70
 const MAX_INLINE_CODE = 90
 
 const NAMED_OPTION = /^(?:option|approach|alternative|opción|opção|方案|案) ?([A-E]|\d)\b[\s:.)：–—-]*/i
@@ -42,6 +43,20 @@ function itemsUnder(blocks: readonly Block[], at: number): Block[] {
   return items
 }
 
+/** The short paragraph after a lead-in, or the run of bare lines that make up an example. */
+function linesUnder(blocks: readonly Block[], at: number): string[] {
+  const lines: string[] = []
+  let room = MAX_JOINED_LIST
+  for (const { kind, text } of blocks.slice(at + 1, at + 12)) {
+    room -= text.length
+    if (kind !== 'text' || room < 0 || leadsIn(text) || !isProse(text)) break
+    if (lines.length > 0 && (text.length > SHORT_LINE || /[.!?]$/.test(text) || /[.!?]$/.test(lines.at(-1) ?? '')))
+      break
+    lines.push(text)
+  }
+  return lines
+}
+
 /** A sentence that ends in a colon, completed by what follows it, and how many blocks that took. */
 function completed(
   lead: string,
@@ -54,22 +69,19 @@ function completed(
   if (next?.kind === 'code' && next.text.length <= MAX_INLINE_CODE && !/`|^$/.test(next.text)) {
     return { text: `${lead} \`${next.text}\``, taken: 1 }
   }
-  if (
-    next?.kind === 'text' &&
-    next.text.length <= MAX_JOINED_LIST &&
-    !leadsIn(next.text) &&
-    !OFFERS_OPTIONS.test(lead) &&
-    isProse(next.text)
-  )
-    return { text: `${lead} ${next.text}`, taken: 1 }
+  const lines = OFFERS_OPTIONS.test(lead) ? [] : linesUnder(blocks, at)
+  if (lines.length > 0) return { text: `${lead} ${lines.join(' ')}`, taken: lines.length }
   const items = keepsItems ? [] : itemsUnder(blocks, at)
   const parts = items.map(({ text }) => unstopped(sentencesOf(text)[0] ?? ''))
   const listOf = (count: number) => `${lead} ${parts.slice(0, count).join('; ')}.`
   let count = parts.length
   if (BINDS_ITEMS.test(lead)) while (count > 1 && listOf(count).length > MAX_JOINED_LIST) count--
   else if (listOf(count).length > MAX_JOINED_LIST || items.some(({ text }) => sentencesOf(text).length > 1)) count = 0
-  if (count > 0) return { text: listOf(count), taken: items.length }
-  const standsAlone = !DANGLES.test(lead) && (lead.split(' ').length > 5 || lead.includes('`'))
+  if (count > 0) return { text: listOf(count).replace(/([?!])\.$/, '$1'), taken: items.length }
+  const standsAlone =
+    !DANGLES.test(lead) &&
+    !/^(?:why|how|what|other|some|a few)\b/i.test(lead) &&
+    (lead.split(' ').length > 5 || lead.includes('`'))
   return { text: standsAlone ? `${unstopped(lead)}.` : '', taken: 0 }
 }
 

@@ -6,7 +6,10 @@ import { ownWords, read, type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
 import { isForeign, termsOf } from './terms.ts'
-import { P } from './tune.ts'
+import { fading, USER } from './weights.ts'
+
+const MAX_WITH_REMARK = 200
+const MAX_WITH_QUOTATION = 420
 
 const ASKS_TO_KNOW =
   /^(?:q: |question: |but |so |and )?(?:how|what|why|where|which|who|when|is|are|does|did|do (?:we|you|i)|has|was)\b/i
@@ -39,9 +42,9 @@ function placed({ text, section, passage }: Thought, isOrder: boolean): Section 
 }
 
 function weightOf(text: string, section: Section | undefined): number {
-  if (!section) return isQuestion(text) ? P.question : P.said
-  if (section !== 'Instructions') return P.userCue
-  return RULE.test(text) ? P.rule : P.request
+  if (!section) return isQuestion(text) ? USER.question : USER.remark
+  if (section !== 'Instructions') return USER.binding
+  return RULE.test(text) ? USER.binding : USER.request
 }
 
 const isChore = (text: string) =>
@@ -52,7 +55,9 @@ const isChore = (text: string) =>
 
 /** People write in fragments. A remark is kept with the request or the remark beside it, while the two stay short. */
 function belongTogether(last: Thought, next: Thought): boolean {
-  if (last.text.length + next.text.length > P.joinUser) return false
+  const length = last.text.length + next.text.length
+  if (next.text.startsWith('"') && !next.section) return length < MAX_WITH_QUOTATION
+  if (length > MAX_WITH_REMARK) return false
   if (!next.section) return !last.section || (last.section === 'Instructions' && !isQuestion(next.text))
   if (next.section !== 'Instructions' || RULE.test(next.text)) return false
   return !last.section && (LEANS_BACK.test(next.text) || /\b(?:it|this|that|them|these)\b/.test(next.text))
@@ -73,7 +78,7 @@ export function promptStatements(prompt: string, origin: Origin, isOrder = isFor
     } else parts.push(next)
   }
   // In a long paste, the user's own words are at the start and the end.
-  const centrality = (index: number) => 1 / (1 + P.paste * Math.min(index, parts.length - 1 - index))
+  const centrality = (index: number) => fading(6 * Math.min(index, parts.length - 1 - index))
   return parts.map(({ text, section }, index) =>
     statement(
       section ?? 'Progress',
@@ -89,13 +94,20 @@ export function commandStatements(command: string, reply: string, origin: Origin
   const [, name, words] = /^(\S+)\s*(.*)/s.exec(command) ?? []
   const [first, ...rest] = promptStatements(words ?? '', origin, true)
   if (first) return [statement(first.section, `${name} ${first.text}`, first.weight, origin), ...rest]
-  if (words) return [statement('Progress', command, P.said, origin)]
+  if (words) return [statement('Progress', command, USER.remark, origin)]
   const intention = read(reply)[0]?.sentences[0]?.replace(/^(?:I'll|I will|Let me) /, '')
   return [statement('Instructions', intention ? `${name}: ${intention}` : command, 0, origin)]
 }
 
 /** An answer to a question that the agent put in a form. It is a decision unless the question only asked for a fact. */
 export function formAnswer(question: string, answer: string, origin: Origin): Statement {
-  const asksFact = /^(?:did|have|has|was|were|is|are|does|what (?:is|was|did|does|happen))\b/i.test(question) && !/should|prefer|want|like|ok/i.test(question)
-  return statement(asksFact ? 'Progress' : 'Decisions', `${question} → ${answer.replace(/ \(recommended\)/i, '')}`, P.userCue, origin)
+  const asksFact =
+    /^(?:did|have|has|was|were|is|are|does|what (?:is|was|did|does|happen))\b/i.test(question) &&
+    !/should|prefer|want|like|ok/i.test(question)
+  return statement(
+    asksFact ? 'Progress' : 'Decisions',
+    `${question} → ${answer.replace(/ \(recommended\)/i, '')}`,
+    USER.binding,
+    origin,
+  )
 }

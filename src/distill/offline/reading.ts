@@ -1,6 +1,17 @@
 import type { Section } from '../../summary.ts'
 import { ACCOMPLISHED, CORRECTION, LEANS_BACK, NARRATION } from './cues/claims.ts'
-import { CHOOSES, CONTRAST, DECIDED, DECISION_TOPIC, FAILED, FAILURE_TOPIC, LATER, LATER_TOPIC, OPENS_REASON, REASON } from './cues/sections.ts'
+import {
+  CHOOSES,
+  CONTRAST,
+  DECIDED,
+  DECISION_TOPIC,
+  FAILED,
+  FAILURE_TOPIC,
+  LATER,
+  LATER_TOPIC,
+  OPENS_REASON,
+  REASON,
+} from './cues/sections.ts'
 import { type Passage, passagesOf } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 import { MAX_JOINED } from './statement.ts'
@@ -25,7 +36,8 @@ const CONDITION = /^(?:if|when|unless|once|whether|suppose)\b/i
 const TOOLING = /\b(?:tool|skill|(?:sub)?agent|grep)\b/i
 
 /** Quoted text, code and asides have no say in what a sentence is doing. */
-export const ownWords = (sentence: string): string => sentence.replace(/`[^`]*`|"[^"]*"|\([^()]*\)/g, 'it')
+export const ownWords = (sentence: string): string =>
+  sentence.replace(/`[^`]*`|"[^"]*"| ?\([^()]*\)/g, (aside) => (aside.endsWith(')') ? '' : 'it'))
 
 /** What the sentence says of itself, whoever said it. */
 function sectionOf(sentence: string): Section | undefined {
@@ -55,13 +67,19 @@ function clausesOf(sentence: string): string[] {
 function continues(last: Thought, text: string): boolean {
   if (isQuestion(text) || isQuestion(last.text) || NARRATION.test(text)) return false
   if (CORRECTION.test(text)) return false
-  const wantsReason = (last.section === 'Decisions' || last.section === 'Dead ends') && !REASON.test(last.text) && !/\bbut\b|: |但/.test(last.text)
+  const wantsReason =
+    (last.section === 'Decisions' || last.section === 'Dead ends') &&
+    !REASON.test(last.text) &&
+    !/\bbut\b|: |但/.test(last.text)
   return OPENS_REASON.test(text) || LEANS_BACK.test(text) || (wantsReason && !ACCOMPLISHED.test(text))
 }
 
 /** "It failed" and "That is for later" give their section to the sentence that names what they mean. */
 const refersBack = (last: Thought, { text, section }: Thought) =>
-  !last.section && (section === 'Dead ends' || section === 'Next steps') && LEANS_BACK.test(text) && !isQuestion(last.text)
+  !last.section &&
+  (section === 'Dead ends' || section === 'Next steps') &&
+  LEANS_BACK.test(text) &&
+  !isQuestion(last.text)
 
 function belongsTo(last: Thought, next: Thought, standsAlone: (sentence: string) => boolean): boolean {
   if (last.text.length + next.text.length >= MAX_JOINED) return false

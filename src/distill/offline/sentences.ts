@@ -1,5 +1,6 @@
 /** Code and brackets are matched first, so that a full stop inside them ends nothing. */
-const BOUNDARY = /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
+const BOUNDARY =
+  /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|^"[^"]{1,400}"$|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B|Mr|Ms|Dr)|\.\.|^\d+)\.$/i
 
 export function sentencesOf(line: string): string[] {
@@ -19,7 +20,7 @@ export function sentencesOf(line: string): string[] {
 }
 
 const FILLER =
-  /^(?:(?:(?:all )?done|perfect|great|excellent|good|nice|cool|interesting|ah+|oh|uh+(?: oh)?|[uh]m+|h+m+|ha|ok(?:ay)?|alright|right|well|so|also|and|anyway|now|sure|yeah|yep|yes|got it|understood|noted|thanks|thank you|i see|i understand|confirmed|there it is|makes sense|sounds good|all good|but|fixed(?!:)|found (?:it|the (?:bug|issue|problem))|i see the (?:issue|problem)(?: now)?|q|question|(?:good|great|excellent|nice|fair|valid) (?:catch|point|question|idea|call|thinking)s?|you(?:'re| are) (?:absolutely )?(?:right|correct))(?: ?[,.!…:]+(?: |$)| [-–—] |—|$))+/i
+  /^(?:(?:(?:all )?done|perfect|great|excellent|good|nice|cool|interesting|ah+|oh|uh+(?: oh)?|[uh]m+|h+m+|ha|ok(?:ay)?|alright|right|well|so|also|and|anyway|now|sure|yeah|yep|yes(?: please)?|got it|understood|noted|thanks|thank you|i see|i understand|confirmed|there it is|makes sense|sounds good|all good|but|fixed(?!:)|found (?:it|the (?:bug|issue|problem))|i see the (?:issue|problem)(?: now)?|q|question|(?:good|great|excellent|nice|fair|valid) (?:catch|point|question|idea|call|thinking)s?|you(?:'re| are) (?:absolutely )?(?:right|correct))(?: ?[,.!…:]+(?: |$)| [-–—] |—|$)|(?:yeah|yep|ok(?:ay)?|ah|oh|hmm+) (?=let|we|i |can|the ))+/i
 
 /** Without the pleasantries and throat-clearing that open it. */
 export const withoutFiller = (sentence: string): string => sentence.replace(FILLER, '')
@@ -35,14 +36,16 @@ export function joined(first: string, second: string): string {
   return `${first}${/[.!?:;,]["”)]?$/.test(first) ? '' : '.'} ${second}`
 }
 
+const SHELL = /\$[{(A-Z].* (?:>>|\||&&) | (?:>>|\||&&) .*\$[{(A-Z]/
 const OUTPUT =
   /^(?:[$❯>#]\s|at \S+[ :(]|-{3} |[{}[\]]|<\/?\w+[ >]|\S+:\d+(?::\d+)?(?:: |$)|File "|Traceback |(?:FAIL|PASS|npm ERR!)(?:\s|$)|\d{2,4}[-/:]\d\d[-/:]\d\d)/
 
 /** False for logs, stack traces and source code that were pasted with no fence. */
 export function isProse(line: string): boolean {
   const bare = line.replace(/`[^`]*`|https?:\S+|\[REDACTED\]/g, 'x')
-  if (OUTPUT.test(bare) || (/[{};]$/.test(bare) && /[=(){}]/.test(bare))) return false
+  if (OUTPUT.test(bare) || SHELL.test(bare.slice(0, 200)) || (/[{};]$/.test(bare) && /[=(){}]/.test(bare))) return false
   return (
-    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) && /[a-z\u00c0-\u1fff\u3040-\ud7af]/i.test(bare)
+    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) &&
+    /[a-z\u00c0-\u1fff\u3040-\ud7af]/i.test(bare)
   )
 }

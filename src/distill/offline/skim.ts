@@ -5,7 +5,8 @@ const READ_CLOSELY = 60_000
 const OPENING = 250
 const SHORT_ANSWER = 40
 
-const TELLING = /decid|decision|chose|go(?:ing)? with|(?:'ll|will|'s) use|tried|n't work|not work|follow-up|todo|root cause|决定|決定|решил/i
+const TELLING =
+  /decid|decision|chose|go(?:ing)? with|(?:'ll|will|'s) use|tried|n't work|not work|follow-up|todo|root cause|决定|決定|решил/i
 const TELLING_USER = new RegExp(`${TELLING.source}|instead|never|always|don't|do not|must|please`, 'i')
 
 /** The lines that open a text, if `keepsOpening`, and those that may hold a decision, a rule or a dead end. */

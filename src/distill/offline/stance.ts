@@ -1,5 +1,5 @@
-import { termsOf, shareIn } from './terms.ts'
 import type { Statement } from './statement.ts'
+import { shareIn, termsOf } from './terms.ts'
 
 /** What a statement takes up and what it turns down, as terms. */
 export interface Stance {
@@ -12,7 +12,8 @@ export interface Stance {
   purpose: string
 }
 
-const OBJECT = '((?:(?! (?:because|since|for|as|so|and|but|to|with|in|on|when|if|it|is|was|which|after|anymore) )[^,;:(]){1,50})'
+const OBJECT =
+  '((?:(?! (?:because|since|for|as|so|and|but|to|with|in|on|when|if|it|is|was|which|after|anymore|[-–—]) |\\. )[^,;:(]){1,50})'
 const REJECTING = [
   'instead of|rather than|in place of|decided against|ruled out|rejected|tried',
   '(?:switch|mov|migrat)\\w* (?:away )?from',

@@ -8,7 +8,7 @@ import { commandStatements, formAnswer, promptStatements } from './prompts.ts'
 import { read } from './reading.ts'
 import { replyStatements, withAttempt } from './replies.ts'
 import type { Clean, Origin, Statement } from './statement.ts'
-import { P } from './tune.ts'
+import { FACTOR } from './weights.ts'
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
 
@@ -43,14 +43,15 @@ class Listener {
     const replies = turn.entries.filter(isReply)
     const worked = turn.entries.some(isEdit)
     if (CONCEDES.test(replies[0]?.text.slice(0, 100) ?? '')) {
-      for (const doubted of this.lastAnswer) doubted.weight *= P.conceded
+      for (const doubted of this.lastAnswer) doubted.weight *= FACTOR.doubted
     }
     const agent: Origin = { turn: turn.number, speaker: 'agent' }
     const own = turn.entries.flatMap((entry) => {
       if (entry.kind === 'prompt') return this.fromPrompt(entry, replies[0]?.text ?? '', { ...agent, speaker: 'user' })
       if (entry.kind !== 'reply') return this.fromRecord(entry, agent)
       this.lastReply = read(withAttempt(this.clean(entry.text), entry === replies[0] ? [] : this.lastReply))
-      return replyStatements(this.lastReply, { reports: entry === replies.at(-1) || isReport(entry.text), worked }, agent)
+      const reports = entry === replies.at(-1) || isReport(entry.text)
+      return replyStatements(this.lastReply, reports ? (worked ? 'reportOfWork' : 'answer') : 'betweenTools', agent)
     })
     for (const said of this.statements.length === 0 ? own : withExchange(own)) this.statements.push(said)
     this.lastAnswer = worked ? [] : own.filter(({ speaker }) => speaker === 'agent')
@@ -67,10 +68,15 @@ class Listener {
 
   private fromRecord(entry: Entry, origin: Origin): Statement[] {
     if (entry.kind === 'commit') return commitStatements(this.clean(entry.message), entry.sha, origin)
-    if (entry.kind === 'plan' && !this.redrafted.has(entry)) return planStatements(this.clean(entry.text), this.actedOn.has(entry), origin)
+    if (entry.kind === 'plan' && !this.redrafted.has(entry))
+      return planStatements(this.clean(entry.text), this.actedOn.has(entry), origin)
     if (entry.kind !== 'compaction' || !entry.summary) return []
     const recent = this.turns.slice(-2).some(({ number }) => number === origin.turn)
-    return compactionStatements(this.clean(entry.summary), { alone: this.turns[0]?.entries[0] === entry, recent }, origin)
+    return compactionStatements(
+      this.clean(entry.summary),
+      { alone: this.turns[0]?.entries[0] === entry, recent },
+      origin,
+    )
   }
 }
 

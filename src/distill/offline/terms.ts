@@ -62,7 +62,8 @@ export function shareIn(terms: readonly string[], others: readonly string[]): nu
   return held / Math.max(terms.length, 1)
 }
 
-const FOREIGN_GRAMMAR = wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour
+const FOREIGN_GRAMMAR =
+  wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour
   avec pas ne dans der die das und ist nicht mit ein eine einen zu bitte wir ich den dem für il di che non per della um uma
   com não os da na het een van niet och att inte nie się ve bir için yang dan untuk`)
 

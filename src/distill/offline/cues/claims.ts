@@ -23,10 +23,14 @@ export const NO_BETTER = cue(raw`
   made no difference|(?:i|that|guess|theory|hypothesis) was wrong`)
 
 /** A suspect is found innocent. */
-export const CLEARS = cue('(?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correct(?:ly)?|innocent|unrelated|not involved)')
+export const CLEARS = cue(
+  '(?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correct(?:ly)?|innocent|unrelated|not involved)',
+)
 
 /** The agent admits that what it said before was off. */
-export const CONCEDES = cue("you(?:'re| are) (?:absolutely )?right|my (?:mistake|bad)|i was wrong|i apologi[sz]e|i misread")
+export const CONCEDES = cue(
+  "you(?:'re| are) (?:absolutely )?right|my (?:mistake|bad)|i was wrong|i apologi[sz]e|i misread",
+)
 
 export const RECOMMENDS = cue(`
   i(?:'d| would)?(?: still)? (?:recommend|suggest|propose|lean|go with)
@@ -58,4 +62,6 @@ export const ACCOMPLISHED = cue(raw`
 export const ALL_WELL = cue(raw`
   (?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)|complete|works?|working|correct|right|good)(?: now| successfully)?[.!]?$(?<=^[\w ,.!]{0,60})`)
 
-export const LEANS_BACK = cue('^this|that|these|those|it|its|they|both|so|but|which|instead|otherwise|then|however|since|because|same|after that')
+export const LEANS_BACK = cue(
+  '^this|that|these|those|it|its|they|both|so|but|which|instead|otherwise|then|however|since|because|same|after that',
+)

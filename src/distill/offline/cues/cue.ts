@@ -12,14 +12,22 @@ const NOT_ASCII = /[^ -~]/
 
 /** Lower case, plain punctuation and one byte a character, so that each pattern is compiled in its cheapest form only. */
 const folded = memoised((text) => {
-  const narrow = NOT_ASCII.test(text) ? text.replace(/’/g, "'").replace(/[–—]/g, '-').replace(/[\u0100-\uffff]/g, '~') : text
+  const narrow = NOT_ASCII.test(text)
+    ? text
+        .replace(/’/g, "'")
+        .replace(/[–—]/g, '-')
+        .replace(/[\u0100-\uffff]/g, '~')
+    : text
   return Buffer.from(narrow, 'latin1').toString('latin1').toLowerCase()
 })
 
 function compiled(phrases: string): RegExp {
   const lines = phrases.trim().split(/\s*\n\s*/)
   const [opening, anywhere] = [true, false].map((opens) => lines.filter((line) => line.startsWith('^') === opens))
-  const choices = [opening?.length && `^(?:${opening.map((line) => line.slice(1)).join('|')})`, anywhere?.length && `\\b(?:${anywhere.join('|')})`]
+  const choices = [
+    opening?.length && `^(?:${opening.map((line) => line.slice(1)).join('|')})`,
+    anywhere?.length && `\\b(?:${anywhere.join('|')})`,
+  ]
   const pattern = new RegExp(`(?:${choices.filter(Boolean).join('|')})(?!\\w)`)
   pattern.test(LONG_TEXT)
   return pattern

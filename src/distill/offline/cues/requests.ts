@@ -30,7 +30,11 @@ export const IMPERATIVE: Cue = { test: (text) => VERBS.has(firstWord(text)) && c
 export const LACKS_SUBJECT: Cue = {
   test(text) {
     const verb = firstWord(text)
-    return verb.endsWith('s') && VERBS.has(verb.slice(0, -1)) && !/^\w+ (?:is|are|were|have|of|for|now|run|pass)\b/.test(text)
+    return (
+      verb.endsWith('s') &&
+      VERBS.has(verb.slice(0, -1)) &&
+      !/^\w+ (?:is|are|were|have|of|for|now|run|pass)\b/.test(text)
+    )
   },
 }
 
@@ -38,7 +42,7 @@ export const RULE = cue(
   raw`
   ^never|always|do not|don'?t|avoid|no more|stop \w+ing|prefer|only (?:use|ever)|(?:important|rule|remember)(?=:)
   ^no (?:uses|use|toques)|nunca|siempre|sempre|não use|jamais|toujours|n'utilise|niemals|immer
-  (?:never|always|do not|don'?t|avoid)(?<=(?:[,;:.-]|please|and|but|also|just|you|we|must|to) (?:do )?[\w']+)(?! (?:know|think|see|understand|have|get|remember))
+  (?:never|always|do not|don'?t|avoid)(?<=(?:[,;:.-]|please|and|but|also|just|you|we|must|to) (?:do )?[\w']+)(?! (?:know|think|see|understand|have|get|remember|\w+[^su]s|\w{3,}ed)\b)
   must(?:n't)?(?! have been)|should(?<!there should)(?: not|n't| only| never| always)
   from now on|make sure|remember (?:to|that)|going forward`,
   /^(?:никогда|всегда|не используй|不要|别|禁止|必须)|ないで/i,
@@ -47,18 +51,22 @@ export const RULE = cue(
 const WISH = cue(raw`
   please|pls|let'?s(?! say| see)|(?:can|could|would|will) you|(?:can|could|shall) we
   i(?: do| would|'d| really| just| also)? (?:want|need|prefer|suggest|like|rather)
-  i(?: would|'d) (?!have|be|think|say|guess|not)\w+
+  i(?: would|'d) (?!have|be|think|say|guess|not|\w+ed\b)\w+|i (?:don'?t|do not) (?:like|want)
   (?:we|you)(?: do| also| really| only)? (?:need to|have to|want to|ought to|can just)|you can|we need
   it would be (?:good|nice|better|great)|needs to
   should(?<!(?:how|what|why|where|which|there) should)(?! (?:i|we|be (?:able|fine|seeing)|have)\b)`)
 
 export const REQUEST: Cue = { test: (text) => WISH.test(text) || !commandsIn(text).next().done }
 
+const INVITED =
+  "(?<=(?:^|[.,:;-] |(?:can|could|would) (?:you|we) |please |let'?s |and |then )(?:(?:also|just|first|now|maybe|double)[ -])?"
+
 /** Asks for something to be done once, rather than for how things should be. */
 export const ERRAND = cue(raw`
-  (?:check|review|investigate|explain|evaluate|examine|respond|reply|look (?:at|into)|have a look|figure out)(?<=^.{0,45})
-  (?:write (?:up|down)|(?:tell|show) me|do a test|pause)(?<=^.{0,45})
-  (?:log|file|create|open|make)\b.{0,25}\b(?:issue|bug|ticket|pr|pull request|commit)`)
+  (?:check|review|investigate|explain|evaluate|examine|discuss|verify|confirm|respond|reply|propose|search|pause|proceed)${INVITED}\w+)
+  (?:look (?:at|into)|figure out|find out|write (?:up|down)|(?:tell|show|list|give) me|test (?:this|it)|keep going)${INVITED}\w+ \w+)
+  (?:have|take) a look|do a (?:\w+ )?(?:test|search|review)|can you validate|start (?:implementing|working)|fix (?:lint|the rest)
+  (?:log|file|create|open|mark)\b.{0,25}\b(?:issue|bug|ticket|pr|pull request|commit)(?![ -](?:message|hook|template))`)
 
 /** A chore of the moment, which no later session needs to hear of. */
 const POLITELY = "(?:(?:please|now|ok|and|then|just|let'?s|can you|could you|go ahead and)[ ,]+)*"

@@ -7,13 +7,13 @@ const ADVERB = '(?: just| now| instead| not)?'
 
 export const DECIDED = cue(
   raw`
-  ^(?:final |design |key )?(?:decision|decided|verdict|agreed)(?: made| \d)?(?=:| - | to )
+  ^(?:final |design |key )?(?:decision|decided|agreed)(?: made| \d)?(?=:| - | to )
   ^chose|picked|going with|went with|settled on|sticking with|go with
   (?:decided|opted|agreed)(?<!(?:not|n't|never|be) (?:yet )?\w+) (?:to|on|that|against|for|not|we)
   (?:we|i)(?:'ve| have)? (?:chose|chosen|picked|selected|settled on|went (?:with|for))
   (?:the|our|my) decision (?:is|was)
   (?:${WILL}|let'?s)${ADVERB} (?:go with|stick (?:with|to)|switch (?:\w+ ){0,3}to|standardi[sz]e on|settle on|adopt|stay (?:on|with))
-  (?:we'll|we will|we(?:'re| are) going to|let'?s|let us)${ADVERB} (?:use|keep(?! going)|store|drop|pick|choose)
+  (?:we'll|we will|we(?:'re| are) going to|let'?s|let us)${ADVERB} (?:use|keep(?! going| it simple)|store|drop|pick|choose)
   (?:we're|we are|i'm|i am) (?:going with|sticking with|switching to|moving to|choosing)
   we won't (?:use|support)
   decid(?:imos|í|ido|iu)|usaremos|vamos a? ?usar|décidé|décision(?= ?:)|entschieden|entscheidung(?=:)|wir (?:verwenden|nehmen|nutzen)`,
@@ -45,9 +45,9 @@ export const FAILED = cue(
   ^dead[ -]end|failed (?:attempt|approach)|tried|reverted (?:the|my|to)|(?:i |we )?rejected
   ^(?:that|this|it) (?:\w+ ){0,2}?(?:failed|${DOES_NOT} ${HELP})
   (?:i|we)(?:'ve)?(?: have| had| also| first| already| then){0,2} (?:tried|attempted|considered|experimented with)${DOUBT}
-  ${DOES_NOT} ${HELP}(?<!\b(?:that|which|when|if) .{0,45})
+  ${DOES_NOT} ${HELP}(?<!\b(?:that|which|when|if|why) .{0,45})
   would (?:break|be (?:overkill|risky|too \w+))
-  made no difference|had no effect|made (?:it|things) worse|no luck|red herring|a dead end|failed because
+  made no difference|had no effect|made (?:it|things) worse|no luck|red herring|a dead end|failed because(?<!(?:tests?|build|ci|checks?|lint) failed because)
   ruled? (?:\w+ )?out|gave up on|(?:i|we) (?:abandoned|reverted)|disprove[ds]?|backed out|rolled (?:it|that) back
   (?:not|(?:is|was|are|were)n't) the (?:real |root |actual )?(?:cause|problem|culprit|issue|reason|bottleneck)
   (?:i|that|guess|theory|hypothesis|assumption|diagnosis|idea) (?:about .{1,40} )?(?:was|proved) (?:wrong|mistaken|incorrect)
@@ -61,7 +61,7 @@ export const LATER = cue(
   ^(?:the )?(?:next(?: steps?| up| time)?|to-?do|remaining(?: work)?|follow[ -]?up|later)(?= ?[:,]| - | (?:is|are|we|i|you|will)\b)
   ^siguiente|próximo|pendiente|ensuite|prochaine étape|reste à|nächste[rs]?|als nächstes
   still(?<!(?:'d|would) still) (?:needs?|have to|has to|to (?:do|be)|open|pending|outstanding)
-  (?:not|\w+n't) (?:\w+ ){0,2}yet|yet to|remains? to be|left to do|what(?:'s| is) left|what remains
+  (?:not|\w+n't) (?:\w+ ){0,2}yet(?<!\b(?:that|which|when|if) .{0,40})|yet to|remains? to be|left to do|what(?:'s| is) left|what remains
   next (?:steps?|thing|task) (?:is|are|will|would)
   (?:as|for|in|to) a (?:\w+ )?follow[ -]?up|(?:for|until) later|(?:is|are|was) (?:deferred|postponed)|future enhancement
   tomorrow|next session`,
@@ -76,8 +76,12 @@ export const LATER_TOPIC = cue(
   /^(?:下一步|次のステップ)/,
 )
 export const DECISION_TOPIC = cue(raw`^(?:\w+ ){0,2}decisions?(?: made)?:?$`)
-export const FAILURE_TOPIC = cue("^dead ends?|what (?:did not|didn't) work|(?:failed|rejected) (?:attempts|approaches|alternatives)")
-export const PURPOSE_TOPIC = cue('^(?:goals?|summary|context|overview|objective|problem|purpose|background|primary request.*):?$')
+export const FAILURE_TOPIC = cue(
+  "^dead ends?|what (?:did not|didn't) work|(?:failed|rejected) (?:attempts|approaches|alternatives)",
+)
+export const PURPOSE_TOPIC = cue(
+  '^(?:goals?|summary|context|overview|objective|problem|purpose|background|primary request.*):?$',
+)
 export const ROUTINE_TOPIC = cue(`
   ^verification|files?|imports?|benefits|strengths|sources|examples?|how to use|usage|pros|cons
   ^all user messages|key technical concepts`)
