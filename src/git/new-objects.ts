@@ -15,7 +15,11 @@ export interface CommitSpec {
   parents: readonly string[]
   message: string
   author: { name: string; email: string }
+  /** For a commit that is written again: who wrote it first, and when. */
+  firstAuthor?: { name: string; email: string; date: string }
   sign: boolean
+  /** How long the signer may take, if less than usual. */
+  patienceMs?: number
 }
 
 // isomorphic-git writes straight to an object's final name, where a kill would leave it truncated for good.
@@ -92,17 +96,19 @@ export class NewObjects {
     }
   }
 
-  private commitTree({ tree, parents, message, author, sign }: CommitSpec): string {
+  private commitTree({ tree, parents, message, author, firstAuthor, sign, patienceMs }: CommitSpec): string {
     const settings = ['-c', 'i18n.commitEncoding=UTF-8', '-c', 'core.fsync=loose-object']
     // commit-tree ignores commit.gpgsign.
     const args = [...settings, 'commit-tree', ...(sign ? ['-S'] : []), ...parents.flatMap((id) => ['-p', id]), tree]
     const { status, stdout, stderr } = runGit(this.repo, args, {
       input: message,
-      timeoutMs: sign ? signerDeadlineMs() : undefined,
+      timeoutMs: sign
+        ? Math.ceil(Math.min(signerDeadlineMs(), patienceMs ?? Number.POSITIVE_INFINITY)) || 1
+        : undefined,
       env: {
-        GIT_AUTHOR_NAME: author.name,
-        GIT_AUTHOR_EMAIL: author.email,
-        GIT_AUTHOR_DATE: undefined, // a hook inherits the date of the user's commit
+        GIT_AUTHOR_NAME: (firstAuthor ?? author).name,
+        GIT_AUTHOR_EMAIL: (firstAuthor ?? author).email,
+        GIT_AUTHOR_DATE: firstAuthor?.date, // a hook inherits the date of the user's commit
         GIT_COMMITTER_NAME: author.name,
         GIT_COMMITTER_EMAIL: author.email,
       },

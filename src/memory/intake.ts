@@ -1,43 +1,85 @@
-import { isAncestor, readRefs, swapRef } from '../git/refs.ts'
-import { setting } from '../git/settings.ts'
+import { messageOf } from '../errors.ts'
+import { describeObjects } from '../git/read-objects.ts'
+import { isAncestor, readRefs } from '../git/refs.ts'
 import { addWarning } from '../warnings.ts'
+import { readCache, writeCache } from './cache.ts'
 import type { Clone } from './clone.ts'
-import { formatOf } from './format.ts'
+import { pendingPurges } from './forget/pending.ts'
 import { MEMORY_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
+import { inspect, trackingRef } from './source.ts'
 
-/** The one remote that this clone shares with, if it shares. */
-export const sharedRemote = (clone: Clone): string | undefined => setting(clone.settings, 'baton.remote') || undefined
-
-/** The remote that memory is read from. */
-export const sourceRemote = (clone: Clone): string => sharedRemote(clone) ?? 'origin'
-
-/** Where a fetch leaves the remote's memory. */
-export function trackingRef(clone: Clone): string {
-  const ref = clone.config['memory.remote_ref']
-  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
-  const remote = sourceRemote(clone)
-  return branch ? `refs/remotes/${remote}/${branch}` : `refs/baton/remotes/${remote}/${ref.slice('refs/'.length)}`
-}
+export { sharedRemote } from './source.ts'
 
 export interface IntakeOptions {
   /** Move no ref and wait on no signer, as hooks and reports must. The result still includes what was fetched. */
   readOnly?: boolean
 }
 
+export interface Tips {
+  ours?: string
+  /** The remote's memory, as last fetched. */
+  theirs?: string
+}
+
+export function readTips(clone: Clone): Tips {
+  const refs = readRefs(clone.repo, [MEMORY_REF, trackingRef(clone)])
+  return { ours: refs.get(MEMORY_REF), theirs: refs.get(trackingRef(clone)) }
+}
+
+/** The commit that shows both of a pair of tips, remembered so that it is worked out once. */
+interface Joined extends Tips {
+  both: string
+}
+
+const JOINED = 'joined-1'
+
+function remembered({ repo }: Clone, { ours, theirs }: Tips): string | undefined {
+  const joined = readCache<Joined>(repo, JOINED)
+  if (!joined || joined.ours !== ours || joined.theirs !== theirs) return undefined
+  // No ref reaches a merge that was made only for reading, so `git gc` may have taken it.
+  const isHere = [ours, theirs].includes(joined.both) || describeObjects(repo, [joined.both])[0]
+  return isHere ? joined.both : undefined
+}
+
+/** The task's result, or undefined with a warning: a read must work where nothing can be written. */
+async function orWarning<T>(what: string, task: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await task()
+  } catch (error) {
+    addWarning(`${what}: ${messageOf(error)}`)
+    return undefined
+  }
+}
+
+async function join(clone: Clone, ours: string | undefined, theirs: string, readOnly: boolean) {
+  const { repo } = clone
+  const known = remembered(clone, { ours, theirs })
+  if (known && (readOnly || known === ours)) return known
+  if (!known && ours && isAncestor(repo, theirs, ours)) return ours
+  const kind = known ? 'memory' : inspect(clone, theirs, ours)
+  if (kind === 'foreign') addWarning(`${trackingRef(clone)} is not a Baton memory, and is ignored.`)
+  if (kind !== 'memory') return ours
+
+  const merging = () => import('./merge/advance.ts')
+  const failed = `What was fetched to ${trackingRef(clone)} is not merged yet`
+  const advanced = readOnly
+    ? undefined
+    : await orWarning(failed, async () => (await merging()).advanceTo(clone, theirs))
+  const both =
+    advanced ??
+    known ??
+    (ours ? await orWarning(failed, async () => (await merging()).previewMerge(clone, ours, theirs)) : theirs)
+  if (both) writeCache(repo, JOINED, { ours: advanced ?? ours, theirs, both } satisfies Joined)
+  return both ?? (ours && !isAncestor(repo, ours, theirs) ? ours : theirs)
+}
+
 /** The memory, with whatever `git fetch` has brought taken in. It never uses the network. */
 export async function takeIn(clone: Clone, { readOnly = false }: IntakeOptions = {}): Promise<Snapshot> {
   const { repo } = clone
-  const refs = readRefs(repo, [MEMORY_REF, trackingRef(clone)])
-  const ours = refs.get(MEMORY_REF)
-  const theirs = refs.get(trackingRef(clone))
-  if (!theirs || theirs === ours || (ours && !isAncestor(repo, ours, theirs))) return new Snapshot(repo, ours)
-
-  const fetched = new Snapshot(repo, theirs)
-  if (formatOf(fetched) === undefined) {
-    addWarning(`${trackingRef(clone)} is not a Baton memory, and is ignored.`)
-    return new Snapshot(repo, ours)
+  if (!readOnly && pendingPurges(repo, 'rewrite').length + pendingPurges(repo, 'sweep').length > 0) {
+    await orWarning('A purge is not finished', async () => (await import('./forget/purge.ts')).finishPurges(clone))
   }
-  if (!readOnly) swapRef(repo, MEMORY_REF, theirs, ours)
-  return fetched
+  const { ours, theirs } = readTips(clone)
+  return new Snapshot(repo, !theirs || theirs === ours ? ours : await join(clone, ours, theirs, readOnly))
 }

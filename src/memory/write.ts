@@ -28,8 +28,12 @@ export async function writeDraftTree(objects: NewObjects, draft: Draft): Promise
 }
 
 /** Runs `attempt` until it wins its compare-and-swap, which it reports by returning anything but false. */
-export function untilSwapped<T>(clone: Clone, attempt: () => Promise<T | false>): Promise<T> {
-  return withLock(localPath(clone.repo, 'write.lock'), LOCK_PATIENCE_MS, async () => {
+export function untilSwapped<T>(
+  clone: Clone,
+  attempt: () => Promise<T | false>,
+  patienceMs = LOCK_PATIENCE_MS,
+): Promise<T> {
+  return withLock(localPath(clone.repo, 'write.lock'), Math.min(patienceMs, LOCK_PATIENCE_MS), async () => {
     for (let tried = 1; tried <= ATTEMPTS; tried++) {
       const result = await attempt()
       if (result !== false) return result
@@ -41,11 +45,12 @@ export function untilSwapped<T>(clone: Clone, attempt: () => Promise<T | false>)
 
 /** The one way to add to the memory. Returns the memory as the change left it. */
 export async function commitChange(clone: Clone, change: Change): Promise<Snapshot> {
-  await takeIn(clone)
+  const seen = await takeIn(clone)
   return untilSwapped(clone, async () => {
     const base = new Snapshot(clone.repo, readRef(clone.repo, MEMORY_REF))
     const format = formatOf(base)
     assertWritable(format)
+    if (seen.tip !== base.tip) assertWritable(formatOf(seen))
     const draft = new Draft(clone, base)
     const description = await change(draft)
     if (!description || draft.edits.size === 0) return base

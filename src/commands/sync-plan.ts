@@ -1,0 +1,24 @@
+import type { SyncPlan } from '../memory/sync/preview.ts'
+import { plural } from '../text.ts'
+
+const SHOWN = 20
+
+/** The last few, indented. */
+export function bullets(lines: readonly string[]): string[] {
+  const earlier = lines.length > SHOWN ? [`… and ${lines.length - SHOWN} before these (--json lists all)`] : []
+  return [...earlier, ...lines.slice(-SHOWN)].map((line) => `  ${line}`)
+}
+
+export const destinationOf = ({ remote, urls, ref }: SyncPlan): string => `${ref} on ${remote} (${urls.join(', ')})`
+
+export function describeOutgoing(plan: SyncPlan): string[] {
+  const { outgoing, files, purges } = plan
+  if (outgoing.length + files.length === 0) return [`Nothing to push to ${destinationOf(plan)}.`]
+  return [
+    `To push to ${destinationOf(plan)}, ${plural(outgoing.length, 'commit')}:`,
+    ...bullets(outgoing),
+    `In ${plural(files.length, 'file')}:`,
+    ...bullets(files),
+    ...(purges.length > 0 ? [`The push is forced if the history there holds ${purges.join(', ')}, purged here.`] : []),
+  ]
+}

@@ -1,0 +1,48 @@
+import { devNull } from 'node:os'
+import { join } from 'node:path'
+import { readText } from '../files.ts'
+import type { Repo } from './repo.ts'
+import { git, runGit } from './run.ts'
+import { type GitSettings, isEnabled } from './settings.ts'
+
+const linesOf = (output: string) => output.split('\n').filter(Boolean)
+
+export const revList = (repo: Repo, options: readonly string[], tip: string, except?: string): string[] =>
+  linesOf(git(repo, ['rev-list', ...options, tip, ...(except ? [`^${except}`] : []), '--']))
+
+export const isPartialClone = (settings: GitSettings): boolean =>
+  settings.has('extensions.partialclone') ||
+  [...settings.keys()].some((key) => /^remote\..+\.promisor$/.test(key) && isEnabled(settings, key))
+
+/** What a partial clone lacks of this history, beyond that of a commit known to be complete. */
+export const missingObjects = (repo: Repo, tip: string, complete?: string, commits = -1): string[] =>
+  revList(repo, ['--objects', '--no-object-names', '--missing=print', `--max-count=${commits}`], tip, complete).flatMap(
+    (line) => (line.startsWith('?') ? line.slice(1) : []),
+  )
+
+export const rootsOf = (repo: Repo, tip: string): string[] => revList(repo, ['--max-parents=0'], tip)
+
+/** Whether a shallow clone has only the newer part of this history. */
+export function isCutShort(repo: Repo, tip: string): boolean {
+  const boundary = new Set(linesOf(readText(join(repo.commonDir, 'shallow')) ?? ''))
+  const hasParent = (commit: string) => /^tree \w+\nparent /.test(git(repo, ['cat-file', 'commit', commit]))
+  return boundary.size > 0 && rootsOf(repo, tip).some((root) => boundary.has(root) && hasParent(root))
+}
+
+export const treeOf = (repo: Repo, commit: string): string => git(repo, ['rev-parse', `${commit}^{tree}`])
+
+/** The subjects of the commits that `except` lacks, oldest first. */
+export const subjectsOf = (repo: Repo, tip: string, except?: string): string[] =>
+  revList(repo, ['--reverse', '--no-merges', '--format= %s'], tip, except).flatMap((line) =>
+    line.startsWith(' ') ? line.slice(1) : [],
+  )
+
+/** With its reflog. A ref that does not exist is no error. */
+export function deleteRef(repo: Repo, name: string): void {
+  git(repo, ['-c', `core.hooksPath=${devNull}`, 'update-ref', '-d', name])
+}
+
+/** Afterwards the ref keeps only its present commit alive. A ref with no reflog is no error. */
+export function emptyReflog(repo: Repo, name: string): void {
+  runGit(repo, ['reflog', 'expire', '--expire=all', '--expire-unreachable=all', name])
+}

@@ -1,0 +1,112 @@
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
+import { devNull } from 'node:os'
+import { sleep } from '../lock.ts'
+import type { Repo } from './repo.ts'
+import { unlocatedEnv } from './run.ts'
+
+// Git is spawned here rather than through simple-git, which cannot start it in a process group of its own:
+// its timeout would stop git and leave ssh waiting, with the terminal still open to a prompt.
+
+export interface Patience {
+  /** When to give up, on the clock of `performance.now()`. Without it only silence ends the wait. */
+  until?: number
+  /** Someone is at the terminal and asked for this, so git may ask for a password. */
+  mayPrompt?: boolean
+}
+
+export interface RemoteResult {
+  ok: boolean
+  timedOut: boolean
+  stdout: string
+  stderr: string
+}
+
+const SILENCE_MS = 20_000
+const SILENCE_WHILE_TYPING_MS = 60_000
+const GRACE_MS = 150
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+const UNOBTRUSIVE = [
+  `core.hooksPath=${devNull}`, // neither the user's hooks nor Baton's own
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'fetch.writeCommitGraph=false',
+  'color.ui=false',
+]
+
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '', // set but empty, it also overrides core.askPass
+  SSH_ASKPASS: undefined,
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+}
+
+export const timeLeft = ({ until }: Patience): number =>
+  until === undefined ? Number.POSITIVE_INFINITY : Math.max(0, until - performance.now())
+
+function signalAll(child: ChildProcess, signal: NodeJS.Signals): void {
+  if (child.pid === undefined) return
+  try {
+    if (process.platform === 'win32') spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)])
+    else process.kill(-child.pid, signal)
+  } catch {
+    child.kill(signal) // it leads no group
+  }
+}
+
+/** Runs a git command that uses the network. Whatever it started is gone when its time is up. */
+export async function runRemote(
+  repo: Repo,
+  args: readonly string[],
+  patience: Patience,
+  input = '',
+): Promise<RemoteResult> {
+  const { mayPrompt } = patience
+  const settings = mayPrompt ? UNOBTRUSIVE : [...UNOBTRUSIVE, 'credential.interactive=false']
+  const child = spawn('git', [...settings.flatMap((pair) => ['-c', pair]), ...args], {
+    cwd: repo.root,
+    env: { ...unlocatedEnv(), LC_ALL: 'C', ...(mayPrompt ? {} : NO_PROMPTS) },
+    // A session of its own has no terminal for ssh to open.
+    detached: !mayPrompt && process.platform !== 'win32',
+    windowsHide: true,
+  })
+  const output = { stdout: '', stderr: '' }
+  const closed = new Promise((done) => child.once('close', done))
+  const passOn = (signal: NodeJS.Signals) => {
+    signalAll(child, signal)
+    process.kill(process.pid, signal)
+  }
+  for (const signal of ENDING_SIGNALS) process.once(signal, passOn)
+
+  let timer: NodeJS.Timeout | undefined
+  const ending = await new Promise<number | null | 'timed out'>((end) => {
+    const wait = () => {
+      clearTimeout(timer)
+      const silence = mayPrompt ? SILENCE_WHILE_TYPING_MS : SILENCE_MS
+      timer = setTimeout(end, Math.min(silence, timeLeft(patience)), 'timed out')
+    }
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text: string) => {
+        output[name] += text
+        wait()
+      })
+    }
+    child.once('exit', end).once('error', (error) => {
+      output.stderr += error.message
+      end(null)
+    })
+    child.stdin.on('error', () => {}).end(input)
+    wait()
+  })
+
+  const timedOut = ending === 'timed out'
+  // SIGTERM lets git remove its lock files. A shared ssh connection may hold the pipes open long after git has gone.
+  if (timedOut) signalAll(child, 'SIGTERM')
+  await Promise.race([closed, sleep(GRACE_MS)])
+  if (timedOut) signalAll(child, 'SIGKILL')
+  for (const stream of [child.stdout, child.stderr]) stream.destroy()
+  clearTimeout(timer)
+  for (const signal of ENDING_SIGNALS) process.off(signal, passOn)
+  return { ok: ending === 0, timedOut, ...output }
+}

@@ -1,0 +1,120 @@
+import { rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { UserError } from '../errors.ts'
+import { sleep } from '../lock.ts'
+import { clip, oneLine } from '../text.ts'
+import { missingObjects } from './history.ts'
+import { type Patience, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
+import type { Repo } from './repo.ts'
+import { tryGit } from './run.ts'
+import type { GitSettings } from './settings.ts'
+
+/** The remote could not be reached, or said no. The message is one clause that names it. */
+export class RemoteError extends UserError {}
+/** It was reached, and a rule or hook there refused the push. */
+export class PushRefused extends RemoteError {}
+
+export const remoteNames = (settings: GitSettings): string[] =>
+  [...settings.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? [])
+
+const withoutCredentials = (text: string) => text.replace(/(:\/\/)[^/@\s]+@/g, '$1')
+
+/** Where a push to this remote goes, fit to show. */
+export const pushUrls = (repo: Repo, remote: string): string[] =>
+  withoutCredentials(tryGit(repo, ['remote', 'get-url', '--push', '--all', '--', remote]) ?? '')
+    .split('\n')
+    .filter(Boolean)
+
+const PROGRESS = /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving|Delta|Total) |$)/
+const REASON_LENGTH = 200
+
+/** The first thing that git or the remote said, which is the cause; advice follows it. */
+function reasonIn(stderr: string): string {
+  const lines = stderr.split(/[\r\n]+/).map((line) => line.trimEnd())
+  const said = lines.find((line) => line !== 'remote:' && !PROGRESS.test(line) && !/^(warning|hint):/i.test(line))
+  const reason = oneLine(withoutCredentials(said ?? 'git gave no reason')).replace(/^((remote|fatal|error): )+/, '')
+  return clip(reason, REASON_LENGTH).replace(/\.$/, '')
+}
+
+const failure = (remote: string, { timedOut, stderr }: RemoteResult) =>
+  new RemoteError(
+    timedOut ? `${remote} did not answer in time` : `${remote} could not be reached (${reasonIn(stderr)})`,
+  )
+
+const FETCH = [
+  'fetch',
+  '--progress', // output shows that a long transfer is alive
+  '--no-tags',
+  '--no-prune',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--refmap=', // or the remote's own refspecs would move other refs too
+]
+const FETCH_ATTEMPTS = 5
+const STALE_LOCK_MS = 2000
+
+/** Git holds a ref's lock for a moment, so an older one was left by a killed process. */
+async function outwaitLock(repo: Repo, ref: string, patience: Patience): Promise<void> {
+  const lock = join(repo.commonDir, `${ref}.lock`)
+  const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs
+  if (lockedAt === undefined) return
+  if (Math.abs(Date.now() - lockedAt) > STALE_LOCK_MS) rmSync(lock, { force: true })
+  else await sleep(Math.min(STALE_LOCK_MS / 2, timeLeft(patience)))
+}
+
+/** Fetches one ref and nothing else. False means that the remote has no such ref. */
+export async function fetchRef(
+  repo: Repo,
+  remote: string,
+  { from, into }: { from: string; into: string },
+  patience: Patience,
+): Promise<boolean> {
+  for (let attempt = 1; ; attempt++) {
+    const result = await runRemote(repo, [...FETCH, '--', remote, `+${from}:${into}`], patience)
+    if (result.ok) return true
+    if (/couldn't find remote ref/i.test(result.stderr)) return false
+    const raced = /cannot lock ref|unable to update local ref|not our ref/.test(result.stderr)
+    if (!raced || result.timedOut || attempt === FETCH_ATTEMPTS) throw failure(remote, result)
+    await outwaitLock(repo, into, patience)
+  }
+}
+
+/** Fetches what a partial clone's filter left out of this history. */
+export async function fetchMissing(
+  repo: Repo,
+  remote: string,
+  { tip, complete }: { tip: string; complete?: string },
+  patience: Patience,
+): Promise<void> {
+  const missing = missingObjects(repo, tip, complete)
+  if (missing.length === 0) return
+  // If told which commits are here, the remote would take their files to be here too.
+  const args = ['-c', 'fetch.negotiationAlgorithm=noop', ...FETCH, '--no-filter', '--stdin', '--', remote]
+  const result = await runRemote(repo, args, patience, `${missing.join('\n')}\n`)
+  if (result.timedOut || missingObjects(repo, tip, complete).length > 0) throw failure(remote, result)
+}
+
+const PUSH = ['push', '--progress', '--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no']
+const RACE =
+  /\[rejected\]|cannot lock ref|failed to (update ref|lock)|but expected|incorrect old value|reference already exists/
+
+/**
+ * Pushes one commit to one ref. False means that someone else pushed first.
+ * Only with `replacing` is it forced, and then only if the ref still is at that commit.
+ */
+export async function pushCommit(
+  repo: Repo,
+  remote: string,
+  { commit, ref, replacing }: { commit: string; ref: string; replacing?: string },
+  patience: Patience,
+): Promise<boolean> {
+  const lease = replacing ? [`--force-with-lease=${ref}:${replacing}`] : []
+  const args = ['-c', `remote.${remote}.mirror=false`, ...PUSH, ...lease, '--', remote, `${commit}:${ref}`]
+  const result = await runRemote(repo, args, patience)
+  if (result.ok) return true
+  if (!result.timedOut && RACE.test(result.stdout + result.stderr)) return false
+  const refusal = /\[remote rejected\] \((.*)\)/.exec(result.stdout)?.[1]
+  if (refusal === undefined) throw failure(remote, result)
+  const explained = result.stderr.split('\n').filter((line) => line.startsWith('remote: '))
+  throw new PushRefused(`${remote} refused it (${reasonIn([...explained, refusal].join('\n'))})`)
+}

@@ -1,0 +1,146 @@
+import { UserError } from '../../errors.ts'
+import { isCutShort, treeOf } from '../../git/history.ts'
+import type { NewObjects } from '../../git/new-objects.ts'
+import type { Repo } from '../../git/repo.ts'
+import { inBatches, type PastCommit, readHistory, writeBlobs, writeHistory } from '../../git/rewrite.ts'
+import { isEnabled } from '../../git/settings.ts'
+import { LIMITS } from '../../limits.ts'
+import type { Clone } from '../clone.ts'
+import { upkeepCommit } from '../merge/commit.ts'
+import { isOrdinaryFile, Snapshot } from '../snapshot.ts'
+import { Eraser } from './eraser.ts'
+import { eraseMessage } from './messages.ts'
+import type { Tombstone } from './tombstone.ts'
+import { Wording } from './wording.ts'
+
+interface FileVersion {
+  path: string
+  oid: string
+}
+
+const keyOf = ({ path, oid }: FileVersion) => `${oid} ${path}`
+
+/** Each version of each file once, a file's versions together and newest first, which is how git unpacks fastest. */
+function versionsIn(commits: readonly PastCommit[]): FileVersion[] {
+  const byPath = new Map<string, Set<string>>()
+  for (const { path, entry } of commits.toReversed().flatMap(({ changes }) => changes)) {
+    if (entry && isOrdinaryFile(entry)) byPath.set(path, (byPath.get(path) ?? new Set<string>()).add(entry.oid))
+  }
+  return [...byPath].flatMap(([path, oids]) => [...oids].map((oid) => ({ path, oid })))
+}
+
+function eraserFor(repo: Repo, versions: readonly FileVersion[], purged: readonly Tombstone[]): Eraser {
+  const wording = new Wording(purged)
+  const holders = versions.filter(({ path }) => wording.wants(path))
+  for (const batch of inBatches(repo, holders, LIMITS.recordBytes)) {
+    for (const [{ path }, bytes] of batch) wording.gather(path, bytes)
+    if (!holders.some(({ path }) => wording.wants(path))) break
+  }
+  return new Eraser(purged, wording)
+}
+
+/** A batch at a time, the versions that must change, with what is left of each. */
+function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser) {
+  yield versions.filter(({ path }) => eraser.removes(path)).map((version) => ({ version, left: undefined }))
+  const concerned = versions.filter(({ path }) => !eraser.removes(path) && eraser.concerns(path))
+  for (const batch of inBatches(repo, concerned, LIMITS.recordBytes)) {
+    yield batch.flatMap(([version, bytes]) => {
+      const left = eraser.erase(version.path, bytes)
+      return left === bytes ? [] : { version, left }
+    })
+  }
+}
+
+/** Whether the commits of `tip`, beyond those of a history known to be clean, hold any of these records. */
+export function holdsAny(repo: Repo, tip: string, clean: string, purged: readonly Tombstone[]): boolean {
+  const versions = versionsIn(readHistory(repo, tip, clean))
+  for (const found of erasures(repo, versions, eraserFor(repo, versions, purged))) if (found.length > 0) return true
+  return false
+}
+
+// Each signature costs a process, and with some keys a touch.
+const MOST_COMMITS_SIGNED = 300
+
+/** Signs the rewritten commits one by one, or else folds them into one signed commit. */
+async function signed(clone: Clone, objects: NewObjects, commits: readonly PastCommit[], unsigned: readonly string[]) {
+  const { repo, person } = clone
+  if (commits.length > MOST_COMMITS_SIGNED) {
+    const tip = unsigned.at(-1) ?? ''
+    const rewritten = new Set(commits.map(({ id }) => id))
+    const parents = commits.flatMap((commit) => commit.parents.filter((id) => !rewritten.has(id))).slice(-1)
+    const subject = `memory: ${commits.length} commits, folded by a purge`
+    const clock = new Snapshot(repo, tip).clock()
+    return upkeepCommit(clone, objects, { subject, clock, tree: treeOf(repo, tip), parents }, {})
+  }
+  const ids = new Map<string, string>()
+  for (const [at, { id, parents, people, message }] of commits.entries()) {
+    const [, name, email = '', date = ''] =
+      /^author (.+) <(.*)> (.+)/.exec(Buffer.from(people, 'latin1').toString()) ?? []
+    const commit = await objects.commit({
+      tree: treeOf(repo, unsigned[at] ?? ''),
+      parents: parents.map((parent) => ids.get(parent) ?? parent),
+      message: message.toString(),
+      author: person,
+      firstAuthor: name ? { name, email, date } : undefined,
+      sign: true,
+    })
+    ids.set(id, commit)
+  }
+  return [...ids.values()].at(-1)
+}
+
+/** A rewrite of part of a history would be pushed in place of all of it. */
+export function assertWholeHistory(repo: Repo, tip: string): void {
+  if (!isCutShort(repo, tip)) return
+  throw new UserError('This shallow clone has only part of the history of the memory, so it cannot purge.', {
+    hint: 'Run `git fetch --unshallow`, or purge from a full clone.',
+  })
+}
+
+/**
+ * The history without these records, their copies and their quotes. Commits before the first that held one keep
+ * their ids. It also returns tombstones for the items that went because they quoted one.
+ */
+export async function rewriteWithout(
+  clone: Clone,
+  objects: NewObjects,
+  tip: string,
+  purged: readonly Tombstone[],
+): Promise<{ tip: string; quotingItems: Tombstone[] }> {
+  const { repo } = clone
+  assertWholeHistory(repo, tip)
+  const history = readHistory(repo, tip)
+  const versions = versionsIn(history)
+  const eraser = eraserFor(repo, versions, purged)
+  const replacements = new Map<string, string | undefined>()
+  for (const batch of erasures(repo, versions, eraser)) {
+    const written = writeBlobs(
+      repo,
+      batch.flatMap(({ left }) => left ?? []),
+    ).reverse()
+    for (const { version, left } of batch) replacements.set(keyOf(version), left && written.pop())
+  }
+
+  const quotingItems = [...eraser.quotingItems.values()]
+  const sessionsWithItems = new Set([...purged, ...quotingItems].flatMap(({ session }) => session ?? []))
+  const rewritten = new Map<string, PastCommit>()
+  for (const commit of history) {
+    const said = commit.message.toString()
+    const message = eraseMessage(eraser, said, sessionsWithItems)
+    const changes = commit.changes.map((change) => {
+      const { path, entry } = change
+      if (!entry || !replacements.has(keyOf({ path, oid: entry.oid }))) return change
+      const oid = replacements.get(keyOf({ path, oid: entry.oid }))
+      return { path, entry: oid === undefined ? undefined : { ...entry, oid } }
+    })
+    const isAltered = message !== said || changes.some((change, at) => change !== commit.changes[at])
+    if (isAltered || commit.parents.some((id) => rewritten.has(id))) {
+      rewritten.set(commit.id, { ...commit, changes, message: Buffer.from(message) })
+    }
+  }
+
+  const commits = [...rewritten.values()]
+  const unsigned = writeHistory(repo, commits)
+  const mustSign = isEnabled(clone.settings, 'commit.gpgsign')
+  return { tip: (mustSign ? await signed(clone, objects, commits, unsigned) : unsigned.at(-1)) ?? tip, quotingItems }
+}

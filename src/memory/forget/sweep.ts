@@ -1,0 +1,26 @@
+import { deleteRef, emptyReflog } from '../../git/history.ts'
+import { readRef } from '../../git/refs.ts'
+import { REWRITE_REF } from '../../git/rewrite.ts'
+import { clearCache } from '../cache.ts'
+import type { Clone } from '../clone.ts'
+import { MEMORY_REF } from '../paths.ts'
+import { Snapshot } from '../snapshot.ts'
+import { trackingRef } from '../source.ts'
+import { pendingPurges, strikeOff } from './pending.ts'
+import { purgesBeyond, readTombstones } from './tombstone.ts'
+
+const NOTES_REF = 'refs/notes/baton'
+
+/** Once the memory has a purge, removes what else in this clone may hold the text. Notes are rendered again later. */
+export function sweepPurged(clone: Clone): void {
+  const { repo } = clone
+  const pending = pendingPurges(repo, 'sweep')
+  if (pending.length === 0) return
+  const notYet = purgesBeyond(pending, readTombstones(new Snapshot(repo, readRef(repo, MEMORY_REF))))
+  const due = pending.filter((tombstone) => !notYet.includes(tombstone))
+  if (due.length === 0) return
+  for (const ref of [NOTES_REF, REWRITE_REF]) deleteRef(repo, ref)
+  for (const ref of [MEMORY_REF, trackingRef(clone)]) emptyReflog(repo, ref)
+  clearCache(repo)
+  strikeOff(repo, 'sweep', due)
+}

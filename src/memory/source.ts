@@ -1,0 +1,40 @@
+import { KEYS } from '../config/keys.ts'
+import { isPartialClone, missingObjects, rootsOf } from '../git/history.ts'
+import { setting } from '../git/settings.ts'
+import type { Clone } from './clone.ts'
+import { formatOf } from './format.ts'
+import { FORMAT_FILE } from './paths.ts'
+import { Snapshot } from './snapshot.ts'
+
+/** Where this clone's memory comes from and goes to. */
+
+export const SHARING_KEY = 'baton.remote'
+export const DEFAULT_REF = KEYS['memory.remote_ref'].fallback
+
+/** The one remote that this clone shares with, if it shares. */
+export const sharedRemote = (clone: Clone): string | undefined => setting(clone.settings, SHARING_KEY) || undefined
+
+/** The remote that memory is read from. */
+export const sourceRemote = (clone: Clone): string => sharedRemote(clone) ?? 'origin'
+
+/** Where a fetch leaves the remote's memory. */
+export function trackingRef(clone: Clone): string {
+  const ref = clone.config['memory.remote_ref']
+  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
+  const remote = sourceRemote(clone)
+  return branch ? `refs/remotes/${remote}/${branch}` : `refs/baton/remotes/${remote}/${ref.slice('refs/'.length)}`
+}
+
+/** What a commit is: a memory that is all here, one of which a partial clone lacks objects, or something else. */
+export function inspect(clone: Clone, tip: string, complete?: string): 'memory' | 'incomplete' | 'foreign' {
+  const { repo, settings, config } = clone
+  const isPartial = isPartialClone(settings)
+  const memory = new Snapshot(repo, tip)
+  // The quick answer for a blobless clone, before any walk through its history.
+  if (isPartial && missingObjects(repo, tip, complete, 1).length > 0) return 'incomplete'
+  if (formatOf(memory) === undefined) return 'foreign'
+  // A commit can add baton.yaml to a code branch and point the configuration at it, but it cannot change the root.
+  const isFounded = (root: string) => new Snapshot(repo, root).list(FORMAT_FILE).size > 0
+  if (config['memory.remote_ref'] !== DEFAULT_REF && !rootsOf(repo, tip).every(isFounded)) return 'foreign'
+  return isPartial && missingObjects(repo, tip, complete).length > 0 ? 'incomplete' : 'memory'
+}

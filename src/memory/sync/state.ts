@@ -1,0 +1,64 @@
+import { existsSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { readText, writeAtomically } from '../../files.ts'
+import { isPartialClone } from '../../git/history.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Clone } from '../clone.ts'
+import { readTips } from '../intake.ts'
+import { localPath } from '../local.ts'
+import { inspect, sourceRemote, trackingRef } from '../source.ts'
+
+/** What this clone knows of its remote without asking it. */
+
+// The pre-push hook compares this file with the memory's tip, and starts Node only if they differ.
+const syncedTipFile = (repo: Repo) => localPath(repo, 'synced-tip')
+const lastTryFile = (repo: Repo) => localPath(repo, 'fetch-tried')
+const answeredFile = (repo: Repo) => localPath(repo, 'fetch-answered')
+
+export function recordSyncedTip(repo: Repo, tip: string | undefined): void {
+  if (tip) writeAtomically(syncedTipFile(repo), `${tip}\n`)
+  else rmSync(syncedTipFile(repo), { force: true })
+}
+
+export const recordFetchTry = (repo: Repo): void => writeAtomically(lastTryFile(repo), '')
+
+/** A clock that was set back makes the last try old, not recent for ever. */
+export const msSinceFetchTry = (repo: Repo): number =>
+  Math.abs(Date.now() - (statSync(lastTryFile(repo), { throwIfNoEntry: false })?.mtimeMs ?? 0))
+
+export const recordAnswer = (clone: Clone): void => writeAtomically(answeredFile(clone.repo), trackingRef(clone))
+
+/** Whether `git fetch` by itself would bring the remote's memory. */
+function isCoveredByFetch(clone: Clone, refspecs: readonly string[]): boolean {
+  const ref = clone.config['memory.remote_ref']
+  return refspecs.some((refspec) => {
+    const [from = '', to = ''] = refspec.replace(/^\+/, '').split(':')
+    const rest = from.endsWith('*') && ref.startsWith(from.slice(0, -1)) ? ref.slice(from.length - 1) : undefined
+    return (rest === undefined ? from === ref && to : to.replace('*', rest)) === trackingRef(clone)
+  })
+}
+
+function whyNotFetched(clone: Clone): string | undefined {
+  const { repo, settings } = clone
+  const remote = sourceRemote(clone)
+  if (!settings.has(`remote.${remote}.url`)) return undefined
+  const isCovered = isCoveredByFetch(clone, settings.get(`remote.${remote}.fetch`) ?? [])
+  const isPartial = isPartialClone(settings)
+  if (isCovered && !isPartial) return undefined
+
+  const { ours, theirs } = readTips(clone)
+  if (theirs) {
+    const isIncomplete = isPartial && theirs !== ours && inspect(clone, theirs, ours) === 'incomplete'
+    return isIncomplete ? 'this is a partial (blobless) clone' : undefined
+  }
+  if (isCovered || readText(answeredFile(repo)) === trackingRef(clone)) return undefined
+  if (existsSync(join(repo.commonDir, 'shallow'))) return 'this is a shallow clone'
+  const ref = clone.config['memory.remote_ref']
+  return ref.startsWith('refs/heads/') ? 'this is a single-branch clone' : `git does not fetch ${ref}`
+}
+
+/** A sentence for a clone that cannot tell what memory its remote has. That differs from there being none. */
+export function notFetched(clone: Clone): string | undefined {
+  const cause = whyNotFetched(clone)
+  return cause && `The memory on ${sourceRemote(clone)} is not fetched, because ${cause}. Run \`baton sync\`.`
+}
