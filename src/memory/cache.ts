@@ -9,10 +9,10 @@ import { localPath } from './local.ts'
 const CHECKSUM_LENGTH = 8
 const checksumOf = (body: string | Buffer) => crc32(body).toString(16).padStart(CHECKSUM_LENGTH, '0')
 
-/** Undefined if it is missing or damaged. A name ends in a version, raised whenever the value's shape changes. */
-export function readCache<Value>(repo: Repo, name: string): Value | undefined {
+/** What `writeChecked` left at the path, or undefined if that is missing or damaged. */
+export function readChecked<Value>(path: string): Value | undefined {
   try {
-    const bytes = readBytes(localPath(repo, 'cache', name))
+    const bytes = readBytes(path)
     const body = bytes?.subarray(CHECKSUM_LENGTH)
     if (!bytes || !body || bytes.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(body)) return undefined
     return JSON.parse(body.toString()) as Value
@@ -21,12 +21,19 @@ export function readCache<Value>(repo: Repo, name: string): Value | undefined {
   }
 }
 
-export function writeCache(repo: Repo, name: string, value: unknown): void {
+export function writeChecked(path: string, value: unknown): void {
   const body = JSON.stringify(value)
   try {
-    writeAtomically(localPath(repo, 'cache', name), checksumOf(body) + body)
+    writeAtomically(path, checksumOf(body) + body)
   } catch {}
 }
+
+/** A name ends in a version, raised whenever the value's shape changes. */
+export const readCache = <Value>(repo: Repo, name: string): Value | undefined =>
+  readChecked<Value>(localPath(repo, 'cache', name))
+
+export const writeCache = (repo: Repo, name: string, value: unknown): void =>
+  writeChecked(localPath(repo, 'cache', name), value)
 
 export function clearCache(repo: Repo): void {
   rmSync(localPath(repo, 'cache'), { recursive: true, force: true })

@@ -25,3 +25,7 @@ export const derivedId = (type: string, ...naturalKey: string[]): string =>
     .update([type, ...naturalKey].join('\0'))
     .digest('hex')
     .slice(0, 16)
+
+/** An item of a session's Decisions has no event, but can be cited, superseded and forgotten by this id. */
+export const inferredDecisionId = (session: string, text: string): string =>
+  derivedId('decision.inferred', session, text)

@@ -1,3 +1,111 @@
-import type { Command } from '../shell/command.ts'
+import { type Command, FILTERS } from '../shell/command.ts'
 
-export const MEMORY_COMMANDS: Command[] = []
+export const MEMORY_COMMANDS: Command[] = [
+  {
+    name: 'status',
+    group: 'Set up',
+    summary: 'Show capture, sharing, handovers and the workflow at a glance',
+    example: 'baton status',
+    load: async () => (await import('../status.ts')).status,
+  },
+  {
+    name: 'capture',
+    alias: 'compact',
+    operands: '[...session-or-transcript]',
+    group: 'Remember',
+    summary: 'Distil and store a session now, and empty the queue',
+    options: { '--all': "Also this repository's past sessions" },
+    example: 'baton capture --all',
+    load: async () => (await import('../capture.ts')).capture,
+  },
+  {
+    name: 'remember',
+    operands: '<...text>',
+    group: 'Remember',
+    summary: 'Add a lasting fact to MEMORY.md',
+    example: 'baton remember "Staging is reset every Monday"',
+    load: async () => (await import('../record.ts')).remember,
+  },
+  {
+    name: 'decide',
+    operands: '<...text>',
+    group: 'Remember',
+    summary: 'Record a decision with its reason',
+    options: { '--why <reason>': 'The reason (required)' },
+    example: 'baton decide "Use SQLite" --why "one file, no server"',
+    load: async () => (await import('../record.ts')).decide,
+  },
+  {
+    name: 'diary',
+    operands: '<...text>',
+    group: 'Remember',
+    summary: "Add a line to today's log",
+    example: 'baton diary "Load test passed at 400 requests a second"',
+    load: async () => (await import('../record.ts')).diary,
+  },
+  {
+    name: 'edit',
+    group: 'Remember',
+    summary: 'Change MEMORY.md in your editor',
+    example: 'baton edit',
+    load: async () => (await import('../record.ts')).edit,
+  },
+  {
+    name: 'private',
+    operands: '[session]',
+    group: 'Remember',
+    summary: 'Keep a session out of git (by default the current one)',
+    options: { '--off': 'Allow it to be captured again' },
+    example: 'baton private',
+    load: async () => (await import('../private.ts')).keepPrivate,
+  },
+  {
+    name: 'recover',
+    group: 'Recall',
+    summary: 'Print your last session with real content',
+    options: { '--previous': 'The session before the current one, whatever it holds' },
+    example: 'baton recover',
+    load: async () => (await import('../recover.ts')).recover,
+  },
+  {
+    name: 'brief',
+    group: 'Recall',
+    summary: 'Print what a new session is told',
+    options: { '--budget <characters>': 'The longest that it may be' },
+    example: 'baton brief --budget 3000',
+    load: async () => (await import('../brief.ts')).brief,
+  },
+  {
+    name: 'list',
+    group: 'Recall',
+    summary: 'List stored and pending sessions, newest first',
+    options: FILTERS,
+    example: 'baton list --since 3d --author alice',
+    load: async () => (await import('../list.ts')).list,
+  },
+  {
+    name: 'show',
+    operands: '<session>',
+    group: 'Recall',
+    summary: 'Print a session, by its name, its id or the start of either',
+    example: 'baton show calm-teal-otter',
+    load: async () => (await import('../show.ts')).show,
+  },
+  {
+    name: 'hook',
+    operands: '<agent> <event>',
+    group: 'Connect',
+    summary: "What agents' hooks and git hooks call. The payload is on stdin",
+    example: `echo '{"source":"startup"}' | baton hook <agent> session-start`,
+    load: async () => {
+      const { hook } = await import('../hook.ts')
+      return ({ operands }) => hook(operands).then(() => undefined)
+    },
+  },
+  {
+    name: 'worker',
+    summary: 'Empty the queue in the background',
+    example: 'baton worker',
+    load: async () => (await import('../worker.ts')).worker,
+  },
+]

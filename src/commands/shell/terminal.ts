@@ -51,3 +51,6 @@ export function progress(label: string): (done: number, total: number) => void {
     else if (done === total || done % Math.ceil(total / 10) === 0) process.stderr.write(`${line}\n`)
   }
 }
+
+/** An ISO time to the minute, in UTC like the daily log. */
+export const shortTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}`

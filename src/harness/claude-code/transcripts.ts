@@ -17,7 +17,7 @@ const SPEAKER = /"type"\s*:\s*"(user|assistant)"/
 const MESSAGE = /"message"\s*:\s*\{\s*"(role|content|id|model)"/
 
 /** Folder names are lossy (/x/app-2 and /x/app/2 share one), so the records say where a session started. */
-function sessionsIn(projects: string, name: string, folders: readonly string[]): Transcript[] {
+function sessionsIn(projects: string, name: string, folders: readonly string[], since: number): Transcript[] {
   const isNamedForOurs = folders.some((folder) => isProjectOf(name, folder))
   function isOurs({ path, size }: Transcript): boolean {
     const cwd = peekField(path, size, 'cwd')
@@ -25,7 +25,7 @@ function sessionsIn(projects: string, name: string, folders: readonly string[]):
     // A session that was moved here, with its project or from another machine, still names its old folder.
     return isNamedForOurs && !(cwd && isProjectOf(name, cwd))
   }
-  const all = transcriptsIn(join(projects, name))
+  const all = transcriptsIn(join(projects, name)).filter(({ modifiedAt }) => modifiedAt > since)
   const newest = all.slice(0, SESSIONS_CHECKED).filter(isOurs)
   const older = all.slice(SESSIONS_CHECKED)
   return [...newest, ...(newest.length === SESSIONS_CHECKED ? older : older.filter(isOurs))]
@@ -34,12 +34,12 @@ function sessionsIn(projects: string, name: string, folders: readonly string[]):
 export const transcripts: Transcripts = {
   recognises: (head) => OWN_KEY.test(head) || OWN_TYPE.test(head) || (SPEAKER.test(head) && MESSAGE.test(head)),
   read: (path, options) => readJsonl(path, options, claudeFormat(path)),
-  async find(given, env) {
+  async find(given, env, since = 0) {
     const folders = spellingsOf(given)
     const projects = projectsFolder(env)
     return listFolder(projects)
       .filter((name) => folders.some((folder) => `${name}-`.startsWith(`${projectName(folder)}-`)))
-      .flatMap((name) => sessionsIn(projects, name, folders))
+      .flatMap((name) => sessionsIn(projects, name, folders, since))
   },
   searchPath: projectsFolder,
   openSessions,

@@ -1,0 +1,19 @@
+import { captureNow, describeCapture } from '../sessions/capture/on-demand.ts'
+import { currentSession } from '../sessions/current.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Action } from './shell/command.ts'
+import { progress, warn } from './shell/terminal.ts'
+
+export const capture: Action = async (args) => {
+  const clone = await openClone()
+  const all = args.flag('all')
+  const onProgress = all ? progress('Capturing') : undefined
+  const report = await captureNow(clone, {
+    targets: args.operands,
+    all,
+    current: currentSession(clone.repo),
+    onProgress,
+  })
+  for (const error of report.errors) warn(error)
+  return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }
+}

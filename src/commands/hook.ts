@@ -1,0 +1,36 @@
+import { explain, UserError } from '../errors.ts'
+import { findRepo, type Repo } from '../git/repo.ts'
+import { HOOK_EVENTS } from '../harness/harness.ts'
+import { harnessNamed } from '../harness/registry.ts'
+import { isDisabled, runAgentHook } from '../sessions/hooks/agent-hook.ts'
+import { readPayload } from '../sessions/hooks/payload.ts'
+import { logProblem, logWarnings } from '../sessions/problems.ts'
+import { isPrivate, setPrivate } from '../sessions/seen.ts'
+
+/** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
+export async function hook([agent = '', name = '']: readonly string[]): Promise<void> {
+  const source = `${agent} ${name}`
+  let repo: Repo | undefined
+  process.stdout.on('error', () => {})
+  try {
+    repo = findRepo(process.cwd())
+    const harness = harnessNamed(agent)
+    const event = HOOK_EVENTS.find((known) => known === name)
+    if (!event) throw new UserError(`There is no hook event "${name}". The events are: ${HOOK_EVENTS.join(', ')}.`)
+    const input = harness.parsePayload(event, await readPayload(), process.env)
+    repo = (input?.cwd && findRepo(input.cwd)) || repo
+    if (!input || !repo) return
+
+    if (isDisabled(process.env)) {
+      // Without this mark the next start would take it for a session that ended with no hook, and capture it.
+      const session = input.sessionId && { agent, id: input.sessionId }
+      if (session && !isPrivate(repo, session)) setPrivate(repo, session, true)
+      return
+    }
+    const printed = harness.formatOutput(event, await runAgentHook(repo, harness, event, input))
+    if (printed) process.stdout.write(`${printed}\n`)
+    logWarnings(repo, source)
+  } catch (error) {
+    if (repo && !isDisabled(process.env)) logProblem(repo, source, explain(error))
+  }
+}

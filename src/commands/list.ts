@@ -1,0 +1,22 @@
+import { takeIn } from '../memory/intake.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import { listSessions } from '../sessions/recall/list.ts'
+import type { Action } from './shell/command.ts'
+import { filterOf } from './shell/filter.ts'
+import { columns, paint, shortTime } from './shell/terminal.ts'
+
+export const list: Action = async (args) => {
+  const filter = filterOf(args)
+  const limit = args.count('limit')
+  const clone = await openClone()
+  const sessions = await listSessions(clone, await takeIn(clone), filter, limit)
+  const rows = sessions.map(({ name, startedAt, author, agent, status, title }) => [
+    paint('cyan', name),
+    shortTime(startedAt),
+    author,
+    agent,
+    paint(status === 'pending' ? 'yellow' : 'dim', status),
+    title,
+  ])
+  return { json: sessions, text: columns(rows) || 'No sessions found.', page: true }
+}

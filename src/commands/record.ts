@@ -1,0 +1,33 @@
+import { UsageError } from '../errors.ts'
+import { currentSession } from '../sessions/current.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import * as record from '../sessions/record.ts'
+import { plural } from '../text.ts'
+import type { Action } from './shell/command.ts'
+
+export const remember: Action = async ({ operands }) => {
+  const clone = await openClone()
+  const fact = await record.remember(clone, operands.join(' '), currentSession(clone.repo))
+  return { json: fact, text: `Remembered ${fact.id}: ${fact.text}` }
+}
+
+export const diary: Action = async ({ operands }) => {
+  const clone = await openClone()
+  const entry = await record.writeDiary(clone, operands.join(' '), currentSession(clone.repo))
+  return { json: entry, text: `Logged ${entry.id}: ${entry.text}` }
+}
+
+export const decide: Action = async (args) => {
+  const why = args.text('why')
+  if (!why) throw new UsageError('A decision needs its reason.', { hint: 'Add: --why "the reason"' })
+  const clone = await openClone()
+  const decision = await record.decide(clone, { text: args.operands.join(' '), why }, currentSession(clone.repo))
+  return { json: decision, text: `Decided ${decision.id}: ${decision.text}` }
+}
+
+export const edit: Action = async () => {
+  const { editIndex } = await import('../sessions/edit-index.ts')
+  const clone = await openClone()
+  const { added, removed } = await editIndex(clone, currentSession(clone.repo))
+  return { json: { added, removed }, text: `${plural(added.length, 'line')} added, ${removed.length} removed.` }
+}

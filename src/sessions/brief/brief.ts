@@ -1,0 +1,48 @@
+import type { Repo } from '../../git/repo.ts'
+import { readHead } from '../../git/work-tree.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { openClone } from '../open-clone.ts'
+import { queuedEvents } from '../queue/unwritten.ts'
+import { QUOTE_NOTICE } from '../quote.ts'
+import { chooseSessions } from './choose-sessions.ts'
+import type { BriefContext, BriefRequest } from './context.ts'
+import { readDigest } from './digest.ts'
+import { fileParts } from './file-parts.ts'
+import { layOut, type Part } from './layout.ts'
+import { indexPart, logPart } from './record-parts.ts'
+import { AFTER_COMPACTION, OF_A_TEAMMATE, sessionPart } from './session-part.ts'
+
+const OPENING = `Baton memory for this repository. ${QUOTE_NOTICE}\n\n`
+
+/** In reading order. Shares are out of about 100. */
+async function partsOf(context: BriefContext): Promise<Part[]> {
+  const { own, last, teammates } = await chooseSessions(context)
+  const queued = queuedEvents(context.clone.repo)
+  const shown = [own, last, ...teammates].flatMap((session) => session?.name ?? [])
+  return [
+    ...(own ? [sessionPart('# This session, before it was compacted', own, 80, AFTER_COMPACTION)] : []),
+    indexPart(context, queued),
+    ...(last ? [sessionPart('# Your last session', last, own ? 15 : 50)] : []),
+    ...teammates.map((session, at) =>
+      sessionPart("# A teammate's session", session, at === 0 ? 20 : 10, OF_A_TEAMMATE),
+    ),
+    logPart(context, queued, shown),
+    ...fileParts(context.clone),
+  ]
+}
+
+/** What a session is told, or '' when there is nothing to tell. */
+export async function composeBrief(clone: Clone, memory: Snapshot, request: BriefRequest): Promise<string> {
+  const budget = Math.min(clone.config['brief.budget'], request.harness?.briefLimit ?? Number.POSITIVE_INFINITY)
+  const context = { ...request, clone, memory, digest: await readDigest(clone, memory), head: readHead(clone.repo) }
+  const body = layOut(await partsOf(context), budget - OPENING.length)
+  return body && OPENING + body
+}
+
+export async function briefForHook(repo: Repo, request: BriefRequest): Promise<string> {
+  const clone = await openClone(repo)
+  if (!clone.config['memory.load_on_start']) return ''
+  return composeBrief(clone, await takeIn(clone, { readOnly: true }), request)
+}

@@ -1,0 +1,76 @@
+import { changedFiles } from '../../git/work-tree.ts'
+import { HARNESSES } from '../../harness/registry.ts'
+import { isBy } from '../../memory/clone.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { findSource, findSources, isCaptured, type Source } from '../capture/sources.ts'
+import { savedGlance } from '../recall/glance.ts'
+import { isPrivate, isSameSession } from '../seen.ts'
+import type { BriefContext } from './context.ts'
+
+export interface ChosenSessions {
+  /** The session that was just compacted. */
+  own?: Session
+  last?: Session
+  teammates: Session[]
+}
+
+// About a quarter of a second of reading. More is left to the worker.
+const MAX_UNREAD_BYTES = 40 * 1024 * 1024
+const MAX_UNCAPTURED_TRIED = 4
+const TEAMMATES_SHOWN = 3
+
+async function distilledInPassing({ clone, memory }: BriefContext, source: Source): Promise<Session | undefined> {
+  if (savedGlance(clone, source)?.hasContent === false) return undefined
+  const { summariseUnlessForgotten } = await import('../capture/summarise.ts')
+  return summariseUnlessForgotten(clone, memory, source, MAX_UNREAD_BYTES)
+}
+
+/** A session that was killed, or has only just ended, is newer than anything stored. */
+async function lastUncaptured(context: BriefContext, since: number): Promise<Session | undefined> {
+  const { clone, harness, session } = context
+  const sources = await findSources(clone.repo, {
+    harnesses: harness ? [harness] : HARNESSES,
+    folders: [clone.repo.root],
+    since,
+  })
+  const waiting = sources.filter(
+    (source) => !isSameSession(source, session) && !isCaptured(clone.repo, source) && !isPrivate(clone.repo, source),
+  )
+  for (const source of waiting.slice(0, MAX_UNCAPTURED_TRIED)) {
+    const distilled = await distilledInPassing(context, source)
+    if (distilled) return distilled
+  }
+  return undefined
+}
+
+async function compactedSession(context: BriefContext): Promise<Session | undefined> {
+  const { clone, session, digest } = context
+  if (context.occasion !== 'compact' || !session) return undefined
+  const source = await findSource(clone.repo, session, session.transcript)
+  const stored = digest.sessions.find((each) => isSameSession(each, session))
+  return source && !(stored && isCaptured(clone.repo, source))
+    ? ((await distilledInPassing(context, source)) ?? stored)
+    : stored
+}
+
+/** Sessions on this branch come first, and then those on the files that are now changed. */
+export async function chooseSessions(context: BriefContext): Promise<ChosenSessions> {
+  const { clone, digest, head, session } = context
+  const stored = digest.sessions.filter((each) => !isSameSession(each, session))
+  const storedOwn = stored.filter((each) => isBy(each, clone.person))
+  const uncaptured = await lastUncaptured(context, storedOwn[0] ? Date.parse(storedOwn[0].endedAt) : 0)
+  const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
+  const theirs = stored.filter((each) => !isBy(each, clone.person))
+
+  const isOnBranch = ({ branch }: Session) => branch !== undefined && branch === head.branch
+  let changed: string[] | undefined
+  const isOnFiles = ({ files }: Session) => {
+    changed ??= changedFiles(clone.repo)
+    return files.some((file) => changed?.includes(file))
+  }
+  const last = mine.find(isOnBranch) ?? mine.find(isOnFiles) ?? mine[0]
+  const related = theirs.filter((each) => isOnBranch(each) || isOnFiles(each))
+  const closest = related.length > TEAMMATES_SHOWN ? [...related.filter(isOnFiles), ...related] : related
+  const teammates = [...new Set(closest.length > 0 || last ? closest : theirs)].slice(0, TEAMMATES_SHOWN)
+  return { own: await compactedSession(context), last, teammates }
+}

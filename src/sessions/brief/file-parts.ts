@@ -1,0 +1,41 @@
+import { realpathSync, statSync } from 'node:fs'
+import { join, posix, resolve } from 'node:path'
+import { readText } from '../../files.ts'
+import { trackedFiles } from '../../git/work-tree.ts'
+import { LIMITS } from '../../limits.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { oneLine } from '../../text.ts'
+import { addWarning } from '../../warnings.ts'
+import { type Part, renderListing } from './layout.ts'
+
+const SHARE = 15
+
+/** A committed config could otherwise have `.env`, or a link to a key, read out to the model. */
+function isAllowed({ repo, config }: Clone, path: string): boolean {
+  if (config.sources['brief.files'] !== 'committed') return true
+  const inRepo = posix.normalize(path)
+  return trackedFiles(repo, [inRepo]).length > 0 && realpathSync(join(repo.root, inRepo)) === join(repo.root, inRepo)
+}
+
+function faultOf(clone: Clone, path: string): string | undefined {
+  const stat = statSync(resolve(clone.repo.root, path), { throwIfNoEntry: false })
+  if (!stat?.isFile()) return 'there is no such file'
+  if (stat.size > LIMITS.artifactBytes) return `it is over ${LIMITS.artifactBytes} bytes`
+  return isAllowed(clone, path) ? undefined : 'a committed config may name only a tracked file'
+}
+
+/** The files in `brief.files`. */
+export function fileParts(clone: Clone): Part[] {
+  const paths = clone.config['brief.files']
+  return paths.flatMap((path) => {
+    const fault = faultOf(clone, path)
+    if (fault) addWarning(`brief.files: ${path} is left out, because ${fault}.`)
+    const text = fault ? '' : clone.redact(readText(resolve(clone.repo.root, path)) ?? '').trim()
+    const listing = {
+      heading: `# File ${oneLine(path).replace(/[<>]/g, '')}`,
+      lines: text.split('\n'),
+      rest: (count: number) => `(${count} more lines are in the file)`,
+    }
+    return text ? { share: SHARE / paths.length, render: (budget) => renderListing(listing, budget) } : []
+  })
+}

@@ -1,0 +1,61 @@
+import { clip } from '../../text.ts'
+import { quoted } from '../quote.ts'
+
+/** One part of the brief. */
+export interface Part {
+  /** Its claim on the budget, against the others'. What it does not need goes to them. */
+  share: number
+  /** At most `budget` characters, or '' if nothing worth having fits. A cut says how to read the rest. */
+  render(budget: number): string
+}
+
+const GAP = '\n\n'
+
+/** Joins the parts, in order, within the budget. */
+export function layOut(parts: readonly Part[], budget: number): string {
+  const sized = parts.map((part) => ({ part, text: part.render(budget - GAP.length) })).filter(({ text }) => text)
+  let left = budget
+  let shares = sized.reduce((sum, { part }) => sum + part.share, 0)
+  // The least needy go first, so that what they leave is shared among the rest.
+  for (const each of sized.toSorted((a, b) => a.text.length / a.part.share - b.text.length / b.part.share)) {
+    const allowed = Math.floor((left * each.part.share) / shares) - GAP.length
+    if (each.text.length > allowed) each.text = each.part.render(allowed)
+    if (each.text) left -= each.text.length + GAP.length
+    shares -= each.part.share
+  }
+  return sized.flatMap(({ text }) => text || []).join(GAP)
+}
+
+interface Listing {
+  heading: string
+  /** The most wanted first. */
+  lines: readonly string[]
+  /** How many there are in all, if more than `lines`. */
+  total?: number
+  /** The line that ends a cut listing. */
+  rest(count: number): string
+  /** Puts the lines that were kept in reading order. */
+  arrange?(kept: string[]): string[]
+}
+
+const LEAST_OF_A_LINE = 80
+
+/** A heading and as many whole quoted lines as fit. A first line that cannot fit is shortened rather than lost. */
+export function renderListing(
+  { heading, lines, total = lines.length, rest, arrange }: Listing,
+  budget: number,
+): string {
+  const all = lines.map(quoted)
+  const lengthOf = (texts: string[]) => texts.reduce((sum, text) => sum + text.length + 1, heading.length)
+  const isWhole = total === all.length && lengthOf(all) <= budget
+  let left = budget - heading.length - (isWhole ? 0 : rest(total).length + 1)
+  const kept: string[] = []
+  for (const line of all) {
+    const fitted = kept.length === 0 && left > LEAST_OF_A_LINE ? clip(line, left - 1) : line
+    if (fitted.length >= left) break
+    kept.push(fitted)
+    left -= fitted.length + 1
+  }
+  if (kept.length === 0) return ''
+  return [heading, ...(arrange?.(kept) ?? kept), ...(isWhole ? [] : [rest(total - kept.length)])].join('\n')
+}

@@ -1,0 +1,47 @@
+import type { Clone } from '../../memory/clone.ts'
+import { logLinesOf } from '../../memory/daily.ts'
+import { readEvents } from '../../memory/event.ts'
+import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG } from '../../memory/paths.ts'
+import { factsOf } from '../../memory/records.ts'
+import { readSessions } from '../../memory/sessions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { compareText } from '../../text.ts'
+import type { Digest } from './digest.ts'
+
+const FACTS_KEPT = 300
+const LEAST_LINES = 40
+const OWN_LINES = 20
+const SESSION_LINK = /^[^\]]*, session \[[\w.-]+\]\(\.\.\/(sessions\/[\w./-]+\.md)\)/
+
+/** Reads a bounded part of the memory. The rendered daily logs serve only as an index to the facts. */
+export function digestOfNewestDays(clone: Clone, memory: Snapshot, ownPaths: readonly string[]): Digest {
+  const wanted = Math.max(LEAST_LINES, clone.config['brief.daily_lines'])
+  const days = memory
+    .children('daily')
+    .flatMap((name) => /^(\d{4}-\d\d-\d\d)\.md$/.exec(name)?.[1] ?? [])
+    .slice(-wanted)
+  const logs = memory.readAll(...days.map(dailyPath))
+  const lines = days.flatMap((day) =>
+    (logs.get(dailyPath(day)) ?? '').split('\n').flatMap((text) => (text.startsWith('- ') ? { day, text } : [])),
+  )
+  const own = lines.filter(({ text }) => text.startsWith(clone.person.name, '- 00:00 '.length))
+  const chosen = [...lines.slice(-wanted), ...own.slice(-OWN_LINES)]
+
+  const paths = chosen.flatMap(({ text }) => SESSION_LINK.exec(text)?.[1] ?? [])
+  const sessions = readSessions(memory, ...new Set([...paths, ...ownPaths]))
+  const eventDays = new Set(chosen.filter(({ text }) => !SESSION_LINK.test(text)).map(({ day }) => day))
+  const events = readEvents(
+    memory,
+    INDEX_LOG,
+    ...new Set([...eventDays].flatMap((day) => [dayLog(day), decisionLog(day)])),
+  )
+  const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || eventDays.has(dayOf(time)))
+  const ownLog = log.filter(({ email }) => email === clone.person.email).slice(-OWN_LINES)
+  const facts = factsOf(events)
+  return {
+    facts: facts.slice(-FACTS_KEPT),
+    factCount: facts.length,
+    sessions: sessions.sort((a, b) => compareText(b.endedAt, a.endedAt)),
+    log: log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line)),
+  }
+}

@@ -1,0 +1,36 @@
+import type { Session } from '../../memory/session-file.ts'
+import { fitItems, SECTIONS, type Section } from '../../summary.ts'
+import { quotedSession } from '../quote.ts'
+import type { Part } from './layout.ts'
+
+export const AFTER_COMPACTION: readonly Section[] = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dead ends']
+/** What someone told their own agent is no instruction to anyone else's. */
+export const OF_A_TEAMMATE: readonly Section[] = ['Goal', 'Next steps', 'Decisions', 'Dead ends']
+
+/** A session under a heading, with as many of its best items as fit. */
+export function sessionPart(
+  heading: string,
+  session: Session,
+  share: number,
+  sections: readonly Section[] = SECTIONS,
+): Part {
+  const items = session.items.filter(({ section }) => sections.includes(section))
+  // The title is often the goal itself, which should be said once.
+  const isRepeated = items.some(({ text }) => text.includes(session.title.replace(/…$/, '')))
+  const header = isRepeated ? { ...session, title: '' } : session
+  return {
+    share,
+    render(budget) {
+      // Quoting adds to every line, so the room for items is narrowed until the whole fits.
+      for (let room = budget; room > 0; ) {
+        const kept = fitItems(items, room)
+        const rest =
+          kept.length < items.length ? [`(${items.length - kept.length} more: baton show ${session.name})`] : []
+        const text = [heading, quotedSession(header, kept), ...rest].join('\n')
+        if (text.length <= budget) return kept.length > 0 || !isRepeated ? text : ''
+        room -= Math.max(20, Math.ceil((text.length - budget) / 2))
+      }
+      return ''
+    },
+  }
+}

@@ -1,0 +1,98 @@
+import type { Clone } from '../../memory/clone.ts'
+import type { Draft } from '../../memory/draft.ts'
+import { readEvents } from '../../memory/event.ts'
+import { sharedRemote } from '../../memory/intake.ts'
+import type { Description } from '../../memory/message.ts'
+import { actorOf } from '../../memory/mint.ts'
+import { dayLog, decisionLog, sessionPath } from '../../memory/paths.ts'
+import { formatSession, type Session } from '../../memory/session-file.ts'
+import { readSession, storedSessions } from '../../memory/sessions.ts'
+import { commitChange } from '../../memory/write.ts'
+import { textsOf } from '../../summary.ts'
+import { isPrivate } from '../seen.ts'
+import { spooledLifecycle } from './lifecycle.ts'
+import { readCaptured, type Source, writeCaptured } from './sources.ts'
+import { type Distilled, OFFLINE, summarise, withoutForgotten } from './summarise.ts'
+
+/** `held` is a session that did nothing for a team, in a clone that shares. */
+export type Outcome = 'stored' | 'unchanged' | 'empty' | 'private' | 'forgotten' | 'held'
+
+export interface Capture extends Distilled {
+  outcome: Outcome
+}
+
+export interface CaptureOptions {
+  /** Someone asked for this very session, so it is never held back. */
+  byName?: boolean
+  /** No later capture may come, so waiting life-cycle events are committed even if nothing else is new. */
+  final?: boolean
+}
+
+function storedCopy(draft: Draft, { session, conversation }: Distilled): Session | undefined {
+  // Where the transcript has no times, the start that was guessed first stands.
+  const row = conversation.startedAt ? session : storedSessions(draft.base).find(({ name }) => name === session.name)
+  return row && readSession(draft, row)
+}
+
+function concernsTheTeam(draft: Draft, { session, conversation }: Distilled): boolean {
+  if (session.files.length > 0 || textsOf(session.items, 'Decisions').length > 0) return true
+  if (conversation.turns.some(({ entries }) => entries.some(({ kind }) => kind === 'commit'))) return true
+  const months = new Set([session.startedAt, session.endedAt, new Date().toISOString()].map(decisionLog))
+  return readEvents(draft, ...months).some((event) => event.session === session.name)
+}
+
+/** The next revision, or undefined if the stored one is as good. */
+function revised(fresh: Session, stored: Session | undefined): Session | undefined {
+  if (!stored) return fresh
+  if (stored.records > fresh.records || (stored.records === fresh.records && stored.distiller !== OFFLINE))
+    return undefined
+  const { author, email, startedAt, records, revision } = stored
+  const next = { ...fresh, author, email, startedAt }
+  const isSame = formatSession({ ...next, records, revision }) === formatSession(stored)
+  return isSame ? undefined : { ...next, revision: revision + 1 }
+}
+
+function describe(clone: Clone, session: Session, stored: Session | undefined): Description {
+  const known = textsOf(stored?.items ?? [], 'Decisions')
+  const decided = textsOf(session.items, 'Decisions').filter((text) => !known.includes(text))
+  return {
+    ...actorOf(clone, session),
+    subject: `session: ${session.title}`,
+    details: decided.map((text) => `Decision (inferred): ${text}`),
+  }
+}
+
+/** Stores what was distilled. Storing the same again changes nothing. */
+export async function storeSession(clone: Clone, distilled: Distilled, options: CaptureOptions = {}): Promise<Capture> {
+  const { repo } = clone
+  const { source } = distilled
+  if (isPrivate(repo, source)) return { ...distilled, outcome: 'private' }
+  if (!distilled.hasContent) return { ...distilled, outcome: 'empty' }
+
+  const capture: Capture = { ...distilled, outcome: 'unchanged' }
+  const spooled = spooledLifecycle(repo, source)
+  let carried = readCaptured(repo, source)?.carriedEvents ?? 0
+  const waiting = spooled.slice(carried)
+
+  await commitChange(clone, (draft) => {
+    const { name } = distilled.session
+    const forgotten = draft.forgotten()
+    const fresh = withoutForgotten(distilled.session, forgotten)
+    const stored = storedCopy(draft, distilled)
+    const isHeld = !stored && !options.byName && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
+    const next = revised(fresh, stored)
+    capture.session = next ?? stored ?? fresh
+    capture.outcome = forgotten.has(name) ? 'forgotten' : isHeld ? 'held' : next ? 'stored' : 'unchanged'
+    if (capture.outcome !== 'stored' && !(capture.outcome === 'unchanged' && options.final)) return undefined
+
+    if (next) draft.write(sessionPath(name, next.startedAt), formatSession(next))
+    for (const event of waiting) draft.append(dayLog(event.time), event)
+    carried = spooled.length
+    return describe(clone, capture.session, stored)
+  })
+  if (capture.outcome !== 'held') writeCaptured(repo, source, carried)
+  return capture
+}
+
+export const captureSource = async (clone: Clone, source: Source, options?: CaptureOptions): Promise<Capture> =>
+  storeSession(clone, await summarise(clone, source), options)

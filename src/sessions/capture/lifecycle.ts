@@ -1,0 +1,28 @@
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { readText } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { NewEvent } from '../../memory/event.ts'
+import { actorOf, newEvent } from '../../memory/mint.ts'
+import { clip, oneLine, parseJson } from '../../text.ts'
+import { named } from '../current.ts'
+import type { SessionJob } from '../queue/job.ts'
+import { type SessionRef, sessionStatePath } from '../seen.ts'
+
+/** A session's starts, resumes, compactions and ends wait here for its next capture: none is worth a commit. */
+
+const spoolPath = (repo: Repo, session: SessionRef) => sessionStatePath(repo, session, 'events.jsonl')
+
+export function spoolLifecycle(clone: Clone, { id, time, session, lifecycle }: SessionJob): void {
+  if (!lifecycle) return
+  const data = lifecycle.detail ? { cause: clip(clone.redact(oneLine(lifecycle.detail)), 60) } : {}
+  const event = { ...newEvent(actorOf(clone, named(session)), lifecycle.type, data, id), time }
+  mkdirSync(sessionStatePath(clone.repo, session), { recursive: true })
+  // The newline in front ends any line that a kill left torn.
+  appendFileSync(spoolPath(clone.repo, session), `\n${JSON.stringify(event)}`, { flush: true })
+}
+
+export const spooledLifecycle = (repo: Repo, session: SessionRef): NewEvent[] =>
+  (readText(spoolPath(repo, session)) ?? '')
+    .split('\n')
+    .flatMap((line) => NewEvent.safeParse(parseJson(line)).data ?? [])

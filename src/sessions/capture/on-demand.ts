@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import { explain, UserError } from '../../errors.ts'
+import { harnessOfTranscript } from '../../harness/detect.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { plural } from '../../text.ts'
+import { drainQueue } from '../queue/worker.ts'
+import { knownSessions, pickSession } from '../recall/known.ts'
+import type { SessionRef } from '../seen.ts'
+import { type CaptureOptions, captureSource, type Outcome } from './capture.ts'
+import { findSource, findSources, type Source, sourceAt } from './sources.ts'
+
+export interface CaptureRequest {
+  /** Names, ids or transcript files. With none, the current session, or else the last one. */
+  targets: readonly string[]
+  all?: boolean
+  current?: SessionRef
+  onProgress?(done: number, total: number): void
+}
+
+export interface CaptureReport {
+  sessions: { name: string; id: string; agent: string; title: string; outcome: Outcome }[]
+  /** What could not be captured or is still queued. */
+  errors: string[]
+}
+
+const looksLikeFile = (target: string) => existsSync(target) || /[/\\]|\.jsonl?$/.test(target)
+
+async function sourceOfFile(clone: Clone, file: string): Promise<Source | undefined> {
+  const path = resolve(file)
+  const found = (await findSources(clone.repo)).find((source) => source.path === path)
+  if (found) return found
+  const harness = await harnessOfTranscript(file)
+  const { conversation } = await (await harness.transcripts()).read(path, { redact: clone.redact })
+  return sourceAt({ agent: harness.name, id: conversation.id ?? basename(path).replace(/\..*/, '') }, path)
+}
+
+async function sourceOfTarget(clone: Clone, target: string): Promise<Source> {
+  const source = looksLikeFile(target)
+    ? await sourceOfFile(clone, target)
+    : pickSession(await knownSessions(clone, await takeIn(clone)), target).source
+  if (!source) throw new UserError(`The transcript of ${target} is not on this machine.`)
+  return source
+}
+
+async function chosen(clone: Clone, { targets, all, current }: CaptureRequest): Promise<[Source, CaptureOptions][]> {
+  const byName = await Promise.all(targets.map((target) => sourceOfTarget(clone, target)))
+  const own = targets.length === 0 && current && (await findSource(clone.repo, current))
+  if (own && !all) byName.push(own)
+  const others = all || (byName.length === 0 && !current) ? await findSources(clone.repo) : []
+  return [
+    ...byName.map((source): [Source, CaptureOptions] => [source, { byName: true, final: true }]),
+    ...others
+      .slice(0, all ? undefined : 1)
+      .reverse()
+      .map((source): [Source, CaptureOptions] => [source, { final: true }]),
+  ]
+}
+
+/** Empties the queue and captures now. It returns when all is committed, and one failure stops nothing else. */
+export async function captureNow(clone: Clone, request: CaptureRequest): Promise<CaptureReport> {
+  const work = await chosen(clone, request)
+  const errors = (await drainQueue(clone.repo)).map(explain)
+  const sessions: CaptureReport['sessions'] = []
+  for (const [at, [source, options]] of work.entries()) {
+    try {
+      const { session, outcome } = await captureSource(clone, source, options)
+      sessions.push({ name: session.name, id: session.id, agent: session.agent, title: session.title, outcome })
+    } catch (error) {
+      errors.push(work.length > 1 ? `${source.path}: ${explain(error)}` : explain(error))
+    }
+    request.onProgress?.(at + 1, work.length)
+  }
+  return { sessions, errors: [...new Set(errors)] }
+}
+
+const OUTCOMES: Record<Outcome, string> = {
+  stored: 'Captured',
+  unchanged: 'Already captured',
+  empty: 'Nothing to capture in',
+  private: 'Kept private (`baton private --off` allows it)',
+  forgotten: 'Forgotten, so not captured',
+  held: 'Kept local, as it edited, committed and decided nothing (capture it by name to share it)',
+}
+
+export function describeCapture({ sessions }: CaptureReport): string {
+  if (sessions.length === 0) return 'No session was captured.'
+  const shown =
+    sessions.length === 1 ? sessions : sessions.filter(({ outcome }) => outcome !== 'empty' && outcome !== 'unchanged')
+  const rest = sessions.length - shown.length
+  return [
+    ...shown.map(
+      ({ name, title, outcome }) => `${OUTCOMES[outcome]}: ${name}${outcome === 'stored' ? `  ${title}` : ''}`,
+    ),
+    ...(rest > 0 ? [`${plural(rest, 'session')} had nothing new.`] : []),
+  ].join('\n')
+}

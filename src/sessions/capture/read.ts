@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs'
+import { relativeText } from '../../distill/paths.ts'
+import { findRepo } from '../../git/repo.ts'
+import { worktreeRoots } from '../../git/work-tree.ts'
+import type { Reading } from '../../harness/harness.ts'
+import { harnessNamed } from '../../harness/registry.ts'
+import { readChecked, writeChecked } from '../../memory/cache.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { localPath } from '../../memory/local.ts'
+import type { Conversation } from '../../turn.ts'
+import { keyOf, readSeen } from '../seen.ts'
+import type { Source } from './sources.ts'
+
+interface Saved {
+  /** What the reading depends on. When it differs, the transcript is read again from its start. */
+  basis: string
+  size: number
+  reading: Reading
+}
+
+/** Raised whenever a reader or the redactor would make something else of the same bytes. */
+const READER_VERSION = 1
+const WORTH_SAVING_BYTES = 256 * 1024
+
+const savedPath = (clone: Clone, source: Source) => localPath(clone.repo, 'readings', keyOf(source))
+const basisOf = (clone: Clone, source: Source) =>
+  JSON.stringify([READER_VERSION, source.path, clone.config['redact.patterns']])
+
+function readSaved(clone: Clone, source: Source): Saved | undefined {
+  const saved = readChecked<Saved>(savedPath(clone, source))
+  return saved?.basis === basisOf(clone, source) ? saved : undefined
+}
+
+export const unreadBytes = (clone: Clone, source: Source): number => source.size - (readSaved(clone, source)?.size ?? 0)
+
+/** The redacted conversation, read on from where the last reading stopped. */
+export async function readSource(clone: Clone, source: Source): Promise<Conversation> {
+  const transcripts = await harnessNamed(source.agent).transcripts()
+  const saved = readSaved(clone, source)
+  const reading = await transcripts.read(source.path, { redact: clone.redact, previous: saved?.reading })
+  if (source.size >= WORTH_SAVING_BYTES && source.size !== saved?.size) {
+    writeChecked(savedPath(clone, source), { basis: basisOf(clone, source), size: source.size, reading })
+  }
+  return reading.conversation
+}
+
+/** The folders that the session's paths are relative to. The repository may since have moved, or a worktree gone. */
+export function rootsOf(clone: Clone, source: Source, { cwd }: Conversation): string[] {
+  const roots = [...worktreeRoots(clone.repo), readSeen(clone.repo, source)?.root ?? []].flat()
+  const isOutside = cwd !== undefined && /^([/~]|[A-Za-z]:)/.test(relativeText(cwd, roots))
+  return isOutside ? [...roots, cwd] : roots
+}
+
+/** Whether it ran in another repository that lies inside this one, such as a submodule. */
+export function isForeign({ repo }: Clone, { cwd }: Conversation): boolean {
+  const theirs = cwd && existsSync(cwd) ? findRepo(cwd) : undefined
+  return theirs !== undefined && theirs.commonDir !== repo.commonDir && theirs.root.startsWith(repo.root)
+}

@@ -1,0 +1,86 @@
+import { hasContent } from '../../distill/content.ts'
+import { distil } from '../../distill/offline.ts'
+import { editedFiles } from '../../distill/paths.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { Time } from '../../memory/fields.ts'
+import { inferredDecisionId } from '../../memory/mint.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { sessionName } from '../../memory/session-name.ts'
+import type { Files } from '../../memory/snapshot.ts'
+import { clip, oneLine } from '../../text.ts'
+import type { Conversation } from '../../turn.ts'
+import { readSeen } from '../seen.ts'
+import { isForeign, readSource, rootsOf, unreadBytes } from './read.ts'
+import type { Source } from './sources.ts'
+
+export const OFFLINE = 'offline'
+const MAX_FILES = 200
+const TITLE_LENGTH = 120
+
+/** A transcript distilled, and not yet stored. */
+export interface Distilled {
+  source: Source
+  conversation: Conversation
+  roots: string[]
+  session: Session
+  /** False when nothing was asked or done, or when it belongs to another repository. */
+  hasContent: boolean
+}
+
+export async function summarise(clone: Clone, source: Source): Promise<Distilled> {
+  const conversation = await readSource(clone, source)
+  const roots = rootsOf(clone, source, conversation)
+  const { title, items } = distil(conversation, roots)
+  const clean = (text: string) => clone.redact(oneLine(text))
+  const timeOr = (time: string | undefined, fallback: number) =>
+    Time.safeParse(time).data ?? new Date(fallback).toISOString()
+
+  const session: Session = {
+    name: sessionName(source.agent, source.id),
+    id: source.id,
+    agent: source.agent,
+    author: clone.person.name,
+    email: clone.person.email,
+    branch: conversation.branch && clean(conversation.branch),
+    startedAt: timeOr(conversation.startedAt, readSeen(clone.repo, source)?.firstHookAt ?? source.modifiedAt),
+    endedAt: timeOr(conversation.endedAt, source.modifiedAt),
+    title: clip(clean(title), TITLE_LENGTH) || 'Untitled',
+    distiller: OFFLINE,
+    records: conversation.records,
+    revision: 1,
+    forkedFrom: conversation.forkedFrom,
+    tokens: conversation.usage,
+    files: editedFiles(conversation.turns, roots).slice(-MAX_FILES).map(clean),
+    // An item may join texts that were harmless apart.
+    items: items.map((item) => ({ ...item, text: clean(item.text) })),
+  }
+  return {
+    source,
+    conversation,
+    roots,
+    session,
+    hasContent: hasContent(conversation) && !isForeign(clone, conversation),
+  }
+}
+
+/** The session without the decisions that were forgotten one by one. */
+export const withoutForgotten = (session: Session, forgotten: ReadonlySet<string>): Session => ({
+  ...session,
+  items: session.items.filter(
+    ({ text }) => forgotten.size === 0 || !forgotten.has(inferredDecisionId(session.name, text)),
+  ),
+})
+
+/** For a reader in a hurry. Undefined if there is too much to read, or nothing that may be shown. */
+export async function summariseUnlessForgotten(
+  clone: Clone,
+  memory: Files,
+  source: Source,
+  maxUnreadBytes: number,
+): Promise<Session | undefined> {
+  const forgotten = memory.forgotten()
+  if (forgotten.has(sessionName(source.agent, source.id))) return undefined
+  if (source.size > maxUnreadBytes && unreadBytes(clone, source) > maxUnreadBytes) return undefined
+  const { session, hasContent } = await summarise(clone, source)
+  return hasContent ? withoutForgotten(session, forgotten) : undefined
+}

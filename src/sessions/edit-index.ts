@@ -1,0 +1,57 @@
+import { rmSync } from 'node:fs'
+import { explain, UserError } from '../errors.ts'
+import { readText, writeAtomically } from '../files.ts'
+import { runEditor } from '../git/editor.ts'
+import type { Clone } from '../memory/clone.ts'
+import { readEvents } from '../memory/event.ts'
+import { takeIn } from '../memory/intake.ts'
+import { localPath, randomId } from '../memory/local.ts'
+import { INDEX_LOG } from '../memory/paths.ts'
+import { type Fact, standingFacts } from '../memory/records.ts'
+import { factLine } from '../memory/render.ts'
+import { oneLine } from '../text.ts'
+import type { NamedSession } from './current.ts'
+import { changeIndex, storable } from './record.ts'
+
+const GUIDE = '<!-- One fact a line. Add, change or delete lines, then save. Headings and comments are left out. -->\n'
+
+/** The facts in an edited index. A line copied from MEMORY.md may still end in its author and date. */
+function linesOf(edited: string, facts: readonly Fact[]): string[] {
+  const signed = new Map(facts.map((fact) => [factLine(fact), fact.data.text]))
+  const lines = edited
+    .split('\n')
+    .map(oneLine)
+    .filter((line) => !/^(#+ |<!--.*-->$)/.test(line))
+  return [...new Set(lines.map((line) => signed.get(line) ?? line.replace(/^[-*+]( |$)/, '')))].filter(Boolean)
+}
+
+/** Opens the index in the user's editor and commits the difference, so that lines added meanwhile stay. */
+export async function editIndex(clone: Clone, session?: NamedSession): Promise<{ added: string[]; removed: string[] }> {
+  const facts = standingFacts(readEvents(await takeIn(clone), INDEX_LOG))
+  const before = [...new Set(facts.map(({ data }) => data.text))]
+  const path = localPath(clone.repo, `MEMORY.${randomId(6)}.md`)
+  writeAtomically(path, GUIDE + before.map((text) => `- ${text}\n`).join(''))
+  try {
+    runEditor(clone.repo, path)
+    const edited = readText(path)
+    if (edited === undefined) throw new UserError('The editor deleted the file, so nothing was changed.')
+    const after = linesOf(edited, facts)
+    // Redacted together first, since a private block or a key may span lines.
+    const fresh = clone
+      .redact(after.filter((text) => !before.includes(text)).join('\n'))
+      .split('\n')
+      .filter(Boolean)
+    const added = fresh.map((text) => storable(clone, text, 'A line'))
+    const removed = facts.filter(({ data }) => !after.includes(data.text))
+    await changeIndex(
+      clone,
+      added,
+      removed.map(({ id }) => id),
+      session,
+    )
+    rmSync(path)
+    return { added, removed: [...new Set(removed.map(({ data }) => data.text))] }
+  } catch (cause) {
+    throw new UserError(explain(cause), { cause, hint: `Your text is kept in ${path}.` })
+  }
+}

@@ -1,0 +1,53 @@
+import { UsageError } from '../errors.ts'
+
+/** The `--since`, `--author` and `--agent` of listings. */
+export interface Filter {
+  /** An ISO time. */
+  since?: string
+  author?: string
+  agent?: string
+}
+
+const HOUR = 3_600_000
+const DAY = 24 * HOUR
+const UNITS: [RegExp, number][] = [
+  [/^(min|minutes?|mins)$/, HOUR / 60],
+  [/^(h|hours?)$/, HOUR],
+  [/^(d|days?)$/, DAY],
+  [/^(w|weeks?)$/, 7 * DAY],
+  [/^(mo|months?)$/, 30 * DAY],
+  [/^(y|years?)$/, 365 * DAY],
+]
+
+/** `YYYY-MM-DD` for a real date, `today` or `yesterday`. Days are UTC, as in the daily log. */
+export function parseDay(typed: string, now = Date.now()): string | undefined {
+  const daysBack = ['today', 'yesterday'].indexOf(typed.toLowerCase())
+  const time = daysBack >= 0 ? now - daysBack * DAY : /^\d{4}-\d\d-\d\d$/.test(typed) ? Date.parse(typed) : Number.NaN
+  const day = Number.isNaN(time) ? undefined : new Date(time).toISOString().slice(0, 10)
+  return daysBack >= 0 || day === typed ? day : undefined
+}
+
+export function parseSince(typed: string, now = Date.now()): string {
+  const text = typed.trim()
+  const day = parseDay(text, now)
+  if (day) return `${day}T00:00:00.000Z`
+  if (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text).toISOString()
+  const [, count, unit = ''] = /^(\d{1,4})[ .]?([a-z]+)(?:[ .]ago)?$/.exec(text.toLowerCase()) ?? []
+  const length = UNITS.find(([names]) => names.test(unit))?.[1]
+  if (length) return new Date(Math.max(0, now - Number(count) * length)).toISOString()
+  throw new UsageError(`"${typed}" is not a time that --since understands.`, {
+    hint: 'Give a date as YYYY-MM-DD, an age such as 3d, 12h or "2 weeks", today or yesterday.',
+  })
+}
+
+export function matches(
+  filter: Filter,
+  record: { author: string; email: string; agent?: string },
+  time: string,
+): boolean {
+  return (
+    (!filter.since || time >= filter.since) &&
+    (!filter.agent || record.agent === filter.agent) &&
+    (!filter.author || `${record.author} <${record.email}>`.toLowerCase().includes(filter.author.toLowerCase()))
+  )
+}

@@ -1,0 +1,87 @@
+import { explain } from '../../errors.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/harness.ts'
+import { logProblem, takeProblemNotice } from '../problems.ts'
+import { enqueue } from '../queue/queue.ts'
+import { wakeWorker } from '../queue/wake.ts'
+import { isSameSession, readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../seen.ts'
+import { markFired } from './fired.ts'
+import { type HookPlan, planHook } from './plan.ts'
+
+export const isDisabled = (env: NodeJS.ProcessEnv): boolean => !/^(|0|false|no|off)$/i.test(env.BATON_DISABLE ?? '')
+
+/** Notes which session this terminal is on, and after a clear which one it left. */
+function followTerminal(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, seen: Seen): Seen {
+  const isUse = event === 'session-start' || event === 'prompt' || (event === 'session-end' && input.reason === 'clear')
+  if (!isUse) return seen
+  const terminal = harness.terminal?.(process.env)
+  const last = readTerminal(repo, harness.name, terminal)
+  if (isSameSession(seen, last)) return seen
+  writeTerminal(repo, terminal, seen)
+  return input.source === 'clear' ? { ...seen, cleared: last } : seen
+}
+
+/** Puts the plan on the disk, and says whether the worker has something to do. */
+function record(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, plan: HookPlan): boolean {
+  const { seen, lifecycle, capture } = plan
+  const isStart = event === 'session-start' && input.source !== 'compact'
+  const hasJob = Boolean(input.sessionId && (lifecycle || capture))
+  if (hasJob) {
+    const { agent, id, transcript } = seen
+    enqueue(repo, {
+      kind: 'session',
+      session: { agent, id },
+      transcript,
+      lifecycle,
+      capture,
+      awaitReply: !!input.lastReply,
+    })
+  }
+  if (isStart) enqueue(repo, { kind: 'catch-up', starting: input.sessionId })
+  if (input.sessionId) writeSeen(repo, followTerminal(repo, harness, event, input, seen))
+  markFired(repo, harness.name, event)
+  return hasJob || isStart
+}
+
+/** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */
+export async function runAgentHook(
+  repo: Repo,
+  harness: Harness,
+  event: HookEvent,
+  input: HookInput,
+): Promise<HookOutput> {
+  async function attempt<T>(step: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await step()
+    } catch (error) {
+      logProblem(repo, `${harness.name} ${event}`, explain(error))
+      return undefined
+    }
+  }
+
+  const now = Date.now()
+  const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
+  const known = session && (await attempt(() => readSeen(repo, session)))
+  const before = known ?? {
+    agent: harness.name,
+    id: '',
+    ...session,
+    root: repo.root,
+    firstHookAt: now,
+    lastHookAt: now,
+  }
+  const plan = planHook(harness, event, before, input, now)
+  const hasWork = await attempt(() => record(repo, harness, event, input, plan))
+
+  const output: HookOutput = {}
+  const occasion = plan.brief
+  if (occasion) {
+    output.context = await attempt(async () => {
+      const { briefForHook } = await import('../brief/brief.ts')
+      return briefForHook(repo, { harness, occasion, session: session && plan.seen })
+    })
+    output.notice = await attempt(() => takeProblemNotice(repo))
+  }
+  if (hasWork) await attempt(() => wakeWorker(repo))
+  return output
+}

@@ -1,0 +1,57 @@
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { readText, writeAtomically } from '../files.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { clip, oneLine, parseJson, plural } from '../text.ts'
+import { takeWarnings } from '../warnings.ts'
+
+/** What hooks and the worker swallowed, kept for `doctor` and the next session start. */
+
+const Problem = z.object({ time: z.string(), source: z.string(), message: z.string() })
+export type Problem = z.infer<typeof Problem>
+
+const KEPT = 200
+const logPath = (repo: Repo) => localPath(repo, 'problems.jsonl')
+const mentionedPath = (repo: Repo) => localPath(repo, 'problems.mentioned')
+const asLine = (problem: Problem) => `${JSON.stringify(problem)}\n`
+
+/** Oldest first. */
+export const readProblems = (repo: Repo): Problem[] =>
+  (readText(logPath(repo)) ?? '').split('\n').flatMap((line) => Problem.safeParse(parseJson(line)).data ?? [])
+
+/** It never throws: with a full or read-only disk, stderr is all that is left. */
+export function logProblem(repo: Repo, source: string, message: string): void {
+  const problem = { time: new Date().toISOString(), source, message: clip(oneLine(message), 1000) }
+  try {
+    mkdirSync(localPath(repo), { recursive: true })
+    appendFileSync(logPath(repo), asLine(problem))
+    const problems = readProblems(repo)
+    if (problems.length > 2 * KEPT) writeAtomically(logPath(repo), problems.slice(-KEPT).map(asLine).join(''))
+  } catch {
+    process.stderr.write(`baton: ${problem.message}\n`)
+  }
+}
+
+/** A bad record warns on every read, so each warning is logged once. */
+export function logWarnings(repo: Repo, source: string): void {
+  const warnings = takeWarnings().slice(0, 10)
+  const logged = new Set(warnings.length > 0 ? readProblems(repo).map(({ message }) => message) : [])
+  for (const warning of warnings) if (!logged.has(warning)) logProblem(repo, source, warning)
+}
+
+export function clearProblems(repo: Repo): void {
+  for (const path of [logPath(repo), mentionedPath(repo)]) rmSync(path, { force: true })
+}
+
+/** One sentence on the problems that the user has not been told of. They then count as told. */
+export function takeProblemNotice(repo: Repo): string | undefined {
+  const problems = readProblems(repo)
+  const last = problems.at(-1)
+  if (!last) return undefined
+  const mentioned = readText(mentionedPath(repo))
+  const untold = problems.length - 1 - problems.findLastIndex((problem) => asLine(problem) === mentioned)
+  if (untold === 0) return undefined
+  writeAtomically(mentionedPath(repo), asLine(last))
+  return `Baton had ${plural(untold, 'problem')} in the background. Run \`baton doctor\`. The last: ${clip(last.message, 200)}`
+}

@@ -1,0 +1,18 @@
+import { rmSync } from 'node:fs'
+import type { Repo } from '../../git/repo.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { warmDigest } from '../brief/digest.ts'
+import { openClone } from '../open-clone.ts'
+import { newestFirst } from '../seen.ts'
+
+/** How many files each folder of local state keeps. All of them can be done without. */
+const KEPT = { seen: 200, terminals: 50, readings: 30 }
+
+/** What the worker does once the queue is empty, so that the next hook finds little to do. */
+export async function upkeep(repo: Repo): Promise<void> {
+  const clone = await openClone(repo)
+  await warmDigest(clone, await takeIn(clone))
+  for (const [folder, kept] of Object.entries(KEPT)) {
+    for (const path of newestFirst(repo, folder).slice(kept)) rmSync(path, { force: true })
+  }
+}

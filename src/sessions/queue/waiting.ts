@@ -1,0 +1,52 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs'
+import { listFolder, readJson, readText, writeAtomically } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import { localPath } from '../../memory/local.ts'
+import { parseJson } from '../../text.ts'
+import { Job } from './job.ts'
+
+/** The jobs in the queue, and those set aside because they kept failing. */
+
+const MAX_FAILURES = 10
+
+const filesIn = (repo: Repo, folder: string) =>
+  listFolder(localPath(repo, folder)).filter((name) => !name.startsWith('tmp_'))
+
+export const queuedFiles = (repo: Repo): string[] => filesIn(repo, 'queue')
+export const failedFiles = (repo: Repo): string[] => filesIn(repo, 'failed')
+
+/** `gone` means that another process has finished it. */
+export function readJob(repo: Repo, file: string): Job | 'gone' | 'damaged' {
+  const text = readText(localPath(repo, 'queue', file))
+  return text === undefined ? 'gone' : (Job.safeParse(parseJson(text)).data ?? 'damaged')
+}
+
+export const queuedJobs = (repo: Repo): Job[] =>
+  queuedFiles(repo)
+    .map((file) => readJob(repo, file))
+    .filter((job) => typeof job === 'object')
+
+export function finishJob(repo: Repo, file: string): void {
+  rmSync(localPath(repo, 'queue', file), { force: true })
+}
+
+export function setAside(repo: Repo, file: string): void {
+  mkdirSync(localPath(repo, 'failed'), { recursive: true })
+  renameSync(localPath(repo, 'queue', file), localPath(repo, 'failed', file))
+}
+
+/** What someone recorded is never set aside, since reads show it from the queue. */
+export function countFailure(repo: Repo, file: string, job: Job): void {
+  const failures = (job.failures ?? 0) + 1
+  if (failures >= MAX_FAILURES && job.kind !== 'record') setAside(repo, file)
+  else writeAtomically(localPath(repo, 'queue', file), JSON.stringify({ ...job, failures }), { durable: true })
+}
+
+/** Queues again the jobs that were set aside, and deletes those that cannot be read. */
+export function requeueFailed(repo: Repo): void {
+  for (const file of failedFiles(repo)) {
+    const job = Job.safeParse(readJson(localPath(repo, 'failed', file))).data
+    if (job) writeAtomically(localPath(repo, 'queue', file), JSON.stringify({ ...job, failures: 0 }), { durable: true })
+    rmSync(localPath(repo, 'failed', file), { force: true })
+  }
+}

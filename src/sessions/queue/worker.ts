@@ -1,0 +1,69 @@
+import { explain, UserError } from '../../errors.ts'
+import { findRepo, type Repo } from '../../git/repo.ts'
+import { tryLock } from '../../lock.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { openClone } from '../open-clone.ts'
+import { logProblem, logWarnings } from '../problems.ts'
+import type { Job } from './job.ts'
+import { countFailure, finishJob, queuedFiles, readJob, setAside } from './waiting.ts'
+import { workerLockPath } from './wake.ts'
+
+async function perform(clone: Clone, job: Job): Promise<void> {
+  switch (job.kind) {
+    case 'session':
+      return (await import('../capture/session-job.ts')).runSessionJob(clone, job)
+    case 'catch-up':
+      return (await import('../capture/catch-up.ts')).catchUp(clone, job.starting)
+    case 'record':
+      return (await import('../record.ts')).commitRecord(clone, job)
+  }
+}
+
+/** The job leaves the queue only after its commit. Two processes may run one job: the second adds nothing. */
+export async function runJob(repo: Repo, file: string): Promise<void> {
+  const job = readJob(repo, file)
+  if (job === 'gone') return
+  if (job === 'damaged') {
+    setAside(repo, file)
+    throw new UserError(`The queued job ${file} cannot be read, and was set aside.`)
+  }
+  try {
+    const origin = findRepo(job.root)
+    await perform(await openClone(origin?.commonDir === repo.commonDir ? origin : repo), job)
+  } catch (error) {
+    if (readJob(repo, file) !== 'gone') countFailure(repo, file, job)
+    throw error
+  }
+  finishJob(repo, file)
+}
+
+/** Tries each job once, including those that arrive meanwhile, so that one bad job holds up no other. */
+export async function drainQueue(repo: Repo, tried = new Set<string>(), afterEach = () => {}): Promise<unknown[]> {
+  const errors: unknown[] = []
+  for (let file = untried(repo, tried); file; file = untried(repo, tried)) {
+    tried.add(file)
+    await runJob(repo, file).catch((error) => errors.push(error))
+    afterEach()
+  }
+  return errors
+}
+
+const untried = (repo: Repo, tried: Set<string>) => queuedFiles(repo).find((file) => !tried.has(file))
+
+/** The detached worker. It exits when the queue holds nothing that it has not tried. */
+export async function runWorker(repo: Repo): Promise<void> {
+  const tried = new Set<string>()
+  // A hook that found the lock held has started no worker, so the queue is checked again after the release.
+  do {
+    const lock = tryLock(workerLockPath(repo))
+    if (!lock) return
+    try {
+      const errors = await drainQueue(repo, tried, lock.renew)
+      await import('./upkeep.ts').then(({ upkeep }) => upkeep(repo)).catch((error) => errors.push(error))
+      for (const message of new Set(errors.map(explain))) logProblem(repo, 'worker', message)
+      logWarnings(repo, 'worker')
+    } finally {
+      lock.release()
+    }
+  } while (untried(repo, tried))
+}

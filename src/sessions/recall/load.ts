@@ -1,0 +1,41 @@
+import { explain, UserError } from '../../errors.ts'
+import { isEnabled } from '../../git/settings.ts'
+import type { Clone } from '../../memory/clone.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { readSession } from '../../memory/sessions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { addWarning } from '../../warnings.ts'
+import { isCaptured, type Source } from '../capture/sources.ts'
+import { enqueue } from '../queue/queue.ts'
+import { wakeWorker } from '../queue/wake.ts'
+import type { Known } from './known.ts'
+
+export type Loaded = Session & { status: 'distilled' | 'pending' }
+
+/** Reading must work where storing cannot: in a sandbox, on a full disk, or while a signer waits. */
+async function distilNow(clone: Clone, memory: Snapshot, source: Source, wasStored: boolean): Promise<Loaded> {
+  const { summarise, withoutForgotten } = await import('../capture/summarise.ts')
+  const distilled = await summarise(clone, source)
+  try {
+    if (isEnabled(clone.settings, 'commit.gpgsign')) {
+      enqueue(clone.repo, { kind: 'session', session: source, transcript: source.path, capture: 'read' })
+      wakeWorker(clone.repo)
+    } else {
+      const { storeSession } = await import('../capture/capture.ts')
+      const { session, outcome } = await storeSession(clone, distilled)
+      if (outcome === 'stored' || outcome === 'unchanged') return { ...session, status: 'distilled' }
+    }
+  } catch (error) {
+    addWarning(`The session was distilled but not stored: ${explain(error)}`)
+  }
+  return { ...withoutForgotten(distilled.session, memory.forgotten()), status: wasStored ? 'distilled' : 'pending' }
+}
+
+/** The session as it now stands: a transcript that holds more than the memory is distilled first. */
+export async function loadSession(clone: Clone, memory: Snapshot, { name, stored, source }: Known): Promise<Loaded> {
+  if (source && !(stored && isCaptured(clone.repo, source)))
+    return distilNow(clone, memory, source, stored !== undefined)
+  const session = stored && readSession(memory, stored)
+  if (!session) throw new UserError(`The session ${name} cannot be read.`)
+  return { ...session, status: 'distilled' }
+}

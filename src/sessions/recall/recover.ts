@@ -1,0 +1,91 @@
+import { messageOf, UserError } from '../../errors.ts'
+import { HARNESSES } from '../../harness/registry.ts'
+import { type Clone, isBy } from '../../memory/clone.ts'
+import { MEMORY_REF } from '../../memory/paths.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { addWarning } from '../../warnings.ts'
+import { isCaptured } from '../capture/sources.ts'
+import { lastActiveSession } from '../current.ts'
+import { isPrivate, isSameSession, readSeen, type SessionRef } from '../seen.ts'
+import { glanceAt } from './glance.ts'
+import { type Known, knownSessions } from './known.ts'
+import { type Loaded, loadSession } from './load.ts'
+
+const MAX_CLEARS_FOLLOWED = 20
+
+/** The sessions that were cleared on the way to this one, the last first. */
+function clearedBefore(clone: Clone, session: SessionRef | undefined): SessionRef[] {
+  const chain: SessionRef[] = []
+  for (let at = session; at && chain.length < MAX_CLEARS_FOLLOWED; ) {
+    at = readSeen(clone.repo, at)?.cleared
+    if (at) chain.push(at)
+  }
+  return chain
+}
+
+/** Agents touch a transcript for their own bookkeeping, so what was said last counts where it is known. */
+function activeAt(clone: Clone, { stored, source }: Known): number {
+  return source && !(stored && isCaptured(clone.repo, source)) ? source.modifiedAt : Date.parse(stored?.endedAt ?? '')
+}
+
+async function ownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
+  return (await knownSessions(clone, memory))
+    .filter(({ stored }) => !stored || isBy(stored, clone.person))
+    .map((session) => ({ session, at: activeAt(clone, session) }))
+    .sort((a, b) => b.at - a.at)
+    .map(({ session }) => session)
+}
+
+/** The likeliest first: what was cleared in this terminal, then what is over, then what is open in another. */
+async function candidates(clone: Clone, own: readonly Known[], current: SessionRef | undefined): Promise<Known[]> {
+  const formats = current ? await Promise.all(HARNESSES.map((harness) => harness.transcripts())) : []
+  const open = new Set(formats.flatMap((format) => format.openSessions?.(process.env) ?? []))
+  const cleared = clearedBefore(clone, current).flatMap(
+    (ref) => own.find((session) => isSameSession(session, ref)) ?? [],
+  )
+  // A private session comes back only to the terminal that it was cleared in.
+  const others = own.filter((session) => !session.source || !isPrivate(clone.repo, session))
+  const ordered = [...cleared, ...others.filter(({ id }) => !open.has(id)), ...others.filter(({ id }) => open.has(id))]
+  return ordered.filter((session) => !isSameSession(session, current))
+}
+
+async function hasRealContent(clone: Clone, { stored, source }: Known): Promise<boolean> {
+  try {
+    return stored !== undefined || (source !== undefined && (await glanceAt(clone, source)).hasContent)
+  } catch (error) {
+    addWarning(`Skipped ${source?.path}: ${messageOf(error)}`)
+    return false
+  }
+}
+
+async function nothingFound(clone: Clone, what: string): Promise<UserError> {
+  const places = await Promise.all(
+    HARNESSES.map(async (harness) => (await harness.transcripts()).searchPath(process.env)),
+  )
+  return new UserError(`There is no ${what} of yours (${clone.person.email}) for ${clone.repo.root}.`, {
+    hint: `Looked in ${[MEMORY_REF, ...places].join(', ')}. For teammates' sessions, see: baton list`,
+  })
+}
+
+/** This person's most recent session with real content, other than the one that is asking. */
+export async function recoverSession(clone: Clone, memory: Snapshot, current: SessionRef | undefined): Promise<Loaded> {
+  for (const session of await candidates(clone, await ownSessions(clone, memory), current)) {
+    if (await hasRealContent(clone, session)) return loadSession(clone, memory, session)
+  }
+  throw await nothingFound(clone, 'earlier session')
+}
+
+/** The session before the current one, whatever it holds. Outside a session, the latest counts as current. */
+export async function previousSession(
+  clone: Clone,
+  memory: Snapshot,
+  current: SessionRef | undefined,
+): Promise<Loaded> {
+  const own = await ownSessions(clone, memory)
+  const opening = lastActiveSession(clone.repo)
+  // An agent writes no transcript until the first prompt.
+  const isUnwritten = opening && !own.some((session) => isSameSession(session, opening))
+  const [previous] = await candidates(clone, own, current ?? (isUnwritten ? opening : own[0]))
+  if (!previous) throw await nothingFound(clone, 'previous session')
+  return loadSession(clone, memory, previous)
+}

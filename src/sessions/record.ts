@@ -1,0 +1,120 @@
+import { relativeText } from '../distill/paths.ts'
+import { explain, UsageError, UserError } from '../errors.ts'
+import { changedFiles, worktreeRoots } from '../git/work-tree.ts'
+import { assertWithin } from '../limits.ts'
+import type { Clone } from '../memory/clone.ts'
+import { type NewEvent, readEvents } from '../memory/event.ts'
+import { assertWritable, formatOf } from '../memory/format.ts'
+import { takeIn } from '../memory/intake.ts'
+import { actorOf, newEvent } from '../memory/mint.ts'
+import { INDEX_LOG } from '../memory/paths.ts'
+import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../memory/records.ts'
+import { commitChange } from '../memory/write.ts'
+import { oneLine, plural } from '../text.ts'
+import type { NamedSession } from './current.ts'
+import type { RecordJob } from './queue/job.ts'
+import { enqueue } from './queue/queue.ts'
+import { queuedFiles } from './queue/waiting.ts'
+import { wakeWorker } from './queue/wake.ts'
+import { runJob } from './queue/worker.ts'
+
+/** What people and agents record on purpose. Each goes through the queue, so a kill loses nothing. */
+
+export interface Recorded {
+  id: string
+  /** As it was stored, after redaction. */
+  text: string
+}
+
+const MAX_FILES = 50
+
+/** A text as it may be stored: one redacted line, with paths relative to the repository. */
+export function storable(clone: Clone, text: string, what: string): string {
+  assertWithin('noteCharacters', text.length, what)
+  const line = clone.redact(oneLine(relativeText(clone.redact(text), worktreeRoots(clone.repo))))
+  if (!line) throw new UsageError(`${what} is empty.`)
+  return line
+}
+
+export async function commitRecord(clone: Clone, { events, subject, details }: RecordJob): Promise<void> {
+  await commitChange(clone, (draft) => {
+    for (const folder of new Set(events.map(logOf)))
+      draft.append(folder, ...events.filter((event) => logOf(event) === folder))
+    return { ...events[0], subject, details }
+  })
+}
+
+async function record(clone: Clone, events: NewEvent[], subject: string, details: string[] = []): Promise<void> {
+  const { repo } = clone
+  assertWritable(formatOf(await takeIn(clone, { readOnly: true })))
+  const file = enqueue(repo, { kind: 'record', events, subject, details })
+  try {
+    await runJob(repo, file)
+  } catch (cause) {
+    throw new UserError(explain(cause), {
+      cause,
+      hint: 'Nothing is lost: it stays queued, and the next write commits it.',
+    })
+  }
+  if (queuedFiles(repo).length > 0) wakeWorker(repo)
+}
+
+const LONGEST_SUBJECT = 80
+const inFull = (text: string) => (text.length > LONGEST_SUBJECT ? [text] : [])
+
+export async function remember(clone: Clone, typed: string, session?: NamedSession): Promise<Recorded> {
+  const text = storable(clone, typed, 'The fact')
+  const known = standingFacts(readEvents(await takeIn(clone), INDEX_LOG)).find(({ data }) => data.text === text)
+  if (known) return { id: known.id, text }
+  const event = newEvent(actorOf(clone, session), FACT_ADDED, { text })
+  await record(clone, [event], `memory: ${text}`, inFull(text))
+  return { id: event.id, text }
+}
+
+export async function writeDiary(clone: Clone, typed: string, session?: NamedSession): Promise<Recorded> {
+  const text = storable(clone, typed, 'The entry')
+  const event = newEvent(actorOf(clone, session), DIARY_ENTRY, { text })
+  await record(clone, [event], `memory: diary: ${text}`, inFull(text))
+  return { id: event.id, text }
+}
+
+export interface Decision {
+  text: string
+  why: string
+  /** The full id of the decision that this one retires. */
+  supersedes?: string
+}
+
+export async function decide(clone: Clone, typed: Decision, session?: NamedSession): Promise<Recorded & Decision> {
+  const { supersedes } = typed
+  const decision = {
+    text: storable(clone, typed.text, 'The decision'),
+    why: storable(clone, typed.why, 'The reason'),
+    supersedes,
+  }
+  const files = changedFiles(clone.repo).slice(0, MAX_FILES).map(clone.redact)
+  const event = newEvent(actorOf(clone, session), DECISION_RECORDED, { ...decision, files })
+  const details = [
+    ...inFull(decision.text),
+    `Why: ${decision.why}`,
+    ...(supersedes ? [`Supersedes ${supersedes}`] : []),
+  ]
+  await record(clone, [event], `decision: ${decision.text}`, details)
+  return { id: event.id, ...decision }
+}
+
+/** Adds texts to the index and removes the lines with these event ids, in one commit. */
+export async function changeIndex(
+  clone: Clone,
+  added: readonly string[],
+  removed: readonly string[],
+  session?: NamedSession,
+): Promise<void> {
+  const actor = actorOf(clone, session)
+  const events = [
+    ...added.map((text) => newEvent(actor, FACT_ADDED, { text })),
+    ...removed.map((target) => newEvent(actor, FACT_REMOVED, { target })),
+  ]
+  const subject = `memory: ${plural(added.length, 'line')} added, ${removed.length} removed`
+  if (events.length > 0) await record(clone, events, subject, [...added])
+}

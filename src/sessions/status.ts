@@ -1,0 +1,44 @@
+import { HARNESSES } from '../harness/registry.ts'
+import type { Clone } from '../memory/clone.ts'
+import { sharedRemote } from '../memory/intake.ts'
+import { storedSessions } from '../memory/sessions.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { lastFired } from './hooks/fired.ts'
+import { readProblems } from './problems.ts'
+import { failedFiles, queuedFiles } from './queue/waiting.ts'
+import { type Listed, listSessions } from './recall/list.ts'
+
+export interface Status {
+  root: string
+  /** The tip of the memory, or null if there is none. */
+  memory: string | null
+  sessions: number
+  /** Among the most recent sessions, those that are not stored. */
+  pending: number
+  last: Listed | null
+  /** When each agent's hooks last ran here. */
+  lastHook: Record<string, string>
+  queued: number
+  failed: number
+  problems: number
+  /** The remote that this clone shares with, or null. */
+  remote: string | null
+}
+
+export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status> {
+  const { repo } = clone
+  const recent = await listSessions(clone, memory, {})
+  const lastHooks = HARNESSES.map(({ name }) => [name, Object.values(lastFired(repo, name)).sort().at(-1)])
+  return {
+    root: repo.root,
+    memory: memory.tip ?? null,
+    sessions: storedSessions(memory).length,
+    pending: recent.filter(({ status }) => status === 'pending').length,
+    last: recent[0] ?? null,
+    lastHook: Object.fromEntries(lastHooks.filter(([, time]) => time)),
+    queued: queuedFiles(repo).length,
+    failed: failedFiles(repo).length,
+    problems: readProblems(repo).length,
+    remote: sharedRemote(clone) ?? null,
+  }
+}
