@@ -107,6 +107,12 @@ export interface Harness {
   briefLimit: number
   /** The hook whose output reaches the model, at the start and after a compaction. */
   briefOn: { start: HookEvent; compact?: HookEvent }
+  /** A brief stays in the context of a resumed session, where a second would repeat it. */
+  keepsBrief?: boolean
+  /** A clear is reported as a plain start, and shows only in that the same `terminal` had a session before. */
+  hidesClear?: boolean
+  /** Matches the transcript's record of a compaction, for an agent that may send no event after one. */
+  compactionMark?: RegExp
 
   /** Undefined when the call is to be ignored, as when another agent runs this one's hooks. */
   parsePayload(event: HookEvent, payload: unknown, env: Env): HookInput | undefined

@@ -25,7 +25,10 @@ export function currentSession(repo: Repo, env: NodeJS.ProcessEnv = process.env)
     return session ? [session] : []
   })
   // An agent started from another's shell inherits its variables, and began later.
-  const beganAt = (session: SessionRef) => readSeen(repo, session)?.firstHookAt ?? 0
+  const beganAt = (session: SessionRef) => {
+    const seen = readSeen(repo, session)
+    return seen?.openedAt ?? seen?.firstHookAt ?? 0
+  }
   const [innermost] = claims.sort((a, b) => beganAt(b) - beganAt(a))
   return innermost && named(innermost)
 }

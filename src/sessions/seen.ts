@@ -17,6 +17,8 @@ const Seen = z.object({
   /** Times are in milliseconds since the epoch. */
   firstHookAt: z.number(),
   lastHookAt: z.number(),
+  /** Its last start or resume. */
+  openedAt: z.optional(z.number()),
   /** The last prompt that a person typed. */
   lastPromptAt: z.optional(z.number()),
   captureAskedAt: z.optional(z.number()),
@@ -26,6 +28,8 @@ const Seen = z.object({
   compacting: z.optional(z.boolean()),
   /** A brief waits for the hook that can deliver it. */
   briefDue: z.optional(z.enum(['start', 'compact'])),
+  /** It has had a brief, in an agent that keeps it. */
+  briefed: z.optional(z.boolean()),
   /** The session that was cleared to open this one. */
   cleared: z.optional(SessionRef),
 })

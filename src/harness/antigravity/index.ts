@@ -17,6 +17,7 @@ export const antigravity: Harness = {
   briefLimit: 10_000,
   // SessionStart does not fire in every version, and nothing marks a compaction.
   briefOn: { start: 'prompt' },
+  keepsBrief: true,
 
   parsePayload(event, payload, env) {
     const fields = fieldsOf(payload)

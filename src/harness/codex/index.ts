@@ -13,6 +13,7 @@ export const codex: Harness = {
   tested: true,
   briefLimit: 10_000,
   briefOn: { start: 'session-start', compact: 'session-start' },
+  keepsBrief: true,
 
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
   formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),

@@ -23,11 +23,12 @@ export const transcripts: Transcripts = {
   recognises: (head) =>
     /"type"\s*:\s*"(session_meta|response_item|event_msg)"/.test(head) && head.includes('"payload"'),
   read: (path, options) => readJsonl(path, options, rolloutFormat),
-  async find(folders, env) {
+  async find(folders, env, since = 0) {
     const isOurs = startedIn(folders)
     return [sessionsFolder(env), join(codexHome(env), 'archived_sessions')]
       .flatMap(rolloutsIn)
       .flatMap((path) => transcriptAt(basename(path).replace(ROLLOUT, '$1'), path) ?? [])
+      .filter(({ modifiedAt }) => modifiedAt > since)
       .filter(({ path, size }) => isOurs(peekField(path, size, 'cwd')) && !SUBAGENT.test(peek(path, 4096)))
   },
   searchPath: sessionsFolder,

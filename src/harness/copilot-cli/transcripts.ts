@@ -14,11 +14,11 @@ const folderOf = ({ path, size }: Transcript): string | undefined =>
 export const transcripts: Transcripts = {
   recognises: (head) => /"type"\s*:\s*"(session\.start|(user|assistant)\.message)"/.test(head),
   read: (path, options) => readJsonl(path, options, eventsFormat),
-  async find(folders, env) {
+  async find(folders, env, since = 0) {
     const isOurs = startedIn(folders)
     return listFolder(sessionsFolder(env))
       .flatMap((id) => transcriptAt(id, eventsFile(id, env)) ?? [])
-      .filter((transcript) => isOurs(folderOf(transcript)))
+      .filter((transcript) => transcript.modifiedAt > since && isOurs(folderOf(transcript)))
   },
   searchPath: sessionsFolder,
 }

@@ -14,6 +14,8 @@ export const geminiCli: Harness = {
   briefLimit: 50_000,
   // Context from SessionStart is lost on a resume or a rewind, and stops a slash command from expanding.
   briefOn: { start: 'prompt', compact: 'prompt' },
+  keepsBrief: true,
+  compactionMark: /"type":\s*"user",\s*"content":\s*\[\{"text":\s*"(\\n)*<(state_snapshot|scratchpad)>/,
 
   parsePayload(event, payload) {
     const fields = fieldsOf(payload)

@@ -21,6 +21,8 @@ export const kiro: Harness = {
   tested: false,
   briefLimit: 3000,
   briefOn: { start: 'session-start', compact: 'prompt' },
+  keepsBrief: true,
+  compactionMark: /"kind":\s*"summarization"/,
 
   parsePayload(_event, payload, env) {
     const input = commonInput(fieldsOf(payload))

@@ -18,7 +18,7 @@ const IS_SERVER = process.argv.some((word) => /^(serve|web|acp)$/.test(word))
 
 /** @param {{ client: Client, directory: string }} context */
 export const BatonPlugin = async ({ client, directory }) => {
-  if (/^(1|true|yes|on)$/i.test(process.env.BATON_DISABLE ?? '')) return {}
+  if (!/^(|0|false|no|off)$/i.test(process.env.BATON_DISABLE ?? '')) return {}
   /** The parent of each session that was created in this process. @type {Map<string, string | undefined>} */
   const created = new Map()
   /** @type {Map<string, Promise<string | undefined>>} */

@@ -37,7 +37,8 @@ export function readDocument(
     const { conversation } = builder.finish()
     // An undo shortens the document, yet the later copy must count as the fuller one.
     if (previous && previous.conversation.id === conversation.id) {
-      conversation.records = Math.max(conversation.records, previous.conversation.records + 1)
+      const changed = JSON.stringify(conversation.turns) !== JSON.stringify(previous.conversation.turns)
+      conversation.records = Math.max(conversation.records, previous.conversation.records + (changed ? 1 : 0))
     }
     return { conversation, cursor }
   })

@@ -6,6 +6,7 @@ import { enqueue } from '../queue/queue.ts'
 import { wakeWorker } from '../queue/wake.ts'
 import { isSameSession, readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../seen.ts'
 import { markFired } from './fired.ts'
+import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
 
 export const isDisabled = (env: NodeJS.ProcessEnv): boolean => !/^(|0|false|no|off)$/i.test(env.BATON_DISABLE ?? '')
@@ -39,26 +40,12 @@ function record(repo: Repo, harness: Harness, event: HookEvent, input: HookInput
   }
   if (isStart) enqueue(repo, { kind: 'catch-up', starting: input.sessionId })
   if (input.sessionId) writeSeen(repo, followTerminal(repo, harness, event, input, seen))
-  markFired(repo, harness.name, event)
   return hasJob || isStart
 }
 
-/** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */
-export async function runAgentHook(
-  repo: Repo,
-  harness: Harness,
-  event: HookEvent,
-  input: HookInput,
-): Promise<HookOutput> {
-  async function attempt<T>(step: () => T | Promise<T>): Promise<T | undefined> {
-    try {
-      return await step()
-    } catch (error) {
-      logProblem(repo, `${harness.name} ${event}`, explain(error))
-      return undefined
-    }
-  }
+type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>
 
+async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, attempt: Attempt): Promise<HookOutput> {
   const now = Date.now()
   const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
   const known = session && (await attempt(() => readSeen(repo, session)))
@@ -82,6 +69,34 @@ export async function runAgentHook(
     })
     output.notice = await attempt(() => takeProblemNotice(repo))
   }
+  if (session && output.context && harness.keepsBrief) {
+    await attempt(() => writeSeen(repo, { ...(readSeen(repo, session) ?? plan.seen), briefed: true }))
+  }
   if (hasWork) await attempt(() => wakeWorker(repo))
+  return output
+}
+
+/** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */
+export async function runAgentHook(
+  repo: Repo,
+  harness: Harness,
+  event: HookEvent,
+  input: HookInput,
+): Promise<HookOutput> {
+  const attempt: Attempt = async (step) => {
+    try {
+      return await step()
+    } catch (error) {
+      logProblem(repo, `${harness.name} ${event}`, explain(error))
+      return undefined
+    }
+  }
+
+  const reported = { event, input }
+  let output: HookOutput = {}
+  for (const call of (await attempt(() => inferCalls(repo, harness, reported))) ?? [reported]) {
+    output = await handle(repo, harness, call, attempt)
+  }
+  await attempt(() => markFired(repo, harness.name, event))
   return output
 }

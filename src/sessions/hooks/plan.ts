@@ -20,9 +20,10 @@ function onStart(seen: Seen, { source = 'startup' }: HookInput): HookPlan {
       ? { seen: after }
       : { seen: after, lifecycle: { type: 'session.compacted' }, capture: 'pre-compact' }
   }
+  // A fork carries the conversation on, brief included.
+  const due = source === 'clear' || source === 'fork' ? undefined : 'start'
   return {
-    // A fork carries the conversation on, brief included.
-    seen: { ...seen, briefDue: source === 'clear' || source === 'fork' ? undefined : 'start' },
+    seen: { ...seen, openedAt: seen.lastHookAt, briefDue: source === 'resume' && seen.briefed ? seen.briefDue : due },
     lifecycle: { type: source === 'resume' ? 'session.resumed' : 'session.started', detail: source },
   }
 }

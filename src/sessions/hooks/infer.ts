@@ -1,0 +1,49 @@
+import { statSync } from 'node:fs'
+import { readText, writeAtomically } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Harness, HookEvent, HookInput } from '../../harness/harness.ts'
+import { peek } from '../../harness/shared/peek.ts'
+import { isSameSession, readSeen, readTerminal, type SessionRef, sessionStatePath } from '../seen.ts'
+
+export interface HookCall {
+  event: HookEvent
+  input: HookInput
+}
+
+const MOST_SCANNED_BYTES = 16 * 1024 * 1024
+
+/** Whether the mark is in what the transcript has gained since the last look. The first look only takes its size. */
+function gained(repo: Repo, session: SessionRef, transcript: string | undefined, mark: RegExp): boolean {
+  const path = sessionStatePath(repo, session, 'scanned')
+  const size = (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0
+  const saved = readText(path)
+  if (saved !== String(size)) writeAtomically(path, String(size))
+  const from = Math.max(Number(saved ?? size), size - MOST_SCANNED_BYTES)
+  return transcript !== undefined && from < size && mark.test(peek(transcript, size - from, from))
+}
+
+function followsAnother(repo: Repo, harness: Harness, session: SessionRef): boolean {
+  const terminal = harness.terminal?.(process.env)
+  const last = terminal === undefined ? undefined : readTerminal(repo, harness.name, terminal)
+  return last !== undefined && !isSameSession(session, last)
+}
+
+/** The calls that an agent would have made in place of this one, if it reported all that happens, and only once. */
+export function inferCalls(repo: Repo, harness: Harness, call: HookCall): HookCall[] {
+  const { event, input } = call
+  if (!input.sessionId || (event !== 'session-start' && event !== 'prompt')) return [call]
+  const session = { agent: harness.name, id: input.sessionId }
+  const known = readSeen(repo, session)
+  const start = (source: HookInput['source']): HookCall => ({ event: 'session-start', input: { ...input, source } })
+  const { compactionMark: mark } = harness
+  const compacted =
+    mark && (event === 'prompt' || !known) && gained(repo, session, input.transcript ?? known?.transcript, mark)
+
+  if (event === 'prompt') {
+    if (!known && harness.briefOn.start === 'prompt') return [start('startup'), call]
+    return compacted ? [start('compact'), call] : [call]
+  }
+  if (harness.keepsBrief && !input.source && known?.openedAt && !known.ended) return []
+  const isClear = harness.hidesClear && input.source === 'startup' && followsAnother(repo, harness, session)
+  return isClear ? [start('clear')] : [call]
+}
