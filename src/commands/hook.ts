@@ -6,6 +6,7 @@ import { isDisabled, runAgentHook } from '../sessions/hooks/agent-hook.ts'
 import { readPayload } from '../sessions/hooks/payload.ts'
 import { logProblem, logWarnings } from '../sessions/problems.ts'
 import { isPrivate, setPrivate } from '../sessions/seen.ts'
+import { isUninstalled } from '../sessions/uninstalled.ts'
 
 /** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
 export async function hook([agent = '', name = '']: readonly string[]): Promise<void> {
@@ -19,7 +20,7 @@ export async function hook([agent = '', name = '']: readonly string[]): Promise<
     if (!event) throw new UserError(`There is no hook event "${name}". The events are: ${HOOK_EVENTS.join(', ')}.`)
     const input = harness.parsePayload(event, await readPayload(), process.env)
     repo = (input?.cwd && findRepo(input.cwd)) || repo
-    if (!input || !repo) return
+    if (!input || !repo || isUninstalled(repo)) return
 
     if (isDisabled(process.env)) {
       // Without this mark the next start would take it for a session that ended with no hook, and capture it.

@@ -4,11 +4,14 @@ import { openClone } from '../sessions/open-clone.ts'
 import type { Check, Finding } from './check.ts'
 import { agentsCheck } from './checks/agents.ts'
 import { configCheck } from './checks/config.ts'
+import { logCheck } from './checks/log.ts'
 import { memoryCheck } from './checks/memory.ts'
 import { programCheck } from './checks/program.ts'
+import { queueCheck } from './checks/queue.ts'
+import { transcriptsCheck } from './checks/transcripts.ts'
 
 /** In the order in which they are shown and fixed. */
-const CHECKS: Check[] = [configCheck, programCheck, agentsCheck, memoryCheck]
+const CHECKS: Check[] = [configCheck, programCheck, agentsCheck, transcriptsCheck, memoryCheck, queueCheck, logCheck]
 
 export type Diagnosis = Finding & { check: string }
 
@@ -31,13 +34,15 @@ export async function diagnose(repo: Repo): Promise<Diagnosis[]> {
 export async function repair(repo: Repo): Promise<{ fixed: Diagnosis[]; findings: Diagnosis[] }> {
   const fixable = (await diagnose(repo)).filter(({ fix }) => fix)
   const failures: Diagnosis[] = []
-  for (const { check, fix } of fixable) {
+  const attempted: Diagnosis[] = []
+  for (const finding of fixable) {
     try {
-      await fix?.()
+      await finding.fix?.()
+      attempted.push(finding)
     } catch (error) {
-      failures.push({ check, level: 'problem', text: `A fix failed: ${explain(error)}` })
+      failures.push({ check: finding.check, level: 'problem', text: `A fix failed: ${explain(error)}` })
     }
   }
   const findings = [...(await diagnose(repo)), ...failures]
-  return { fixed: fixable.filter((old) => !findings.some(({ text }) => text === old.text)), findings }
+  return { fixed: attempted.filter((old) => !findings.some(({ text }) => text === old.text)), findings }
 }

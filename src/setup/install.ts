@@ -1,21 +1,21 @@
 import type { Repo } from '../git/repo.ts'
 import type { Clone } from '../memory/clone.ts'
 import { localPath } from '../memory/local.ts'
-import { isUninstalled, setUninstalled } from '../sessions/uninstalled.ts'
+import { isUninstalled } from '../sessions/uninstalled.ts'
 import { Manifest } from './files/manifest.ts'
 import type { InitOptions, Outcome, Step } from './step.ts'
 import { agentFiles } from './steps/agent-files.ts'
 import { agentNotes } from './steps/agent-notes.ts'
 import { gitSettings } from './steps/git-settings.ts'
 import { launcher } from './steps/launcher.ts'
+import { watching } from './steps/watching.ts'
 
 /** `init` runs these in order, and `uninstall` in reverse. */
-const STEPS: Step[] = [launcher, agentFiles, gitSettings, agentNotes]
+const STEPS: Step[] = [launcher, agentFiles, gitSettings, agentNotes, watching]
 
 export async function install(clone: Clone, options: InitOptions): Promise<Outcome[]> {
   const manifest = new Manifest(localPath(clone.repo))
   manifest.addAgents(options.agents.map(({ name }) => name))
-  setUninstalled(clone.repo, false)
   const outcomes: Outcome[] = []
   for (const step of STEPS) outcomes.push(...((await step.install?.({ ...options, clone, manifest })) ?? []))
   return outcomes
@@ -26,7 +26,6 @@ export async function remove(repo: Repo, options: { team: boolean }): Promise<Ou
   const manifest = new Manifest(localPath(repo))
   // Where `init` never ran, the committed files are all that there is to remove.
   const team = options.team || !(manifest.exists || isUninstalled(repo))
-  setUninstalled(repo, true)
   const outcomes: Outcome[] = []
   for (const step of STEPS.toReversed()) outcomes.push(...((await step.uninstall?.({ repo, manifest, team })) ?? []))
   // A second try, after the fault is mended, needs it.

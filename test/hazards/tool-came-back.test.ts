@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { HARNESSES } from '../../src/harness/registry.ts'
 import { LOCAL, snapshot } from '../setup/snapshot.ts'
+import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 const EVERY_AGENT = HARNESSES.flatMap(({ name }) => ['--agent', name])
@@ -34,4 +35,20 @@ test.each([[[]], [['--team']]])('the tool came back after being disabled: init %
   expect(snapshot(repo)).toEqual(before)
   repo.baton('doctor', '--fix')
   expect(snapshot(repo)).toEqual(before)
+})
+
+test('the tool came back after being disabled: a hook that outlives uninstall does nothing', async () => {
+  const repo = sandbox().repo()
+  repo.baton('init')
+  repo.baton('remember', 'Deploys are on Fridays')
+  repo.baton('uninstall')
+  const tip = repo.tip()
+  const session = claudeSession(repo).prompt('Add a cache').reply('Added.')
+  expect(session.start()).toBe('')
+  await session.end()
+  expect(repo.tip()).toBe(tip)
+
+  repo.baton('init')
+  expect(claudeSession(repo).start()).toContain('Fridays')
+  await repo.settle()
 })

@@ -17,7 +17,13 @@ test('a session is stored when it ends, and the next one starts knowing it', asy
   await first.end()
 
   const [listed] = repo.json('list')
-  expect(listed).toMatchObject({ id: first.id, agent: 'claude-code', author: 'Alice', branch: 'main', status: 'distilled' })
+  expect(listed).toMatchObject({
+    id: first.id,
+    agent: 'claude-code',
+    author: 'Alice',
+    branch: 'main',
+    status: 'distilled',
+  })
   expect(listed.name).toMatch(/^[a-z]+-[a-z]+-[a-z]+-[0-9a-f]{8}$/)
   const file = repo.storedText(`sessions/${listed.startedAt.slice(0, 10).replaceAll('-', '/')}/${listed.name}.md`)
   expect(file).toMatch(/^- .*SQLite.* <!-- t1 agent r\d+ -->$/m)

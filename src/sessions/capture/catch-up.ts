@@ -1,22 +1,11 @@
 import { explain } from '../../errors.ts'
-import { readText, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { localPath } from '../../memory/local.ts'
 import { addWarning } from '../../warnings.ts'
 import { glanceAt } from '../recall/glance.ts'
 import { readSeen } from '../seen.ts'
+import { watchingSince } from '../since.ts'
 import { captureSource } from './capture.ts'
 import { findSources, isCaptured } from './sources.ts'
-
-/** When Baton came to this clone. The first to ask fixes it, and `init` asks. */
-export function watchingSince(repo: Repo): number {
-  const path = localPath(repo, 'since')
-  const known = Number(readText(path))
-  if (known > 0) return known
-  writeAtomically(path, String(Date.now()))
-  return Date.now()
-}
 
 /**
  * Captures the sessions that ended with no hook. Of those from before Baton came it takes only the last,

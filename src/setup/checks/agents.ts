@@ -12,6 +12,7 @@ import { survey } from '../files/survey.ts'
 import { targetsOf } from '../files/targets.ts'
 import { agentFiles } from '../steps/agent-files.ts'
 import { notesOn } from '../steps/agent-notes.ts'
+import { firing } from './firing.ts'
 
 const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
 
@@ -47,12 +48,11 @@ async function findingsOn(repo: Repo, agent: Harness, initialised: boolean): Pro
   const hooked = (await hasHooks(repo, agent, 'local')) || (await hasHooks(repo, agent, 'team'))
   if (!hooked && !initialised) return []
   const notes = (await notesOn(agent, repo.root)).map((text): Finding => ({ level: 'note', text }))
-  const missing = initialised ? await missingFiles(repo, agent, hooked) : []
-  return [...(hooked ? [firing(repo, agent)] : []), ...missing, ...notes]
-}
-
-function firing(_repo: Repo, agent: Harness): Finding {
-  return { level: 'ok', text: `${agent.label}: hooks are installed.` }
+  const text = `${agent.label}: \`init\` has not run in this clone, so sessions in subdirectories may be missed.`
+  const missing: Finding[] = initialised
+    ? await missingFiles(repo, agent, hooked)
+    : [{ level: 'note', text, hint: 'Run `baton init`.' }]
+  return [...(hooked ? [await firing(repo, agent)] : []), ...missing, ...notes]
 }
 
 export const agentsCheck: Check = {

@@ -1,3 +1,4 @@
+import { isDisabled } from '../../sessions/hooks/agent-hook.ts'
 import { openClone } from '../../sessions/open-clone.ts'
 import { takeWarnings } from '../../warnings.ts'
 import type { Check, Finding } from '../check.ts'
@@ -15,5 +16,3 @@ export const configCheck: Check = {
     return findings
   },
 }
-
-const isDisabled = (env: NodeJS.ProcessEnv) => Boolean(env.BATON_DISABLE)

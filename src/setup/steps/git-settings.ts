@@ -1,7 +1,7 @@
 import { localSetting, setSetting, unsetSetting } from '../../git/settings.ts'
 import type { Installation, Outcome, Step } from '../step.ts'
 
-export const LLM_SETTING = 'baton.llm.compaction.llm'
+const LLM_SETTING = 'baton.llm.compaction.llm'
 
 /** Sets a key in the clone's git config. `uninstall` puts back what was there. */
 export function setGitSetting(

@@ -1,0 +1,26 @@
+import type { Repo } from '../../git/repo.ts'
+import type { Harness } from '../../harness/harness.ts'
+import { findSources } from '../../sessions/capture/sources.ts'
+import { lastFired } from '../../sessions/hooks/fired.ts'
+import { readSince } from '../../sessions/since.ts'
+import type { Finding } from '../check.ts'
+
+/** A turn may write to its transcript for a long time between two hooks. */
+const LONGEST_TURN_MS = 6 * 3_600_000
+
+/** Hooks that are installed may still not run: an agent can skip those that are not approved, without a word. */
+export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
+  const fired = lastFired(repo, agent.name)
+  const last = Object.values(fired).sort().at(-1)
+  const since = last ? Date.parse(last) + LONGEST_TURN_MS : readSince(repo)
+  const installed = `${agent.label}: hooks are installed`
+  if (since && (await findSources(repo, { harnesses: [agent], since })).some((one) => one.agent === agent.name)) {
+    return {
+      level: 'warning',
+      text: `${installed} but not seen firing${last ? ` since ${last}` : ''}, although the agent has run here.`,
+      hint: 'Restart it, and check that its hooks are approved and not turned off. `baton capture --all` stores what was missed.',
+    }
+  }
+  if (!last) return { level: 'note', text: `${installed} but not seen firing yet.`, hint: 'Start a new session here.' }
+  return { level: 'ok', text: `${installed} and seen firing (${Object.keys(fired).join(', ')}), last at ${last}.` }
+}

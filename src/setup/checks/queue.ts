@@ -1,0 +1,41 @@
+import type { Repo } from '../../git/repo.ts'
+import { isLocked } from '../../lock.ts'
+import { failedFiles, queuedFiles, readJob, requeueFailed } from '../../sessions/queue/waiting.ts'
+import { workerLockPath } from '../../sessions/queue/wake.ts'
+import { drainQueue } from '../../sessions/queue/worker.ts'
+import { plural } from '../../text.ts'
+import type { Check, Finding } from '../check.ts'
+
+/** A worker starts within moments of the hook that queued a job. */
+const OVERDUE_MS = 60_000
+
+async function retry(repo: Repo): Promise<void> {
+  requeueFailed(repo)
+  const [error] = await drainQueue(repo)
+  // A damaged job is set aside by that run, and can only be deleted.
+  requeueFailed(repo)
+  if (error && queuedFiles(repo).length > 0) throw error
+}
+
+function isStuck(repo: Repo, file: string): boolean {
+  const job = readJob(repo, file)
+  if (typeof job === 'string') return job === 'damaged'
+  if (job.failures) return true
+  return !isLocked(workerLockPath(repo)) && Math.abs(Date.now() - Date.parse(job.time)) > OVERDUE_MS
+}
+
+export const queueCheck: Check = {
+  name: 'queue',
+  ofRepo(repo) {
+    const queued = queuedFiles(repo)
+    const stuck = queued.filter((file) => isStuck(repo, file)).length
+    const failed = failedFiles(repo).length
+    const fix = () => retry(repo)
+    const findings: Finding[] = []
+    if (stuck > 0) findings.push({ level: 'problem', text: `${plural(stuck, 'job')} stuck in the queue.`, fix })
+    if (failed > 0) findings.push({ level: 'problem', text: `${plural(failed, 'job')} failed and set aside.`, fix })
+    if (findings.length > 0) return findings
+    if (queued.length === 0) return [{ level: 'ok', text: 'Empty.' }]
+    return [{ level: 'note', text: `${plural(queued.length, 'job')} waiting for the worker.`, fix }]
+  },
+}
