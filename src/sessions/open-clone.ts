@@ -14,6 +14,6 @@ export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: 
     config,
     person: personOf(settings, process.env),
     redact: createRedactor(config['redact.patterns']),
-    renderIntents: () => {},
+    renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
   }
 }

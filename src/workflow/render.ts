@@ -32,12 +32,16 @@ function renderIntent(draft: Draft, id: string): void {
   const present = draft.list(folder)
   // A partial clone has trees whose blobs it never fetched.
   const known = new Set([...present.values(), ...draft.base.list(folder).values()].map(({ oid }) => oid))
+  // Taken first, because placing a winner drops the new text that the draft had at its path.
+  const unwritten = new Map([...present.values()].flatMap(({ oid, text }) => (text === undefined ? [] : [[oid, text]])))
 
   const wanted = new Set([graphPath(id)])
   for (const [name, blob] of withinReach(draft.clone.repo, artifacts, known)) {
     const path = `${folder}/${name}`
     wanted.add(path)
-    draft.place(path, blob)
+    const text = unwritten.get(blob)
+    if (text === undefined) draft.place(path, blob)
+    else draft.write(path, text)
   }
   if (intent) {
     wanted.add(`${folder}/${STATE_FILE}`)

@@ -65,6 +65,10 @@ export const markedStages = ({ graph, progress }: Intent): (Stage & StageMark)[]
     return mark ? [{ ...stage, ...mark }] : []
   })
 
+/** The stages that are in the plan, or were worked on before it changed. */
+export const countedStages = (intent: Intent) =>
+  markedStages(intent).filter(({ planned, state }) => planned || state !== 'pending')
+
 /** Such as `3.5 code-generation (awaiting approval)`, or how the workflow ended. */
 export function positionInWords(intent: Intent): string {
   const stage = currentStage(intent)

@@ -65,7 +65,8 @@ export const SENSOR_RAN = 'sensor.ran'
 export const SensorRun = z.object({ ...during, name: Line, command: Line, exitCode: z.int(), durationMs: z.number() })
 
 export const LEARNING_RECORDED = 'learning.recorded'
-export const Learning = z.object({ ...during, text: Line })
+/** A copy of the line in the index, in the shape that forgetting that line also removes. */
+export const Learning = z.object({ ...during, facts: z.array(z.object({ id: Identifier, text: Line })) })
 
 /** Something that another tool recorded. It is told in the replay and moves nothing. */
 export const HISTORY_IMPORTED = 'history.imported'

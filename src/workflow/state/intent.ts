@@ -84,10 +84,10 @@ export function foldIntent(id: string, graph: Graph, delivered: readonly AuditEv
 export const currentStage = ({ graph, progress }: Intent): Stage | undefined =>
   graph.stages.find(({ slug }) => slug === progress.current)
 
-/** The steps that changed this stage's state, or set it to work afresh. */
+/** The steps that named this stage or changed its state. */
 export const stepsOfStage = ({ steps }: Intent, slug: string): Step[] =>
-  steps.filter(
-    ({ move, progress }, at) =>
-      ('stage' in move && move.stage === slug) ||
-      markOf(progress, slug)?.state !== (steps[at - 1]?.progress.stages.find((mark) => mark.slug === slug)?.state ?? 'pending'),
-  )
+  steps.filter(({ move, progress }, at) => {
+    const before = steps[at - 1]?.progress
+    const isChanged = markOf(progress, slug)?.state !== (before ? markOf(before, slug)?.state : 'pending')
+    return isChanged || ('stage' in move && move.stage === slug)
+  })

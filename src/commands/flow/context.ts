@@ -1,0 +1,15 @@
+import { shellFlowContext } from '../../sessions/flow/context.ts'
+import { openClone } from '../../sessions/open-clone.ts'
+import type { FlowContext } from '../../workflow/context.ts'
+import type { Arguments } from '../shell/arguments.ts'
+
+/** `named` is the operand of a command that takes an intent as one. */
+export async function contextOf(args: Arguments, named?: string): Promise<FlowContext> {
+  return { ...shellFlowContext(await openClone()), intent: named ?? args.text('intent') }
+}
+
+export const targetOf = (args: Arguments) => ({
+  stage: args.text('stage'),
+  phase: args.text('phase'),
+  scope: args.text('scope'),
+})

@@ -1,0 +1,19 @@
+import { reportOutcomes, reportReplay, reportSummary } from '../../workflow/operations/report.ts'
+import { flowStatus, listIntents } from '../../workflow/operations/status.ts'
+import type { Arguments } from '../shell/arguments.ts'
+import type { Action } from '../shell/command.ts'
+import { declined } from '../shell/confirm.ts'
+import { contextOf } from './context.ts'
+
+const subjectOf = (args: Arguments) => contextOf(args, args.operands[0])
+
+export const status: Action = async (args) => flowStatus(await subjectOf(args))
+
+export const list: Action = async (args) => ({ ...(await listIntents(await contextOf(args))), page: true })
+
+export const summary: Action = async (args) => reportSummary(await subjectOf(args))
+
+export const replay: Action = async (args) => ({ ...(await reportReplay(await subjectOf(args))), page: true })
+
+export const outcomes: Action = async (args) =>
+  reportOutcomes(await subjectOf(args), (preview) => declined(args, 'Replace it?', preview))

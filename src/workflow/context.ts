@@ -1,0 +1,52 @@
+import { assertWithin, LIMITS } from '../limits.ts'
+import { UsageError } from '../errors.ts'
+import type { Clone } from '../memory/clone.ts'
+import { clip, oneLine } from '../text.ts'
+
+/** The agent session that an operation runs in. */
+export interface Caller {
+  agent: string
+  /** Missing when the agent does not say which session this is. */
+  name?: string
+  /** When it began on this machine, in milliseconds, if that is known. */
+  openedAt?: number
+  /** Whether a person has prompted it after this time. */
+  wasPromptedSince(time: number): Promise<boolean>
+}
+
+/** Who is asking, and about what. */
+export interface FlowContext {
+  clone: Clone
+  /** Missing for a person at their own terminal. */
+  session?: Caller
+  /** An intent that was named. Without it, the caller's own is meant. */
+  intent?: string
+  /** Makes the paths in a text relative to the repository. */
+  relative(text: string): string
+}
+
+/** What an operation did or found, for programs and for people. */
+export interface Outcome<Json = unknown> {
+  json: Json
+  text: string
+}
+
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
+
+/** A heading over bullets, or nothing if there are none. */
+export const listed = (heading: string, items: readonly string[]): string =>
+  items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : ''
+
+/** Typed text as one redacted line. Joining lines can complete a secret, so it is redacted on both sides. */
+export const redactedLine = (clone: Clone, text: string): string => clone.redact(oneLine(clone.redact(text)))
+
+/** For a text of any length, of which the start will do. */
+export const clippedLine = ({ clone, relative }: FlowContext, text: string): string =>
+  clip(redactedLine(clone, relative(text)), LIMITS.noteCharacters)
+
+export function requiredLine({ clone, relative }: FlowContext, text: string | undefined, what: string): string {
+  const line = redactedLine(clone, relative(text ?? ''))
+  if (!line) throw new UsageError(`${what} is missing.`)
+  assertWithin('noteCharacters', line.length, what)
+  return line
+}

@@ -1,0 +1,114 @@
+import { UserError } from '../../errors.ts'
+import { isUnder } from '../../memory/paths.ts'
+import { plural } from '../../text.ts'
+import { commitDecision, type Decision } from '../commit.ts'
+import { type FlowContext, listed, paragraphs, requiredLine } from '../context.ts'
+import { contributionPath, type Stage, stageFolder } from '../graph/graph.ts'
+import { scopeNamed, stageNamed } from '../graph/lookup.ts'
+import { hasArtifact, missingContributors, missingOutputs } from '../guidance.ts'
+import { recordPath } from '../paths.ts'
+import { selectIntent } from '../select.ts'
+import { who } from '../state/describe.ts'
+import type { Move } from '../state/events.ts'
+import type { Intent } from '../state/intent.ts'
+import { applyMove, assertRunning, statusOf } from '../state/progress.ts'
+import { assertPersonHasSpoken } from './approval.ts'
+import { type Arrival, arrival } from './arrival.ts'
+import { statusJson, warningsText } from './status.ts'
+
+/** The moves of the current stage, and of the workflow as a whole. */
+
+async function moveCurrentStage(context: FlowContext, decide: (intent: Intent, stage: Stage) => Decision | Promise<Decision>) {
+  const { id, graph, progress } = await selectIntent(context)
+  assertRunning(progress)
+  // The stage is fixed here, so that a race cannot carry the move over to one that the caller never saw.
+  const stage = stageNamed(graph, progress.current)
+  return { stage, ...(await commitDecision(context, id, (intent) => decide(intent, stage))) }
+}
+
+/** For a move through the gate, which has to be legal before its evidence matters. */
+function withContributions(intent: Intent, stage: Stage, move: Move): Decision {
+  applyMove(intent.graph, intent.progress, move)
+  const missing = missingContributors(stage, hasArtifact(intent))
+  if (missing.length === 0) return { move }
+  const paths = missing.map((role) => recordPath(intent.id, contributionPath(stage, role)))
+  throw new UserError(`The gate of ${stage.slug} stays shut: a contribution is missing from ${missing.join(', ')}.`, {
+    hint: listed('Write:', paths),
+  })
+}
+
+export async function finishStage(context: FlowContext): Promise<Arrival> {
+  const { stage, after } = await moveCurrentStage(context, (intent, stage) =>
+    withContributions(intent, stage, { type: 'stage.done', stage: stage.slug }),
+  )
+  const warnings = missingOutputs(stage, hasArtifact(after)).map(
+    (path) => `The output ${recordPath(after.id, path)} is missing.`,
+  )
+  if (!stage.gate) return arrival(after, `Completed ${stage.slug}, which has no gate.`, warnings)
+  const { json } = arrival(after, '', warnings)
+  const next = 'A person decides: `baton flow approve`, or `baton flow reject --feedback TEXT`.'
+  return { json, text: paragraphs(`${stage.slug} is awaiting approval. ${next}`, warningsText(json.warnings)) }
+}
+
+export async function approveStage(context: FlowContext): Promise<Arrival> {
+  const { stage, after } = await moveCurrentStage(context, async (intent, stage) => {
+    const decision = withContributions(intent, stage, { type: 'stage.approved', stage: stage.slug })
+    await assertPersonHasSpoken(context, intent, stage.slug)
+    return decision
+  })
+  return arrival(after, `${stage.slug} was approved by ${who(after.head.event)}.`)
+}
+
+export async function rejectStage(context: FlowContext, typedFeedback: string | undefined): Promise<Arrival> {
+  const feedback = requiredLine(context, typedFeedback, 'The feedback (--feedback)')
+  const { stage, after } = await moveCurrentStage(context, (_, { slug }) => ({
+    move: { type: 'stage.rejected', stage: slug, feedback },
+  }))
+  return arrival(after, `${stage.slug} was rejected by ${who(after.head.event)}.`)
+}
+
+export async function skipStage(context: FlowContext, typedReason: string | undefined): Promise<Arrival> {
+  const reason = requiredLine(context, typedReason, 'The reason (--reason)')
+  const { stage, after } = await moveCurrentStage(context, (_, { slug }) => ({
+    move: { type: 'stage.skipped', stage: slug, reason },
+  }))
+  return arrival(after, `Skipped ${stage.slug}.`)
+}
+
+export async function redoStage(context: FlowContext): Promise<Arrival> {
+  const { stage, before, after } = await moveCurrentStage(context, ({ artifacts }, stage) => ({
+    move: { type: 'stage.redone', stage: stage.slug },
+    changes: [...artifacts].flatMap(([path, replaces]) => (isUnder(path, stageFolder(stage)) ? { path, replaces } : [])),
+  }))
+  const cleared = plural(before.artifacts.size - after.artifacts.size, 'artifact')
+  return arrival(after, `Restarted ${stage.slug} and cleared ${cleared}. Cleared work stays in: git log -p baton/memory`)
+}
+
+export async function changeScope(context: FlowContext, typed: string): Promise<Arrival> {
+  const intent = await selectIntent(context)
+  const { name } = scopeNamed(intent.graph, typed)
+  if (name === intent.progress.scope) return arrival(intent, `The scope is already ${name}.`)
+  const { before, after } = await commitDecision(context, intent.id, () => ({
+    move: { type: 'intent.rescoped', scope: name },
+  }))
+  const turned = (planned: boolean) =>
+    after.progress.stages
+      .filter((mark, at) => mark.planned === planned && before.progress.stages[at]?.planned !== planned)
+      .map(({ slug }) => slug)
+  const said = paragraphs(
+    `Changed the scope from ${before.progress.scope} to ${name}.`,
+    listed('Added to the plan:', turned(true)),
+    listed('Dropped from the plan:', turned(false)),
+  )
+  return arrival(after, said)
+}
+
+export async function closeIntent(context: FlowContext, options: { abandon?: boolean; reason?: string }) {
+  const reason = options.reason === undefined ? undefined : requiredLine(context, options.reason, 'The reason')
+  const { id } = await selectIntent(context)
+  const { after } = await commitDecision(context, id, () => ({
+    move: { type: 'intent.closed', as: options.abandon ? 'abandoned' : 'ended', reason },
+  }))
+  const text = `${id} is ${statusOf(after.progress)}. Its record stays in the memory, and \`baton flow jump\` reopens it.`
+  return { json: statusJson(after), text }
+}

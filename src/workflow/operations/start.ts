@@ -1,0 +1,88 @@
+import { UsageError } from '../../errors.ts'
+import { randomId } from '../../memory/local.ts'
+import { actorOf } from '../../memory/mint.ts'
+import { commitChange } from '../../memory/write.ts'
+import { clip, plural } from '../../text.ts'
+import { chooseIntent } from '../active.ts'
+import { appendMove } from '../commit.ts'
+import { type FlowContext, type Outcome, paragraphs, clippedLine } from '../context.ts'
+import { currentGraph, type GraphSource } from '../graph/load.ts'
+import { assertOneTarget, hasTarget, matchingScopes, scopeNamed } from '../graph/lookup.ts'
+import { graphPath, recordPath } from '../paths.ts'
+import { requireIntent } from '../read.ts'
+import { checkOut } from '../record/check-out.ts'
+import { RecordFolder } from '../record/folder.ts'
+import { deedOf } from '../state/describe.ts'
+import { type JumpRequest, jumpText, planJump } from '../state/jump-plan.ts'
+import { begin } from '../state/progress.ts'
+import { type Arrival, arrival } from './arrival.ts'
+
+export interface StartRequest extends JumpRequest {
+  description: string
+}
+
+/** An operation that asks first: what it would do, and the doing of exactly that. */
+export interface Proposal extends Outcome<object> {
+  carryOut(): Promise<Arrival>
+}
+
+const SLUG_LENGTH = 24
+
+/** `YYMMDD-slug-<random>`. The random part keeps apart two intents with one description on one day. */
+export function newIntentId(description: string, time: string, suffix = randomId(8)): string {
+  const words = description.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? ['intent']
+  const slug = words.join('-').slice(0, SLUG_LENGTH).replace(/-$/, '')
+  return `${time.slice(2, 10).replaceAll('-', '')}-${slug}-${suffix}`
+}
+
+function chooseScope({ graph }: GraphSource, request: StartRequest): { name: string; why: string } {
+  if (request.scope !== undefined) return { name: scopeNamed(graph, request.scope).name, why: 'as given' }
+  const [best, ...others] = matchingScopes(graph, request.description)
+  if (!best) return { name: graph.defaultScope, why: 'the default, since no keyword matched' }
+  const also = others.length > 0 ? `; it could also be ${others.map(({ scope }) => scope).join(' or ')}` : ''
+  return { name: best.scope, why: `detected from "${best.keyword}"${also}` }
+}
+
+export function proposeStart(context: FlowContext, request: StartRequest): Proposal {
+  const { clone, session } = context
+  assertOneTarget(request)
+  const description = clippedLine(context, request.description)
+  if (!description) throw new UsageError('Describe the work.', { hint: 'For example: baton flow start "Fix the login"' })
+  const source = currentGraph(clone)
+  const { graph } = source
+  const scope = chooseScope(source, request)
+  const started = { type: 'intent.started', description, scope: scope.name } as const
+  const progress = begin(graph, started)
+  const jump = hasTarget(request) ? planJump(graph, progress, request, () => false) : undefined
+  const cost = jump && jumpText(graph, jump.preview, scope.name)
+  const stages = progress.stages.filter(({ planned, state }) => planned && state !== 'completed').map(({ slug }) => slug)
+
+  async function carryOut(): Promise<Arrival> {
+    const id = newIntentId(description, new Date().toISOString())
+    const folder = new RecordFolder(clone.repo, id)
+    folder.assertUsable()
+    const actor = actorOf(clone, session)
+    const memory = await commitChange(clone, (draft) => {
+      draft.write(graphPath(id), source.text)
+      const first = appendMove(draft, id, actor, started)
+      if (jump) appendMove(draft, id, actor, jump.move, first)
+      const details = [`Scope: ${scope.name}`, ...(jump ? [deedOf(jump.move)] : [])]
+      return { ...actor, intent: id, subject: `stage: started ${description}`, details }
+    })
+    chooseIntent(clone.repo, session, id)
+    const intent = requireIntent(memory, id)
+    checkOut(folder, intent, { rebuild: true })
+    return arrival(intent, `Started ${id} with the scope ${scope.name}.\nRecord folder: ${recordPath(id)}/`)
+  }
+
+  return {
+    json: { description, scope: scope.name, plan: stages, ...jump?.preview },
+    text: paragraphs(
+      `New workflow: ${clip(description, 200)}\nScope: ${scope.name} (${scope.why}).`,
+      `${plural(stages.length, 'stage')}: ${stages.join(', ')}.`,
+      request.scope === undefined && `For another plan, add --scope: ${graph.scopes.map(({ name }) => name).join(', ')}.`,
+      cost,
+    ),
+    carryOut,
+  }
+}

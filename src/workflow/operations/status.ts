@@ -1,0 +1,96 @@
+import { takeIn } from '../../memory/intake.ts'
+import { clip } from '../../text.ts'
+import { activeIntentId } from '../active.ts'
+import { type FlowContext, listed, type Outcome, paragraphs } from '../context.ts'
+import { recordPath } from '../paths.ts'
+import { readIntents } from '../read.ts'
+import { RecordFolder } from '../record/folder.ts'
+import { damageOf } from '../record/recovery.ts'
+import { findIntent, START_HINT } from '../select.ts'
+import { countedStages, markedStages, minuteOf, positionInWords, titleOf, warningsOf, who } from '../state/describe.ts'
+import type { Intent } from '../state/intent.ts'
+import { statusOf } from '../state/progress.ts'
+import { checklistRow } from '../state/state-file.ts'
+
+/** The fields that every operation's JSON starts with. */
+export function statusJson(intent: Intent, moreWarnings: readonly string[] = []) {
+  const { id, description, progress } = intent
+  return {
+    intent: id,
+    description,
+    scope: progress.scope,
+    status: statusOf(progress),
+    currentStage: progress.current ?? null,
+    recordFolder: recordPath(id),
+    warnings: [...moreWarnings, ...warningsOf(intent)],
+    stages: markedStages(intent).map(({ number, slug, phase, state, planned, stale }) => {
+      return { number, slug, phase, state, planned, stale }
+    }),
+  }
+}
+
+export type StatusJson = ReturnType<typeof statusJson>
+
+export function headline(intent: Intent): string {
+  const status = statusOf(intent.progress)
+  const position = status === 'running' ? `Current stage: ${positionInWords(intent)}` : `The workflow is ${status}`
+  return `Workflow ${intent.id}: ${titleOf(intent)}\nScope: ${intent.progress.scope}. ${position}.`
+}
+
+export const warningsText = (warnings: readonly string[]): string =>
+  warnings.map((warning) => `Warning: ${warning}`).join('\n')
+
+export function statusOutcome({ clone }: FlowContext, intent: Intent): Outcome<StatusJson> {
+  const damage = damageOf(new RecordFolder(clone.repo, intent.id), intent)
+  const json = statusJson(intent, damage ? [damage] : [])
+  const shown = countedStages(intent)
+  const phases = intent.graph.phases.flatMap(({ name }) => {
+    const rows = shown.filter(({ phase }) => phase === name).map((stage) => `  ${checklistRow(stage)}`)
+    return rows.length > 0 ? [name, ...rows] : []
+  })
+  const folder = `Record folder: ${json.recordFolder}/`
+  return { json, text: paragraphs(headline(intent), phases.join('\n'), folder, warningsText(json.warnings)) }
+}
+
+export const NO_STATUS = { intent: null, scope: null, status: 'none', currentStage: null, warnings: [], stages: [] }
+
+export async function flowStatus(context: FlowContext): Promise<Outcome<StatusJson | typeof NO_STATUS>> {
+  const { intent } = await findIntent(context)
+  if (intent) return statusOutcome(context, intent)
+  const hint = 'Or see those in the memory: baton flow list'
+  return { json: NO_STATUS, text: `No workflow is active here.\n${START_HINT}\n${hint}` }
+}
+
+const LISTED_TITLE_LENGTH = 60
+
+/** Every intent in the memory, the one that moved last first. */
+export async function listIntents({ clone, session }: FlowContext) {
+  const intents = readIntents(await takeIn(clone, { readOnly: true }))
+  const activeId = activeIntentId(clone.repo, session)
+  const json = intents.map(({ id, description, progress, first, head }) => ({
+    intent: id,
+    description,
+    scope: progress.scope,
+    status: statusOf(progress),
+    currentStage: progress.current ?? null,
+    active: id === activeId,
+    author: first.event.author,
+    startedAt: first.event.time,
+    movedAt: head.event.time,
+  }))
+  const rows = intents.map((intent) => {
+    const { id, description, progress, head } = intent
+    const moved = `last moved ${minuteOf(head.event.time)} by ${who(head.event)}`
+    const title = `${id}${id === activeId ? ' (active here)' : ''}: ${clip(description, LISTED_TITLE_LENGTH)}`
+    return `${title}\n  ${progress.scope}, ${positionInWords(intent)}, ${moved}`
+  })
+  const resume = 'Continue one with: baton flow resume INTENT'
+  const text = rows.length > 0 ? paragraphs(listed('Workflows:', rows), resume) : 'There are no workflows yet.'
+  return { json, text: `${text}\n${START_HINT}` }
+}
+
+/** The warning, if the state file of the caller's intent cannot be trusted. */
+export async function stateFileDamage(context: FlowContext): Promise<string | undefined> {
+  const { intent } = await findIntent(context)
+  return intent && damageOf(new RecordFolder(context.clone.repo, intent.id), intent)
+}

@@ -1,0 +1,43 @@
+import type { Draft } from '../../memory/draft.ts'
+import type { Actor } from '../../memory/event.ts'
+import { newEvent } from '../../memory/mint.ts'
+import type { Repo } from '../../git/repo.ts'
+import { withLock } from '../../lock.ts'
+import { localPath } from '../../memory/local.ts'
+import { auditFolder, intentFolder } from '../paths.ts'
+import { ARTIFACT_SAVED, type ArtifactChange } from '../state/events.ts'
+import type { Intent } from '../state/intent.ts'
+import type { Ledger } from './folder.ts'
+import type { LocalEdit } from './scan.ts'
+
+const LOCK_PATIENCE_MS = 60_000
+
+/** A capture and a command may both be about to read a ledger, commit and write it back. */
+export const withRecordLock = <T>(repo: Repo, task: () => Promise<T>): Promise<T> =>
+  withLock(localPath(repo, 'record.lock'), LOCK_PATIENCE_MS, task)
+
+export function appendChanges(draft: Draft, id: string, actor: Actor, changes: readonly ArtifactChange[]): void {
+  draft.append(auditFolder(id), ...changes.map((change) => newEvent(actor, ARTIFACT_SAVED, change)))
+}
+
+/** Puts the edits in the draft and in the ledger. Returns those that are news to the branch. */
+export function saveEdits(
+  draft: Draft,
+  { id, artifacts }: Intent,
+  actor: Actor,
+  edits: readonly LocalEdit[],
+  ledger: Ledger,
+): ArtifactChange[] {
+  const changes = edits.flatMap(({ path, replaces, content }): ArtifactChange[] => {
+    const blob = content && draft.blobId(content.text)
+    if (content && blob) ledger.files.set(path, { raw: content.raw, blob, redacted: content.redacted })
+    else ledger.files.delete(path)
+    if (blob === replaces || blob === artifacts.get(path)) return []
+    if (content) draft.write(`${intentFolder(id)}/${path}`, content.text)
+    return [{ path, blob, replaces }]
+  })
+  appendChanges(draft, id, actor, changes)
+  return changes
+}
+
+export const describeChange = ({ path, blob }: ArtifactChange): string => `${blob ? 'Saved' : 'Removed'} ${path}`

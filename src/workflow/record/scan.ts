@@ -1,0 +1,78 @@
+import { isUtf8 } from 'node:buffer'
+import { lstatSync } from 'node:fs'
+import { listFolder } from '../../files.ts'
+import { LIMITS } from '../../limits.ts'
+import type { Redactor } from '../../redact.ts'
+import { decodeText, utf16OrderOf } from '../../text.ts'
+import { addWarning } from '../../warnings.ts'
+import { isArtifactPath, isReserved, recordPath, STATE_FILE } from '../paths.ts'
+import { hasArtifact } from '../guidance.ts'
+import type { Intent } from '../state/intent.ts'
+import { hashOf, type Ledger, type RecordFolder } from './folder.ts'
+
+/** A file that differs from what Baton last knew of it. */
+export interface LocalEdit {
+  path: string
+  /** The blob that the file started from. */
+  replaces?: string
+  /** Missing when the file was deleted. The text is redacted. */
+  content?: { text: string; raw: string; redacted: boolean }
+}
+
+function isText(bytes: Buffer, text: string): boolean {
+  if (text.includes('\0')) return false
+  if (!utf16OrderOf(bytes)) return isUtf8(bytes)
+  // Almost any bytes decode as UTF-16, so without a mark it takes mostly ASCII to believe it.
+  const hasMark = (bytes[0] ?? 0) >= 0xfe
+  const isPlausible = hasMark || text.replace(/[^\s -~]/g, '').length * 2 > text.length
+  return bytes.length % 2 === 0 && isPlausible && !/[^\P{Cc}\s]|\p{Cs}/u.test(text)
+}
+
+/** The text files of the folder. Whatever cannot be an artifact is named in a warning. */
+function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string, Buffer, string][] {
+  return listFolder(folder.absolute(inside)).flatMap((name) => {
+    const path = inside + name
+    const found = lstatSync(folder.absolute(path), { throwIfNoEntry: false })
+    const leaveOut = (reason: string) => {
+      addWarning(`Left out ${recordPath(folder.id, redact(path))}: ${reason}.`)
+      return []
+    }
+    if (!found || name.startsWith('tmp_obj_')) return []
+    if (isReserved(path)) return path === STATE_FILE || path.startsWith('.') ? [] : leaveOut('Baton uses that name')
+    if (found.isSymbolicLink()) return leaveOut('it is a symlink')
+    if (!isArtifactPath(path)) return leaveOut('its name would not be safe on every system')
+    if (redact(path) !== path) return leaveOut('its name holds a secret')
+    if (found.isDirectory()) return textFiles(folder, redact, `${path}/`)
+    if (found.size > LIMITS.artifactBytes) return leaveOut(`it is over the limit of ${LIMITS.artifactBytes} bytes`)
+    const bytes = folder.read(path)
+    if (!bytes) return leaveOut('it is not an ordinary file')
+    const text = decodeText(bytes)
+    return isText(bytes, text) ? [[path, bytes, text]] : leaveOut('it is binary, or not in UTF-8 or UTF-16')
+  })
+}
+
+/** What changed in this folder. A file that is only out of date has not changed, so it reverts nobody's edit. */
+export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redactor): LocalEdit[] {
+  folder.assertUsable()
+  const written = textFiles(folder, redact).flatMap(([path, bytes, original]): LocalEdit[] => {
+    const known = ledger.files.get(path)
+    const raw = hashOf(bytes)
+    if (raw === known?.raw) return []
+    const text = redact(original)
+    return [{ path, replaces: known?.blob, content: { text, raw, redacted: text !== original } }]
+  })
+  // A folder that was emptied wholesale is a cleaned work tree, not a wish to delete the work.
+  if (!folder.read(STATE_FILE)) return written
+  const deleted = [...ledger.files].filter(([path]) => !folder.obstacleTo(path) && !folder.read(path))
+  return [...written, ...deleted.map(([path, { blob }]) => ({ path, replaces: blob }))]
+}
+
+/** The artifacts that have something in them, counting edits that are not saved yet. */
+export function filesOnHand(folder: RecordFolder, intent: Intent, redact: Redactor): string[] {
+  const files = new Set([...intent.artifacts.keys()].filter(hasArtifact(intent)))
+  for (const { path, content } of localEdits(folder, folder.readLedger(), redact)) {
+    if (content?.text) files.add(path)
+    else files.delete(path)
+  }
+  return [...files]
+}

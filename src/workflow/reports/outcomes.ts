@@ -1,0 +1,92 @@
+import { join } from 'node:path'
+import { readText, writeAtomically } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import { isUnder } from '../../memory/paths.ts'
+import type { Files } from '../../memory/snapshot.ts'
+import { clip, plainText } from '../../text.ts'
+import { paragraphs } from '../context.ts'
+import { stageFolder, stageLabel } from '../graph/graph.ts'
+import { intentFolder } from '../paths.ts'
+import { hashOf } from '../record/folder.ts'
+import { countedStages, stateInWords, titleOf, who } from '../state/describe.ts'
+import { type Intent, stepsOfStage } from '../state/intent.ts'
+import { journalOf } from '../state/journal.ts'
+import { figuresOf } from './cost.ts'
+import { decisionsIn, learningsIn, openQuestionsIn, section, whatIsLeft } from './sections.ts'
+import { summaryOf } from './summary.ts'
+
+export const OUTCOMES_FILE = 'OUTCOMES.md'
+
+const EXCERPT_LENGTH = 600
+
+/** The start of an artifact, quoted inside its bullet. */
+const excerptOf = (text: string) => clip(plainText(text).trim(), EXCERPT_LENGTH).replace(/^/gm, '  > ').replace(/ +$/gm, '')
+
+function deliveries(memory: Files, intent: Intent): string[] {
+  const folder = intentFolder(intent.id)
+  const paths = [...intent.artifacts.keys()].sort()
+  const texts = memory.readAll(...paths.map((path) => `${folder}/${path}`))
+  return countedStages(intent).flatMap((stage) => {
+    const own = paths.filter((path) => isUnder(path, stageFolder(stage)))
+    if (stage.automatic || (own.length === 0 && stage.state !== 'completed')) return []
+    const approval = stepsOfStage(intent, stage.slug).findLast(
+      ({ move }) => move.type === 'stage.approved' && move.stage === stage.slug,
+    )
+    const approved = stage.state === 'completed' && approval && `approved by ${who(approval.event)}`
+    const standing = [stateInWords(stage.state), approved, stage.stale && 'stale'].filter(Boolean).join(', ')
+    const artifacts = own.map((path) => `- \`${path}\`\n${excerptOf(texts.get(`${folder}/${path}`) ?? '')}`)
+    return [`### ${stageLabel(stage)}: ${standing}`, artifacts.join('\n') || 'It left no artifact.']
+  })
+}
+
+/** The last result of each sensor. */
+function checksOf(intent: Intent): string[] {
+  const latest = new Map(journalOf(intent).sensors.map(({ data }) => [data.name, data]))
+  return [...latest.values()].map(
+    ({ name, command, exitCode }) => `${name}: \`${command}\` ${exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`}`,
+  )
+}
+
+function codeOf({ events }: Intent): string[] {
+  const commits = events.flatMap(({ commit }) => commit?.slice(0, 12) ?? [])
+  const branches = [...new Set(events.flatMap(({ branch }) => branch ?? []))]
+  return [
+    ...(branches.length > 0 ? [`Branches: ${branches.join(', ')}`] : []),
+    ...(commits.length > 0 ? [`The work began at commit ${commits[0]} and was last recorded at ${commits.at(-1)}.`] : []),
+  ]
+}
+
+// The seal tells an untouched document from an edited one in any clone, with no local state.
+const sealed = (body: string) =>
+  `${body}\n\n<!-- Written by \`baton flow outcomes\`, which asks before replacing edits. ${hashOf(body).slice(0, 16)} -->`
+
+export function outcomesDocument(memory: Files, intent: Intent): string {
+  const delivered = deliveries(memory, intent)
+  const figures = figuresOf(summaryOf(intent)).map(([label, value]) => `| ${label.trim()} | ${value} |`)
+  const body = paragraphs(
+    `# Outcomes: ${titleOf(intent)}`,
+    titleOf(intent) !== intent.description && `> ${intent.description}`,
+    '## What was delivered',
+    ...(delivered.length > 0 ? delivered : ['No stage has delivered anything yet.']),
+    section('Code', codeOf(intent)),
+    section('Checks, as last run', checksOf(intent), 'None was recorded.'),
+    section('Decisions', decisionsIn(intent), 'None was recorded.'),
+    section('Learnings', learningsIn(intent)),
+    section('Open questions', openQuestionsIn(intent)),
+    section('Limits and next steps', whatIsLeft(intent)),
+    `## Workflow footprint\n\n${['| Figure | Value |', '|---|---|', ...figures].join('\n')}`,
+    `## The full record\n\nEvery artifact and the audit trail are in \`${intentFolder(intent.id)}/\` on the branch \`baton/memory\`. ` +
+      `\`baton flow replay ${intent.id}\` tells the story.`,
+  )
+  return `${sealed(body)}\n`
+}
+
+/** Whether there is a file at the root that holds something other than what Baton wrote. */
+export function hasEditedOutcomes(repo: Repo): boolean {
+  const text = readText(join(repo.root, OUTCOMES_FILE))?.trimEnd()
+  return Boolean(text) && text !== sealed(text?.slice(0, text.lastIndexOf('\n\n<!--')) ?? '')
+}
+
+export function writeOutcomes(repo: Repo, document: string): void {
+  writeAtomically(join(repo.root, OUTCOMES_FILE), document)
+}

@@ -1,0 +1,53 @@
+import { dayOf } from '../../memory/paths.ts'
+import { stageLabel } from '../graph/graph.ts'
+import { countedStages, deedWithReason, positionInWords, reasonOf, warningsOf, who } from '../state/describe.ts'
+import type { Intent } from '../state/intent.ts'
+import { journalOf } from '../state/journal.ts'
+import { statusOf } from '../state/progress.ts'
+import { type AuditEvent, inOrder } from '../../memory/event.ts'
+
+/** What the replay and the handover document both say. */
+
+export const section = (heading: string, items: readonly string[], whenEmpty = ''): string => {
+  const body = items.map((item) => `- ${item}`).join('\n') || whenEmpty
+  return body && `## ${heading}\n\n${body}`
+}
+
+const signed = (text: string, event: AuditEvent, stage?: string) =>
+  `${text} (${[who(event), stage, dayOf(event.time)].filter(Boolean).join(', ')})`
+
+/** Everything that was decided with a reason. */
+export function decisionsIn(intent: Intent): string[] {
+  const moves = intent.steps
+    .filter(({ move }) => reasonOf(move))
+    .map(({ event, move }) => ({ event, text: signed(deedWithReason(move), event) }))
+  const notes = journalOf(intent)
+    .notes.filter(({ data }) => data.kind !== 'open-question')
+    .map((event) => ({ event, text: signed(`${event.data.kind}: ${event.data.text}`, event, event.data.stage) }))
+  return [...moves, ...notes].sort((a, b) => inOrder(a.event, b.event)).map(({ text }) => text)
+}
+
+export const openQuestionsIn = (intent: Intent): string[] =>
+  journalOf(intent)
+    .notes.filter(({ data }) => data.kind === 'open-question')
+    .map((event) => signed(event.data.text, event, event.data.stage))
+
+export const learningsIn = (intent: Intent): string[] =>
+  journalOf(intent).learnings.map((event) => signed(event.data.text, event, event.data.stage))
+
+export function whatIsLeft(intent: Intent): string[] {
+  const labels = (state: string) =>
+    countedStages(intent)
+      .filter((stage) => stage.state === state)
+      .map(stageLabel)
+      .join(', ')
+  const status = statusOf(intent.progress)
+  return [
+    status === 'running'
+      ? `The current stage is ${positionInWords(intent)}. Continue with \`baton flow resume ${intent.id}\`.`
+      : `The workflow is ${status}.`,
+    labels('pending') && `Not yet begun: ${labels('pending')}.`,
+    labels('skipped') && `Skipped: ${labels('skipped')}.`,
+    ...warningsOf(intent),
+  ].filter(Boolean)
+}
