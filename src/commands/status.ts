@@ -15,12 +15,13 @@ function nextStep({ lastHook, failed, problems, pending, sessions }: Status): st
 export const status: Action = async () => {
   const clone = await openClone()
   const state = await readStatus(clone, await takeIn(clone))
-  const { last, queued, failed, remote } = state
+  const { last, queued, failed, remote, workflow } = state
   const hooks = Object.entries(state.lastHook).map(([agent, time]) => `${agent} at ${shortTime(time)}`)
   const rows = [
     ['Repository', state.root],
     ['Sessions', `${state.sessions} stored, ${state.pending} pending`],
     ...(last ? [['Last session', `${last.name}  ${last.title}`]] : []),
+    ['Workflow', workflow ? `${workflow.intent}: ${workflow.text}` : 'none is running here'],
     ['Last hook', hooks.join(', ') || 'none has run here'],
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],

@@ -3,6 +3,8 @@ import type { Clone } from '../memory/clone.ts'
 import { sharedRemote } from '../memory/intake.ts'
 import { storedSessions } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { currentSession } from './current.ts'
+import { type Position, positionOf } from './flow/position.ts'
 import { lastFired } from './hooks/fired.ts'
 import { readProblems } from './problems.ts'
 import { failedFiles, queuedFiles } from './queue/waiting.ts'
@@ -23,6 +25,8 @@ export interface Status {
   problems: number
   /** The remote that this clone shares with, or null. */
   remote: string | null
+  /** Where the caller's workflow stands, or null. */
+  workflow: Position | null
 }
 
 export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status> {
@@ -40,5 +44,6 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     failed: failedFiles(repo).length,
     problems: readProblems(repo).length,
     remote: sharedRemote(clone) ?? null,
+    workflow: (await positionOf(memory, currentSession(repo))) ?? null,
   }
 }

@@ -1,4 +1,5 @@
 import type { Skill } from '../harness/harness.ts'
+import { WORKFLOW_SKILLS } from './workflow-skills.ts'
 
 const recover: Skill = {
   name: 'recover',
@@ -19,4 +20,4 @@ The user added: $ARGUMENTS`,
 }
 
 /** The slash commands that `init` gives every agent that has them. */
-export const SKILLS: Skill[] = [recover]
+export const SKILLS: Skill[] = [recover, ...WORKFLOW_SKILLS]

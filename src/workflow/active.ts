@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../files.ts'
@@ -18,6 +19,9 @@ const readChoice = (path: string) => Choice.safeParse(readJson(path)).data
 
 const writeChoice = (path: string, intent: string, session: Chooser | undefined) =>
   writeAtomically(path, JSON.stringify({ intent, at: Date.now(), byAgent: session !== undefined }))
+
+/** A quick test for hooks, which have no more to do in a work tree that has never seen a workflow. */
+export const hasSeenWorkflow = (repo: Repo): boolean => existsSync(workTreeFile(repo))
 
 /** The intent that this session has taken part in, never one that it would only inherit. */
 export const ownIntentId = (repo: Repo, sessionName: string): string | undefined =>

@@ -20,8 +20,7 @@ import { applyMove } from './state/progress.ts'
 
 /** What to add to an intent: a transition, with what it does to the artifacts, or an entry that moves nothing. */
 export type Decision =
-  | { move: Move; changes?: readonly ArtifactChange[] }
-  | { subject: string; write(draft: Draft, actor: Actor): void }
+  { move: Move; changes?: readonly ArtifactChange[] } | { subject: string; write(draft: Draft, actor: Actor): void }
 
 /** Returns the id of the event. */
 export function appendMove(draft: Draft, id: string, actor: Actor, { type, ...data }: Move, after?: string): string {

@@ -1,5 +1,5 @@
-import { assertWithin, LIMITS } from '../limits.ts'
 import { UsageError } from '../errors.ts'
+import { assertWithin, LIMITS } from '../limits.ts'
 import type { Clone } from '../memory/clone.ts'
 import { clip, oneLine } from '../text.ts'
 

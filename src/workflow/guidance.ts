@@ -1,10 +1,10 @@
 import { listed, paragraphs } from './context.ts'
 import { contributionPath, type Stage, stageFolder } from './graph/graph.ts'
 import { recordPath } from './paths.ts'
-import { checklistRow } from './state/state-file.ts'
 import { markedStages, who } from './state/describe.ts'
 import { currentStage, type Intent, stepsOfStage } from './state/intent.ts'
 import { markOf, statusOf } from './state/progress.ts'
+import { checklistRow } from './state/state-file.ts'
 
 /** What an agent needs in order to carry on with the current stage. It goes by the files that exist. */
 
@@ -39,7 +39,8 @@ function workLeft(id: string, stage: Stage, has: HasFile, hasDraft: boolean): st
   return [
     ...(hasDraft ? [] : [`Write the lead's draft in ${recordPath(id, stageFolder(stage))}/`]),
     ...missingContributors(stage, has).map(
-      (role) => `Have ${role} review the draft, apart from the others, in ${recordPath(id, contributionPath(stage, role))}`,
+      (role) =>
+        `Have ${role} review the draft, apart from the others, in ${recordPath(id, contributionPath(stage, role))}`,
     ),
     'Hold the interview: ask the user about the open points and the disagreements',
     'Do the integration: as the lead, fold the contributions and the answers into the outputs',
@@ -70,7 +71,10 @@ export function guidanceOf(intent: Intent, files: readonly string[]) {
   const inputs = stage.inputs.map(({ path }) => path).filter(has)
   const feedback = feedbackOn(intent, stage)
   const isAwaiting = markOf(progress, stage.slug)?.state === 'awaiting-approval'
-  const work = [...(feedback ? ['Revise the outputs to meet the feedback'] : []), ...workLeft(id, stage, has, drafts.length > 0)]
+  const work = [
+    ...(feedback ? ['Revise the outputs to meet the feedback'] : []),
+    ...workLeft(id, stage, has, drafts.length > 0),
+  ]
   return {
     lead: stage.lead,
     role: roleOf(intent, stage),

@@ -27,7 +27,12 @@ const SECOND = 1000
 function eventsBefore(repo: Repo, events: readonly AuditEvent[], commit: string): AuditEvent[] {
   const heads = [...new Set(events.flatMap((event) => event.commit ?? []))]
   const firstLater = heads.find((head) => isAncestor(repo, commit, head))
-  const earlier = firstLater ? events.slice(0, events.findIndex((event) => event.commit === firstLater)) : events
+  const earlier = firstLater
+    ? events.slice(
+        0,
+        events.findIndex((event) => event.commit === firstLater),
+      )
+    : events
   // An intent that began on this very commit goes with it for as long as the code stayed there.
   if (earlier.length === 0) return events.slice(0, events.findLastIndex((event) => event.commit === commit) + 1)
 
@@ -53,7 +58,11 @@ export function momentAt(repo: Repo, intent: Intent, revision: string): Moment {
   if (!past) throw new UserError(`The workflow ${intent.id} had not started at ${oneLine(revision)}.`)
   if (!isMemory) return { past, label: `code commit ${commit.slice(0, 7)}`, code: commit }
   const last = past.events.at(-1) ?? past.head.event
-  return { past, label: minuteOf(last.time), code: recentTrailers(repo, commit, 'Baton-Code-Commit', 1)[0] ?? last.commit }
+  return {
+    past,
+    label: minuteOf(last.time),
+    code: recentTrailers(repo, commit, 'Baton-Code-Commit', 1)[0] ?? last.commit,
+  }
 }
 
 export function momentStageBegan(intent: Intent, slug: string): Moment {

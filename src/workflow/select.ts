@@ -11,7 +11,8 @@ export const START_HINT = 'Start one with: baton flow start "DESCRIPTION"'
 /** The intent that was named, or else the caller's own. It moves no ref. */
 export async function findIntent(context: FlowContext): Promise<{ memory: Snapshot; intent: Intent | undefined }> {
   const memory = await takeIn(context.clone, { readOnly: true })
-  if (context.intent !== undefined) return { memory, intent: requireIntent(memory, intentIdFor(memory, context.intent)) }
+  if (context.intent !== undefined)
+    return { memory, intent: requireIntent(memory, intentIdFor(memory, context.intent)) }
   const id = activeIntentId(context.clone.repo, context.session)
   return { memory, intent: id === undefined ? undefined : readIntent(memory, id) }
 }

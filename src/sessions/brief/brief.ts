@@ -3,6 +3,7 @@ import { readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { activeIntent } from '../flow/position.ts'
 import { openClone } from '../open-clone.ts'
 import { queuedEvents } from '../queue/unwritten.ts'
 import { QUOTE_NOTICE } from '../quote.ts'
@@ -21,8 +22,10 @@ async function partsOf(context: BriefContext): Promise<Part[]> {
   const { own, last, teammates } = await chooseSessions(context)
   const queued = queuedEvents(context.clone.repo)
   const shown = [own, last, ...teammates].flatMap((session) => session?.name ?? [])
+  const intent = await activeIntent(context.memory, context.session)
   return [
     ...(own ? [sessionPart('# This session, before it was compacted', own, 80, AFTER_COMPACTION)] : []),
+    ...(intent ? (await import('./workflow-part.ts')).workflowParts(intent, context.occasion) : []),
     indexPart(context, queued),
     ...(last ? [sessionPart('# Your last session', last, own ? 15 : 50)] : []),
     ...teammates.map((session, at) =>

@@ -9,6 +9,7 @@ import { formatSession, type Session } from '../../memory/session-file.ts'
 import { readSession, storedSessions } from '../../memory/sessions.ts'
 import { commitChange } from '../../memory/write.ts'
 import { textsOf } from '../../summary.ts'
+import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import { isPrivate } from '../seen.ts'
 import { spooledLifecycle } from './lifecycle.ts'
 import { readCaptured, type Source, writeCaptured } from './sources.ts'
@@ -67,6 +68,7 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
   const { repo } = clone
   const { source } = distilled
   if (isPrivate(repo, source)) return { ...distilled, outcome: 'private' }
+  await snapshotRecordFolders(clone, source)
   if (!distilled.hasContent) return { ...distilled, outcome: 'empty' }
 
   const capture: Capture = { ...distilled, outcome: 'unchanged' }

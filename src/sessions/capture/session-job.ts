@@ -1,5 +1,6 @@
 import { sleep } from '../../lock.ts'
 import type { Clone } from '../../memory/clone.ts'
+import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import type { SessionJob } from '../queue/job.ts'
 import { isPrivate } from '../seen.ts'
 import { storeSession } from './capture.ts'
@@ -17,7 +18,7 @@ export async function runSessionJob(clone: Clone, job: SessionJob): Promise<void
   if (isPrivate(clone.repo, job.session)) return
   spoolLifecycle(clone, job)
   const source = job.capture && (await findSource(clone.repo, job.session, job.transcript))
-  if (!source) return
+  if (!source) return job.capture && snapshotRecordFolders(clone, job.session)
 
   let distilled = await summarise(clone, source)
   for (let wait = 0; job.awaitReply && wait < REPLY_WAITS && !endsInReply(distilled); wait++) {

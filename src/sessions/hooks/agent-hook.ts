@@ -1,10 +1,11 @@
 import { explain } from '../../errors.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/harness.ts'
+import { hasSeenWorkflow } from '../../workflow/active.ts'
 import { logProblem, takeProblemNotice } from '../problems.ts'
 import { enqueue } from '../queue/queue.ts'
 import { wakeWorker } from '../queue/wake.ts'
-import { isSameSession, readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../seen.ts'
+import { isSameSession, readSeen, readTerminal, type Seen, type SessionRef, writeSeen, writeTerminal } from '../seen.ts'
 import { markFired } from './fired.ts'
 import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
@@ -60,6 +61,10 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
   const plan = planHook(harness, event, before, input, now)
   const hasWork = await attempt(() => record(repo, harness, event, input, plan))
 
+  if (event === 'session-start' || event === 'pre-compact' || plan.brief) {
+    await attempt(() => followWorkflow(repo, event, session))
+  }
+
   const output: HookOutput = {}
   const occasion = plan.brief
   if (occasion) {
@@ -74,6 +79,13 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
   }
   if (hasWork) await attempt(() => wakeWorker(repo))
   return output
+}
+
+async function followWorkflow(repo: Repo, event: HookEvent, session: SessionRef | undefined): Promise<void> {
+  if (!hasSeenWorkflow(repo)) return
+  const { beforeCompaction, inheritIntent } = await import('../flow/hook.ts')
+  if (session) inheritIntent(repo, session)
+  if (event === 'pre-compact') await beforeCompaction(repo, session)
 }
 
 /** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */

@@ -89,8 +89,18 @@ phases:
       - slug: approval-handoff
         lead: delivery
         contributors: [product]
-        inputs: [intent-statement, stakeholder-map, scope-document, intent-backlog, competitive-analysis?,
-          feasibility-assessment?, constraint-register?, team-assessment?, wireframes?]
+        inputs:
+          [
+            intent-statement,
+            stakeholder-map,
+            scope-document,
+            intent-backlog,
+            competitive-analysis?,
+            feasibility-assessment?,
+            constraint-register?,
+            team-assessment?,
+            wireframes?,
+          ]
         outputs: [initiative-brief, decision-log, approval-handoff-questions?]
         instructions: >-
           Condense ideation into one page from which a sponsor can say yes or no: the problem, the scope, the cost and
@@ -101,8 +111,18 @@ phases:
       - slug: reverse-engineering
         lead: developer
         contributors: [architect]
-        outputs: [business-overview, architecture, code-structure, api-documentation, component-inventory,
-          technology-stack, dependencies, code-quality-assessment, reverse-engineering-timestamp]
+        outputs:
+          [
+            business-overview,
+            architecture,
+            code-structure,
+            api-documentation,
+            component-inventory,
+            technology-stack,
+            dependencies,
+            code-quality-assessment,
+            reverse-engineering-timestamp,
+          ]
         instructions: >-
           Read the existing code and describe it as it is: what it does for its users, its parts, their interfaces,
           what it depends on and where it is fragile. Point to files, and note the commit that you read. Change
@@ -111,8 +131,15 @@ phases:
         lead: pipeline-deploy
         contributors: [quality, developer, devsecops]
         ensemble: true
-        inputs: [code-structure?, technology-stack?, dependencies?, code-quality-assessment?, architecture?,
-          business-overview?]
+        inputs:
+          [
+            code-structure?,
+            technology-stack?,
+            dependencies?,
+            code-quality-assessment?,
+            architecture?,
+            business-overview?,
+          ]
         outputs: [team-practices, discovered-rules, evidence, practices-discovery-timestamp]
         instructions: >-
           Work out how this team branches, reviews, tests and releases, from its history and configuration. Cite the
@@ -120,8 +147,8 @@ phases:
           the user confirms with `baton flow learn`.
       - slug: requirements-analysis
         lead: product
-        inputs: [intent-statement?, scope-document?, business-overview?, architecture?, code-structure?,
-          team-practices?]
+        inputs:
+          [intent-statement?, scope-document?, business-overview?, architecture?, code-structure?, team-practices?]
         outputs: [requirements, requirements-analysis-questions?]
         instructions: >-
           Turn the request into numbered requirements, each of which a test could confirm. Cover failure and edge
@@ -172,10 +199,26 @@ phases:
       - slug: delivery-planning
         lead: delivery
         contributors: [architect]
-        inputs: [requirements, stories?, mockups?, components, unit-of-work, unit-of-work-dependency,
-          unit-of-work-story-map?, contract-summary?, team-practices?]
-        outputs: [bolt-plan, team-allocation, risk-and-sequencing-rationale, external-dependency-map,
-          delivery-planning-questions?]
+        inputs:
+          [
+            requirements,
+            stories?,
+            mockups?,
+            components,
+            unit-of-work,
+            unit-of-work-dependency,
+            unit-of-work-story-map?,
+            contract-summary?,
+            team-practices?,
+          ]
+        outputs:
+          [
+            bolt-plan,
+            team-allocation,
+            risk-and-sequencing-rationale,
+            external-dependency-map,
+            delivery-planning-questions?,
+          ]
         instructions: >-
           Order the units into short iterations, called bolts, that each end in something that runs. Put a thin path
           through the whole system and the greatest risks first. Say who takes each, and what waits on outsiders.
@@ -194,34 +237,79 @@ phases:
         lead: architect
         contributors: [devsecops, compliance, quality]
         inputs: [functional-spec, rules, requirements, contract-summary?, technology-stack?]
-        outputs: [performance-requirements, security-requirements, scalability-requirements, reliability-requirements,
-          observability-requirements, tech-stack-decisions, traceability]
+        outputs:
+          [
+            performance-requirements,
+            security-requirements,
+            scalability-requirements,
+            reliability-requirements,
+            observability-requirements,
+            tech-stack-decisions,
+            traceability,
+          ]
         instructions: >-
           For each unit, say how fast, safe, large, available and observable it must be, in figures that can be
           measured. Get the figures from the user or from data. Choose the technology that they call for.
       - slug: nfr-design
         lead: architect
         contributors: [aws-platform]
-        inputs: [performance-requirements, security-requirements, scalability-requirements, reliability-requirements,
-          observability-requirements, tech-stack-decisions, functional-spec, contract-summary?]
-        outputs: [performance-design, security-design, scalability-design, reliability-design, observability-design,
-          logical-components, traceability]
+        inputs:
+          [
+            performance-requirements,
+            security-requirements,
+            scalability-requirements,
+            reliability-requirements,
+            observability-requirements,
+            tech-stack-decisions,
+            functional-spec,
+            contract-summary?,
+          ]
+        outputs:
+          [
+            performance-design,
+            security-design,
+            scalability-design,
+            reliability-design,
+            observability-design,
+            logical-components,
+            traceability,
+          ]
         instructions: >-
           Meet each non-functional requirement with the simplest mechanism that will do, such as a cache, a queue or a
           retry. Say what it costs and how it fails, and add nothing that no requirement asks for.
       - slug: infrastructure-design
         lead: aws-platform
         contributors: [devsecops, compliance]
-        inputs: [performance-design, security-design, scalability-design, reliability-design, observability-design,
-          logical-components, components, functional-spec, contract-summary?]
+        inputs:
+          [
+            performance-design,
+            security-design,
+            scalability-design,
+            reliability-design,
+            observability-design,
+            logical-components,
+            components,
+            functional-spec,
+            contract-summary?,
+          ]
         outputs: [infrastructure-specification, monitoring-design, cicd-pipeline, traceability]
         instructions: >-
           Map the logical components to real services, networks and permissions, for each environment. Grant the least
           access that works. Outline how it is monitored and delivered. Provision nothing yet.
       - slug: code-generation
         lead: developer
-        inputs: [functional-spec?, rules?, entities?, contract-summary?, performance-design?, security-design?,
-          infrastructure-specification?, unit-of-work, requirements]
+        inputs:
+          [
+            functional-spec?,
+            rules?,
+            entities?,
+            contract-summary?,
+            performance-design?,
+            security-design?,
+            infrastructure-specification?,
+            unit-of-work,
+            requirements,
+          ]
         outputs: [code-generation-plan, unit-test-instructions, code-summary, traceability]
         instructions: >-
           Write a plan of small steps, then carry it out one unit at a time, with tests, in the style of the code that
@@ -231,8 +319,16 @@ phases:
         lead: quality
         contributors: [devsecops]
         inputs: [code-generation-plan, unit-test-instructions, code-summary]
-        outputs: [build-instructions, integration-test-instructions, performance-test-instructions,
-          security-test-instructions, build-and-test-summary, build-test-results, cross-unit-traceability]
+        outputs:
+          [
+            build-instructions,
+            integration-test-instructions,
+            performance-test-instructions,
+            security-test-instructions,
+            build-and-test-summary,
+            build-test-results,
+            cross-unit-traceability,
+          ]
         instructions: >-
           Build from a clean checkout and run the tests through `baton flow check`, so that each result is on record.
           Test the units together, and against every requirement. Fix the cause of a failure, never the test's
@@ -272,10 +368,10 @@ phases:
           step. Run the smoke tests and health checks, and roll back if they fail.
       - slug: observability-setup
         lead: operations
-        inputs: [performance-design, security-design, reliability-design, monitoring-design,
-          infrastructure-specification]
-        outputs: [dashboards, alarms, slo-config, log-queries, tracing-config, anomaly-config,
-          observability-setup-questions?]
+        inputs:
+          [performance-design, security-design, reliability-design, monitoring-design, infrastructure-specification]
+        outputs:
+          [dashboards, alarms, slo-config, log-queries, tracing-config, anomaly-config, observability-setup-questions?]
         instructions: >-
           Set objectives for what users feel, and build the dashboards, queries and traces that explain a miss. Raise
           an alarm only where someone must act, and prove that each one fires.
@@ -310,8 +406,32 @@ scopes:
   feature: {}
   workshop:
     keywords: [workshop, lab, training]
-    stages: [2.1, 2.2, 2.3, 2.4, 2.5, 2.6, 2.7, 2.8, 2.9, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6, 3.7, 4.1, 4.2, 4.3, 4.4, 4.5,
-      4.6, 4.7]
+    stages:
+      [
+        2.1,
+        2.2,
+        2.3,
+        2.4,
+        2.5,
+        2.6,
+        2.7,
+        2.8,
+        2.9,
+        3.1,
+        3.2,
+        3.3,
+        3.4,
+        3.5,
+        3.6,
+        3.7,
+        4.1,
+        4.2,
+        4.3,
+        4.4,
+        4.5,
+        4.6,
+        4.7,
+      ]
   mvp:
     keywords: [mvp, minimum viable]
     stages: [1.1, 1.3, 1.4, 1.6, 2.1, 2.2, 2.3, 2.4, 2.5, 2.6, 2.7, 2.8, 2.9, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6, 3.7]

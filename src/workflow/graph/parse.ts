@@ -81,7 +81,8 @@ function stagesOf(file: GraphFile, fault: Fault): Pick<Graph, 'phases' | 'stages
       const path = ['phases', phaseAt, 'stages', stageAt]
       const { slug, number = `${phaseNumber}.${stageAt + 1}` } = entry
       if (stages.length === MAX_STAGES) throw fault(path, `there are more than ${MAX_STAGES} stages`)
-      if (stages.some((stage) => stage.slug === slug)) throw fault([...path, 'slug'], `there is already a stage ${slug}`)
+      if (stages.some((stage) => stage.slug === slug))
+        throw fault([...path, 'slug'], `there is already a stage ${slug}`)
       if (stages.some((stage) => stage.number === number)) throw fault(path, `there is already a stage ${number}`)
 
       const written = stages.flatMap(({ outputs }) => outputs)

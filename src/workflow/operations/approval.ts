@@ -17,12 +17,19 @@ function openedAt(repo: Repo, gate: AuditEvent): number {
 }
 
 /** An agent may pass on a person's approval, but cannot give its own. */
-export async function assertPersonHasSpoken({ clone, session }: FlowContext, intent: Intent, slug: string): Promise<void> {
+export async function assertPersonHasSpoken(
+  { clone, session }: FlowContext,
+  intent: Intent,
+  slug: string,
+): Promise<void> {
   if (!session) return
   const gate = stepsOfStage(intent, slug).at(-1) ?? intent.head
   const opened = openedAt(clone.repo, gate.event)
   if (await session.wasPromptedSince(opened)) return
-  throw new UserError(`An agent cannot approve its own work: there has been no human prompt since the gate of ${slug} opened.`, {
-    hint: 'Show the user the outputs, end your turn and wait for their answer. They can also run `baton flow approve` in their own terminal.',
-  })
+  throw new UserError(
+    `An agent cannot approve its own work: there has been no human prompt since the gate of ${slug} opened.`,
+    {
+      hint: 'Show the user the outputs, end your turn and wait for their answer. They can also run `baton flow approve` in their own terminal.',
+    },
+  )
 }

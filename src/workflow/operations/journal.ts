@@ -1,10 +1,10 @@
 import { UsageError } from '../../errors.ts'
+import { randomId } from '../../memory/local.ts'
 import { newEvent } from '../../memory/mint.ts'
 import { INDEX_LOG } from '../../memory/paths.ts'
 import { FACT_ADDED } from '../../memory/records.ts'
-import { randomId } from '../../memory/local.ts'
 import { commitDecision, type Decision } from '../commit.ts'
-import { type FlowContext, type Outcome, clippedLine, requiredLine } from '../context.ts'
+import { clippedLine, type FlowContext, type Outcome, requiredLine } from '../context.ts'
 import { auditFolder } from '../paths.ts'
 import { selectIntent } from '../select.ts'
 import { LEARNING_RECORDED, NOTE_ADDED, NOTE_KINDS, SENSOR_RAN } from '../state/events.ts'
@@ -60,7 +60,8 @@ export async function runSensor(
 ): Promise<Outcome & { exitCode: number }> {
   const name = requiredLine(context, sensor.name, "The sensor's name")
   const command = clippedLine(context, sensor.command.join(' '))
-  if (!command) throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
+  if (!command)
+    throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
   const intent = await selectIntent(context)
 
   const started = performance.now()

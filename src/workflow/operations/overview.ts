@@ -14,7 +14,10 @@ export async function flowOverview(context: FlowContext) {
   const { intent } = await findIntent(context)
   if (!intent) {
     const { json: intents, text } = await listIntents(context)
-    return { json: { ...NO_STATUS, intents }, text: intents.length > 0 ? `No workflow is active here.\n\n${text}` : text }
+    return {
+      json: { ...NO_STATUS, intents },
+      text: intents.length > 0 ? `No workflow is active here.\n\n${text}` : text,
+    }
   }
   const { json, text } = statusOutcome(context, intent)
   const choices = CHOICES.map(({ label, command }, at) => `${at + 1}. ${label}: ${command}`)

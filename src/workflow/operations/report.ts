@@ -18,7 +18,8 @@ async function report(context: FlowContext, make: (intent: Intent, memory: Snaps
   const { memory, intent } = await findIntent(context)
   const [chosen, ...others] = intent ? [intent] : readIntents(memory)
   if (!chosen) return { json: { intent: null, message: NOTHING_YET }, text: NOTHING_YET }
-  if (others.length > 0) addWarning(`This is ${chosen.id}, which moved last. For another, name one from \`baton flow list\`.`)
+  if (others.length > 0)
+    addWarning(`This is ${chosen.id}, which moved last. For another, name one from \`baton flow list\`.`)
   return make(chosen, memory)
 }
 

@@ -45,6 +45,10 @@ export async function restore(context: FlowContext, { past, label, code }: Momen
     changes: changesBetween(artifacts, withinReach(repo, past.artifacts, new Set(artifacts.values()))),
   }))
   const undo = resolveCommit(repo, `${MEMORY_REF}~1`)?.slice(0, 12)
-  const said = [`Restored the state and the artifacts of ${label}.`, ...switched, `To undo it: baton flow resume --at ${undo}`]
+  const said = [
+    `Restored the state and the artifacts of ${label}.`,
+    ...switched,
+    `To undo it: baton flow resume --at ${undo}`,
+  ]
   return { intent: after, said: said.join('\n') }
 }

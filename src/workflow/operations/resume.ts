@@ -44,7 +44,9 @@ async function prepared(context: FlowContext, intent: Intent, { at, code = false
   const said = code && checkOutCode(repo, intent.id, intent.events.at(-1)?.commit)
   const mark = markOf(intent.progress, intent.progress.current)
   if (mark?.state !== 'pending' || intent.progress.closed) return { intent, said }
-  const { after } = await commitDecision(context, intent.id, () => ({ move: { type: 'stage.started', stage: mark.slug } }))
+  const { after } = await commitDecision(context, intent.id, () => ({
+    move: { type: 'stage.started', stage: mark.slug },
+  }))
   return { intent: after, said }
 }
 

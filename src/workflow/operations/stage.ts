@@ -18,7 +18,10 @@ import { statusJson, warningsText } from './status.ts'
 
 /** The moves of the current stage, and of the workflow as a whole. */
 
-async function moveCurrentStage(context: FlowContext, decide: (intent: Intent, stage: Stage) => Decision | Promise<Decision>) {
+async function moveCurrentStage(
+  context: FlowContext,
+  decide: (intent: Intent, stage: Stage) => Decision | Promise<Decision>,
+) {
   const { id, graph, progress } = await selectIntent(context)
   assertRunning(progress)
   // The stage is fixed here, so that a race cannot carry the move over to one that the caller never saw.
@@ -78,10 +81,15 @@ export async function skipStage(context: FlowContext, typedReason: string | unde
 export async function redoStage(context: FlowContext): Promise<Arrival> {
   const { stage, before, after } = await moveCurrentStage(context, ({ artifacts }, stage) => ({
     move: { type: 'stage.redone', stage: stage.slug },
-    changes: [...artifacts].flatMap(([path, replaces]) => (isUnder(path, stageFolder(stage)) ? { path, replaces } : [])),
+    changes: [...artifacts].flatMap(([path, replaces]) =>
+      isUnder(path, stageFolder(stage)) ? { path, replaces } : [],
+    ),
   }))
   const cleared = plural(before.artifacts.size - after.artifacts.size, 'artifact')
-  return arrival(after, `Restarted ${stage.slug} and cleared ${cleared}. Cleared work stays in: git log -p baton/memory`)
+  return arrival(
+    after,
+    `Restarted ${stage.slug} and cleared ${cleared}. Cleared work stays in: git log -p baton/memory`,
+  )
 }
 
 export async function changeScope(context: FlowContext, typed: string): Promise<Arrival> {

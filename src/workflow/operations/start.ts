@@ -5,7 +5,7 @@ import { commitChange } from '../../memory/write.ts'
 import { clip, plural } from '../../text.ts'
 import { chooseIntent } from '../active.ts'
 import { appendMove } from '../commit.ts'
-import { type FlowContext, type Outcome, paragraphs, clippedLine } from '../context.ts'
+import { clippedLine, type FlowContext, type Outcome, paragraphs } from '../context.ts'
 import { currentGraph, type GraphSource } from '../graph/load.ts'
 import { assertOneTarget, hasTarget, matchingScopes, scopeNamed } from '../graph/lookup.ts'
 import { graphPath, recordPath } from '../paths.ts'
@@ -30,7 +30,11 @@ const SLUG_LENGTH = 24
 
 /** `YYMMDD-slug-<random>`. The random part keeps apart two intents with one description on one day. */
 export function newIntentId(description: string, time: string, suffix = randomId(8)): string {
-  const words = description.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? ['intent']
+  const words = description
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ['intent']
   const slug = words.join('-').slice(0, SLUG_LENGTH).replace(/-$/, '')
   return `${time.slice(2, 10).replaceAll('-', '')}-${slug}-${suffix}`
 }
@@ -47,7 +51,8 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
   const { clone, session } = context
   assertOneTarget(request)
   const description = clippedLine(context, request.description)
-  if (!description) throw new UsageError('Describe the work.', { hint: 'For example: baton flow start "Fix the login"' })
+  if (!description)
+    throw new UsageError('Describe the work.', { hint: 'For example: baton flow start "Fix the login"' })
   const source = currentGraph(clone)
   const { graph } = source
   const scope = chooseScope(source, request)
@@ -55,7 +60,9 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
   const progress = begin(graph, started)
   const jump = hasTarget(request) ? planJump(graph, progress, request, () => false) : undefined
   const cost = jump && jumpText(graph, jump.preview, scope.name)
-  const stages = progress.stages.filter(({ planned, state }) => planned && state !== 'completed').map(({ slug }) => slug)
+  const stages = progress.stages
+    .filter(({ planned, state }) => planned && state !== 'completed')
+    .map(({ slug }) => slug)
 
   async function carryOut(): Promise<Arrival> {
     const id = newIntentId(description, new Date().toISOString())
@@ -80,7 +87,8 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
     text: paragraphs(
       `New workflow: ${clip(description, 200)}\nScope: ${scope.name} (${scope.why}).`,
       `${plural(stages.length, 'stage')}: ${stages.join(', ')}.`,
-      request.scope === undefined && `For another plan, add --scope: ${graph.scopes.map(({ name }) => name).join(', ')}.`,
+      request.scope === undefined &&
+        `For another plan, add --scope: ${graph.scopes.map(({ name }) => name).join(', ')}.`,
       cost,
     ),
     carryOut,

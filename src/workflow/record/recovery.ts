@@ -1,8 +1,9 @@
+import type { Repo } from '../../git/repo.ts'
+import { clip, oneLine } from '../../text.ts'
 import { recordPath, STATE_FILE } from '../paths.ts'
 import type { Intent } from '../state/intent.ts'
 import { fieldOf, formatFields, NO_STAGE, stageInStateFile } from '../state/state-file.ts'
-import { clip, oneLine } from '../../text.ts'
-import type { RecordFolder } from './folder.ts'
+import { RecordFolder } from './folder.ts'
 
 /** The breadcrumb that is left before a compaction, and the check of the state file against it. */
 
@@ -40,7 +41,8 @@ export function damageOf(folder: RecordFolder, intent: Intent): string | undefin
   )
 }
 
-export function leaveBreadcrumb(folder: RecordFolder, intent: Intent): void {
+export function leaveBreadcrumb(repo: Repo, intent: Intent): void {
+  const folder = new RecordFolder(repo, intent.id)
   folder.prepare()
   const fault = folder.read(STATE_FILE) ? stateFileFault(folder, intent) : 'it is missing'
   const fields = formatFields({

@@ -20,7 +20,8 @@ export const OUTCOMES_FILE = 'OUTCOMES.md'
 const EXCERPT_LENGTH = 600
 
 /** The start of an artifact, quoted inside its bullet. */
-const excerptOf = (text: string) => clip(plainText(text).trim(), EXCERPT_LENGTH).replace(/^/gm, '  > ').replace(/ +$/gm, '')
+const excerptOf = (text: string) =>
+  clip(plainText(text).trim(), EXCERPT_LENGTH).replace(/^/gm, '  > ').replace(/ +$/gm, '')
 
 function deliveries(memory: Files, intent: Intent): string[] {
   const folder = intentFolder(intent.id)
@@ -43,7 +44,8 @@ function deliveries(memory: Files, intent: Intent): string[] {
 function checksOf(intent: Intent): string[] {
   const latest = new Map(journalOf(intent).sensors.map(({ data }) => [data.name, data]))
   return [...latest.values()].map(
-    ({ name, command, exitCode }) => `${name}: \`${command}\` ${exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`}`,
+    ({ name, command, exitCode }) =>
+      `${name}: \`${command}\` ${exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`}`,
   )
 }
 
@@ -52,7 +54,9 @@ function codeOf({ events }: Intent): string[] {
   const branches = [...new Set(events.flatMap(({ branch }) => branch ?? []))]
   return [
     ...(branches.length > 0 ? [`Branches: ${branches.join(', ')}`] : []),
-    ...(commits.length > 0 ? [`The work began at commit ${commits[0]} and was last recorded at ${commits.at(-1)}.`] : []),
+    ...(commits.length > 0
+      ? [`The work began at commit ${commits[0]} and was last recorded at ${commits.at(-1)}.`]
+      : []),
   ]
 }
 

@@ -1,10 +1,10 @@
+import { type AuditEvent, inOrder } from '../../memory/event.ts'
 import { dayOf } from '../../memory/paths.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { countedStages, deedWithReason, positionInWords, reasonOf, warningsOf, who } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
 import { statusOf } from '../state/progress.ts'
-import { type AuditEvent, inOrder } from '../../memory/event.ts'
 
 /** What the replay and the handover document both say. */
 

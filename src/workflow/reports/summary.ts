@@ -24,7 +24,11 @@ export function summaryOf(intent: Intent) {
   const { notes, sensors, learnings } = journalOf(intent)
   const stages = countedStages(intent)
   const startedAt = first.event.time
-  const lastEventAt = events.reduce((latest, { time }) => (time > latest ? time : latest), startedAt)
+  const lastEventAt =
+    events
+      .map(({ time }) => time)
+      .sort()
+      .at(-1) ?? startedAt
   const moves = (type: Move['type']) => count(steps, ({ move }) => move.type === type)
   const notesOf = (kind: (typeof NOTE_KINDS)[number]) => count(notes, ({ data }) => data.kind === kind)
   const byPhase = graph.phases

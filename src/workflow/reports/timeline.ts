@@ -28,7 +28,8 @@ function stepInWords({ move, progress }: Step, before: Step | undefined): string
 export function timelineOf(intent: Intent): TimelineEntry[] {
   const { notes, sensors, learnings, imported } = journalOf(intent)
   const told = (event: AuditEvent, stage: string | undefined, text: string) => ({ event, stage, text })
-  const deed = (event: AuditEvent, stage: string | undefined, text: string) => told(event, stage, `${who(event)} ${text}`)
+  const deed = (event: AuditEvent, stage: string | undefined, text: string) =>
+    told(event, stage, `${who(event)} ${text}`)
   const entries = [
     ...intent.steps.map((step, at) => {
       const before = intent.steps[at - 1]

@@ -1,7 +1,7 @@
+import { listed, paragraphs } from '../context.ts'
 import { type Graph, stageLabel } from '../graph/graph.ts'
 import { scopeNamed, type Target, targetStage } from '../graph/lookup.ts'
 import type { HasFile } from '../guidance.ts'
-import { listed, paragraphs } from '../context.ts'
 import type { Progress, StageMark } from './events.ts'
 import { applyMove, isFinished, markOf, positionOf } from './progress.ts'
 
@@ -62,7 +62,8 @@ export function jumpText(graph: Graph, preview: JumpPreview, scopeBefore: string
       'Artifacts that later stages will not find:',
       missingArtifacts.map(({ name, neededBy }) => `${name}, for ${neededBy.join(', ')}`),
     ),
-    skipped.length > 0 && 'Traceability is lost: later work cannot be traced back to what the skipped stages would decide.',
+    skipped.length > 0 &&
+      'Traceability is lost: later work cannot be traced back to what the skipped stages would decide.',
     listed('Still [x], but flagged stale:', labels(stale)),
     listed('Back to [ ], pending:', labels(reset)),
   )

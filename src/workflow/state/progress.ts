@@ -140,6 +140,10 @@ export function applyMove(graph: Graph, progress: Progress, move: Move): Progres
     case 'stage.redone':
       return changed(progress, move.stage, 'redone', [...WORKABLE, 'awaiting-approval'], 'active')
     case 'stage.jumped':
-      return jumped(graph, move.scope ? replanned(graph, progress, move.scope) : progress, stageNamed(graph, move.stage))
+      return jumped(
+        graph,
+        move.scope ? replanned(graph, progress, move.scope) : progress,
+        stageNamed(graph, move.stage),
+      )
   }
 }

@@ -1,0 +1,42 @@
+import { relativeText } from '../../distill/paths.ts'
+import { worktreeRoots } from '../../git/work-tree.ts'
+import { HARNESSES } from '../../harness/registry.ts'
+import type { Clone } from '../../memory/clone.ts'
+import type { Caller, FlowContext } from '../../workflow/context.ts'
+import { currentSession } from '../current.ts'
+import { readSeen, type SessionRef } from '../seen.ts'
+import { chooserOf } from './position.ts'
+
+/** The transcript covers a prompt that fired no hook, such as an answer to the agent's own question. */
+async function wasPromptedSince(clone: Clone, session: SessionRef, time: number): Promise<boolean> {
+  if ((readSeen(clone.repo, session)?.lastPromptAt ?? 0) > time) return true
+  const source = await (await import('../capture/sources.ts')).findSource(clone.repo, session)
+  if (!source) return false
+  const { turns } = await (await import('../capture/read.ts')).readSource(clone, source)
+  const prompted = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'prompt'))
+  return Date.parse(prompted?.startedAt ?? '') > time
+}
+
+/** An agent whose session is unknown is still an agent, and nothing shows that a person prompted it. */
+function callerOf(clone: Clone, { agent, id }: { agent: string; id?: string }): Caller {
+  if (id === undefined) return { agent, wasPromptedSince: async () => false }
+  const session = { agent, id }
+  return {
+    agent,
+    ...chooserOf(clone.repo, session),
+    wasPromptedSince: (time) => wasPromptedSince(clone, session, time),
+  }
+}
+
+/** For the workflow's operations. With no session, the caller is a person at their own terminal. */
+export const flowContext = (clone: Clone, session?: { agent: string; id?: string }): FlowContext => ({
+  clone,
+  session: session && callerOf(clone, session),
+  relative: (text) => relativeText(text, worktreeRoots(clone.repo)),
+})
+
+/** For a command, whose environment says whether an agent runs it. */
+export function shellFlowContext(clone: Clone): FlowContext {
+  const harness = HARNESSES.find(({ shellSession }) => shellSession(process.env))
+  return flowContext(clone, currentSession(clone.repo) ?? (harness && { agent: harness.name }))
+}

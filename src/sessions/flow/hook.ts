@@ -1,0 +1,20 @@
+import type { Repo } from '../../git/repo.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { activeIntentId, keepIntent, ownIntentId } from '../../workflow/active.ts'
+import { named } from '../current.ts'
+import { openClone } from '../open-clone.ts'
+import { readSeen, type SessionRef } from '../seen.ts'
+import { activeIntent, chooserOf } from './position.ts'
+
+/** A new session takes the intent of the one that was cleared to open it, or else that of the work tree. */
+export function inheritIntent(repo: Repo, session: SessionRef): void {
+  const chooser = chooserOf(repo, session)
+  const cleared = readSeen(repo, session)?.cleared
+  const id = (cleared && ownIntentId(repo, named(cleared).name)) ?? activeIntentId(repo, chooser)
+  if (id) keepIntent(repo, chooser, id)
+}
+
+export async function beforeCompaction(repo: Repo, session: SessionRef | undefined): Promise<void> {
+  const intent = await activeIntent(await takeIn(await openClone(repo), { readOnly: true }), session)
+  if (intent) (await import('../../workflow/record/recovery.ts')).leaveBreadcrumb(repo, intent)
+}
