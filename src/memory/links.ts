@@ -1,0 +1,86 @@
+import * as z from 'zod/mini'
+import { type AuditEvent, inOrder, ofType, parseLog, readEvents } from './event.ts'
+import { Identifier, Line, ObjectId } from './fields.ts'
+import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
+import type { Files, Snapshot } from './snapshot.ts'
+import { readView, type View } from './view.ts'
+
+/** Which session made which code commit. */
+
+export const COMMIT_LINKED = 'commit.linked'
+
+const LinkedDecision = z.object({ id: Identifier, text: Line, why: z.optional(Line), inferred: z.boolean() })
+export type LinkedDecision = z.infer<typeof LinkedDecision>
+
+const LinkData = z.object({
+  /** The evidence: `session`, `transcript`, `files` or `manual`, or if carried `rewrite`, `cherry-pick` or `squash`. */
+  via: Identifier,
+  /** The session's title, and what the user asked for. Both are empty while the conversation is unknown. */
+  title: z._default(Line, ''),
+  request: z._default(Line, ''),
+  stage: z.optional(Line),
+  intent: z.optional(Line),
+  /** The commit that it was carried from. */
+  from: z.optional(ObjectId),
+  /** The first and the last turn that led to the commit. */
+  turns: z.optional(z.tuple([z.int(), z.int()])),
+  /** How many entries the last of those turns had by then. */
+  entries: z.optional(z.int()),
+  /** The commit's files. */
+  files: z._default(z.array(Line), []),
+  decisions: z._default(z.array(LinkedDecision), []),
+  /** By these two a copy of the commit is known: a hash of its author and date, and its patch id. */
+  authored: z.optional(Identifier),
+  patch: z.optional(ObjectId),
+})
+export type LinkData = z.infer<typeof LinkData>
+
+export type LinkEvent = AuditEvent<LinkData> & { commit: string; session: string }
+
+/** Kept small, because there is one for every commit. `readLinkEvents` has the rest. */
+export interface Link extends Pick<LinkEvent, 'id' | 'clock' | 'time' | 'commit' | 'session'> {
+  from?: string
+  authored?: string
+  files: string[]
+  /** Their ids. */
+  decisions: string[]
+}
+
+const linksAmong = (events: readonly AuditEvent[]): LinkEvent[] =>
+  ofType(events, COMMIT_LINKED, LinkData).filter((event): event is LinkEvent => Boolean(event.commit && event.session))
+
+/** Every link in one log, including those that a later one has replaced. */
+export const linksInLog = (path: string, text: string): LinkEvent[] =>
+  isLogPath(path) && text.includes(COMMIT_LINKED) ? linksAmong(parseLog(path, text)) : []
+
+const LINK_ROWS: View<Link> = {
+  name: 'links-1',
+  folders: [DAY_LOG],
+  rowsOf: (path, text) =>
+    linksInLog(path, text).map(({ id, clock, time, commit, session, data: { from, authored, files, decisions } }) => {
+      return { id, clock, time, commit, session, from, authored, files, decisions: decisions.map(({ id }) => id) }
+    }),
+}
+
+/** One link for each commit and session, oldest first. Of several, the last counts. */
+export function readLinks(memory: Snapshot): Link[] {
+  const rows = readView(memory, LINK_ROWS).sort(inOrder)
+  const forgotten = rows.length > 0 ? memory.forgotten() : new Set()
+  const current = new Map<string, Link>()
+  for (const link of rows) if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)
+  return [...current.values()].filter(({ id }) => !forgotten.has(id))
+}
+
+/** These links in full and in the same order, without the decisions that were forgotten. */
+export function readLinkEvents(files: Files, links: readonly Link[]): LinkEvent[] {
+  if (links.length === 0) return []
+  const days = new Set(links.map(({ time }) => dayLog(time)))
+  const events = new Map(linksAmong(readEvents(files, ...days)).map((event) => [event.id, event]))
+  const forgotten = files.forgotten()
+  return links
+    .flatMap(({ id }) => events.get(id) ?? [])
+    .map((event) => {
+      const decisions = event.data.decisions.filter(({ id }) => !forgotten.has(id))
+      return { ...event, data: { ...event.data, decisions } }
+    })
+}
