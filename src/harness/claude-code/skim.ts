@@ -6,7 +6,7 @@
 const HEAD_BYTES = 700
 /** Keys with plain values, which keeps what follows at the record's top level. */
 const PLAIN_KEYS = String.raw`(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?`
-const IGNORED = String.raw`"type":"(?:progress|api-request[\w-]*|file-history-[\w-]+)"`
+const IGNORED = String.raw`"type":"(?:progress|api-request[\w-]*|file-history-[\w-]+|system","subtype":"(?:stop_hook_summary|turn_duration))"`
 const ATTACHMENT = String.raw`"attachment":\{"type":"(?!queued_command)\w+"`
 const RESULT = String.raw`"type":"user","message":\{"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"`
 const START = new RegExp(String.raw`^\{${PLAIN_KEYS}(?:${IGNORED}|${ATTACHMENT}|${RESULT})`)

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path'
 import type { Conversation, Entry, Turn, Usage } from '../../turn.ts'
 import type { ReadOptions } from '../harness.ts'
-import { cleanEntry, cleanText, LONGEST } from './clean.ts'
+import { cleanEntry, cleanText, LONGEST, remembering } from './clean.ts'
 import { commitMessagesIn, commitsMade } from './commits.ts'
 import { entrySize, MOST_SIZE, sizeOf, thin } from './thin.ts'
 
@@ -39,15 +39,14 @@ export type Details = Pick<Conversation, (typeof DETAILS)[number]>
 /** Collects any agent's entries into turns: redacted, clipped and, unless `whole`, bounded in size. */
 export class ConversationBuilder {
   readonly conversation: Conversation
+  private readonly options: ReadOptions
   private readonly state: BuilderState
   private readonly described: Details = {}
   private size: number
   private now: string | undefined
 
-  constructor(
-    private readonly options: ReadOptions,
-    resumed?: Built,
-  ) {
+  constructor(options: ReadOptions, resumed?: Built) {
+    this.options = { ...options, redact: remembering(options.redact) }
     this.conversation = resumed?.conversation ?? { records: 0, unreadable: 0, turns: [] }
     this.state = resumed?.state ?? { nextTurn: 1, calls: [], unsettled: 0 }
     this.conversation.turns.length -= this.state.unsettled

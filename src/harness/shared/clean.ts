@@ -47,3 +47,17 @@ export function cleanEntry(options: ReadOptions, entry: Entry): Entry {
         : { kind: 'compaction' }
   }
 }
+
+const MOST_REMEMBERED = 2000
+
+/** Paths, todos and commands come up again and again, and redacting them is a large part of reading. */
+export function remembering(redact: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>()
+  return (text) => {
+    if (text.length > LONGEST.todo) return redact(text)
+    const redacted = known.get(text) ?? redact(text)
+    if (known.size >= MOST_REMEMBERED) known.clear()
+    known.set(text, redacted)
+    return redacted
+  }
+}

@@ -1,9 +1,10 @@
+import { readSync } from 'node:fs'
 import { type FileHandle, open, stat } from 'node:fs/promises'
 import { codeOf, messageOf, UserError } from '../../errors.ts'
 import { LIMITS } from '../../limits.ts'
 import { utf16OrderOf } from '../../text.ts'
 
-const CHUNK_BYTES = 1024 * 1024
+const CHUNK_BYTES = 256 * 1024
 const NEWLINES = { le: Buffer.from([10, 0]), be: Buffer.from([0, 10]) }
 
 export interface TranscriptFile {
@@ -64,7 +65,7 @@ export async function eachLine(
 ): Promise<{ offset: number; tail: Buffer }> {
   const { handle, size, utf16 } = file
   const newlineBytes = utf16 ? 2 : 1
-  let buffer = Buffer.allocUnsafe(Math.min(2 * CHUNK_BYTES, size - start))
+  let buffer = Buffer.allocUnsafe(Math.min(8 * CHUNK_BYTES, size - start))
   let offset = start
   let position = start
   let held = 0
@@ -78,7 +79,8 @@ export async function eachLine(
       buffer.copy(larger, 0, 0, held)
       buffer = larger
     }
-    const { bytesRead } = await handle.read(buffer, held, wanted, position)
+    // Handing each read to another thread costs more than the read.
+    const bytesRead = readSync(handle.fd, buffer, held, wanted, position)
     if (bytesRead === 0) break
     position += bytesRead
     const bytes = buffer.subarray(0, held + bytesRead)
