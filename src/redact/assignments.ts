@@ -1,5 +1,5 @@
-import type { Finder, Finding, Verdict } from './rule.ts'
-import { asCredential, isCommitOrUuid, isReference, looksChosen, looksRandom } from './values.ts'
+import { judgeAssignment } from './names.ts'
+import type { Finder, Finding } from './rule.ts'
 
 /** A secret's word, the rest of its name, and the sign that gives it a value. A type may stand between them. */
 const LABEL =
@@ -8,55 +8,6 @@ const VALUE = /[bfr]?(?<quote>\\?["'`])(?<quoted>(?:\\[^\n]|[^\\\n]){1,500}?)\k<
 const BLOCK_VALUE = /[|>][+-]?\r?\n[ \t]{1,40}(?<bare>\S{1,200})/dy
 /** Only a value that proved secret is read to its end, since no later label rereads what was found. */
 const REST = /[^\s"'`]*/y
-
-const QUALIFIER = '(?:_(?:base|value|prod|production|dev|staging|live|test|old|new|hex|b64|base64|plain|\\d+))*$'
-const PASSWORD = new RegExp(`(?:pass(?:word|wd|phrase|code)|(?:[a-z]_)(?:pass|pwd?)|secret)${QUALIFIER}`)
-const KEY = new RegExp(
-  `(?:(?:api|access|secret|private|auth|signing|encryption|master|license|account|client|app|service|role|admin|deploy|subscription|session|hmac|jwt)_?key|(?:api|access|auth|refresh|bearer|session|bot|private|secret|oauth|github|gh|npm|slack|vault)_?token)${QUALIFIER}`,
-)
-const LOOSE = new RegExp(`(?:^|_)(?:token|credentials?|auth|pass|pwd?|salt|dsn)${QUALIFIER}`)
-const ANY_WORD = /(?:^|_)(?:password|secret|token|key|apikey)s?(?:_|$)/
-const DESCRIBES = /_(?:id|ids|url|uri|path|file|name|hash|sha|arn|type|prefix|header)$|public|publishable/
-const NOT_A_VALUE =
-  /^(?:await|new|not|the|this|that|see|use|same|set|unset|empty|blank|missing|valid|invalid|incorrect|wrong|correct|hidden|value|input|self|lambda|function|async|typeof|ok|\w{2,20}(?:ed|ing))$|pass|secret|token|key|cred|hash|pw/i
-
-interface Assignment {
-  /** In snake case. */
-  name: string
-  value: string
-  quoted: boolean
-  /** `NAME=value` or `--name=value`, where a bare word is a literal and not a variable. */
-  literal: boolean
-  endsLine: boolean
-}
-
-function judge({ name, value, quoted, literal, endsLine }: Assignment): Verdict {
-  const verdict = asCredential(value)
-  const isPassword = PASSWORD.test(name)
-  if (verdict === 'harmless') return verdict
-  // A quoted password may look like code, as `Tr0ub(4dor` does.
-  if (isReference(value) && !(isPassword && (quoted || literal) && /\d/.test(value) && !/[/_]|\.\D/.test(value)))
-    return 'harmless'
-  if (!isPassword && !KEY.test(name)) {
-    if (!LOOSE.test(name)) {
-      const named = ANY_WORD.test(name) && !DESCRIBES.test(name) && !isCommitOrUuid(value)
-      return named && looksRandom(value) ? (literal ? verdict : 'doubtful') : 'harmless'
-    }
-    if (looksRandom(value)) return verdict
-    const chosen = looksChosen(value) && !/\s|^[\d.,]{1,9}\w?$/.test(value)
-    return chosen || (literal && /[a-z]{6}/i.test(value) && name.includes('_')) ? 'doubtful' : 'harmless'
-  }
-  if (quoted) {
-    if (/\s/.test(value))
-      return isPassword && !/pass|secret|^\s|\s$|required|must|enter/i.test(value) ? 'doubtful' : 'harmless'
-    return looksChosen(value) || verdict === 'doubtful' ? verdict : 'doubtful'
-  }
-  if (literal) return verdict
-  if (looksChosen(value) || looksRandom(value)) return /^[a-z]+(?:[A-Z][a-z]+)*\d$/.test(value) ? 'doubtful' : verdict
-  return endsLine && value.length >= 4 && !NOT_A_VALUE.test(value) && !/^[A-Z][a-z]+[A-Z]|^[[(]/.test(value)
-    ? 'doubtful'
-    : 'harmless'
-}
 
 function nameEndingAt(text: string, label: RegExpExecArray): string {
   let start = label.index
@@ -88,12 +39,15 @@ export const assignedSecrets: Finder = (text) => {
     if (start === undefined || /^(["'`])\1/.test(text.slice(at, at + 2))) continue
     const written = nameEndingAt(text, label)
     if (written === 'PASS' && label[0].includes(':')) continue // A test runner's verdict.
-    const inQuery = /[?&]/.test(text.charAt(label.index + label[0].search(/[^\w.-]/) - written.length - 1))
+    const nameStart = label.index + label[0].search(/[^\w.-]/) - written.length
+    const before = text.slice(Math.max(nameStart - 12, 0), nameStart)
+    const qualifier = /\b(?:api|access|secret|private|auth|license) $/i.exec(before)?.[0] ?? ''
+    const inQuery = /[?&]$/.test(before)
     const quoted = match?.groups?.quoted
     const value = quoted ?? trimmed(match?.groups?.bare ?? '', inQuery)
     const end = start + value.length
-    const verdict = judge({
-      name: written.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, '_').toLowerCase(),
+    const verdict = judgeAssignment({
+      name: (qualifier + written).replace(/(?<=[a-z])(?=[A-Z])|[ .-]/g, '_').toLowerCase(),
       value,
       quoted: quoted !== undefined,
       literal: label.groups?.sign === '=' && (inQuery || /^--|^[A-Z\d_]+$|^P(?:assword|wd)$/.test(written)),

@@ -33,8 +33,9 @@ export const credentials = finderOf([
     kind: 'authorization header',
     hint: /authorization/i,
     pattern:
-      /authorization[\\"'\]]{0,3} {0,4}[:=,] {0,4}[\\"'`]{0,2}(?<scheme>(?:bearer|basic|token|bot|digest|negotiate|api-?key|key) {1,4})?(?<secret>[\w.+/=~-]{4,})/dgi,
-    judge: (value, { scheme }) => (scheme && !/^[a-z]{1,14}\.?$/.test(value) ? asArgument(value) : unlessWord(value)),
+      /\bauthorization[\\"'\]]{0,3} {0,4}[:=,] {0,4}[\\"'`]{0,2}(?<scheme>(?:bearer|basic|token|bot|digest|negotiate|api-?key|key) {1,4})?(?<secret>[\w.+/=~-]{4,})/dgi,
+    judge: (value, { scheme }) =>
+      (scheme ? /^[a-z]{1,14}\.?$/.test(value) : !looksChosen(value)) ? 'harmless' : asArgument(value),
   },
   { kind: 'bearer token', hint: /bearer /i, pattern: /\bbearer (?<secret>[\w.+/=~-]{8,})/dgi, judge: unlessWord },
   {

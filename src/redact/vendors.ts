@@ -2,9 +2,9 @@ import { type Finder, finderOf, type Rule } from './rule.ts'
 
 /** A vendor, how its keys start, and the rest. `~` stands for a letter or a digit. */
 const FORMATS: readonly (readonly [kind: string, prefix: string, rest: string])[] = [
-  ['Anthropic key', 'sk-ant-', '[\\w-]{12,}'],
+  ['Anthropic key', 'sk-ant-', '[\\w-]{8,}'],
   ['OpenAI key', 'sk-(?:proj|svcacct|admin|or-v1|live|test)-', '[\\w-]{16,}'],
-  ['OpenAI key', 'sk-', '~{20}[\\w-]*'],
+  ['OpenAI key', 'sk-', '(?=~{0,40}\\d|~{20})~{16}[\\w-]*'],
   ['AWS key', '(?:AKIA|ASIA|ABIA|ACCA)', '[A-Z\\d]{16,}'],
   ['AWS key', '(?:ABSK|bedrock-api-key-|IQoJb3JpZ2lu|FwoGZXIvYXdz)', '[\\w+/=]{40,}'],
   ['GitHub token', 'gh[pousr]_', '~{20,}'],
@@ -63,7 +63,7 @@ const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))'
 const expand = (source: string) => source.replaceAll('~', '[A-Za-z\\d]')
 
 /** Every format has a run this long, and most text has none, so the table is rarely compiled. */
-const LONG_RUN = /[\w+/-]{15}/
+const LONG_RUN = /[\w+/-]{14}/
 
 function compile(): Finder {
   const rules = FORMATS.map(
@@ -71,8 +71,7 @@ function compile(): Finder {
       kind,
       hint: new RegExp(expand(prefix)),
       pattern: new RegExp(WORD_START + expand(prefix + rest), 'dg'),
-      judge: (key) =>
-        /^.{0,16}(?:x{12}|X{12}|\byour|_your)/.test(key) ? 'harmless' : /EXAMPLE/.test(key) ? 'doubtful' : 'secret',
+      judge: (key) => (/EXAMPLE|x{12}|[-_]your/i.test(key) ? 'doubtful' : 'secret'),
     }),
   )
   const anyPrefix = new RegExp(WORD_START + expand(`(?:${FORMATS.map(([, prefix]) => prefix).join('|')})`))
