@@ -35,6 +35,14 @@ function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item
   return { section, text: oneLine(isRemark ? `User: ${text}` : text), turn, speaker, rank }
 }
 
+/** The goal or, where that is missing or as empty as "set it up", the first thing that the user said. */
+function titleOf(kept: readonly Statement[]): string {
+  const telling = kept.filter(({ text, terms }) => terms.length > 1 || !/\b(?:it|this|that)\b/.test(text))
+  const best =
+    telling.find(({ section }) => section === 'Goal') ?? telling.find(({ speaker }) => speaker === 'user') ?? kept[0]
+  return best ? oneLine(best.text).replace(/[.。]$/, '') : 'Untitled session'
+}
+
 /** Distils a redacted conversation with no model. The same input always gives the same summary. */
 export function distil(conversation: Conversation, roots: readonly string[]): Summary {
   const clean = (text: string) => relativeText(plainText(text), roots)
@@ -54,7 +62,6 @@ export function distil(conversation: Conversation, roots: readonly string[]): Su
     return rank ? itemOf(statement, rank) : []
   })
 
-  const goal = items.find(({ section }) => section === 'Goal') ?? items.find(({ rank }) => rank === 1)
-  const title = oneLine(clean(conversation.title ?? '')) || goal?.text.replace(/[.。]$/, '') || 'Untitled session'
+  const title = oneLine(clean(conversation.title ?? '')) || titleOf(said.filter((statement) => ranks.has(statement)))
   return { title: clip(title, MAX_TITLE), items: fitItems(items, SUMMARY_BUDGET) }
 }

@@ -1,8 +1,7 @@
 /** A bare "yes" or "do 2" means what it answered. */
-import { RECOMMENDS } from './cues/claims.ts'
 import { CHORE, OFFER } from './cues/requests.ts'
-import type { Passage } from './passages.ts'
-import { isQuestion, joined, withoutFiller } from './sentences.ts'
+import { type Option, optionOf, type Proposal, proposalIn } from './proposal.ts'
+import { capitalised, isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
 import { isForeign, termsOf } from './terms.ts'
 import { USER } from './weights.ts'
@@ -18,132 +17,77 @@ const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth']
 const ORDINAL =
   /^(?:let'?s )?(?:(?:do|use|take|go with|go for|try) )?the (first|second|third|fourth|fifth)(?: one| option| approach)?(?:[.,!]\s*| please|$)/i
 const MENTION = /\b[Oo]ption ([1-9A-E])\b/
-const SHORT_NAME = 50
-const RECOMMENDED = / ?\(recommended\)/i
+const GOES_ON = /^(?:Go ahead|Proceed|Continue|Do (?:it|that|this))\b/
+const ADVISES = /^I(?:'d| would)? (?:recommend|suggest|propose|lean towards?|go with) /
 
-/** The alternative with this number or letter: its name, and its first words if the name says little. */
-function described(marker: string, offered: readonly Passage[]): { text: string; alternative: boolean } | undefined {
-  const own = (passage: Passage) => passage.marker === marker.toUpperCase()
-  const option = offered.findLast((passage) => own(passage) && passage.alternative) ?? offered.findLast(own)
-  if (!option) return undefined
-  const detail = option.kind === 'heading' ? offered[offered.indexOf(option) + 1] : undefined
-  const sentences = [...option.sentences, ...(detail && !detail.marker ? detail.sentences : [])]
-  const [name = '', more] = sentences
-  const text = more && name.length < SHORT_NAME ? joined(name, more) : name.replace(/(?<=.{40}); .*/, '')
-  return { text: text.replace(RECOMMENDED, ''), alternative: option.alternative }
+function picked({ text, exclusive, reason }: Option, origin: Origin): Statement {
+  if (!exclusive) return statement('Instructions', `Work on: ${text}`, USER.request, origin)
+  return statement('Decisions', `Chose: ${text}${reason ? `. Reason: ${reason}` : ''}`, USER.binding, origin)
 }
 
-const sentencesIn = (offered: readonly Passage[]) => offered.flatMap(({ sentences }) => sentences.map(withoutFiller))
+/** "Want me to add X?" as the order that a yes makes of it. A question that offers two things is not settled by a yes. */
+const orderIn = (question: string) =>
+  OFFER.test(question) && !/ or /.test(question) ? question.replace(OFFER, '').replace(/\?$/, '.') : ''
 
-/** The reason that the agent gave for this alternative, if it recommended it. */
-function reasonFor(marker: string, offered: readonly Passage[]): string {
-  const names = new RegExp(`\\b${marker}\\b`)
-  const advice = sentencesIn(offered).findLast((sentence) => RECOMMENDS.test(sentence) && names.test(sentence))
-  const reason = advice && /(?:\b(?:because|since):?| [-–—]) (.{10,140}?)(?:[;.] |\.?$)/.exec(advice)?.[1]
-  return reason ? `. Reason: ${reason}` : ''
-}
+function accepted(proposal: Proposal, answer: string, origin: Origin): Statement | undefined {
+  const { passages, question, advice } = proposal
+  const settle = (section: 'Decisions' | 'Instructions', text: string) => statement(section, text, USER.request, origin)
+  const option = optionOf(proposal, MENTION.exec(`${question} ${advice}`)?.[1] ?? '')
+  if (option) return picked(option, origin)
+  if (isForeign(question)) return settle('Instructions', `${question} → ${answer}`)
 
-function picked(marker: string, offered: readonly Passage[], origin: Origin): Statement[] {
-  const option = described(marker, offered)
-  if (!option) return []
-  const question = sentencesIn(offered).findLast(isQuestion) ?? ''
-  if (!option.alternative && !/\b(?:which|prefer)/i.test(question))
-    return [statement('Instructions', option.text, USER.request, origin)]
-  return [
-    statement(
-      'Decisions',
-      `Chose: ${option.text.replace(/\.$/, '')}${reasonFor(marker, offered)}.`,
-      USER.binding,
-      origin,
-    ),
-  ]
-}
-
-function accepted(offered: readonly Passage[], answer: string, origin: Origin): Statement[] {
-  const sentences = sentencesIn(offered)
-  const question = sentences.slice(-3).findLast((sentence) => isQuestion(sentence))
-  const advice = sentences.findLast((sentence) => RECOMMENDS.test(sentence) && !isQuestion(sentence))
-  const marker = MENTION.exec(`${question} ${advice}`)?.[1]
-  if (marker) return picked(marker, offered, origin)
-  if (question && isForeign(question)) return [statement('Instructions', `${question} ${answer}`, USER.request, origin)]
-  const offer =
-    question && OFFER.test(question) && !/,? or /.test(question) ? question.replace(OFFER, '').replace(/\?$/, '.') : ''
-  if (termsOf(offer).length > 0 && !CHORE.test(offer) && !/^\w+ (?:it|this|that|them)\b/.test(offer)) {
-    const chooses = /^(?:use|switch|move|replace|keep|go with|store)\b|\binstead\b/.test(offer)
-    const reason = chooses && advice ? /\b(?:because|since) .*/.exec(advice)?.[0] : undefined
-    return [
-      statement(
-        chooses ? 'Decisions' : 'Instructions',
-        reason ? `${offer.slice(0, -1)}, ${reason}` : offer,
-        USER.request,
-        origin,
-      ),
-    ]
+  const order = capitalised(orderIn(question))
+  if (CHORE.test(order) && !GOES_ON.test(order)) return undefined
+  if (termsOf(order).length > 0 && !GOES_ON.test(order) && !/^\w+ (?:it|this|that|them)\b/.test(order)) {
+    if (!/^(?:Use|Switch|Move|Replace|Keep|Go with|Store)\b|\binstead\b/.test(order))
+      return settle('Instructions', order)
+    const reason = /\b(?:because|since) .*/.exec(advice)?.[0]
+    return settle('Decisions', reason ? `${order.slice(0, -1)}, ${reason}` : order)
   }
-  if (advice)
-    return [
-      statement(
-        'Decisions',
-        `Agreed: ${advice.replace(/^I(?:'d| would)? (?:recommend|suggest|propose|lean towards?|go with) /, '')}`,
-        USER.request,
-        origin,
-      ),
-    ]
-  const subject =
-    offer && !CHORE.test(offer) ? offered.findLast((passage) => !isQuestion(passage.sentences[0] ?? '')) : undefined
-  return subject
-    ? [
-        statement(
-          'Instructions',
-          joined(
-            subject.sentences[0] ?? '',
-            offer.replace(/^./, (first) => first.toUpperCase()),
-          ),
-          0.8,
-          origin,
-        ),
-      ]
-    : []
+  if (advice) return settle('Decisions', `Agreed: ${advice.replace(ADVISES, '')}`)
+  // "Want me to fix it?" is about what was said just before.
+  const subject = passages.map(({ sentences }) => sentences[0] ?? '').findLast((sentence) => !isQuestion(sentence))
+  return order && subject ? settle('Instructions', joined(subject, order)) : undefined
 }
 
-function declined(offered: readonly Passage[], origin: Origin): Statement[] {
-  const question = sentencesIn(offered).at(-1) ?? ''
-  if (!OFFER.test(question)) return []
-  return [statement('Instructions', `Do not ${question.replace(OFFER, '').replace(/\?$/, '.')}`, USER.request, origin)]
+export interface Answer {
+  settled: Statement[]
+  /** What the prompt goes on to say. */
+  rest: string
 }
 
-/** What the start of a prompt settles about the reply before it, and the rest of the prompt. */
-export function answered(
-  prompt: string,
-  offered: readonly Passage[],
-  origin: Origin,
-): { settled: Statement[]; rest: string } {
-  if (NO.test(prompt)) return { settled: declined(offered, origin), rest: '' }
+function pickedBy(prompt: string, reply: string, origin: Origin): Answer | undefined {
+  const isOwnList = /^1[.)] .*\n+2[.)] /.test(prompt)
+  const pick = isOwnList ? null : (PICK.exec(prompt) ?? ORDINAL.exec(prompt))
+  if (!pick) return undefined
+  const proposal = proposalIn(reply)
+  const rest = prompt.slice(pick[0].length)
+  const reason = /^(?:because|since) (.*)/.exec(rest)
+  const settled = (pick[1] ?? '').split(/, ?| and | ?[&+] ?/).flatMap((name) => {
+    const option = optionOf(proposal, String(ORDINALS.indexOf(name.toLowerCase()) + 1 || name))
+    return option ? picked({ ...option, reason: reason?.[1] ?? option.reason }, origin) : []
+  })
+  return settled.length > 0 ? { settled, rest: rest.slice(reason?.[0].length).replace(/^(?:but|and) /, '') } : undefined
+}
+
+/** "Option 1 doesn't work" gets the option's name. */
+const withOptionNamed = (prompt: string, reply: string) =>
+  prompt.replace(MENTION, (mention, marker) => {
+    const name = optionOf(proposalIn(reply), marker)?.text.split(/ [-–—] |[.:] /)[0]
+    return name ? `${mention} (${name})` : mention
+  })
+
+/** What the start of a prompt settles about the reply before it. */
+export function answered(prompt: string, reply: string, origin: Origin): Answer {
+  if (NO.test(prompt)) {
+    const order = orderIn(proposalIn(reply).question)
+    return { settled: order ? [statement('Instructions', `Do not ${order}`, USER.request, origin)] : [], rest: '' }
+  }
   const assent = YES.exec(prompt)?.[0].replace(/\b(?:do|please) $/i, '') ?? ''
   const after = prompt.slice(assent.length)
-  const isList = /^1[.)] .*\n+2[.)] /.test(after)
-  const pick = isList ? null : (PICK.exec(after) ?? ORDINAL.exec(after))
-  const markers = (pick?.[1] ?? '')
-    .split(/, ?| and | ?[&+] ?/)
-    .map((name) => String(ORDINALS.indexOf(name.toLowerCase()) + 1 || name))
-  const settled = pick ? markers.flatMap((marker) => picked(marker, offered, origin)) : []
-  const rest = after.slice(pick?.[0].length)
-  const [only] = settled
-  if (only && /^(?:because|since)\b/.test(rest)) {
-    return {
-      settled: [
-        statement(only.section, `${only.text.slice(0, -1)}, ${rest}`, only.weight, origin),
-        ...settled.slice(1),
-      ],
-      rest: '',
-    }
-  }
-  if (only) return { settled, rest: rest.replace(/^(?:but|and) /, '') }
-  if (assent && termsOf(after).length === 0 && !isQuestion(after))
-    return { settled: accepted(offered, assent.trim(), origin), rest: '' }
-  const named = (mention: string, marker: string) => {
-    const name = described(marker, offered)?.text.split(/ [-–—] |[.:] /)[0]
-    return name ? `${mention} (${name})` : mention
-  }
-  return { settled: [], rest: prompt.replace(MENTION, named) }
+  const pick = pickedBy(after, reply, origin)
+  if (pick) return pick
+  const isBare = assent !== '' && after.length < 40 && termsOf(after).length === 0 && !isQuestion(after)
+  const agreed = isBare ? accepted(proposalIn(reply), assent.trim(), origin) : undefined
+  return { settled: agreed ? [agreed] : [], rest: isBare ? '' : withOptionNamed(prompt, reply) }
 }

@@ -20,7 +20,7 @@ const couldBeGoal = (said: Statement) =>
 /** The opening request and as much around it as fits. How to go about it stays under Instructions. */
 function goalsAmong(statements: readonly Statement[]): Statement[] {
   const candidates = statements.filter(couldBeGoal)
-  const first = candidates.find(({ terms }) => terms.length > 0) ?? candidates[0]
+  const first = candidates.find(({ terms, text }) => terms.length > 0 || text.split(' ').length > 2) ?? candidates[0]
   if (!first) return []
   const opening = candidates.filter(({ turn }) => turn === first.turn)
   const request = opening.find(({ section }) => section !== 'Progress')

@@ -1,13 +1,13 @@
 /** What is left to do, and only that. */
 import type { Turn } from '../../turn.ts'
 import { ACCOMPLISHED } from './cues/claims.ts'
-import { ERRAND, OFFER, RULE } from './cues/requests.ts'
+import { CHORE, ERRAND, OFFER, RULE } from './cues/requests.ts'
 import { CHOOSES, DECIDED } from './cues/sections.ts'
 import { read } from './reading.ts'
-import { isQuestion, withoutFiller } from './sentences.ts'
-import { type Clean, type Statement, statement } from './statement.ts'
+import { capitalised, isQuestion, withoutFiller } from './sentences.ts'
+import { type Clean, type Origin, type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
-import { FACTOR } from './weights.ts'
+import { FACTOR, PLACE, USER } from './weights.ts'
 
 /** Only this many of the latest steps are checked against what followed them. Older ones are dropped. */
 const MAX_STEPS = 40
@@ -18,17 +18,20 @@ const INTENDS = /^(?:now,? |first,? )?(?:let me(?! know)|I'll|I will) /i
 const LABEL = /^(?:next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) /i
 const STEP_WORDS = termsOf('todo remaining tomorrow later left')
 
+const isErrand = (text: string) =>
+  (ERRAND.test(text) || CHORE.test(text)) &&
+  !RULE.test(text) &&
+  !/\b(?:before|after|every|each time|whenever|only)\b/.test(text)
+
 function openTodos(turns: readonly Turn[], clean: Clean): Statement[] {
   const turn = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'todos'))
   const list = turn?.entries.findLast((entry) => entry.kind === 'todos')
   if (!turn || !list) return []
+  const origin: Origin = { turn: turn.number, speaker: 'agent' }
   return list.todos.map(({ text, status }) =>
-    statement(
-      status === 'done' ? 'Progress' : 'Next steps',
-      status === 'done' ? `Done: ${clean(text)}` : clean(text),
-      status === 'done' ? 0.3 : 1.5,
-      { turn: turn.number, speaker: 'agent' },
-    ),
+    status === 'done'
+      ? statement('Progress', `Done: ${clean(text)}`, PLACE.betweenTools, origin)
+      : statement('Next steps', clean(text), PLACE.binding, origin),
   )
 }
 
@@ -56,7 +59,7 @@ function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statemen
     isQuestion(closing) && (OFFER.test(closing) || termsOf(closing).length > 0) && !/anything else/i.test(closing)
   const open = asks ? [statement('Next steps', `The agent asked: ${closing}`, 1, origin)] : []
   if (intends && !DECIDED.test(closing) && !CHOOSES.test(closing))
-    return { unanswered: true, open: [statement('Next steps', closing.replace(INTENDS, ''), 0.6, origin)] }
+    return { unanswered: true, open: [statement('Next steps', capitalised(closing.replace(INTENDS, '')), 0.6, origin)] }
   return { unanswered: !reply && !last.entries.some(({ kind }) => kind === 'edit' || kind === 'commit'), open }
 }
 
@@ -73,10 +76,10 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
   const steps = new Set(all.filter(({ section }) => section === 'Next steps').slice(-MAX_STEPS))
   const kept = all.flatMap((said, at): Statement | [] => {
     if (unanswered && said.turn === last.number && said.section === 'Instructions' && !RULE.test(said.text)) {
-      return { ...said, section: 'Next steps', weight: said.weight * 1.5 }
+      return { ...said, section: 'Next steps', weight: said.terms.length > 0 ? USER.binding : 0 }
     }
     // An errand that was run must not look like a standing order.
-    if (said.section === 'Instructions' && ERRAND.test(said.text) && !RULE.test(said.text)) {
+    if (said.section === 'Instructions' && isErrand(said.text)) {
       return { ...said, section: 'Progress', weight: said.weight * FACTOR.errand }
     }
     if (said.section !== 'Next steps') return said

@@ -2,6 +2,7 @@ import type { Section } from '../../summary.ts'
 import { LEANS_BACK } from './cues/claims.ts'
 import { CHORE, REQUEST, RULE } from './cues/requests.ts'
 import { REASON } from './cues/sections.ts'
+import { withoutRecommended } from './proposal.ts'
 import { ownWords, read, type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
@@ -21,37 +22,28 @@ function asks(sentence: string): boolean {
   return RULE.test(text) || (REQUEST.test(text) && !ASKS_TO_KNOW.test(text))
 }
 
+/** "It doesn't work" is a report. It is a dead end only with what was tried, or why it cannot work. */
+const reportsFault = (text: string) =>
+  /n'?t work|not work/.test(text) && !/\btried\b|\bdid/i.test(text) && !REASON.test(text)
+
 /** The user's own sections, where a command outranks a choice: "use X, not Y" is an instruction. */
 function placed({ text, section, passage }: Thought, isOrder: boolean): Section | undefined {
   if (section === 'Decisions' && /^use\b/i.test(text) && !REASON.test(text)) return 'Instructions'
   if (section && /^(?:never|always|don'?t|do not)\b/i.test(text)) return 'Instructions'
-  // "It doesn't work" is a report. It is a dead end only with what was tried, or why it cannot work.
-  if (
-    section === 'Dead ends' &&
-    !REASON.test(text) &&
-    /n'?t work|not work/.test(text) &&
-    !/\btried\b|\bdid/i.test(text)
-  )
-    return undefined
-  if (passage.alternative) return undefined
+  if (passage.alternative || (section === 'Dead ends' && reportsFault(text))) return undefined
   if (section) return section
-  if (isOrder) return isQuestion(text) ? undefined : 'Instructions'
+  if (isOrder || /^no[,.!] /i.test(text)) return isQuestion(text) ? undefined : 'Instructions'
   return asks(text) || (passage.kind === 'item' && !isQuestion(text) && asks(passage.topic))
     ? 'Instructions'
     : undefined
 }
 
 function weightOf(text: string, section: Section | undefined): number {
+  if (CHORE.test(text) && termsOf(text).length < 2 && !RULE.test(text)) return 0
   if (!section) return isQuestion(text) ? USER.question : USER.remark
   if (section !== 'Instructions') return USER.binding
   return RULE.test(text) ? USER.binding : USER.request
 }
-
-const isChore = (text: string) =>
-  CHORE.test(text) &&
-  !RULE.test(text) &&
-  termsOf(text).length < 5 &&
-  !/\b(?:before|after|every|each|only|with)\b/.test(text)
 
 /** People write in fragments. A remark is kept with the request or the remark beside it, while the two stay short. */
 function belongTogether(last: Thought, next: Thought): boolean {
@@ -69,7 +61,7 @@ function belongTogether(last: Thought, next: Thought): boolean {
  */
 export function promptStatements(prompt: string, origin: Origin, isOrder = isForeign(prompt)): Statement[] {
   const parts: Thought[] = []
-  for (const thought of thoughtsOf(read(prompt), (sentence) => asks(sentence))) {
+  for (const thought of thoughtsOf(read(prompt), asks)) {
     const next = { ...thought, section: placed(thought, isOrder) }
     const last = parts.at(-1)
     if (last && belongTogether(last, next)) {
@@ -80,12 +72,7 @@ export function promptStatements(prompt: string, origin: Origin, isOrder = isFor
   // In a long paste, the user's own words are at the start and the end.
   const centrality = (index: number) => fading(6 * Math.min(index, parts.length - 1 - index))
   return parts.map(({ text, section }, index) =>
-    statement(
-      section ?? 'Progress',
-      text,
-      isChore(text) && section === 'Instructions' ? 0 : weightOf(text, section) * centrality(index),
-      origin,
-    ),
+    statement(section ?? 'Progress', text, weightOf(text, section) * centrality(index), origin),
   )
 }
 
@@ -106,7 +93,7 @@ export function formAnswer(question: string, answer: string, origin: Origin): St
     !/should|prefer|want|like|ok/i.test(question)
   return statement(
     asksFact ? 'Progress' : 'Decisions',
-    `${question} → ${answer.replace(/ \(recommended\)/i, '')}`,
+    `${question} → ${withoutRecommended(answer)}`,
     USER.binding,
     origin,
   )

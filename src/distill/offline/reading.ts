@@ -39,6 +39,10 @@ const TOOLING = /\b(?:tool|skill|(?:sub)?agent|grep)\b/i
 export const ownWords = (sentence: string): string =>
   sentence.replace(/`[^`]*`|"[^"]*"| ?\([^()]*\)/g, (aside) => (aside.endsWith(')') ? '' : 'it'))
 
+/** It gives a reason, or names what it turns down. */
+export const isArgued = (sentence: string): boolean =>
+  REASON.test(sentence) || CONTRAST.test(sentence) || sentence.includes(' over ')
+
 /** What the sentence says of itself, whoever said it. */
 function sectionOf(sentence: string): Section | undefined {
   if (isQuestion(sentence) || CONDITION.test(sentence)) return undefined
@@ -46,8 +50,8 @@ function sectionOf(sentence: string): Section | undefined {
   if (DECIDED.test(own) && !/^(?:next|todo)\b/i.test(own)) return 'Decisions'
   if (FAILED.test(own)) return 'Dead ends'
   if (LATER.test(own)) return 'Next steps'
-  const chooses = CHOOSES.test(own) && (REASON.test(own) || CONTRAST.test(own) || / over /.test(own))
-  return chooses && !TOOLING.test(own) ? 'Decisions' : undefined
+  if (!CHOOSES.test(own) || TOOLING.test(own)) return undefined
+  return isArgued(own) || /^I(?:['’]ll| will) use (?!.* to )/.test(own) ? 'Decisions' : undefined
 }
 
 const CLAUSE_BREAK =

@@ -1,8 +1,8 @@
 import { ACCOMPLISHED, ALL_WELL, DIAGNOSIS, HYPOTHETICAL, LEANS_BACK, NARRATION, RECOMMENDS } from './cues/claims.ts'
 import { IMPERATIVE, LACKS_SUBJECT } from './cues/requests.ts'
-import { CONTRAST, REASON, ROUTINE_TOPIC } from './cues/sections.ts'
+import { DECIDED, ROUTINE_TOPIC } from './cues/sections.ts'
 import type { Passage } from './passages.ts'
-import { type Thought, thoughtsOf } from './reading.ts'
+import { isArgued, type Thought, thoughtsOf } from './reading.ts'
 import { isQuestion } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
 import { FACTOR, fading, PLACE } from './weights.ts'
@@ -26,6 +26,12 @@ function isNoise({ text, section, passage }: Thought): boolean {
   )
 }
 
+/** Between tool calls, an imperative, "next I'll" and an unargued "I'll use" are all about the next minute. */
+function isPassing({ text, section }: Thought): boolean {
+  if (section === 'Decisions') return !DECIDED.test(text) && NARRATION.test(text) && !isArgued(text)
+  return section ? section === 'Next steps' && NARRATION.test(text) : IMPERATIVE.test(text)
+}
+
 const WORDS = / [a-z]|[\u0400-\u1fff\u3040-\ud7af]{2}/g
 const isTerse = (text: string) => (text.replace(/`[^`]*`/g, '').match(WORDS)?.length ?? 0) < 3
 
@@ -33,7 +39,7 @@ function wording({ text, passage }: Thought, isCommit: boolean): number {
   if (ALL_WELL.test(text)) return FACTOR.allWell
   let weight = ACCOMPLISHED.test(text) ? FACTOR.accomplished : isTerse(text) ? FACTOR.terse : 1
   if (DIAGNOSIS.test(text)) weight *= FACTOR.diagnosis
-  if (REASON.test(text) || CONTRAST.test(text)) weight *= FACTOR.reasoned
+  if (isArgued(text)) weight *= FACTOR.reasoned
   if (HYPOTHETICAL.test(text) || (!isCommit && IMPERATIVE.test(text))) weight *= FACTOR.hypothetical
   if (LEANS_BACK.test(text)) weight *= FACTOR.leansBack
   return ROUTINE_TOPIC.test(passage.topic) ? weight * FACTOR.routine : weight
@@ -48,12 +54,9 @@ function completed({ text, passage: { topic } }: Thought, place: Place): string 
 
 /** What the agent reported or found. Narration, questions and alternatives that it only offered are left out. */
 export function replyStatements(passages: readonly Passage[], place: Place, origin: Origin): Statement[] {
-  // Between tool calls, an imperative, "next" and "not yet" are all about the next minute.
-  const isPassing = ({ text, section }: Thought) =>
-    place === 'betweenTools' && (section ? section === 'Next steps' && NARRATION.test(text) : IMPERATIVE.test(text))
   return thoughtsOf(passages)
     .map((thought) => ({ ...thought, text: thought.text.replace(TRAILING_NARRATION, '.') }))
-    .filter((thought) => !isNoise(thought) && !isPassing(thought))
+    .filter((thought) => !isNoise(thought) && !(place === 'betweenTools' && isPassing(thought)))
     .map((thought, index) => {
       const { text, section } = thought
       if (section && !(section === 'Next steps' && place === 'betweenTools'))
@@ -68,9 +71,9 @@ export function replyStatements(passages: readonly Passage[], place: Place, orig
 }
 
 /** "That failed" is about what the reply before it set out to try. */
-export function withAttempt(reply: string, before: readonly Passage[]): string {
+export function withAttempt(reply: string, before: string): string {
   if (!/^(?:that|this|it) (?:also |still )?(?:failed|did(?:n['’]t| not) (?:work|help)|made no difference)/i.test(reply))
     return reply
-  const attempt = /\b(?:let me|I'll|let's) try (.+?)[.:]?$/i.exec(before.at(-1)?.sentences.at(-1) ?? '')?.[1]
+  const attempt = /\b(?:let me|I'll|let's) try (.{3,150}?)[.:]?$/i.exec(before.slice(-200).trim())?.[1]
   return attempt ? `Tried ${attempt}, but t${reply.replace(/^it/i, 'that').slice(1)}` : reply
 }

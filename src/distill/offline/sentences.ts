@@ -23,12 +23,14 @@ const FILLER =
   /^(?:(?:(?:all )?done|perfect|great|excellent|good|nice|cool|interesting|ah+|oh|uh+(?: oh)?|[uh]m+|h+m+|ha|ok(?:ay)?|alright|right|well|so|also|and|anyway|now|sure|yeah|yep|yes(?: please)?|got it|understood|noted|thanks|thank you|i see|i understand|confirmed|there it is|makes sense|sounds good|all good|but|fixed(?!:)|found (?:it|the (?:bug|issue|problem))|i see the (?:issue|problem)(?: now)?|q|question|(?:good|great|excellent|nice|fair|valid) (?:catch|point|question|idea|call|thinking)s?|you(?:'re| are) (?:absolutely )?(?:right|correct))(?: ?[,.!…:]+(?: |$)| [-–—] |—|$)|(?:yeah|yep|ok(?:ay)?|ah|oh|hmm+) (?=let|we|i |can|the ))+/i
 
 /** Without the pleasantries and throat-clearing that open it. */
-export const withoutFiller = (sentence: string): string => sentence.replace(FILLER, '')
+export function withoutFiller(sentence: string): string {
+  const rest = sentence.replace(FILLER, '')
+  return rest !== sentence && /^(?:the|an?|it|this|that|there|we|you|your) /.test(rest) ? capitalised(rest) : rest
+}
 
 export const isQuestion = (sentence: string): boolean => /[?？؟][\s"”)]*$/.test(sentence)
 
-export const capitalised = (text: string): string =>
-  text.replace(/^[a-z](?=[a-z']*[ ,:?])/, (first) => first.toUpperCase())
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** Two sentences on one line, with a full stop between them if the first had none. */
 export function joined(first: string, second: string): string {

@@ -1,6 +1,5 @@
 import type { Item, Section } from '../../summary.ts'
 import { clip } from '../../text.ts'
-import { capitalised } from './sentences.ts'
 import { termsOf } from './terms.ts'
 
 /** Something said in the session that could become an item. */
@@ -21,6 +20,6 @@ const MAX_ITEM = 480
 export const MAX_JOINED = 260
 
 export function statement(section: Section, text: string, weight: number, { turn, speaker }: Origin): Statement {
-  const line = clip(capitalised(text), MAX_ITEM)
+  const line = clip(text, MAX_ITEM)
   return { section, text: line, turn, speaker, weight, terms: termsOf(line) }
 }

@@ -1,16 +1,18 @@
+import { clip, oneLine } from '../../text.ts'
 import type { Entry, Turn } from '../../turn.ts'
 import { answered } from './answers.ts'
 import { CONCEDES } from './cues/claims.ts'
 import { commitStatements, compactionStatements, isPlan, planStatements } from './documents.ts'
 import { withExchange } from './exchange.ts'
-import type { Passage } from './passages.ts'
 import { commandStatements, formAnswer, promptStatements } from './prompts.ts'
 import { read } from './reading.ts'
 import { replyStatements, withAttempt } from './replies.ts'
-import type { Clean, Origin, Statement } from './statement.ts'
-import { FACTOR } from './weights.ts'
+import { type Clean, type Origin, type Statement, statement } from './statement.ts'
+import { FACTOR, USER } from './weights.ts'
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
+
+const MAX_PASTE = 200
 
 const isEdit = (entry: Entry) => entry.kind === 'edit'
 const isReply = (entry: Entry) => entry.kind === 'reply'
@@ -19,7 +21,7 @@ const isReport = (reply: string) => reply.length > 300 && /\n(?:#|[-*] |\d\. |\|
 /** Reads a conversation in order, since a prompt can mean nothing without the reply before it. */
 class Listener {
   readonly statements: Statement[] = []
-  private lastReply: Passage[] = []
+  private lastReply = ''
   private lastAnswer: Statement[] = []
   /** The entries that edits followed, and the plans that another plan replaced first. */
   private readonly actedOn = new Set<Entry>()
@@ -49,9 +51,13 @@ class Listener {
     const own = turn.entries.flatMap((entry) => {
       if (entry.kind === 'prompt') return this.fromPrompt(entry, replies[0]?.text ?? '', { ...agent, speaker: 'user' })
       if (entry.kind !== 'reply') return this.fromRecord(entry, agent)
-      this.lastReply = read(withAttempt(this.clean(entry.text), entry === replies[0] ? [] : this.lastReply))
+      this.lastReply = withAttempt(this.clean(entry.text), entry === replies[0] ? '' : this.lastReply)
       const reports = entry === replies.at(-1) || isReport(entry.text)
-      return replyStatements(this.lastReply, reports ? (worked ? 'reportOfWork' : 'answer') : 'betweenTools', agent)
+      return replyStatements(
+        read(this.lastReply),
+        reports ? (worked ? 'reportOfWork' : 'answer') : 'betweenTools',
+        agent,
+      )
     })
     for (const said of this.statements.length === 0 ? own : withExchange(own)) this.statements.push(said)
     this.lastAnswer = worked ? [] : own.filter(({ speaker }) => speaker === 'agent')
@@ -63,7 +69,10 @@ class Listener {
     if (prompt.question) return [formAnswer(this.clean(prompt.question), text, origin)]
     if (isPlan(text)) return planStatements(text, this.actedOn.has(prompt), origin)
     const { settled, rest } = answered(text, this.lastReply, origin)
-    return [...settled, ...promptStatements(rest, origin)]
+    const said = [...settled, ...promptStatements(rest, origin)]
+    // A session that opens with nothing but pasted code or output still has a subject.
+    const isPaste = said.length === 0 && this.statements.length === 0 && rest !== ''
+    return isPaste ? [statement('Progress', clip(oneLine(rest), MAX_PASTE), USER.remark, origin)] : said
   }
 
   private fromRecord(entry: Entry, origin: Origin): Statement[] {

@@ -44,6 +44,7 @@ export const RULE = cue(
   ^no (?:uses|use|toques)|nunca|siempre|sempre|não use|jamais|toujours|n'utilise|niemals|immer
   (?:never|always|do not|don'?t|avoid)(?<=(?:[,;:.-]|please|and|but|also|just|you|we|must|to) (?:do )?[\w']+)(?! (?:know|think|see|understand|have|get|remember|\w+[^su]s|\w{3,}ed)\b)
   must(?:n't)?(?! have been)|should(?<!there should)(?: not|n't| only| never| always)
+  i prefer|no new|(?:has|have) to (?:be|stay)|and stop \w+ing|niemals|nunca|jamais
   from now on|make sure|remember (?:to|that)|going forward`,
   /^(?:никогда|всегда|не используй|不要|别|禁止|必须)|ないで/i,
 )

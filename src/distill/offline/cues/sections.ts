@@ -8,10 +8,11 @@ const ADVERB = '(?: just| now| instead| not)?'
 export const DECIDED = cue(
   raw`
   ^(?:final |design |key )?(?:decision|decided|agreed)(?: made| \d)?(?=:| - | to )
-  ^chose|picked|going with|went with|settled on|sticking with|go with
+  ^chose|chosen (?:approach|option|solution|design)|picked|going with|went with|settled on|sticking with|go with
   (?:decided|opted|agreed)(?<!(?:not|n't|never|be) (?:yet )?\w+) (?:to|on|that|against|for|not|we)
   (?:we|i)(?:'ve| have)? (?:chose|chosen|picked|selected|settled on|went (?:with|for))
-  (?:the|our|my) decision (?:is|was)
+  (?:the|our|my) (?:decision (?:is|was)|plan is to use)|is the (?:better|best|right) (?:choice|fit)(?=.*(?:because|since))
+  it is(?=[.:!]|$)(?<=^[\w.-]+(?: [\w.-]+)? it is)(?<!(?:there|here|yes|so|as|now|think) it is)
   (?:${WILL}|let'?s)${ADVERB} (?:go with|stick (?:with|to)|switch (?:\w+ ){0,3}to|standardi[sz]e on|settle on|adopt|stay (?:on|with))
   (?:we'll|we will|we(?:'re| are) going to|let'?s|let us)${ADVERB} (?:use|keep(?! going| it simple)|store|drop|pick|choose)
   (?:we're|we are|i'm|i am) (?:going with|sticking with|switching to|moving to|choosing)
@@ -46,7 +47,8 @@ export const FAILED = cue(
   ^(?:that|this|it) (?:\w+ ){0,2}?(?:failed|${DOES_NOT} ${HELP})
   (?:i|we)(?:'ve)?(?: have| had| also| first| already| then){0,2} (?:tried|attempted|considered|experimented with)${DOUBT}
   ${DOES_NOT} ${HELP}(?<!\b(?:that|which|when|if|why) .{0,45})
-  would (?:break|be (?:overkill|risky|too \w+))
+  (?:first|earlier|previous|initial) (?:attempt|try|approach)(?=.*\b(?:too|failed|broke|not|didn't)\b)|so (?:i|we) (?:dropped|abandoned|reverted)
+  so that's not it|would (?:break|be (?:overkill|risky|too \w+))
   made no difference|had no effect|made (?:it|things) worse|no luck|red herring|a dead end|failed because(?<!(?:tests?|build|ci|checks?|lint) failed because)
   ruled? (?:\w+ )?out|gave up on|(?:i|we) (?:abandoned|reverted)|disprove[ds]?|backed out|rolled (?:it|that) back
   (?:not|(?:is|was|are|were)n't) the (?:real |root |actual )?(?:cause|problem|culprit|issue|reason|bottleneck)
@@ -64,6 +66,7 @@ export const LATER = cue(
   (?:not|\w+n't) (?:\w+ ){0,2}yet(?<!\b(?:that|which|when|if) .{0,40})|yet to|remains? to be|left to do|what(?:'s| is) left|what remains
   next (?:steps?|thing|task) (?:is|are|will|would)
   (?:as|for|in|to) a (?:\w+ )?follow[ -]?up|(?:for|until) later|(?:is|are|was) (?:deferred|postponed)|future enhancement
+  (?:i|we)(?: have not| haven't|'ve not) (?:fixed|added|written|implemented|tested|run|done|committed|pushed|started|finished)
   tomorrow|next session`,
   /^(?:далее|дальше|осталось|следующ)|下一步|接下来|待办|次は|次のステップ|다음 단계/i,
 )

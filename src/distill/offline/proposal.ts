@@ -1,0 +1,49 @@
+import { RECOMMENDS } from './cues/claims.ts'
+import { type Passage, passagesOf } from './passages.ts'
+import { isQuestion, joined, withoutFiller } from './sentences.ts'
+
+/** A reply, read as something that the user may say yes to or pick from. */
+export interface Proposal {
+  passages: Passage[]
+  /** The question that it ends on. */
+  question: string
+  /** The sentence in which the agent recommends something. */
+  advice: string
+}
+
+export interface Option {
+  text: string
+  /** It was one of several ways to go, rather than one of several things to do. */
+  exclusive: boolean
+  reason?: string
+}
+
+const SHORT_NAME = 50
+
+export const withoutRecommended = (text: string): string => text.replace(/ ?\(recommended\)/i, '')
+
+export function proposalIn(reply: string): Proposal {
+  const passages = passagesOf(reply, (lead) => !RECOMMENDS.test(lead))
+  const sentences = passages.flatMap((passage) => passage.sentences.map(withoutFiller))
+  return {
+    passages,
+    question: sentences.slice(-3).findLast(isQuestion) ?? '',
+    advice: sentences.findLast((sentence) => RECOMMENDS.test(sentence) && !isQuestion(sentence)) ?? '',
+  }
+}
+
+/** The option with this number or letter: its name, its first words if the name says little, and why it was advised. */
+export function optionOf({ passages, question, advice }: Proposal, marker: string): Option | undefined {
+  const marked = passages.filter((passage) => passage.marker === marker.toUpperCase())
+  const option = marked.findLast(({ alternative }) => alternative) ?? marked.at(-1)
+  if (!option) return undefined
+  const under = option.kind === 'heading' ? passages[passages.indexOf(option) + 1] : undefined
+  const [name = '', more] = [...option.sentences, ...(under && !under.marker ? under.sentences : [])]
+  const text = more && name.length < SHORT_NAME ? joined(name, more) : name.replace(/(?<=.{40}); .*/, '')
+  const advised = advice.split(/\W+/).includes(marker.toUpperCase())
+  return {
+    text: withoutRecommended(text).replace(/\.$/, ''),
+    exclusive: option.alternative || /\b(?:which|prefer)/i.test(question),
+    reason: advised ? /(?:\b(?:because|since):?| [-–—]) (.{10,140}?)(?:[;.] |\.?$)/.exec(advice)?.[1] : undefined,
+  }
+}
