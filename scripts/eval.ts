@@ -24,11 +24,13 @@ interface Outcome {
 function outcomesOf({ transcript, facts }: LabelledSession, scratch: string): Outcome[] {
   const path = join(scratch, 'session.jsonl')
   writeFileSync(path, transcript)
+  // With no configuration in reach, no model is called and no pattern of the user's changes the score.
+  const env = { PATH: process.env.PATH, HOME: scratch, USERPROFILE: scratch }
   const dialogue = dialogueOf(transcript.toString())
   return BUDGETS.flatMap((budget) => {
-    const distill = [CLI, 'distill', path, '--budget', String(budget), '--llm', 'none']
+    const distill = [CLI, 'distill', path, '--budget', String(budget)]
     const briefs = {
-      baton: execFileSync(process.execPath, distill, { cwd: scratch, encoding: 'utf8' }),
+      baton: execFileSync(process.execPath, distill, { cwd: scratch, env, encoding: 'utf8' }),
       turns: turns(dialogue, budget),
       tail: tail(dialogue, budget),
     }

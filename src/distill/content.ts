@@ -9,14 +9,15 @@ const HOUSEKEEPING = new Set(
 )
 const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
-const OWN_PROGRAM = /(?:^|[;&|(!]\s*)(?:\S*[/\\])?(?:git[- ])?baton(?:\s|$)/
+const OWN_PROGRAM = /(?:^|[;&|(!] ?)(?:[\w.:~/\\-]{0,200}[/\\])?(?:git[- ])?baton(?:\s|$)/
 const GREETING =
   /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?: [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
 
 const isWork = (entry: Entry) => entry.kind === 'edit' || entry.kind === 'commit' || entry.kind === 'plan'
-const runsBaton = (entry: Entry) => entry.kind === 'command' && OWN_PROGRAM.test(entry.command)
+const runsBaton = (entry: Entry) =>
+  entry.kind === 'command' && entry.command.includes('baton') && OWN_PROGRAM.test(entry.command)
 
 function asksNothing({ text }: Prompt): boolean {
   const said = text.trim()

@@ -21,6 +21,9 @@ const FAILURES_AFTER = 1500
 const FILES_AFTER = 2000
 const MORE_FILES_AFTER = 7000
 
+/** The heading says as much. */
+const LABEL = /^(?:decision|decided|dead end|next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) (?=\S)/i
+
 function insertAfter(order: Statement[], characters: number, added: readonly Statement[]): void {
   let size = 0
   const at = order.findIndex(({ text }) => {
@@ -32,7 +35,7 @@ function insertAfter(order: Statement[], characters: number, added: readonly Sta
 
 function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item {
   const isRemark = section === 'Progress' && speaker === 'user'
-  return { section, text: oneLine(isRemark ? `User: ${text}` : text), turn, speaker, rank }
+  return { section, text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '')), turn, speaker, rank }
 }
 
 /** The goal or, where that is missing or as empty as "set it up", the first thing that the user said. */
@@ -40,7 +43,7 @@ function titleOf(kept: readonly Statement[]): string {
   const telling = kept.filter(({ text, terms }) => terms.length > 1 || !/\b(?:it|this|that)\b/.test(text))
   const best =
     telling.find(({ section }) => section === 'Goal') ?? telling.find(({ speaker }) => speaker === 'user') ?? kept[0]
-  return best ? oneLine(best.text).replace(/[.。]$/, '') : 'Untitled session'
+  return best ? oneLine(best.text).replace(/(?<=.)[.。]$/, '') : 'Untitled session'
 }
 
 /** Distils a redacted conversation with no model. The same input always gives the same summary. */

@@ -7,7 +7,7 @@ import { isForeign, termsOf } from './terms.ts'
 import { USER } from './weights.ts'
 
 const YES =
-  /^(?:(?:yes|yeah|yep|yup|y|sure|ok(?:ay)?|please|do it|do that|go ahead|go for it|let'?s (?:go|do (?:it|that|this))|(?:sounds|looks|all) (?:good|great|right)|lgtm|agreed|exactly|(?:it'?s )?perfect|do|sí|si|sim|vale|oui|ja|да|好的?|是的?|可以|はい|お願いします|네)(?:[\s,.!，。、！]+|$))+/i
+  /^(?:(?:yes|yeah|yep|yup|y|sure|ok(?:ay)?|please|do it|do that|go ahead|go for it|let'?s (?:go(?! with| for)|do (?:it|that|this))|(?:sounds|looks|all) (?:good|great|right)|lgtm|agreed|exactly|(?:it'?s )?perfect|do|sí|si|sim|vale|oui|ja|да|好的?|是的?|可以|はい|お願いします|네)(?:[\s,.!，。、！]+|$))+/i
 const NO = /^(?:no|nope|nah|non|nein|não|нет|不要?|いいえ)(?:[\s,]+(?:thanks|thank you|don'?t))?[.!。]?$/i
 const MARKER = '(?:[1-9]|[A-E]|(?<=(?:option|with|do) )[a-e](?=[.,!]|$))'
 const PICK = new RegExp(

@@ -9,7 +9,7 @@ const LEAD_UP = 3
 
 const RULE_CLAUSE = /(?<=\S{3})(?:[,;]|,? and|,? but| [-–—]) (?=(?:never|always|don['’]?t|do not) )/i
 
-const isRule = ({ text }: Statement) => RULE.test(text.slice(0, 24))
+const isRule = ({ text }: Statement) => RULE.test(text.slice(0, RULE_CLAUSE.exec(text)?.index).slice(0, 24))
 const isVoid = ({ text, terms }: Statement) => terms.length < 2 && CHORE.test(text) && !/\S \S/.test(text)
 const couldBeGoal = (said: Statement) =>
   said.section === 'Goal' ||

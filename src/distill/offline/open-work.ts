@@ -15,7 +15,6 @@ const MAX_STEPS = 40
 const LAPSES_AFTER = 3
 const PUT_OFF = /\b(?:follow[ -]?up|later|deferred|postponed|future|to-?do)\b/i
 const INTENDS = /^(?:now,? |first,? )?(?:let me(?! know)|I'll|I will) /i
-const LABEL = /^(?:next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) /i
 const STEP_WORDS = termsOf('todo remaining tomorrow later left')
 
 const isErrand = (text: string) =>
@@ -85,8 +84,7 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
     if (said.section !== 'Next steps') return said
     const lapsed =
       said.turn < lapsedBefore && said.speaker === 'agent' && !PUT_OFF.test(said.text) && !todos.includes(said)
-    if (!steps.has(said) || lapsed || wasDone(said, all.slice(at + 1))) return []
-    return statement(said.section, said.text.replace(LABEL, ''), said.weight, said)
+    return !steps.has(said) || lapsed || wasDone(said, all.slice(at + 1)) ? [] : said
   })
   return [...kept, ...open]
 }

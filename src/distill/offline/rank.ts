@@ -9,7 +9,15 @@ const FEW = 20
 
 const SECTION_FACTOR: Partial<Record<Section, number>> = { Goal: 4, 'Next steps': 1.2 }
 /** What an instruction or a decision is worth for being one, however plain its words. */
-const BINDING_WORTH = 2
+const OWN_WORTH: Record<Section, number> = {
+  Goal: 2,
+  'Next steps': 4,
+  Instructions: 3,
+  Decisions: 6,
+  'Dead ends': 4,
+  Progress: 0,
+  Context: 0,
+}
 /** The share of its worth that a term keeps each time it is used. */
 const REUSED = 0.4
 /** Each item taken from a turn makes the next from it promise this much less, which spreads items over the session. */
@@ -34,7 +42,6 @@ function worthOfTerms(statements: readonly Statement[]): Map<string, number> {
   return worth
 }
 
-const isBackground = ({ section }: Statement) => section === 'Progress' || section === 'Context'
 const voiceOf = ({ turn, speaker }: Statement) => `${speaker} ${turn}`
 
 /** A short report that a request was met is news, although it has the request's words. */
@@ -50,7 +57,7 @@ export function ranked(statements: readonly Statement[]): Statement[] {
   const worth = worthOfTerms(statements)
   const taken = new Map<string, number>()
   function score(said: Statement, promise: number): number {
-    const gain = said.terms.reduce((sum, term) => sum + (worth.get(term) ?? 0), isBackground(said) ? 0 : BINDING_WORTH)
+    const gain = said.terms.reduce((sum, term) => sum + (worth.get(term) ?? 0), OWN_WORTH[said.section])
     return (promise * gain) / (1 + CROWDING * (taken.get(voiceOf(said)) ?? 0))
   }
 

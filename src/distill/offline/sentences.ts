@@ -40,14 +40,14 @@ export function joined(first: string, second: string): string {
 
 const SHELL = /\$[{(A-Z].* (?:>>|\||&&) | (?:>>|\||&&) .*\$[{(A-Z]/
 const OUTPUT =
-  /^(?:[$❯>#]\s|at \S+[ :(]|-{3} |[{}[\]]|<\/?\w+[ >]|\S+:\d+(?::\d+)?(?:: |$)|File "|Traceback |(?:FAIL|PASS|npm ERR!)(?:\s|$)|\d{2,4}[-/:]\d\d[-/:]\d\d)/
+  /^(?:[$❯>#]\s|at \S+(?: \(|:\d)|-{3} |[{}\]]|\[[\d{"]|<\/?\w+[ >]|\S+:\d+(?::\d+)?(?:: |$)|File "|Traceback |(?:FAIL|PASS|npm ERR!)(?:\s|$)|\d{2,4}[-/:]\d\d[-/:]\d\d)/
 
 /** False for logs, stack traces and source code that were pasted with no fence. */
 export function isProse(line: string): boolean {
   const bare = line.replace(/`[^`]*`|https?:\S+|\[REDACTED\]/g, 'x')
   if (OUTPUT.test(bare) || SHELL.test(bare.slice(0, 200)) || (/[{};]$/.test(bare) && /[=(){}]/.test(bare))) return false
   return (
-    (bare.match(/[{}[\]=<>|\\_;$#*+^~\d/]/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) &&
+    (bare.match(/[{}[\]=<>|\\;$#*+^~]|\b\d+\b/g)?.length ?? 0) <= Math.max(6, bare.length * 0.25) &&
     /[a-z\u00c0-\u1fff\u3040-\ud7af]/i.test(bare)
   )
 }
