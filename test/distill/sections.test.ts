@@ -246,6 +246,17 @@ describe('next steps', () => {
     expect(summary['Next steps']).toEqual(['Write the README'])
   })
 
+  test('drop a todo that was done but never ticked, and keep what remains', () => {
+    const todos = { kind: 'todos', todos: [{ text: 'Fix add()', status: 'active' }] }
+    const summary = sections([
+      'Repair the maths',
+      todos,
+      edit('math.js'),
+      'Fixed add() in math.js; subtract() remains.',
+    ])
+    expect(summary).toMatchObject({ 'Next steps': ['subtract() remains.'], Progress: ['Fixed add() in math.js.'] })
+  })
+
   test('hold open todos and a request that got no answer', () => {
     const todos = [
       { text: 'Parse headers', status: 'done' },

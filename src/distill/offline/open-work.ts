@@ -34,15 +34,15 @@ function openTodos(turns: readonly Turn[], clean: Clean): Statement[] {
   )
 }
 
-function wasDone(step: Statement, later: readonly Statement[]): boolean {
+function wasDone(step: Statement, later: readonly Statement[], isTodo: boolean): boolean {
   const terms = step.terms.filter((term) => !STEP_WORDS.includes(term))
   return later.some(
     (said) =>
       said.speaker === 'agent' &&
-      (said.turn > step.turn || step.speaker === 'user' || said.section === 'Context') &&
+      (said.turn > step.turn || isTodo || step.speaker === 'user' || said.section === 'Context') &&
       (said.section === 'Progress' || said.section === 'Context') &&
       shareIn(terms, said.terms) >= 0.6 &&
-      (/^(?:Commit|Done)\b/.test(said.text) || ACCOMPLISHED.test(said.text)) &&
+      (said.text.startsWith('Commit') || ACCOMPLISHED.test(said.text)) &&
       !/\bnot\b|n't\b/.test(said.text),
   )
 }
@@ -71,7 +71,7 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
     turns.filter(({ entries }) => entries.some(({ kind }) => kind === 'edit' || kind === 'commit')).at(-LAPSES_AFTER)
       ?.number ?? 0
   const todos = openTodos(turns, clean)
-  const all = [...statements, ...todos].sort((a, b) => a.turn - b.turn)
+  const all = [...todos, ...statements].sort((a, b) => a.turn - b.turn)
   const steps = new Set(all.filter(({ section }) => section === 'Next steps').slice(-MAX_STEPS))
   const kept = all.flatMap((said, at): Statement | [] => {
     if (unanswered && said.turn === last.number && said.section === 'Instructions' && !RULE.test(said.text)) {
@@ -84,7 +84,7 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
     if (said.section !== 'Next steps') return said
     const lapsed =
       said.turn < lapsedBefore && said.speaker === 'agent' && !PUT_OFF.test(said.text) && !todos.includes(said)
-    return !steps.has(said) || lapsed || wasDone(said, all.slice(at + 1)) ? [] : said
+    return !steps.has(said) || lapsed || wasDone(said, all.slice(at + 1), todos.includes(said)) ? [] : said
   })
   return [...kept, ...open]
 }

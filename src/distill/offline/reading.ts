@@ -55,7 +55,7 @@ function sectionOf(sentence: string): Section | undefined {
 }
 
 const CLAUSE_BREAK =
-  /(?:,? so |; (?:so )?|, (?:and|but) )(?=(?:I|we|let's|next|never|don't|do not|always)\b)|, (?=(?:never|don't|do not|always) )/i
+  /(?:,? so |; (?:so )?|, (?:and|but) )(?=(?:I|we|let's|next|never|don't|do not|always)\b)|; |, (?=(?:never|don't|do not|always) )/i
 
 /** "X failed, so we chose Y" is a dead end and a decision. */
 function clausesOf(sentence: string): string[] {
@@ -64,7 +64,9 @@ function clausesOf(sentence: string): string[] {
   const first = sentence.slice(0, split.index)
   const second = sentence.slice(split.index + split[0].length)
   const [before, after] = [sectionOf(first), sectionOf(second)]
-  return before && after && before !== after ? [`${first}.`, second] : [sentence]
+  return after && before !== after && (before || (after === 'Next steps' && ACCOMPLISHED.test(first)))
+    ? [`${first}.`, second]
+    : [sentence]
 }
 
 /** Whether a sentence with no section of its own is needed to make sense of the one before it, or needs that one. */

@@ -19,9 +19,9 @@ const EVERYDAY =
   say see seem something step successfully summary sur tak thing think tri try two updat us use used using verify want way well work`)
 
 const WORD =
-  /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+|(?:--?)?[\w\u00c0-\u0dff\u1e00-\u1fff]+(?:['’./-][\w\u00c0-\u0dff]+)*/g
+  /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+|(?:--?)?[\w\u00c0-\u0dff\u1e00-\u1fff]+(?:['’./-][\w\u00c0-\u0dff]+)*(?:\(\))?/g
 const UNSPACED = /^[\u0e00-\u0e7f\u3040-\ud7af]/
-const NAME = /[a-z][A-Z]|[_./]|^--|\d|^[A-Z]{3,}$/
+const NAME = /[a-z][A-Z]|[_./(]|^--|\d|^[A-Z]{3,}$/
 
 /** Marks a term as an identifier, a path, a flag or a number. */
 const EXACT = '`'
@@ -35,7 +35,7 @@ const stem = (word: string) =>
 function termsOfWord(word: string): string[] {
   // Scripts written without spaces are compared by pairs of characters.
   if (UNSPACED.test(word)) return Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2))
-  const lower = word.toLowerCase().replace('’', "'")
+  const lower = word.toLowerCase().replace('’', "'").replace('()', '')
   if (GRAMMAR.has(lower) || (word.length < 2 && !/\d/.test(word))) return []
   if (NAME.test(word)) return [EXACT + (/\.\w+$/.test(lower) ? lower.slice(lower.lastIndexOf('/') + 1) : lower)]
   return lower.split('-').flatMap((part) => {

@@ -40,7 +40,7 @@ export const LACKS_SUBJECT: Cue = {
 
 export const RULE = cue(
   raw`
-  ^never|always|do not|don'?t|avoid|no more|stop \w+ing|prefer|only (?:use|ever)|(?:important|rule|remember)(?=:)
+  ^never(?! mind)|always|do not|don'?t|avoid|no more|stop \w+ing|prefer|only (?:use|ever)|(?:important|rule|remember)(?=:)
   ^no (?:uses|use|toques)|nunca|siempre|sempre|não use|jamais|toujours|n'utilise|niemals|immer
   (?:never|always|do not|don'?t|avoid)(?<=(?:[,;:.-]|please|and|but|also|just|you|we|must|to) (?:do )?[\w']+)(?! (?:know|think|see|understand|have|get|remember|\w+[^su]s|\w{3,}ed)\b)
   must(?:n't)?(?! have been)|should(?<!there should)(?: not|n't| only| never| always)
