@@ -5,10 +5,13 @@ import type { Clone } from '../memory/clone.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
 import { install } from '../setup/install.ts'
+import type { InitOptions } from '../setup/step.ts'
+import { chooseRemote } from '../setup/steps/sharing.ts'
 import { outcomesReport } from './outcomes.ts'
 import type { Arguments } from './shell/arguments.ts'
 import type { Action } from './shell/command.ts'
-import { canAsk } from './shell/confirm.ts'
+import { ask, canAsk } from './shell/confirm.ts'
+import { print } from './shell/terminal.ts'
 
 function givenLlm(args: Arguments): string | undefined {
   const llm = args.text('llm')
@@ -31,13 +34,28 @@ async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<strin
   return answer === 'none' ? undefined : answer
 }
 
+/** --yes answers no offer to share: only --share or a person may turn that on. */
+function sharingOf(args: Arguments, clone: Clone): InitOptions['sharing'] {
+  const typed = args.text('share')
+  return {
+    remote: typed === undefined ? undefined : chooseRemote(clone, typed),
+    tell: (text) => (args.flag('json') ? process.stderr.write(`${text}\n`) : print(`${text}\n\n`)),
+    ask: canAsk(args) && !args.flag('yes') ? ask : undefined,
+  }
+}
+
 export const init: Action = async (args) => {
   const named = [...new Set(args.texts('agent'))].map(harnessNamed)
   const llm = givenLlm(args)
   const clone = await openClone()
   const agents = named.length > 0 ? named : await defaultAgents(clone.repo)
   const team = args.flag('team')
-  const outcomes = await install(clone, { agents, team, llm: llm ?? (await offerLlm(args, clone)) })
+  const outcomes = await install(clone, {
+    agents,
+    team,
+    sharing: sharingOf(args, clone),
+    llm: llm ?? (await offerLlm(args, clone)),
+  })
 
   const labels = agents.map(({ label }) => label).join(', ')
   function headline(changed: boolean, failed: boolean): string {

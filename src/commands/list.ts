@@ -1,6 +1,8 @@
 import { takeIn } from '../memory/intake.ts'
+import { notFetched } from '../memory/sync/state.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { listSessions } from '../sessions/recall/list.ts'
+import { addWarning } from '../warnings.ts'
 import type { Action } from './shell/command.ts'
 import { filterOf } from './shell/filter.ts'
 import { columns, paint, shortTime } from './shell/terminal.ts'
@@ -18,5 +20,7 @@ export const list: Action = async (args) => {
     paint(status === 'pending' ? 'yellow' : 'dim', status),
     title,
   ])
-  return { json: sessions, text: columns(rows) || 'No sessions found.', page: true }
+  const unfetched = notFetched(clone)
+  if (unfetched && (rows.length > 0 || args.flag('json'))) addWarning(unfetched)
+  return { json: sessions, text: columns(rows) || unfetched || 'No sessions found.', page: true }
 }

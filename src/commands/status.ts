@@ -27,5 +27,5 @@ export const status: Action = async () => {
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],
   ]
   const table = columns(rows.map(([label = '', value = '']) => [paint('dim', label), value]))
-  return { json: state, text: `${table}\n\n${nextStep(state)}` }
+  return { json: state, text: `${table}\n\n${state.notFetched ?? nextStep(state)}` }
 }

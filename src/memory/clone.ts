@@ -5,6 +5,7 @@ import { type GitSettings, setting } from '../git/settings.ts'
 import type { Redactor } from '../redact.ts'
 import { oneLine } from '../text.ts'
 import type { Draft } from './draft.ts'
+import type { Tombstone } from './forget/tombstone.ts'
 
 /** Brings derived files up to date with the facts that changed. The result may depend only on the draft's files. */
 export type Renderer = (draft: Draft, changedPaths: readonly string[]) => void | Promise<void>
@@ -18,6 +19,8 @@ export interface Clone {
   redact: Redactor
   /** Renders `intents/`. It is handed in because the memory knows nothing of workflows. */
   renderIntents: Renderer
+  /** Removes the copies of purged records that the layers above keep on this machine. */
+  dropLocalCopies(purged: readonly Tombstone[]): Promise<void>
 }
 
 export interface Person {

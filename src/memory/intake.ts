@@ -9,8 +9,6 @@ import { MEMORY_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
 import { inspect, trackingRef } from './source.ts'
 
-export { sharedRemote } from './source.ts'
-
 export interface IntakeOptions {
   /** Move no ref and wait on no signer, as hooks and reports must. The result still includes what was fetched. */
   readOnly?: boolean

@@ -10,7 +10,7 @@ export const FACT_REMOVED = 'memory.removed'
 export const DIARY_ENTRY = 'diary.entry'
 export const DECISION_RECORDED = 'decision.recorded'
 
-const Text = z.object({ text: Line })
+export const Text = z.object({ text: Line })
 const Removal = z.object({ target: Identifier })
 const DecisionData = z.object({
   text: Line,

@@ -54,6 +54,7 @@ export async function commitChange(clone: Clone, change: Change): Promise<Snapsh
     const draft = new Draft(clone, base)
     const description = await change(draft)
     if (!description || draft.edits.size === 0) return base
+    if (draft.forgotten().size > 0) (await import('./forget/hide.ts')).eraseFromEdits(draft)
     if (format === undefined) for (const [path, text] of Object.entries(FOUNDING_FILES)) draft.write(path, text)
 
     const objects = new NewObjects(clone.repo, clone.settings)

@@ -1,8 +1,9 @@
 import { HARNESSES } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
-import { sharedRemote } from '../memory/intake.ts'
 import { storedSessions } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { sharedRemote } from '../memory/source.ts'
+import { notFetched } from '../memory/sync/state.ts'
 import { currentSession } from './current.ts'
 import { type Position, positionOf } from './flow/position.ts'
 import { lastFired } from './hooks/fired.ts'
@@ -27,6 +28,8 @@ export interface Status {
   remote: string | null
   /** Where the caller's workflow stands, or null. */
   workflow: Position | null
+  /** Why this clone cannot tell what memory its remote has, or null. */
+  notFetched: string | null
 }
 
 export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status> {
@@ -45,5 +48,6 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     problems: readProblems(repo).length,
     remote: sharedRemote(clone) ?? null,
     workflow: (await positionOf(memory, currentSession(repo))) ?? null,
+    notFetched: notFetched(clone) ?? null,
   }
 }

@@ -8,10 +8,20 @@ import { logCheck } from './checks/log.ts'
 import { memoryCheck } from './checks/memory.ts'
 import { programCheck } from './checks/program.ts'
 import { queueCheck } from './checks/queue.ts'
+import { sharingCheck } from './checks/sharing.ts'
 import { transcriptsCheck } from './checks/transcripts.ts'
 
 /** In the order in which they are shown and fixed. */
-const CHECKS: Check[] = [configCheck, programCheck, agentsCheck, transcriptsCheck, memoryCheck, queueCheck, logCheck]
+const CHECKS: Check[] = [
+  configCheck,
+  programCheck,
+  agentsCheck,
+  transcriptsCheck,
+  memoryCheck,
+  queueCheck,
+  sharingCheck,
+  logCheck,
+]
 
 export type Diagnosis = Finding & { check: string }
 

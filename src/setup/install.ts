@@ -8,10 +8,11 @@ import { agentFiles } from './steps/agent-files.ts'
 import { agentNotes } from './steps/agent-notes.ts'
 import { gitSettings } from './steps/git-settings.ts'
 import { launcher } from './steps/launcher.ts'
+import { sharingStep } from './steps/sharing.ts'
 import { watching } from './steps/watching.ts'
 
 /** `init` runs these in order, and `uninstall` in reverse. */
-const STEPS: Step[] = [launcher, agentFiles, gitSettings, agentNotes, watching]
+const STEPS: Step[] = [sharingStep, launcher, agentFiles, gitSettings, agentNotes, watching]
 
 export async function install(clone: Clone, options: InitOptions): Promise<Outcome[]> {
   const manifest = new Manifest(localPath(clone.repo))

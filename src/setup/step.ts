@@ -16,6 +16,14 @@ export interface InitOptions {
   agents: readonly Harness[]
   team: boolean
   llm?: string
+  sharing?: {
+    /** The remote to share with, if that was asked for. */
+    remote?: string
+    /** Says something at once, before the step acts. */
+    tell(text: string): void
+    /** Missing where nobody can answer. */
+    ask?(question: string): Promise<boolean>
+  }
 }
 
 export interface Installation extends InitOptions {

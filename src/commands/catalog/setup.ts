@@ -8,6 +8,7 @@ export const SETUP_COMMANDS: Command[] = [
     example: 'baton init --team',
     options: {
       '--agent <agent>': 'Set up this agent; repeat it for more. By default, those that are installed',
+      '--share [remote]': 'Share the memory with this remote (by default origin) on every git push',
       '--team': 'Also write the files to commit, so that teammates get the hooks',
       '--llm <llm>': 'Distil sessions with this model, or with none',
       ...YES,

@@ -1,4 +1,4 @@
-import type { Command } from '../shell/command.ts'
+import { type Command, YES } from '../shell/command.ts'
 
 export const SYNC_COMMANDS: Command[] = [
   {
@@ -11,5 +11,14 @@ export const SYNC_COMMANDS: Command[] = [
       '--timeout <seconds>': 'Give up after this long. By default, when the remote is silent for 20 seconds',
     },
     load: () => import('../sync.ts').then((m) => m.sync),
+  },
+  {
+    name: 'forget',
+    operands: '<...name-id-or-text>',
+    summary: 'Take back a session, a decision or a memory line, for everyone',
+    group: 'Share and review',
+    example: 'baton forget calm-teal-otter --purge',
+    options: { '--purge': "Also take it out of the memory's history, here and on the remote", ...YES },
+    load: () => import('../forget.ts').then((m) => m.forget),
   },
 ]

@@ -1,8 +1,9 @@
 import { decodeText, parseJson } from '../../text.ts'
 import { linesOfLog, logOfLines } from '../merge/logs.ts'
-import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder } from '../paths.ts'
+import { inferredDecisionId } from '../mint.ts'
+import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder, SESSIONS } from '../paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED } from '../records.ts'
-import { dropItems, itemId } from './items.ts'
+import { dropItems } from './items.ts'
 import { openingsOf, quotable, withoutQuotes } from './quotes.ts'
 import type { Tombstone } from './tombstone.ts'
 import { sessionOfPath, Wording } from './wording.ts'
@@ -12,6 +13,9 @@ const isFields = (value: unknown): value is Fields => typeof value === 'object' 
 
 /** Someone wrote these on purpose, so they outlive the session in which that happened. */
 export const OWN_RECORDS: unknown[] = [FACT_ADDED, DIARY_ENTRY, DECISION_RECORDED]
+
+/** The folders that hold the facts that it can change. */
+export const ERASABLE = ['audit', INTENTS, SESSIONS]
 
 const MAX_DEPTH = 32
 
@@ -76,7 +80,7 @@ export class Eraser {
 
   private eraseItems(session: string, file: string): string {
     return dropItems(file, (text) => {
-      const id = itemId(session, text)
+      const id = inferredDecisionId(session, text)
       if (this.ids.has(id)) return true
       if (withoutQuotes(text, this.quotes) === text) return false
       this.quotingItems.set(id, { id, session, purged: true })

@@ -29,15 +29,18 @@ function versionsIn(commits: readonly PastCommit[]): FileVersion[] {
   return [...byPath].flatMap(([path, oids]) => [...oids].map((oid) => ({ path, oid })))
 }
 
-function eraserFor(repo: Repo, versions: readonly FileVersion[], purged: readonly Tombstone[]): Eraser {
+function wordingIn(repo: Repo, versions: readonly FileVersion[], purged: readonly Tombstone[]): Wording {
   const wording = new Wording(purged)
   const holders = versions.filter(({ path }) => wording.wants(path))
   for (const batch of inBatches(repo, holders, LIMITS.recordBytes)) {
     for (const [{ path }, bytes] of batch) wording.gather(path, bytes)
     if (!holders.some(({ path }) => wording.wants(path))) break
   }
-  return new Eraser(purged, wording)
+  return wording
 }
+
+export const wordingInHistory = (repo: Repo, tip: string, forgotten: readonly Tombstone[]): Wording =>
+  wordingIn(repo, versionsIn(readHistory(repo, tip)), forgotten)
 
 /** A batch at a time, the versions that must change, with what is left of each. */
 function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser) {
@@ -54,7 +57,8 @@ function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser)
 /** Whether the commits of `tip`, beyond those of a history known to be clean, hold any of these records. */
 export function holdsAny(repo: Repo, tip: string, clean: string, purged: readonly Tombstone[]): boolean {
   const versions = versionsIn(readHistory(repo, tip, clean))
-  for (const found of erasures(repo, versions, eraserFor(repo, versions, purged))) if (found.length > 0) return true
+  const eraser = new Eraser(purged, wordingIn(repo, versions, purged))
+  for (const found of erasures(repo, versions, eraser)) if (found.length > 0) return true
   return false
 }
 
@@ -111,7 +115,7 @@ export async function rewriteWithout(
   assertWholeHistory(repo, tip)
   const history = readHistory(repo, tip)
   const versions = versionsIn(history)
-  const eraser = eraserFor(repo, versions, purged)
+  const eraser = new Eraser(purged, wordingIn(repo, versions, purged))
   const replacements = new Map<string, string | undefined>()
   for (const batch of erasures(repo, versions, eraser)) {
     const written = writeBlobs(

@@ -1,23 +1,7 @@
-import type { Summary } from '../../summary.ts'
 import { oneLine } from '../../text.ts'
-import { derivedId } from '../mint.ts'
 
 /** What stands where purged text was quoted. */
 export const PURGED = '[purged]'
-
-/** An item has no id in its session's file, so every clone derives one. A title gets its id in the same way. */
-export const itemId = (session: string, text: string): string => derivedId('decision.inferred', session, oneLine(text))
-
-/** The summary as it may be stored: what was forgotten is not captured again. */
-export function withoutForgottenItems<Kept extends Summary>(name: string, summary: Kept, forgotten: Set<string>): Kept {
-  if (forgotten.size === 0) return summary
-  const isForgotten = (text: string) => forgotten.has(itemId(name, text))
-  return {
-    ...summary,
-    title: isForgotten(summary.title) ? PURGED : summary.title,
-    items: summary.items.filter(({ text }) => !isForgotten(text)),
-  }
-}
 
 const ITEM_LINE = /^- (.*?)(?:<!-- t\d+ \w+ r\d+ -->\s*)?$/s
 
@@ -42,8 +26,9 @@ export function dropItems(file: string, goes: (text: string) => boolean): string
     if (line.startsWith('- ')) return []
     return line.startsWith('#') ? `# ${PURGED}` : `title: "${PURGED}"`
   })
-  const text = kept.join('\n')
-  return text === file
-    ? file
-    : text.replace(/^## .*\n\n(?=## )/gm, '').replace(/(?<=^- .*\n)\n## .*\n$(?!\n)|^## .*\n$(?!\n)/m, '')
+  if (kept.join('\n') === file) return file
+  // Empty sections go too, so that the file is what a new capture would write.
+  const [head = '', ...sections] = kept.join('\n').split(/^(?=## )/m)
+  const left = sections.map((section) => `${section.trimEnd()}\n`).filter((section) => /\n./.test(section))
+  return head + left.join('\n')
 }

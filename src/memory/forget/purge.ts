@@ -39,5 +39,5 @@ export async function finishPurges(clone: Clone): Promise<void> {
     await untilSwapped(clone, () => rewriteLocally(clone, asked))
     strikeOff(clone.repo, 'rewrite', asked)
   }
-  sweepPurged(clone)
+  await sweepPurged(clone)
 }

@@ -12,7 +12,7 @@ import { purgesBeyond, readTombstones } from './tombstone.ts'
 const NOTES_REF = 'refs/notes/baton'
 
 /** Once the memory has a purge, removes what else in this clone may hold the text. Notes are rendered again later. */
-export function sweepPurged(clone: Clone): void {
+export async function sweepPurged(clone: Clone): Promise<void> {
   const { repo } = clone
   const pending = pendingPurges(repo, 'sweep')
   if (pending.length === 0) return
@@ -22,5 +22,6 @@ export function sweepPurged(clone: Clone): void {
   for (const ref of [NOTES_REF, REWRITE_REF]) deleteRef(repo, ref)
   for (const ref of [MEMORY_REF, trackingRef(clone)]) emptyReflog(repo, ref)
   clearCache(repo)
+  await clone.dropLocalCopies(due)
   strikeOff(repo, 'sweep', due)
 }

@@ -1,8 +1,9 @@
 import { decodeText, oneLine } from '../../text.ts'
 import { parseEvent } from '../event.ts'
+import { inferredDecisionId } from '../mint.ts'
 import { isLogPath, isSessionPath } from '../paths.ts'
 import { withReason } from '../records.ts'
-import { itemId, itemOn, titleOn } from './items.ts'
+import { itemOn, titleOn } from './items.ts'
 import type { Tombstone } from './tombstone.ts'
 
 export const sessionOfPath = (path: string): string | undefined =>
@@ -14,6 +15,8 @@ export class Wording {
   readonly texts = new Set<string>()
   /** Of whole sessions, by name. */
   readonly sessions = new Map<string, Set<string>>()
+  /** Of everything, by id. */
+  readonly said = new Map<string, Set<string>>()
   private readonly ids: Set<string>
   private readonly holders: Set<string>
   private readonly unseen: Set<string>
@@ -36,10 +39,17 @@ export class Wording {
     else if ([...this.unseen].some((id) => bytes.includes(id))) this.gatherEvents(decodeText(bytes))
   }
 
+  private add(id: string, text: string, isSession = false): void {
+    const said = (this.said.get(id) ?? new Set<string>()).add(text)
+    this.said.set(id, said)
+    if (isSession) this.sessions.set(id, said)
+    else this.texts.add(text)
+  }
+
   private gatherSession(name: string, file: string): void {
     for (const text of file.split('\n').flatMap((line) => itemOn(line) ?? titleOn(line) ?? [])) {
-      if (this.ids.has(name)) this.sessions.set(name, (this.sessions.get(name) ?? new Set<string>()).add(text))
-      if (this.ids.has(itemId(name, text))) this.texts.add(text)
+      if (this.ids.has(name)) this.add(name, text, true)
+      if (this.ids.has(inferredDecisionId(name, text))) this.add(inferredDecisionId(name, text), text)
     }
   }
 
@@ -47,8 +57,9 @@ export class Wording {
     for (const { id, data } of log.split('\n').flatMap((line) => parseEvent(line) ?? [])) {
       if (!this.unseen.delete(id) || typeof data.text !== 'string') continue
       const text = oneLine(data.text)
+      this.add(id, text)
       // A reason alone is not looked for: other decisions may well give the same one.
-      this.texts.add(text).add(withReason({ text, why: typeof data.why === 'string' ? oneLine(data.why) : undefined }))
+      this.add(id, withReason({ text, why: typeof data.why === 'string' ? oneLine(data.why) : undefined }))
     }
   }
 }

@@ -33,6 +33,6 @@ export async function advanceTo(clone: Clone, theirs: string, patienceMs?: numbe
     return (tip === ours || (await objects.publish(MEMORY_REF, tip, ours))) && tip
   }
   const tip = await untilSwapped(clone, attempt, patienceMs)
-  sweepPurged(clone)
+  await sweepPurged(clone)
   return tip
 }

@@ -3,10 +3,10 @@ import { diffTrees, FILE_MODE, type TreeEntry } from '../../git/read-objects.ts'
 import { inBatches } from '../../git/rewrite.ts'
 import { GitError } from '../../git/run.ts'
 import { LIMITS } from '../../limits.ts'
-import { Eraser, isRendered } from '../forget/eraser.ts'
+import { ERASABLE, Eraser, isRendered } from '../forget/eraser.ts'
 import { isTombstonePath, purgesBeyond, readTombstones, type Tombstone } from '../forget/tombstone.ts'
 import { Wording } from '../forget/wording.ts'
-import { INTENTS, isLogPath, SESSIONS } from '../paths.ts'
+import { isLogPath } from '../paths.ts'
 import { isOrdinaryFile, type Snapshot } from '../snapshot.ts'
 import { uniteLogs } from './logs.ts'
 import { hasRule, type Version, winnerOf } from './rules.ts'
@@ -40,7 +40,7 @@ function differingFacts(a: Tip, b: Tip): Map<string, Sides> {
   for (const { path, before, after } of changes) if (!isRendered(path)) files.set(path, [before, after])
   // A tombstone that is new to one side also reaches the files that both have.
   if (changes.some(({ path }) => isTombstonePath(path))) {
-    for (const [path, entry] of a.list('audit', INTENTS, SESSIONS)) {
+    for (const [path, entry] of a.list(...ERASABLE)) {
       const shared = { ...entry }
       if (!files.has(path)) files.set(path, [shared, shared])
     }

@@ -15,6 +15,8 @@ const syncedTipFile = (repo: Repo) => localPath(repo, 'synced-tip')
 const lastTryFile = (repo: Repo) => localPath(repo, 'fetch-tried')
 const answeredFile = (repo: Repo) => localPath(repo, 'fetch-answered')
 
+export const syncedTip = (repo: Repo): string | undefined => readText(syncedTipFile(repo))?.trim()
+
 export function recordSyncedTip(repo: Repo, tip: string | undefined): void {
   if (tip) writeAtomically(syncedTipFile(repo), `${tip}\n`)
   else rmSync(syncedTipFile(repo), { force: true })

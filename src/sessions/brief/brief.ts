@@ -3,6 +3,7 @@ import { readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { notFetched } from '../../memory/sync/state.ts'
 import { activeIntent } from '../flow/position.ts'
 import { openClone } from '../open-clone.ts'
 import { queuedEvents } from '../queue/unwritten.ts'
@@ -40,8 +41,10 @@ async function partsOf(context: BriefContext): Promise<Part[]> {
 export async function composeBrief(clone: Clone, memory: Snapshot, request: BriefRequest): Promise<string> {
   const budget = Math.min(clone.config['brief.budget'], request.harness?.briefLimit ?? Number.POSITIVE_INFINITY)
   const context = { ...request, clone, memory, digest: await readDigest(clone, memory), head: readHead(clone.repo) }
-  const body = layOut(await partsOf(context), budget - OPENING.length)
-  return body && OPENING + body
+  const unfetched = notFetched(clone)
+  const notice = unfetched && unfetched.length < budget ? `${unfetched}\n` : ''
+  const body = layOut(await partsOf(context), budget - notice.length - OPENING.length)
+  return notice + (body && OPENING + body)
 }
 
 export async function briefForHook(repo: Repo, request: BriefRequest): Promise<string> {

@@ -3,6 +3,7 @@ import { HARNESSES } from '../../harness/registry.ts'
 import { type Clone, isBy } from '../../memory/clone.ts'
 import { MEMORY_REF } from '../../memory/paths.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { notFetched } from '../../memory/sync/state.ts'
 import { addWarning } from '../../warnings.ts'
 import { isCaptured } from '../capture/sources.ts'
 import { lastActiveSession } from '../current.ts'
@@ -63,7 +64,8 @@ async function nothingFound(clone: Clone, what: string): Promise<UserError> {
     HARNESSES.map(async (harness) => (await harness.transcripts()).searchPath(process.env)),
   )
   return new UserError(`There is no ${what} of yours (${clone.person.email}) for ${clone.repo.root}.`, {
-    hint: `Looked in ${[MEMORY_REF, ...places].join(', ')}. For teammates' sessions, see: baton list`,
+    hint:
+      notFetched(clone) ?? `Looked in ${[MEMORY_REF, ...places].join(', ')}. For teammates' sessions, see: baton list`,
   })
 }
 

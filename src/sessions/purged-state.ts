@@ -1,0 +1,15 @@
+import { rmSync } from 'node:fs'
+import { listFolder } from '../files.ts'
+import type { Repo } from '../git/repo.ts'
+import type { Tombstone } from '../memory/forget/tombstone.ts'
+import { localPath } from '../memory/local.ts'
+import { keyOf } from './seen.ts'
+
+/** Removes what this machine keeps of purged sessions, and every saved reading, since any of them may quote. */
+export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void {
+  const endings = purged.flatMap(({ source }) => (source ? keyOf({ agent: '', id: source }) : []))
+  const folders = listFolder(localPath(repo, 'sessions')).filter((key) => endings.some((end) => key.endsWith(end)))
+  for (const path of [localPath(repo, 'readings'), ...folders.map((key) => localPath(repo, 'sessions', key))]) {
+    rmSync(path, { recursive: true, force: true })
+  }
+}
