@@ -27,7 +27,7 @@ export function parseDay(typed: string, now = Date.now()): string | undefined {
   return daysBack >= 0 || day === typed ? day : undefined
 }
 
-export function parseSince(typed: string, now = Date.now()): string {
+export function parseSince(typed: string, now = Date.now(), option = '--since'): string {
   const text = typed.trim()
   const day = parseDay(text, now)
   if (day) return `${day}T00:00:00.000Z`
@@ -35,9 +35,15 @@ export function parseSince(typed: string, now = Date.now()): string {
   const [, count, unit = ''] = /^(\d{1,4})[ .]?([a-z]+)(?:[ .]ago)?$/.exec(text.toLowerCase()) ?? []
   const length = UNITS.find(([names]) => names.test(unit))?.[1]
   if (length) return new Date(Math.max(0, now - Number(count) * length)).toISOString()
-  throw new UsageError(`"${typed}" is not a time that --since understands.`, {
+  throw new UsageError(`"${typed}" is not a time that ${option} understands.`, {
     hint: 'Give a date as YYYY-MM-DD, an age such as 3d, 12h or "2 weeks", today or yesterday.',
   })
+}
+
+/** A day counts to its end. */
+export function parseUntil(typed: string, now = Date.now()): string {
+  const day = parseDay(typed.trim(), now)
+  return day ? `${day}T23:59:59.999Z` : parseSince(typed, now, '--until')
 }
 
 export function matches(

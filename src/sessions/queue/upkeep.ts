@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
+import { refreshIndex } from '../../memory/search/store.ts'
 import { warmDigest } from '../brief/digest.ts'
 import { openClone } from '../open-clone.ts'
 import { newestFirst } from '../seen.ts'
@@ -11,7 +12,9 @@ const KEPT = { seen: 200, terminals: 50, readings: 30 }
 /** What the worker does once the queue is empty, so that the next hook finds little to do. */
 export async function upkeep(repo: Repo): Promise<void> {
   const clone = await openClone(repo)
-  await warmDigest(clone, await takeIn(clone))
+  const memory = await takeIn(clone)
+  await warmDigest(clone, memory)
+  refreshIndex(memory)
   for (const [folder, kept] of Object.entries(KEPT)) {
     for (const path of newestFirst(repo, folder).slice(kept)) rmSync(path, { force: true })
   }

@@ -1,0 +1,97 @@
+import { plainText } from '../../text.ts'
+import { type AuditEvent, ordered, parseLog } from '../event.ts'
+import { withoutForgottenItems } from '../forget/items.ts'
+import { DAY_LOG, DECISION_LOG, INDEX_LOG, INTENTS, isLogPath, isSessionPath, isUnder, SESSIONS } from '../paths.ts'
+import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf, withReason } from '../records.ts'
+import { parseSession } from '../session-file.ts'
+
+/** What can be searched, and which files of the branch it comes from. */
+
+export const SEARCHED_FOLDERS = [SESSIONS, INDEX_LOG, DECISION_LOG, DAY_LOG, INTENTS]
+
+export interface Origin {
+  author: string
+  email: string
+  agent?: string
+}
+
+export interface Document extends Origin {
+  kind: 'session' | 'decision' | 'memory' | 'diary' | 'artifact'
+  /** A session's name, an event's id or an artifact's path on the branch. */
+  id: string
+  /** Missing for an artifact that no event names. */
+  time?: string
+  title?: string
+  lines: { text: string; section?: string }[]
+  /** The files of the project that it edited or concerns. */
+  files: string[]
+  /** The id of the decision that it retires. */
+  supersedes?: string
+}
+
+/**
+ * The file or folder that is indexed as one, because its documents depend on nothing outside it:
+ * one clone's log may remove another's memory line, and an intent's log says who saved its artifacts.
+ */
+export function unitOf(path: string): string {
+  if (isUnder(path, INDEX_LOG)) return INDEX_LOG
+  return isUnder(path, INTENTS) ? path.split('/', 2).join('/') : path
+}
+
+export function documentsOfEvents(events: readonly AuditEvent[]): Document[] {
+  const document = (kind: Document['kind'], { id, time, author, email, agent }: AuditEvent, text: string) => ({
+    ...{ kind, id, time, author, email, agent },
+    lines: [{ text }],
+    files: [],
+  })
+  return [
+    ...factsOf(events).map((event) => document('memory', event, event.data.text)),
+    ...diaryOf(events).map((event) => document('diary', event, event.data.text)),
+    ...decisionsOf(events).map((event) => ({
+      ...document('decision', event, withReason(event.data)),
+      files: event.data.files ?? [],
+      supersedes: event.data.supersedes,
+    })),
+  ]
+}
+
+function documentsOfSession(path: string, text: string, forgotten: Set<string>): Document[] {
+  const session = parseSession(path, text)
+  if (!session) return []
+  const { name, endedAt, author, email, agent, files } = session
+  const { title, items } = withoutForgottenItems(name, session, forgotten)
+  return [{ kind: 'session', id: name, time: endedAt, author, email, agent, title, lines: items, files }]
+}
+
+function documentsOfIntent(folder: string, texts: Map<string, string>, events: readonly AuditEvent[]): Document[] {
+  const saves = events.filter(({ type, data }) => type === 'artifact.saved' && typeof data.path === 'string')
+  const lastSaves = new Map(saves.map((event) => [`${folder}/${event.data.path}`, event]))
+  return [...texts].flatMap(([path, text]): Document[] => {
+    const inside = path.slice(folder.length + 1)
+    if (/^(audit\/|state\.md$|workflow\.yaml$)/.test(inside) || text.includes('\0')) return []
+    const { time, author = '', email = '', agent } = lastSaves.get(path) ?? {}
+    const lines = plainText(text)
+      .split('\n')
+      .flatMap((line) => (line.trim() ? { text: line } : []))
+    return [{ kind: 'artifact', id: path, time, author, email, agent, title: inside, lines, files: [] }]
+  })
+}
+
+/** The same files always give the same documents, in the same order. */
+export function documentsOf(unit: string, texts: Map<string, string>, forgotten = new Set<string>()): Document[] {
+  if (isSessionPath(unit)) return texts.has(unit) ? documentsOfSession(unit, texts.get(unit) ?? '', forgotten) : []
+  // Most day logs hold only the life cycle of sessions.
+  if (isUnder(unit, DAY_LOG) && !texts.get(unit)?.includes(DIARY_ENTRY)) return []
+  const events = ordered([...texts].flatMap(([path, text]) => (isLogPath(path) ? parseLog(path, text) : [])))
+  return isUnder(unit, INTENTS) ? documentsOfIntent(unit, texts, events) : documentsOfEvents(events)
+}
+
+/** Files by the unit that they belong to. */
+export function byUnit<Value>(files: Iterable<readonly [string, Value]>): Map<string, Map<string, Value>> {
+  const units = new Map<string, Map<string, Value>>()
+  for (const [path, value] of files) {
+    const unit = unitOf(path)
+    units.set(unit, (units.get(unit) ?? new Map()).set(path, value))
+  }
+  return units
+}

@@ -1,0 +1,65 @@
+import { folded, isUnspaced, pairsOf, partsOf, pathsIn, pathTerm, stem, termsOfToken, tokensOf } from './terms.ts'
+
+/** One token of a query. It is found by its whole, or by enough of its parts. */
+export interface Sought {
+  whole?: string
+  parts: string[]
+  needed: number
+  /** Longer terms that start with this count too, for less. */
+  prefix?: string
+}
+
+/** What was typed between spaces. It is found where all of its tokens are. */
+export interface Word {
+  tokens: Sought[]
+  /** The terms of the path that it is, if it is one. */
+  paths: string[]
+}
+
+export interface Query {
+  words: Word[]
+  /** As typed, folded. */
+  phrase: string
+}
+
+const MAX_WORDS = 32
+const MAX_PARTS = 32
+const FILLERS = new Set(
+  'a an and are did do does for how i in is it of on or that the this to was we were what when where which who why with'.split(
+    ' ',
+  ),
+)
+
+function soughtOf(token: string): Sought {
+  const parts = partsOf(token).slice(0, MAX_PARTS)
+  if (isUnspaced(token)) {
+    // Such a run may be a whole sentence, and a particle between two of its words must not lose the match.
+    const pairs = parts.length > 1 ? pairsOf(parts) : parts
+    return { parts: pairs, needed: Math.floor(pairs.length / 2) + 1 }
+  }
+  const whole = parts.join('')
+  const isPrefix = /^(\D{4,}|[0-9a-f]{7,})$/.test(whole)
+  const several = parts.length > 1 ? parts.map(stem) : []
+  return { whole: stem(whole), parts: several, needed: parts.length, prefix: isPrefix ? whole : undefined }
+}
+
+export function parseQuery(typed: string): Query {
+  const all = [...new Set(typed.split(/\s+/))].filter((word) => tokensOf(word).length > 0)
+  const telling = all.filter((word) => !FILLERS.has(word.toLowerCase()))
+  const words = (telling.length > 0 ? telling : all).slice(0, MAX_WORDS).map((word) => ({
+    tokens: tokensOf(word).slice(0, MAX_PARTS).map(soughtOf),
+    paths: pathsIn(word).map(pathTerm),
+  }))
+  return { words, phrase: folded(typed).replace(/\s+/g, ' ').trim() }
+}
+
+/** The query's terms that a token of a text holds. */
+export function soughtIn({ words }: Query, token: string): string[] {
+  const terms = termsOfToken(token)
+  return words
+    .flatMap(({ tokens }) => tokens)
+    .flatMap(({ whole, parts, prefix }) => {
+      const isWhole = terms.some((term) => term === whole || (prefix !== undefined && term.startsWith(prefix)))
+      return whole && isWhole ? [whole, ...parts] : parts.filter((part) => terms.includes(part))
+    })
+}
