@@ -1,7 +1,16 @@
 import { oneLine } from '../../text.ts'
+import { inferredDecisionId } from '../mint.ts'
+import type { Session } from '../session-file.ts'
 
 /** What stands where purged text was quoted. */
 export const PURGED = '[purged]'
+
+/** The session without the items that were forgotten one by one, and without a title that quoted a purged text. */
+export function withoutForgotten(session: Session, forgotten: ReadonlySet<string>): Session {
+  const isGone = (text: string) => forgotten.size > 0 && forgotten.has(inferredDecisionId(session.name, text))
+  const title = isGone(session.title) ? PURGED : session.title
+  return { ...session, title, items: session.items.filter(({ text }) => !isGone(text)) }
+}
 
 const ITEM_LINE = /^- (.*?)(?:<!-- t\d+ \w+ r\d+ -->\s*)?$/s
 

@@ -1,6 +1,6 @@
 import { plainText } from '../../text.ts'
 import { type AuditEvent, ordered, parseLog } from '../event.ts'
-import { withoutForgottenItems } from '../forget/items.ts'
+import { withoutForgotten } from '../forget/items.ts'
 import { DAY_LOG, DECISION_LOG, INDEX_LOG, INTENTS, isLogPath, isSessionPath, isUnder, SESSIONS } from '../paths.ts'
 import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf, withReason } from '../records.ts'
 import { parseSession } from '../session-file.ts'
@@ -59,7 +59,7 @@ function documentsOfSession(path: string, text: string, forgotten: Set<string>):
   const session = parseSession(path, text)
   if (!session) return []
   const { name, endedAt, author, email, agent, files } = session
-  const { title, items } = withoutForgottenItems(name, session, forgotten)
+  const { title, items } = withoutForgotten(session, forgotten)
   return [{ kind: 'session', id: name, time: endedAt, author, email, agent, title, lines: items, files }]
 }
 

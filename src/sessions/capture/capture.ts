@@ -1,6 +1,7 @@
 import type { Clone } from '../../memory/clone.ts'
 import type { Draft } from '../../memory/draft.ts'
 import { readEvents } from '../../memory/event.ts'
+import { withoutForgotten } from '../../memory/forget/items.ts'
 import type { Description } from '../../memory/message.ts'
 import { actorOf } from '../../memory/mint.ts'
 import { dayLog, decisionLog, sessionPath } from '../../memory/paths.ts'
@@ -13,7 +14,7 @@ import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import { isPrivate } from '../seen.ts'
 import { spooledLifecycle } from './lifecycle.ts'
 import { readCaptured, type Source, writeCaptured } from './sources.ts'
-import { type Distilled, OFFLINE, summarise, withoutForgotten } from './summarise.ts'
+import { type Distilled, OFFLINE, summarise } from './summarise.ts'
 
 /** `held` is a session that did nothing for a team, in a clone that shares. */
 export type Outcome = 'stored' | 'unchanged' | 'empty' | 'private' | 'forgotten' | 'held'

@@ -3,8 +3,7 @@ import { distil } from '../../distill/offline.ts'
 import { editedFiles } from '../../distill/paths.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { Time } from '../../memory/fields.ts'
-import { PURGED } from '../../memory/forget/items.ts'
-import { inferredDecisionId } from '../../memory/mint.ts'
+import { withoutForgotten } from '../../memory/forget/items.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { sessionName } from '../../memory/session-name.ts'
 import type { Files } from '../../memory/snapshot.ts'
@@ -62,13 +61,6 @@ export async function summarise(clone: Clone, source: Source): Promise<Distilled
     session,
     hasContent: hasContent(conversation) && !isForeign(clone, conversation),
   }
-}
-
-/** The session without the items that were forgotten one by one, and without a title that quoted a purged text. */
-export function withoutForgotten(session: Session, forgotten: ReadonlySet<string>): Session {
-  const isGone = (text: string) => forgotten.size > 0 && forgotten.has(inferredDecisionId(session.name, text))
-  const title = isGone(session.title) ? PURGED : session.title
-  return { ...session, title, items: session.items.filter(({ text }) => !isGone(text)) }
 }
 
 /** For a reader in a hurry. Undefined if there is too much to read, or nothing that may be shown. */

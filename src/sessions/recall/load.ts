@@ -1,6 +1,7 @@
 import { explain, UserError } from '../../errors.ts'
 import { isEnabled } from '../../git/settings.ts'
 import type { Clone } from '../../memory/clone.ts'
+import { withoutForgotten } from '../../memory/forget/items.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { readSession } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
@@ -14,7 +15,7 @@ export type Loaded = Session & { status: 'distilled' | 'pending' }
 
 /** Reading must work where storing cannot: in a sandbox, on a full disk, or while a signer waits. */
 async function distilNow(clone: Clone, memory: Snapshot, source: Source, wasStored: boolean): Promise<Loaded> {
-  const { summarise, withoutForgotten } = await import('../capture/summarise.ts')
+  const { summarise } = await import('../capture/summarise.ts')
   const distilled = await summarise(clone, source)
   try {
     if (isEnabled(clone.settings, 'commit.gpgsign')) {
