@@ -118,7 +118,7 @@ class RolloutParser implements RecordParser {
       default:
         return IGNORED_ITEM.test(stringOf(item.type) ?? '')
     }
-    const failed = item.status === 'failed' || Boolean(item.exit_code)
+    const failed = item.status === 'failed' || Boolean(Number(item.exit_code))
     const outcome = item.status === 'declined' ? 'not-run' : failed ? 'failed' : 'succeeded'
     builder.closeCall(id, outcome, stringOf(item.aggregated_output))
     return true

@@ -115,8 +115,9 @@ class EventParser implements RecordParser {
     const { builder, state } = this
     const output = stringOf(fieldsOf(data.result).content) ?? ''
     // A command that fails still has `success`, which says only that it was run.
-    const exitCode =
-      fieldsOf(data.shellExecution).exitCode ?? Number(/exit code (\d+)>\s*$/.exec(output.slice(-40))?.[1])
+    const exitCode = Number(
+      fieldsOf(data.shellExecution).exitCode ?? /exit code (\d+)>\s*$/.exec(output.slice(-40))?.[1],
+    )
     builder.closeCall(id, data.success === false ? 'not-run' : exitCode ? 'failed' : 'succeeded', output)
     const paths = listOf(data.fileEdits).flatMap((edit) => stringOf(fieldsOf(edit).path) ?? [])
     // A patch that fails may have changed some of its files first.

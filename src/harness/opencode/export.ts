@@ -21,7 +21,7 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
   switch (tool) {
     case 'bash': {
       // A command that fails is still `completed`. One that was killed has a null exit code.
-      const outcome = metadata.exit || metadata.exit === null ? 'failed' : 'succeeded'
+      const outcome = Number(metadata.exit) || metadata.exit === null ? 'failed' : 'succeeded'
       builder.addCall({ command: stringOf(input.command) ?? '' }, outcome, stringOf(state.output))
       break
     }
