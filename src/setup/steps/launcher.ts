@@ -15,7 +15,7 @@ const ALIAS = `!"$(git rev-parse --git-common-dir)/${LAUNCHER}"`
 export const NOT_ON_PATH =
   'git-baton is not on the PATH. Hooks and `git baton` work without it, but agents need it there to start the MCP server.'
 
-export const launcherPath = (repo: Repo): string => join(repo.commonDir, LAUNCHER)
+const launcherPath = (repo: Repo): string => join(repo.commonDir, LAUNCHER)
 
 /** npm adds a project's own programs to the PATH only while it runs one. An agent will not see them. */
 export function isOnPath(): boolean {
