@@ -113,7 +113,7 @@ export class Eraser {
     const event = parseJson(text)
     if (!isFields(event)) return withoutQuotes(text, this.quotes) === text ? line : undefined
 
-    const isOwn = OWN_RECORDS.includes(event.type)
+    const isOwn = OWN_RECORDS.includes(event.type) || isUnder(path, INTENTS)
     if (this.isForgotten(event.id) || (!isOwn && isUnder(path, DAY_LOG) && this.isForgotten(event.session))) {
       this.removed.add(String(event.id))
       return undefined

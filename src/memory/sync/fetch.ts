@@ -6,7 +6,7 @@ import type { Patience } from '../../git/remote-run.ts'
 import type { Clone } from '../clone.ts'
 import { readTips, type Tips } from '../intake.ts'
 import { DEFAULT_REF, inspect, sourceRemote, trackingRef } from '../source.ts'
-import { recordAnswer, recordFetchTry } from './state.ts'
+import { recordAnswer } from './state.ts'
 
 const notMemory = (clone: Clone, where: string) =>
   new UserError(`${clone.config['memory.remote_ref']} ${where} holds something other than a Baton memory`, {
@@ -31,7 +31,6 @@ export async function fetchMemory(clone: Clone, patience: Patience): Promise<Tip
   // Git would take an unknown name for a path or a URL.
   if (!remoteNames(settings).includes(remote)) throw new RemoteError(`this clone has no remote named ${remote}`)
   refuseCodeBranch(clone)
-  recordFetchTry(repo)
 
   const before = readTips(clone)
   const exists = await fetchRef(repo, remote, { from: config['memory.remote_ref'], into }, patience)

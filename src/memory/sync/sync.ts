@@ -13,7 +13,7 @@ import { advanceTo } from '../merge/advance.ts'
 import { inspect, sharedRemote, sourceRemote } from '../source.ts'
 import { fetchMemory } from './fetch.ts'
 import { Push, type Pushed } from './push.ts'
-import { msSinceFetchTry, recordSyncedTip } from './state.ts'
+import { msSinceFetchTry, recordFetchTry, recordSyncedTip } from './state.ts'
 
 export interface SyncOptions {
   /** The whole of it ends within about this long. Without it, only a remote that stays silent ends the wait. */
@@ -39,7 +39,7 @@ export interface SyncOutcome {
 
 const PUSH_ATTEMPTS = 25
 const LOCK_PATIENCE_MS = 30_000
-const FETCH_INTERVAL_MS = 60_000
+const FETCH_INTERVAL_MS = 30_000
 
 export const patienceOf = ({ deadlineMs, mayPrompt }: SyncOptions): Patience => ({
   until: deadlineMs === undefined ? undefined : performance.now() + deadlineMs,
@@ -154,10 +154,11 @@ export async function fetchAndMerge(clone: Clone, options: SyncOptions = {}): Pr
   return hasSource ? exchange(clone, options, false) : skipped(clone, 'There is no remote named origin to fetch from.')
 }
 
-/** The same, unless the remote was asked within the last minute. */
+/** The same, at most twice a minute. */
 export async function fetchIfDue(clone: Clone, options: SyncOptions = {}): Promise<SyncOutcome> {
-  const isDue = msSinceFetchTry(clone.repo) >= FETCH_INTERVAL_MS
-  return isDue ? fetchAndMerge(clone, options) : skipped(clone, 'The memory was fetched a moment ago.')
+  if (msSinceFetchTry(clone.repo) < FETCH_INTERVAL_MS) return skipped(clone, 'The memory was fetched a moment ago.')
+  recordFetchTry(clone.repo)
+  return fetchAndMerge(clone, options)
 }
 
 export const NOT_SHARING =
