@@ -21,7 +21,11 @@ export const decide: Action = async (args) => {
   const why = args.text('why')
   if (!why) throw new UsageError('A decision needs its reason.', { hint: 'Add: --why "the reason"' })
   const clone = await openClone()
-  const decision = await record.decide(clone, { text: args.operands.join(' '), why }, currentSession(clone.repo))
+  const decision = await record.decide(
+    clone,
+    { text: args.operands.join(' '), why, supersedes: args.text('supersedes') },
+    currentSession(clone.repo),
+  )
   return { json: decision, text: `Decided ${decision.id}: ${decision.text}` }
 }
 

@@ -46,7 +46,7 @@ export interface Link extends Pick<LinkEvent, 'id' | 'clock' | 'time' | 'commit'
   decisions: string[]
 }
 
-const linksAmong = (events: readonly AuditEvent[]): LinkEvent[] =>
+export const linksAmong = (events: readonly AuditEvent[]): LinkEvent[] =>
   ofType(events, COMMIT_LINKED, LinkData).filter((event): event is LinkEvent => Boolean(event.commit && event.session))
 
 /** Every link in one log, including those that a later one has replaced. */

@@ -38,3 +38,20 @@ export function storedSessions(memory: Snapshot): SessionRow[] {
 
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]
+
+const DAY_MS = 86_400_000
+
+/** The sessions that these events belong to. Most started that day or the one before, which spares the full listing. */
+export function readSessionsNamed(memory: Snapshot, events: readonly { session: string; time: string }[]): Session[] {
+  const dayBefore = (time: string) => new Date(Date.parse(time) - DAY_MS).toISOString()
+  const likely = events.flatMap(({ session, time }) => [
+    sessionPath(session, time),
+    sessionPath(session, dayBefore(time)),
+  ])
+  const found = readSessions(memory, ...new Set(likely))
+  const missing = new Set(
+    events.map(({ session }) => session).filter((name) => !found.some((each) => each.name === name)),
+  )
+  const rows = missing.size > 0 ? storedSessions(memory).filter(({ name }) => missing.has(name)) : []
+  return [...found, ...readSessions(memory, ...rows.map(({ name, startedAt }) => sessionPath(name, startedAt)))]
+}

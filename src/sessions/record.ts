@@ -81,12 +81,15 @@ export async function writeDiary(clone: Clone, typed: string, session?: NamedSes
 export interface Decision {
   text: string
   why: string
-  /** The full id of the decision that this one retires. */
+  /** The id of the decision that this one retires, or the start of it. */
   supersedes?: string
 }
 
 export async function decide(clone: Clone, typed: Decision, session?: NamedSession): Promise<Recorded & Decision> {
-  const { supersedes } = typed
+  const supersedes =
+    typed.supersedes === undefined
+      ? undefined
+      : (await import('./review/find-decision.ts')).findDecisionId(await takeIn(clone), typed.supersedes)
   const decision = {
     text: storable(clone, typed.text, 'The decision'),
     why: storable(clone, typed.why, 'The reason'),

@@ -1,6 +1,7 @@
 import type { Command } from '../shell/command.ts'
 import { DISTILL_COMMANDS } from './distill.ts'
 import { HANDOVER_COMMANDS } from './handover.ts'
+import { HISTORY_COMMANDS } from './history.ts'
 import { MEMORY_COMMANDS } from './memory.ts'
 import { REVIEW_COMMANDS } from './review.ts'
 import { SEARCH_COMMANDS } from './search.ts'
@@ -15,6 +16,7 @@ export const COMMANDS: Command[] = [
   ...DISTILL_COMMANDS,
   ...SEARCH_COMMANDS,
   ...SYNC_COMMANDS,
+  ...HISTORY_COMMANDS,
   ...REVIEW_COMMANDS,
   ...HANDOVER_COMMANDS,
   ...WORKFLOW_COMMANDS,

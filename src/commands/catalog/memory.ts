@@ -31,7 +31,7 @@ export const MEMORY_COMMANDS: Command[] = [
     operands: '<...text>',
     group: 'Remember',
     summary: 'Record a decision with its reason',
-    options: { '--why <reason>': 'The reason (required)' },
+    options: { '--why <reason>': 'The reason (required)', '--supersedes <id>': 'Retire this earlier decision' },
     example: 'baton decide "Use SQLite" --why "one file, no server"',
     load: async () => (await import('../record.ts')).decide,
   },

@@ -8,6 +8,7 @@ import { activeIntent } from '../flow/position.ts'
 import { openClone } from '../open-clone.ts'
 import { queuedEvents } from '../queue/unwritten.ts'
 import { QUOTE_NOTICE } from '../quote.ts'
+import { checked } from './checked.ts'
 import { chooseSessions } from './choose-sessions.ts'
 import type { BriefContext, BriefRequest } from './context.ts'
 import { readDigest } from './digest.ts'
@@ -20,8 +21,8 @@ const OPENING = `Baton memory for this repository. ${QUOTE_NOTICE}\n\n`
 
 /** In reading order. Shares are out of about 100. */
 async function partsOf(context: BriefContext): Promise<Part[]> {
-  const { own, last, teammates } = await chooseSessions(context)
   const queued = queuedEvents(context.clone.repo)
+  const { own, last, teammates, log } = await checked(context, await chooseSessions(context), queued)
   const shown = [own, last, ...teammates].flatMap((session) => session?.name ?? [])
   const intent = await activeIntent(context.memory, context.session)
   return [
@@ -32,7 +33,7 @@ async function partsOf(context: BriefContext): Promise<Part[]> {
     ...teammates.map((session, at) =>
       sessionPart("# A teammate's session", session, at === 0 ? 20 : 10, OF_A_TEAMMATE),
     ),
-    logPart(context, queued, shown),
+    logPart(context, log, shown),
     ...fileParts(context.clone),
   ]
 }

@@ -1,11 +1,11 @@
 import { readCache, writeCache } from '../../memory/cache.ts'
-import { type Clone, isBy } from '../../memory/clone.ts'
+import type { Clone } from '../../memory/clone.ts'
 import type { LogLine } from '../../memory/daily.ts'
-import { sessionPath } from '../../memory/paths.ts'
+import type { Decision, Supersession } from '../../memory/decisions.ts'
 import type { Fact } from '../../memory/records.ts'
 import type { Session } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { compareText } from '../../text.ts'
+import type { Linked } from '../freshness/subject.ts'
 
 /** All that a brief takes from the memory. It is cached, so a session start costs the same at any size. */
 export interface Digest {
@@ -16,37 +16,29 @@ export interface Digest {
   sessions: Session[]
   /** The newest days' lines, oldest first. */
   log: LogLine[]
+  /** The recorded decisions in `log`, and what ties them and the sessions' to the code. */
+  decisions: Decision[]
+  links: Linked[]
+  supersessions: Supersession[]
+}
+
+/** What the worker found of this person's work in the whole history, which the newest days may not show. */
+export interface OwnPast extends Pick<Digest, 'links' | 'supersessions'> {
+  paths: string[]
 }
 
 const DIGEST = 'digest-1'
-const OWN_SESSIONS = 'own-sessions-1'
-const OWN_KEPT = 6
+export const OWN_PAST = 'own-past-1'
 
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
-  if (!memory.tip) return { facts: [], factCount: 0, sessions: [], log: [] }
-  const ownPaths = readCache<string[]>(clone.repo, OWN_SESSIONS) ?? []
-  const basis = JSON.stringify([memory.tip, clone.person, clone.config['brief.daily_lines'], ownPaths])
+  if (!memory.tip)
+    return { facts: [], factCount: 0, sessions: [], log: [], decisions: [], links: [], supersessions: [] }
+  const past = readCache<OwnPast>(clone.repo, OWN_PAST) ?? { paths: [], links: [], supersessions: [] }
+  const basis = JSON.stringify([memory.tip, clone.person, clone.config['brief.daily_lines'], past])
   const cached = readCache<{ basis: string; digest: Digest }>(clone.repo, DIGEST)
   if (cached?.basis === basis) return cached.digest
   const { digestOfNewestDays } = await import('./newest-days.ts')
-  const digest = digestOfNewestDays(clone, memory, ownPaths)
+  const digest = digestOfNewestDays(clone, memory, past)
   writeCache(clone.repo, DIGEST, { basis, digest })
   return digest
-}
-
-/** Finds this person's last sessions, and their last on each branch, however old. That takes the whole history. */
-export async function warmDigest(clone: Clone, memory: Snapshot): Promise<void> {
-  const { storedSessions } = await import('../../memory/sessions.ts')
-  const own = storedSessions(memory)
-    .filter((row) => isBy(row, clone.person))
-    .sort((a, b) => compareText(b.endedAt, a.endedAt))
-  const branches = new Set<string | undefined>()
-  const lastOnBranch = own.filter(({ branch }) => !branches.has(branch) && branches.add(branch))
-  const kept = new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])
-  writeCache(
-    clone.repo,
-    OWN_SESSIONS,
-    [...kept].map(({ name, startedAt }) => sessionPath(name, startedAt)),
-  )
-  await readDigest(clone, memory)
 }

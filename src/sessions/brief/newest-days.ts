@@ -1,20 +1,23 @@
 import type { Clone } from '../../memory/clone.ts'
 import { logLinesOf } from '../../memory/daily.ts'
+import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import { readEvents } from '../../memory/event.ts'
-import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG } from '../../memory/paths.ts'
+import { linksAmong } from '../../memory/links.ts'
+import { DAY_LOG, dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG } from '../../memory/paths.ts'
 import { factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { compareText } from '../../text.ts'
-import type { Digest } from './digest.ts'
+import type { Digest, OwnPast } from './digest.ts'
 
 const FACTS_KEPT = 300
 const LEAST_LINES = 40
 const OWN_LINES = 20
+const LATEST_LOGS = 10
 const SESSION_LINK = /^[^\]]*, session \[[\w.-]+\]\(\.\.\/(sessions\/[\w./-]+\.md)\)/
 
 /** Reads a bounded part of the memory. The rendered daily logs serve only as an index to the facts. */
-export function digestOfNewestDays(clone: Clone, memory: Snapshot, ownPaths: readonly string[]): Digest {
+export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast): Digest {
   const wanted = Math.max(LEAST_LINES, clone.config['brief.daily_lines'])
   const days = memory
     .children('daily')
@@ -28,20 +31,37 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, ownPaths: rea
   const chosen = [...lines.slice(-wanted), ...own.slice(-OWN_LINES)]
 
   const paths = chosen.flatMap(({ text }) => SESSION_LINK.exec(text)?.[1] ?? [])
-  const sessions = readSessions(memory, ...new Set([...paths, ...ownPaths]))
-  const eventDays = new Set(chosen.filter(({ text }) => !SESSION_LINK.test(text)).map(({ day }) => day))
-  const events = readEvents(
-    memory,
-    INDEX_LOG,
-    ...new Set([...eventDays].flatMap((day) => [dayLog(day), decisionLog(day)])),
-  )
-  const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || eventDays.has(dayOf(time)))
+  const sessions = readSessions(memory, ...new Set([...paths, ...past.paths]))
+  const chosenDays = new Set(chosen.map(({ day }) => day))
+  // A link or a superseding decision may come on a later day that has no line of its own among these.
+  const later = [...memory.list(DAY_LOG).keys()].sort().slice(-LATEST_LOGS)
+  const folders = [...chosenDays].flatMap((day) => [dayLog(day), decisionLog(day)])
+  const events = readEvents(memory, INDEX_LOG, ...new Set([...folders, ...later]))
+  const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
   const ownLog = log.filter(({ email }) => email === clone.person.email).slice(-OWN_LINES)
   const facts = factsOf(events)
+  const kept = log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line))
+  const recorded = recordedDecisions(events)
+  const decisions = recorded.filter(({ id }) => kept.some((line) => line.id === id))
+  const wantedIds = new Set([
+    ...sessions.map(({ name }) => name),
+    ...decisions.flatMap(({ id, session }) => [id, session]),
+  ])
+  const links = linksAmong(events).map(({ commit, session, data }) => ({
+    commit,
+    session,
+    files: data.files,
+    decisions: data.decisions.map(({ id }) => id),
+  }))
   return {
+    decisions,
+    links: [...past.links, ...links].filter((link) =>
+      [link.session, ...link.decisions].some((id) => wantedIds.has(id)),
+    ),
+    supersessions: [...past.supersessions, ...supersessionsAmong(recorded)],
     facts: facts.slice(-FACTS_KEPT),
     factCount: facts.length,
     sessions: sessions.sort((a, b) => compareText(b.endedAt, a.endedAt)),
-    log: log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line)),
+    log: kept,
   }
 }

@@ -1,5 +1,5 @@
 import { isBy } from '../../memory/clone.ts'
-import { type LogLine, logLinesOf } from '../../memory/daily.ts'
+import type { LogLine } from '../../memory/daily.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
 import { factsOf } from '../../memory/records.ts'
@@ -24,14 +24,9 @@ const lineText = ({ kind, id, time, author, text }: LogLine) =>
   `- ${dayOf(time)} ${author}, ${kind === 'session' ? `session ${id}` : kind}: ${text}`
 
 /** The newest lines: this person's, then teammates' on this branch, then the rest. `shown` sessions are left out. */
-export function logPart(
-  { clone, digest, head }: BriefContext,
-  queued: readonly AuditEvent[],
-  shown: readonly string[],
-): Part {
+export function logPart({ clone, head }: BriefContext, log: readonly LogLine[], shown: readonly string[]): Part {
   const limit = clone.config['brief.daily_lines']
-  const waiting = logLinesOf([], queued).filter(({ id }) => !digest.log.some((line) => line.id === id))
-  const newest = [...digest.log, ...waiting].filter(({ id }) => !shown.includes(id)).reverse()
+  const newest = log.filter(({ id }) => !shown.includes(id)).reverse()
   // However busy the team, up to half of the lines stay this person's.
   const own = newest.filter((line) => isBy(line, clone.person)).slice(0, Math.ceil(limit / 2))
   const picked = new Set([...new Set([...own, ...newest])].slice(0, limit))

@@ -1,6 +1,6 @@
-import type { Session } from '../../memory/session-file.ts'
 import { fitItems, SECTIONS, type Section } from '../../summary.ts'
 import { quotedSession } from '../quote.ts'
+import type { CheckedSession } from './checked.ts'
 import type { Part } from './layout.ts'
 
 export const AFTER_COMPACTION: readonly Section[] = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dead ends']
@@ -10,7 +10,7 @@ export const OF_A_TEAMMATE: readonly Section[] = ['Goal', 'Next steps', 'Decisio
 /** A session under a heading, with as many of its best items as fit. */
 export function sessionPart(
   heading: string,
-  session: Session,
+  session: CheckedSession,
   share: number,
   sections: readonly Section[] = SECTIONS,
 ): Part {
@@ -18,6 +18,8 @@ export function sessionPart(
   // The title is often the goal itself, which should be said once.
   const isRepeated = items.some(({ text }) => text.includes(session.title.replace(/…$/, '')))
   const header = isRepeated ? { ...session, title: '' } : session
+  const retired =
+    session.retired.length > 0 ? [`(Decisions left out as ${session.retired.join(' or ')}: baton log)`] : []
   return {
     share,
     render(budget) {
@@ -26,7 +28,7 @@ export function sessionPart(
         const kept = fitItems(items, room)
         const rest =
           kept.length < items.length ? [`(${items.length - kept.length} more: baton show ${session.name})`] : []
-        const text = [heading, quotedSession(header, kept), ...rest].join('\n')
+        const text = [heading, quotedSession(header, kept), ...retired, ...rest].join('\n')
         if (text.length <= budget) return kept.length > 0 || !isRepeated ? text : ''
         room -= Math.max(20, Math.ceil((text.length - budget) / 2))
       }

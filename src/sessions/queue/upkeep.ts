@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { refreshIndex } from '../../memory/search/store.ts'
-import { warmDigest } from '../brief/digest.ts'
+import { warmBrief } from '../brief/warm.ts'
 import { openClone } from '../open-clone.ts'
 import { newestFirst } from '../seen.ts'
 
@@ -13,7 +13,7 @@ const KEPT = { seen: 200, terminals: 50, readings: 30 }
 export async function upkeep(repo: Repo): Promise<void> {
   const clone = await openClone(repo)
   const memory = await takeIn(clone)
-  await warmDigest(clone, memory)
+  await warmBrief(clone, memory)
   refreshIndex(memory)
   for (const [folder, kept] of Object.entries(KEPT)) {
     for (const path of newestFirst(repo, folder).slice(kept)) rmSync(path, { force: true })

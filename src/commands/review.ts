@@ -1,0 +1,28 @@
+import { takeIn } from '../memory/intake.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import { describeExplanation, describeLog, logAsMarkdown } from '../sessions/review/describe.ts'
+import { pathInRepo } from '../sessions/review/history.ts'
+import { DEFAULT_LOG_LIMIT, decisionLog } from '../sessions/review/log.ts'
+import { explainTarget } from '../sessions/review/why.ts'
+import type { Action } from './shell/command.ts'
+import { filterOf } from './shell/filter.ts'
+import { paint } from './shell/terminal.ts'
+
+const highlight = (id: string) => paint('yellow', id)
+
+export const log: Action = async (args) => {
+  const request = { ...filterOf(args), grep: args.text('grep'), range: args.text('range'), limit: args.count('limit') }
+  const clone = await openClone()
+  const path = args.operands[0] && pathInRepo(clone.repo, process.cwd(), args.operands[0])
+  const decisions = await decisionLog(clone, await takeIn(clone), { ...request, path })
+  if (args.flag('markdown')) return { json: decisions, text: logAsMarkdown(decisions) }
+  const isCut = !request.limit && !request.range && decisions.length === DEFAULT_LOG_LIMIT
+  const rest = isCut ? `\n\nThese are the newest ${DEFAULT_LOG_LIMIT}. For more, add --limit.` : ''
+  return { json: decisions, text: describeLog(decisions, highlight) + rest, page: true }
+}
+
+export const why: Action = async ({ operands: [typed = ''] }) => {
+  const clone = await openClone()
+  const explanation = await explainTarget(clone, await takeIn(clone), process.cwd(), typed)
+  return { json: explanation, text: describeExplanation(explanation, highlight), page: true }
+}

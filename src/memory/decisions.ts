@@ -1,0 +1,91 @@
+import { compareText } from '../text.ts'
+import { type AuditEvent, parseLog } from './event.ts'
+import { inferredDecisionId } from './mint.ts'
+import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from './paths.ts'
+import { decisionsOf } from './records.ts'
+import { parseSession, type Session } from './session-file.ts'
+import type { Snapshot } from './snapshot.ts'
+import { readView } from './view.ts'
+
+/** A decision that someone recorded, or that was inferred from a session. */
+export interface Decision {
+  id: string
+  text: string
+  why?: string
+  inferred: boolean
+  time: string
+  author: string
+  email: string
+  agent?: string
+  session?: string
+  branch?: string
+  /** Where the code was when it was recorded. */
+  commit?: string
+  /** What was being edited: by its session if inferred, or else uncommitted at the time. */
+  files: string[]
+  supersedes?: string
+}
+
+export const recordedDecisions = (events: readonly AuditEvent[]): Decision[] =>
+  decisionsOf(events).map(({ id, time, author, email, agent, session, branch, commit, data }) => {
+    return {
+      id,
+      ...data,
+      files: data.files ?? [],
+      inferred: false,
+      time,
+      author,
+      email,
+      agent,
+      session,
+      branch,
+      commit,
+    }
+  })
+
+/** The last made first. */
+export function inferredDecisions({ name, items, endedAt, author, email, agent, branch, files }: Session): Decision[] {
+  const shared = { inferred: true, time: endedAt, author, email, agent, session: name, branch, files }
+  return items
+    .filter(({ section }) => section === 'Decisions')
+    .map(({ text }) => ({ id: inferredDecisionId(name, text), text, ...shared }))
+    .reverse()
+}
+
+export const newestFirst = (a: Decision, b: Decision): number => compareText(b.time, a.time)
+
+function decisionsInFile(path: string, text: string): Decision[] {
+  if (isLogPath(path)) return recordedDecisions(parseLog(path, text))
+  const session = isSessionPath(path) ? parseSession(path, text) : undefined
+  return session ? inferredDecisions(session) : []
+}
+
+function monthsOf(memory: Snapshot): string[] {
+  const folders = [SESSIONS, DECISION_LOG].flatMap((top) => memory.children(top).map((year) => `${top}/${year}`))
+  const months = folders.flatMap((year) => memory.children(year).map((month) => `${year.slice(-4)}/${month}`))
+  return [...new Set(months)]
+    .filter((month) => /^\d{4}\/\d\d$/.test(month))
+    .sort()
+    .reverse()
+}
+
+/** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */
+export function* decisionsByMonth(memory: Snapshot): Generator<Decision[]> {
+  for (const month of monthsOf(memory)) {
+    const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
+    const rows = readView(memory, { name: `decisions-${month.replace('/', '-')}-1`, folders, rowsOf: decisionsInFile })
+    yield [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
+  }
+}
+
+export type Supersession = [retired: string, by: string]
+
+export const supersessionsAmong = (decisions: readonly Decision[]): Supersession[] =>
+  decisions.flatMap(({ id, supersedes }): Supersession[] => (supersedes ? [[supersedes, id]] : []))
+
+export const readSupersessions = (memory: Snapshot): Supersession[] =>
+  readView(memory, {
+    name: 'supersessions-1',
+    folders: [DECISION_LOG],
+    rowsOf: (path, text) => (text.includes('"supersedes"') ? supersessionsAmong(decisionsInFile(path, text)) : []),
+  })

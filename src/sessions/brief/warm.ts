@@ -1,0 +1,35 @@
+import { writeCache } from '../../memory/cache.ts'
+import { type Clone, isBy } from '../../memory/clone.ts'
+import { readSupersessions } from '../../memory/decisions.ts'
+import { readLinks } from '../../memory/links.ts'
+import { sessionPath } from '../../memory/paths.ts'
+import { storedSessions } from '../../memory/sessions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { compareText } from '../../text.ts'
+import { composeBrief } from './brief.ts'
+import { OWN_PAST, type OwnPast } from './digest.ts'
+
+const OWN_KEPT = 6
+const SUPERSESSIONS_KEPT = 500
+
+/** This person's last sessions, and their last on each branch, however old. That takes the whole history. */
+function ownPast(clone: Clone, memory: Snapshot): OwnPast {
+  const own = storedSessions(memory)
+    .filter((row) => isBy(row, clone.person))
+    .sort((a, b) => compareText(b.endedAt, a.endedAt))
+  const branches = new Set<string | undefined>()
+  const lastOnBranch = own.filter(({ branch }) => !branches.has(branch) && branches.add(branch))
+  const kept = [...new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])]
+  return {
+    paths: kept.map(({ name, startedAt }) => sessionPath(name, startedAt)),
+    links: readLinks(memory).filter(({ session }) => kept.some(({ name }) => name === session)),
+    supersessions: readSupersessions(memory).slice(-SUPERSESSIONS_KEPT),
+  }
+}
+
+/** Fills the caches that the next session start reads. */
+export async function warmBrief(clone: Clone, memory: Snapshot): Promise<void> {
+  if (!memory.tip) return
+  writeCache(clone.repo, OWN_PAST, ownPast(clone, memory))
+  await composeBrief(clone, memory, { occasion: 'start' })
+}

@@ -1,0 +1,50 @@
+import { isBy, type Person } from '../../memory/clone.ts'
+import type { Decision } from '../../memory/decisions.ts'
+import type { Link } from '../../memory/links.ts'
+
+/** What ties a decision to the code. Decisions with the same ties are judged once. */
+export interface Subject {
+  branch?: string
+  time: string
+  isOwn: boolean
+  /** The commits that it concerns, with their rewritten copies, oldest first. */
+  commits: string[]
+  /** All those of its session. */
+  sessionCommits: string[]
+  madeAt?: string
+  files: string[]
+}
+
+export type Linked = Pick<Link, 'commit' | 'session' | 'files' | 'decisions'>
+
+export interface LinkIndex {
+  ofDecision(id: string): Linked[]
+  ofSession(name: string | undefined): Linked[]
+}
+
+export function indexLinks(links: readonly Linked[]): LinkIndex {
+  const index = new Map<string, Linked[]>()
+  for (const link of links) {
+    for (const key of [link.session, ...link.decisions]) index.get(key)?.push(link) ?? index.set(key, [link])
+  }
+  return { ofDecision: (id) => index.get(id) ?? [], ofSession: (name) => index.get(name ?? '') ?? [] }
+}
+
+/** The files of the commits that it concerns, or with none, those that were being edited. */
+export function filesOf(decision: Decision, links: LinkIndex): string[] {
+  const linked = links.ofDecision(decision.id)
+  return linked.length > 0 ? [...new Set(linked.flatMap(({ files }) => files))] : decision.files
+}
+
+export function subjectOf(decision: Decision, links: LinkIndex, person: Person): Subject {
+  const commitsOf = (linked: Linked[]) => linked.map(({ commit }) => commit)
+  return {
+    branch: decision.branch,
+    time: decision.time,
+    isOwn: isBy(decision, person),
+    commits: commitsOf(links.ofDecision(decision.id)),
+    sessionCommits: commitsOf(links.ofSession(decision.session)),
+    madeAt: decision.commit,
+    files: filesOf(decision, links),
+  }
+}

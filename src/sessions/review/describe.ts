@@ -1,0 +1,79 @@
+import { dayOf } from '../../memory/paths.ts'
+import { withReason } from '../../memory/records.ts'
+import { plural } from '../../text.ts'
+import { describeStanding, shortId, stillHolds } from '../freshness/standing.ts'
+import type { Presented } from './history.ts'
+import type { Explanation, Origin } from './why.ts'
+
+const standingOf = ({ state, supersededBy, branch }: Presented) =>
+  describeStanding({ state, by: supersededBy ?? undefined }, branch ?? undefined)
+
+const marksOf = (decision: Presented) =>
+  [decision.inferred && 'inferred', standingOf(decision)].filter(Boolean).join('; ')
+
+/** The marks come first, so that nobody reads a retired decision as current. */
+function decisionLine(decision: Presented): string {
+  const marks = marksOf(decision)
+  return `${marks && `[${marks}] `}${withReason({ text: decision.text, why: decision.why ?? undefined })}`
+}
+
+export function describeLog(decisions: readonly Presented[], highlight = (id: string) => id): string {
+  const entries = decisions.map((decision) => {
+    const { id, time, author, agent, session, commits, supersedes } = decision
+    const facts = [
+      `${author}${agent ? ` (${agent})` : ''}`,
+      session && `session ${session}`,
+      commits.length > 0 && `commit ${shortId(commits.at(-1) ?? '')}`,
+      supersedes && `supersedes ${shortId(supersedes)}`,
+    ]
+    return `${highlight(shortId(id))}  ${dayOf(time)}  ${facts.filter(Boolean).join(', ')}\n  ${decisionLine(decision)}`
+  })
+  return entries.join('\n\n') || 'No decisions found.'
+}
+
+/** Outside code spans, a forge would take these for HTML, a link or a mention. */
+const escaped = (text: string) =>
+  text.replace(/(?<!`)`[^`]+`(?!`)|[<[\]`\\]|(?<!\w)@(?=\w)/g, (found) =>
+    found === '@' ? '@<!-- -->' : found.length > 1 ? found : `\\${found}`,
+  )
+
+/** For a pull request's description: oldest first, with what no longer holds set apart. */
+export function logAsMarkdown(decisions: readonly Presented[]): string {
+  function section(heading: string, listed: readonly Presented[]): string[] {
+    const bullets = listed.toReversed().map((decision) => {
+      const marks = [decision.author, decision.inferred && 'inferred', !stillHolds(decision) && standingOf(decision)]
+      const text = withReason({ text: decision.text, why: decision.why ?? undefined })
+      return `- ${escaped(text)} _(${escaped(marks.filter(Boolean).join(', '))})_`
+    })
+    return bullets.length > 0 ? [`${heading}\n\n${bullets.join('\n')}`] : []
+  }
+  const retired = decisions.filter((decision) => !stillHolds(decision))
+  const sections = [
+    ...section('## Decisions', decisions.filter(stillHolds)),
+    ...section('## No longer current', retired),
+  ]
+  return sections.join('\n\n') || 'No decisions found.'
+}
+
+function originLines({ name, title, author, agent, stage, request, decisions, deadEnds }: Origin): string[] {
+  return [
+    `Session   ${name} (${[author, agent].filter(Boolean).join(', ')})${title && title !== request ? `: ${title}` : ''}`,
+    ...(stage ? [`Stage     ${stage}`] : []),
+    ...(request ? [`Request   ${request}`] : []),
+    ...decisions.map((decision) => `Decision  ${decisionLine(decision)} (${shortId(decision.id)})`),
+    ...deadEnds.map((text) => `Dead end  [inferred] ${text}`),
+  ]
+}
+
+export function describeExplanation({ target, commits, total }: Explanation, highlight = (id: string) => id): string {
+  const place = `${target.path}${target.line ? `:${target.line}` : ''}`
+  if (total === 0) return `${place} is not committed yet. For decisions on the file: baton log ${target.path}`
+  const entries = commits.map(({ id, time, author, subject, sessions }) => {
+    const unlinked = `No session is linked to this commit. To link one: baton link ${shortId(id)} SESSION`
+    const lines = sessions.length > 0 ? sessions.flatMap(originLines) : [unlinked]
+    return [`${highlight(shortId(id))}  ${dayOf(time)}  ${author}  ${subject}`, ...lines].join('\n  ')
+  })
+  const others = total - commits.length
+  if (commits.length === 0) return `No session is linked to the ${plural(total, 'commit')} that changed ${place}.`
+  return [...entries, ...(others > 0 ? [`${plural(others, 'other commit')} changed ${place}.`] : [])].join('\n\n')
+}

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { UserError } from '../../errors.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
+import { type Link, type LinkEvent, readLinks } from '../../memory/links.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { type Ties, withStanding } from '../freshness/check.ts'
+import type { Standing } from '../freshness/standing.ts'
+import { filesOf, indexLinks } from '../freshness/subject.ts'
+import { queuedEvents } from '../queue/unwritten.ts'
+
+/** What `log` and `why` both work from. */
+export interface History extends Ties {
+  clone: Clone
+  memory: Snapshot
+  allLinks: Link[]
+  /** Recorded, and still waiting for their commit. */
+  queued: Decision[]
+}
+
+export function openHistory(clone: Clone, memory: Snapshot): History {
+  const allLinks = readLinks(memory)
+  const queued = recordedDecisions(queuedEvents(clone.repo))
+  const supersessions = [...readSupersessions(memory), ...supersessionsAmong(queued)]
+  return { clone, memory, allLinks, queued, supersessions, links: indexLinks(allLinks) }
+}
+
+/** A decision as `log` and `why` give it. */
+export interface Presented {
+  id: string
+  text: string
+  why: string | null
+  inferred: boolean
+  state: Standing['state']
+  supersededBy: string | null
+  supersedes: string | null
+  time: string
+  author: string
+  agent: string | null
+  session: string | null
+  branch: string | null
+  /** The code commits that it concerns. */
+  commits: string[]
+  files: string[]
+}
+
+export async function present(history: History, decisions: readonly Decision[]): Promise<Presented[]> {
+  return (await withStanding(history.clone, decisions, history)).map((decision) => ({
+    id: decision.id,
+    text: decision.text,
+    why: decision.why ?? null,
+    inferred: decision.inferred,
+    state: decision.state,
+    supersededBy: decision.by ?? null,
+    supersedes: decision.supersedes ?? null,
+    time: decision.time,
+    author: decision.author,
+    agent: decision.agent ?? null,
+    session: decision.session ?? null,
+    branch: decision.branch ?? null,
+    commits: history.links.ofDecision(decision.id).map(({ commit }) => commit),
+    files: filesOf(decision, history.links),
+  }))
+}
+
+/** The decisions as a link carries them, which a later distillation may have worded otherwise. */
+export function decisionsOfLink({ data, time, author, email, agent, session, branch }: LinkEvent): Decision[] {
+  return data.decisions.map((decision) => ({
+    ...decision,
+    time,
+    author,
+    email,
+    agent,
+    session,
+    branch,
+    files: data.files,
+  }))
+}
+
+/** A path typed in some folder, as git and the memory name it. The top of the work tree is ''. */
+export function pathInRepo(repo: Repo, folder: string, typed: string): string {
+  const inRepo = (path: string) => relative(repo.root, path).split(sep).join('/')
+  const isOutside = (path: string) => /^\.\.(\/|$)/.test(path) || isAbsolute(path)
+  const absolute = resolve(folder, typed)
+  const path = isOutside(inRepo(absolute)) && existsSync(absolute) ? inRepo(realpathSync(absolute)) : inRepo(absolute)
+  if (isOutside(path)) throw new UserError(`${typed} is outside this repository.`)
+  return path
+}

@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { commitsIn, historyOf } from '../../git/file-history.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
+import { readLinkEvents } from '../../memory/links.ts'
+import { isUnder } from '../../memory/paths.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { type Filter, matches } from '../filter.ts'
+import { filesOf } from '../freshness/subject.ts'
+import { decisionsOfLink, type History, openHistory, type Presented, present } from './history.ts'
+
+export interface LogRequest extends Filter {
+  /** Relative to the top of the work tree. */
+  path?: string
+  /** Text or a regular expression, in any case. */
+  grep?: string
+  range?: string
+  limit?: number
+}
+
+export const DEFAULT_LOG_LIMIT = 50
+
+type Test = (decision: Decision) => boolean
+
+function concerns(history: History, path: string): Test {
+  const { repo } = history.clone
+  const isFolder = statSync(join(repo.root, path), { throwIfNoEntry: false })?.isDirectory()
+  const names = isFolder ? [path] : historyOf(repo, path).names
+  return (decision) =>
+    filesOf(decision, history.links).some((file) => names.some((name) => isUnder(file, name))) ||
+    names.some((name) => `${decision.text} ${decision.why ?? ''}`.includes(isFolder ? `${name}/` : name))
+}
+
+function mentions(grep: string): Test {
+  let pattern: RegExp | undefined
+  try {
+    pattern = new RegExp(grep, 'i')
+  } catch {} // then it is plain text, such as `parse(`
+  return ({ text, why = '' }) =>
+    `${text} ${why}`.toLowerCase().includes(grep.toLowerCase()) || !!pattern?.test(`${text} ${why}`)
+}
+
+/** The decisions linked to the range's commits, and those made along the way that are linked to no commit. */
+function decisionsInRange(history: History, range: string): Decision[] {
+  const { memory, links } = history
+  const commits = new Set(commitsIn(history.clone.repo, range))
+  const inRange = history.allLinks.filter(({ commit }) => commits.has(commit))
+  const linked = new Map(
+    readLinkEvents(memory, inRange)
+      .flatMap(decisionsOfLink)
+      .map((decision) => [decision.id, decision]),
+  )
+  const sessions = new Set(inRange.map(({ session }) => session))
+  const branches = new Set([...linked.values()].map(({ branch }) => branch))
+  const isAlongTheWay = ({ id, commit = '', session = '', branch }: Decision) =>
+    links.ofDecision(id).length === 0 &&
+    (commits.has(commit) || (sessions.has(session) && (branches.size === 0 || branches.has(branch))))
+  // The original knows more than a link's copy, such as who recorded it.
+  for (const decision of [...decisionsByMonth(memory), history.queued].flat()) {
+    if (linked.has(decision.id) || isAlongTheWay(decision)) linked.set(decision.id, decision)
+  }
+  return [...linked.values()]
+}
+
+function* batchesOf(history: History, range: string | undefined): Generator<Decision[]> {
+  if (range !== undefined) return yield decisionsInRange(history, range)
+  yield history.queued
+  yield* decisionsByMonth(history.memory)
+}
+
+/** The decision history, newest first. A range is given whole unless a limit is named. */
+export async function decisionLog(clone: Clone, memory: Snapshot, request: LogRequest): Promise<Presented[]> {
+  const { path, grep, range, limit = range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT } = request
+  const history = openHistory(clone, memory)
+  const tests = [path ? concerns(history, path) : [], grep ? mentions(grep) : []].flat()
+  const found = new Map<string, Decision>()
+  for (const batch of batchesOf(history, range)) {
+    const wanted = batch.filter((each) => matches(request, each, each.time) && tests.every((passes) => passes(each)))
+    for (const decision of wanted) found.set(decision.id, decision)
+    if (found.size >= limit) break
+  }
+  return present(history, [...found.values()].sort(newestFirst).slice(0, limit))
+}

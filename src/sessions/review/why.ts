@@ -1,0 +1,109 @@
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { UserError } from '../../errors.ts'
+import { blameLine, describeCommits, historyOf } from '../../git/file-history.ts'
+import { resolveCommit } from '../../git/refs.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { type LinkEvent, readLinkEvents } from '../../memory/links.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { readSessionsNamed } from '../../memory/sessions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { oneLine } from '../../text.ts'
+import { decisionsOfLink, openHistory, type Presented, pathInRepo, present } from './history.ts'
+
+/** What one session had to do with a commit. */
+export interface Origin {
+  name: string
+  title: string
+  author: string
+  agent: string | null
+  /** The evidence for the link. */
+  via: string
+  stage: string | null
+  request: string
+  decisions: Presented[]
+  deadEnds: string[]
+}
+
+export interface Explanation {
+  target: { kind: 'line' | 'file' | 'commit'; path: string | null; line: number | null }
+  /** Newest first. For a file, only those that have a session. */
+  commits: { id: string; author: string; time: string; subject: string; sessions: Origin[] }[]
+  /** How many commits changed the target, shown or not. Zero for what is not committed yet. */
+  total: number
+}
+
+const COMMITS_SHOWN = 10
+const DEAD_ENDS_SHOWN = 5
+
+/** A file beats a revision of the same name, and a file that is gone is still known to git. */
+function locate(repo: Repo, folder: string, typed: string): { target: Explanation['target']; commits: string[] } {
+  const [, file, number] = (!existsSync(join(folder, typed)) && /^(.+?):(\d+)(?::\d+)?$/.exec(typed)) || []
+  const commit = file === undefined && !existsSync(join(folder, typed)) && resolveCommit(repo, typed)
+  if (commit) return { target: { kind: 'commit', path: null, line: null }, commits: [commit] }
+
+  const path = pathInRepo(repo, folder, file ?? typed)
+  const stat = statSync(join(repo.root, path), { throwIfNoEntry: false })
+  if (number !== undefined) {
+    if (!stat?.isFile()) throw new UserError(`There is no file ${file}.`)
+    const line = Number(number)
+    return { target: { kind: 'line', path, line }, commits: [blameLine(repo, path, line) ?? []].flat() }
+  }
+  const { commits } = historyOf(repo, path || '.')
+  if (!stat && commits.length === 0) throw new UserError(`"${typed}" is neither a file nor a commit here.`)
+  return { target: { kind: 'file', path, line: null }, commits }
+}
+
+/** Those met on the way to the commit, or if there are none, the session's. */
+function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined): string[] {
+  const all = session?.items.filter(({ section }) => section === 'Dead ends') ?? []
+  const onTheWay = all.filter(({ turn }) => turns && turn >= turns[0] && turn <= turns[1])
+  return (onTheWay.length > 0 ? onTheWay : all).slice(0, DEAD_ENDS_SHOWN).map(({ text }) => text)
+}
+
+/** From `FILE:LINE`, `FILE` or `COMMIT`, typed in `folder`, to the sessions behind it. */
+export async function explainTarget(
+  clone: Clone,
+  memory: Snapshot,
+  folder: string,
+  typed: string,
+): Promise<Explanation> {
+  const { target, commits } = locate(clone.repo, folder, typed)
+  const history = openHistory(clone, memory)
+  const linked = new Set(history.allLinks.map(({ commit }) => commit))
+  const shown =
+    target.kind === 'file' ? commits.filter((commit) => linked.has(commit)).slice(0, COMMITS_SHOWN) : commits
+  const links = readLinkEvents(
+    memory,
+    history.allLinks.filter(({ commit }) => shown.includes(commit)),
+  )
+  const sessions = readSessionsNamed(memory, links)
+  const decisions = new Map((await present(history, links.flatMap(decisionsOfLink))).map((each) => [each.id, each]))
+
+  function originOf(link: LinkEvent): Origin {
+    const session = sessions.find(({ name }) => name === link.session)
+    return {
+      name: link.session,
+      title: session?.title ?? link.data.title,
+      author: session?.author ?? link.author,
+      agent: session?.agent ?? link.agent ?? null,
+      via: link.data.via,
+      stage: link.data.stage ?? null,
+      request: link.data.request || (session?.items.find(({ section }) => section === 'Goal')?.text ?? ''),
+      decisions: link.data.decisions.flatMap(({ id }) => decisions.get(id) ?? []),
+      deadEnds: deadEndsOf(link, session),
+    }
+  }
+  return {
+    target,
+    total: commits.length,
+    commits: describeCommits(clone.repo, shown).map(({ id, author, time, subject }) => ({
+      id,
+      author: oneLine(author),
+      time: new Date(time).toISOString(),
+      subject: oneLine(subject),
+      sessions: links.filter(({ commit }) => commit === id).map(originOf),
+    })),
+  }
+}

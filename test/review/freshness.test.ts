@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest'
+import { claudeSession } from '../support/claude-session.ts'
+import { sandbox } from '../support/sandbox.ts'
+
+const DECISION = 'We will use Redis because it is shared between workers.'
+
+/** A session decides and commits on a branch, and the work tree goes back to main. */
+async function decidedOnBranch({ hooks = true } = {}) {
+  const box = sandbox()
+  const repo = box.repo()
+  if (hooks) repo.baton('init')
+  repo.git('checkout', '-qb', 'cache')
+  const session = claudeSession(repo)
+    .prompt('Add a cache.')
+    .reply(DECISION)
+    .edit('cache.ts', 'export const cache = 1\n')
+  repo.git('add', '-A')
+  const commit = hooks ? session.commit('Add a cache') : repo.commit('Add a cache')
+  await session.end()
+  repo.git('checkout', '-q', 'main')
+  const state = async () => {
+    await repo.settle()
+    return repo.json('log').find(({ text }) => text === DECISION).state
+  }
+  return { box, repo, commit, state }
+}
+
+test('a decision is on its branch, then merged, reverted, restored, and outlives its files', async () => {
+  const { repo, commit, state } = await decidedOnBranch()
+  expect(await state()).toBe('on-branch')
+  expect(repo.baton('brief')).toContain(`[not merged: on cache] ${DECISION}`)
+
+  repo.git('merge', '-q', 'cache')
+  repo.git('branch', '-d', 'cache')
+  expect(await state()).toBe('merged')
+  expect(repo.baton('brief')).toContain(`> - ${DECISION}`)
+
+  repo.git('revert', '--no-edit', commit)
+  expect(await state()).toBe('reverted')
+  expect(repo.baton('brief')).not.toContain('Redis')
+  expect(repo.baton('why', commit)).toContain(`[inferred; reverted] ${DECISION}`)
+
+  repo.git('revert', '--no-edit', 'HEAD')
+  repo.git('mv', 'cache.ts', 'store.ts')
+  repo.commit('Rename')
+  expect(await state()).toBe('merged')
+})
+
+test('a decision whose files were deleted says so', async () => {
+  const { repo, state } = await decidedOnBranch()
+  repo.git('merge', '-q', 'cache')
+  repo.git('rm', '-q', 'cache.ts')
+  repo.commit('Drop the cache')
+  expect(await state()).toBe('files-gone')
+  expect(repo.baton('brief')).toContain(`[its files are gone] ${DECISION}`)
+})
+
+test('reverting a merge reverts its decisions', async () => {
+  const { repo, state } = await decidedOnBranch()
+  repo.git('merge', '-q', '--no-ff', '--no-edit', 'cache')
+  repo.git('revert', '--no-edit', '-m', '1', 'HEAD')
+  expect(await state()).toBe('reverted')
+})
+
+test.each([true, false])('a deleted branch takes its decisions with it (git hooks: %s)', async (hooks) => {
+  const { repo, state } = await decidedOnBranch({ hooks })
+  repo.git('branch', '-D', 'cache')
+  expect(await state()).toBe('abandoned')
+  const brief = repo.baton('brief')
+  expect(brief).not.toContain('Redis')
+  expect(brief).toContain('Decisions left out as abandoned')
+})
+
+test.each([true, false])('a branch that was squashed and deleted is merged (git hooks: %s)', async (hooks) => {
+  const { repo, state } = await decidedOnBranch({ hooks })
+  repo.git('merge', '-q', '--squash', 'cache')
+  repo.commit('Cache (#1)')
+  repo.git('branch', '-D', 'cache')
+  expect(await state()).toBe('merged')
+})
+
+test('a teammate’s branch that this clone lacks is unconfirmed, not abandoned', async () => {
+  const { box, repo } = await decidedOnBranch()
+  const origin = box.bare()
+  repo.git('push', '-q', origin.dir, 'main', 'refs/baton/memory:refs/heads/baton/memory')
+  const bob = box.clone(origin, 'bob')
+  expect(bob.json('log')).toMatchObject([{ state: 'elsewhere' }])
+  expect(bob.baton('brief')).toMatch(/\[unconfirmed: cache is not in this clone.*Redis/)
+})
+
+test('a superseded decision, recorded or inferred, is never given as current', async () => {
+  const { repo } = await decidedOnBranch()
+  const [inferred] = repo.json('log')
+  const second = repo.json('decide', 'Use Memcached', '--why', 'simpler', '--supersedes', inferred.id.slice(0, 8))
+  const third = repo.json('decide', 'Use SQLite', '--why', 'no server', '--supersedes', second.id)
+
+  expect(repo.json('log').map(({ state, supersededBy }) => [state, supersededBy])).toEqual([
+    ['current', null],
+    ['superseded', third.id],
+    ['superseded', second.id],
+  ])
+  expect(repo.baton('brief').match(/Redis|Memcached|SQLite/g)).toEqual(['SQLite'])
+  expect(repo.tryBaton('decide', 'X', '--why', 'y', '--supersedes', 'ffffffff').stderr).toContain(
+    'no decision "ffffffff"',
+  )
+})
