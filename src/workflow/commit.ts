@@ -76,7 +76,7 @@ export function saveRecordFolder(clone: Clone, id: string, actorFor: () => Actor
  * `decide` sees the edits, runs again after a race, and throws to write nothing.
  */
 export function commitDecision(
-  { clone, session }: FlowContext,
+  { clone, session, intent: named }: FlowContext,
   id: string,
   decide: (intent: Intent) => Decision | Promise<Decision>,
 ): Promise<{ before: Intent; after: Intent }> {
@@ -108,6 +108,6 @@ export function commitDecision(
     return { before, after }
   }
 
-  keepIntent(clone.repo, session, id)
+  if (named === undefined) keepIntent(clone.repo, session, id)
   return withRecordLock(clone.repo, attempt)
 }

@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '../errors.ts'
-import { inOrder, readEvents } from '../memory/event.ts'
-import { INTENTS } from '../memory/paths.ts'
+import { inOrder, parseLog } from '../memory/event.ts'
+import { INTENTS, isLogPath, isUnder } from '../memory/paths.ts'
 import type { Files, Snapshot } from '../memory/snapshot.ts'
 import { didYouMean } from '../suggest.ts'
 import { oneLine } from '../text.ts'
@@ -13,14 +13,17 @@ import { foldIntent, type Intent } from './state/intent.ts'
 // Most intents share one graph, and parsing it is the slow part of reading them.
 const graphsByText = new Map<string, Graph>()
 
-/** Undefined, with a warning where it is damaged, if there is no such intent to read. */
-export function readIntent(files: Files, id: string): Intent | undefined {
-  const text = isIntentId(id) ? files.read(graphPath(id)) : undefined
+const factPaths = (id: string) => [graphPath(id), auditFolder(id)]
+
+function intentIn(facts: ReadonlyMap<string, string>, id: string): Intent | undefined {
+  const text = facts.get(graphPath(id))
   if (text === undefined) return undefined
   try {
     const graph = graphsByText.get(text) ?? parseGraph(text, graphPath(id))
     graphsByText.set(text, graph)
-    const intent = foldIntent(id, graph, readEvents(files, auditFolder(id)))
+    const logs = [...facts.keys()].filter((path) => isUnder(path, auditFolder(id)) && isLogPath(path)).sort()
+    const events = logs.flatMap((path) => parseLog(path, facts.get(path) ?? ''))
+    const intent = foldIntent(id, graph, events)
     if (!intent) addWarning(`Skipped the workflow ${id}: no event starts it.`)
     return intent
   } catch (error) {
@@ -30,12 +33,15 @@ export function readIntent(files: Files, id: string): Intent | undefined {
   }
 }
 
+/** Undefined, with a warning where it is damaged, if there is no such intent to read. */
+export const readIntent = (files: Files, id: string): Intent | undefined =>
+  isIntentId(id) ? intentIn(files.readAll(...factPaths(id)), id) : undefined
+
 /** Every intent, the one that moved last first. */
 export function readIntents(memory: Snapshot): Intent[] {
-  return memory
-    .children(INTENTS)
-    .flatMap((id) => readIntent(memory, id) ?? [])
-    .sort((a, b) => inOrder(b.head.event, a.head.event))
+  const ids = memory.children(INTENTS).filter(isIntentId)
+  const facts = memory.readAll(...ids.flatMap(factPaths))
+  return ids.flatMap((id) => intentIn(facts, id) ?? []).sort((a, b) => inOrder(b.head.event, a.head.event))
 }
 
 /** The id that someone meant by all of one, its start or any other part that only one has. */

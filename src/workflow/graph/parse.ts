@@ -9,7 +9,13 @@ const MAX_STAGES = 300
 
 const matching = (pattern: RegExp, expected: string) => z.string(expected).check(z.regex(pattern, expected))
 const listOf = <Item extends z.ZodMiniType>(item: Item) => z.array(item, 'must be a list')
-const optionalList = <Item extends z.ZodMiniType>(item: Item) => z._default(listOf(item), [])
+/** A key with nothing after its colon counts as empty. */
+const orBlank = <Schema extends z.ZodMiniType>(schema: Schema, blank: object) =>
+  z.pipe(
+    z.transform((value: unknown): unknown => value || blank),
+    schema,
+  )
+const optionalList = <Item extends z.ZodMiniType>(item: Item) => z._default(orBlank(listOf(item), []), [])
 const fields = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.strictObject(shape, 'must be a mapping')
 const nonEmpty = z.minLength(1, 'must not be empty')
 
@@ -42,7 +48,7 @@ const ScopeEntry = fields({ keywords: optionalList(Text.check(nonEmpty)), stages
 const GraphFile = fields({
   roles: z._default(z.record(Name, Text, 'must map names in lower case to text'), {}),
   phases: listOf(PhaseEntry).check(nonEmpty),
-  scopes: z._default(z.record(Name, ScopeEntry, 'must map names in lower case to scopes'), {}),
+  scopes: z._default(z.record(Name, orBlank(ScopeEntry, {}), 'must map names in lower case to scopes'), {}),
   default_scope: z.optional(Name),
 })
 type GraphFile = z.infer<typeof GraphFile>

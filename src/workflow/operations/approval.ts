@@ -23,7 +23,10 @@ export async function assertPersonHasSpoken(
   slug: string,
 ): Promise<void> {
   if (!session) return
-  const gate = stepsOfStage(intent, slug).at(-1) ?? intent.head
+  const own = stepsOfStage(intent, slug)
+  // A restore puts other work behind the gate, even where it leaves the gate open.
+  const gate =
+    intent.steps.findLast((step) => own.includes(step) || step.move.type === 'intent.restored') ?? intent.head
   const opened = openedAt(clone.repo, gate.event)
   if (await session.wasPromptedSince(opened)) return
   throw new UserError(

@@ -1,0 +1,56 @@
+import { expect } from 'vitest'
+import { sandbox } from '../support/sandbox.ts'
+
+export const SECRET = ['ghp', 'aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5'].join('_')
+export const REQUIREMENTS = 'inception/requirements-analysis/requirements.md'
+export const PLAN = 'construction/code-generation/code-generation-plan.md'
+
+/** Starts an intent. `file` gives the path of one of its files, the same in every clone. */
+export function start(place, scope = 'task', ...more) {
+  const { intent } = place.json('flow', 'start', 'Export invoices', '--scope', scope, ...more)
+  return { id: intent, file: (path) => `.baton/work/${intent}/${path}` }
+}
+
+export function pass(place) {
+  place.baton('flow', 'done')
+  return place.json('flow', 'approve')
+}
+
+export const statesOf = ({ stages }) => Object.fromEntries(stages.map(({ slug, state }) => [slug, state]))
+
+export const slugsIn = ({ stages }, state) => stages.filter((stage) => stage.state === state).map(({ slug }) => slug)
+
+/** Expects the command to fail and to leave the memory alone. Returns what it said. */
+export function refusal(place, ...args) {
+  const tip = place.tip()
+  const { status, stdout, stderr } = place.tryBaton('flow', ...args)
+  expect(status, stdout).not.toBe(0)
+  expect(place.tip()).toBe(tip)
+  return stdout + stderr
+}
+
+/** Two clones that share their memory through one remote. */
+export function team() {
+  const box = sandbox()
+  const remote = box.bare()
+  const alice = box.repo()
+  alice.git('remote', 'add', 'origin', remote.dir)
+  alice.git('push', '-q', 'origin', 'main')
+  const bob = box.clone(remote, 'bob')
+  for (const place of [alice, bob]) place.git('config', 'baton.remote', 'origin')
+  const sync = () => {
+    for (const place of [alice, bob, alice]) place.baton('sync')
+  }
+  return { box, remote, alice, bob, sync }
+}
+
+/** A team in which both have resumed one intent, after `prepare` has worked on it in Alice's clone. */
+export function sharedIntent(prepare = (_alice, _file) => {}) {
+  const people = team()
+  const intent = start(people.alice)
+  prepare(people.alice, intent.file)
+  people.alice.baton('sync')
+  people.bob.baton('sync')
+  people.bob.baton('flow', 'resume')
+  return { ...people, ...intent }
+}
