@@ -46,7 +46,10 @@ test('data never goes to origin when a private remote is set, whatever becomes o
   for (const mishap of mishaps) {
     mishap()
     const commit = alice.commit('Work')
-    expect(alice.run('git', ['push', '-q'])).toMatchObject({ status: 0, stderr: expect.stringMatching(/queued.*vault/) })
+    expect(alice.run('git', ['push', '-q'])).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/queued.*vault/),
+    })
     expect(origin.git('rev-parse', 'main')).toBe(commit)
   }
   fs.rmSync(hook)
@@ -88,7 +91,8 @@ test("a second clone's push wipes nothing: five clones with unrelated roots push
 test('Vercel is told not to build the branch, and every commit is signed: writes, merges and a purge', () => {
   const { box, origin, join } = team()
   const [alice, bob] = [join('Alice'), join('Bob')]
-  const signer = 'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; printf -- "-----BEGIN PGP SIGNATURE-----\\nx\\n"'
+  const signer =
+    'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; printf -- "-----BEGIN PGP SIGNATURE-----\\nx\\n"'
   const program = script(alice, '../signer', signer)
   for (const place of [alice, bob]) {
     place.git('config', 'commit.gpgsign', 'true')
@@ -111,7 +115,11 @@ test('Vercel is told not to build the branch, and every commit is signed: writes
   // With a signer that waits, a merge cannot be committed, but a hook shows both sides and does not call it.
   alice.baton('remember', 'Not yet shared')
   alice.git('fetch', '-q')
-  script(alice, '../signer', `echo $PPID >>${box.root}/asked; while [ -d ${box.root} ] && [ ! -e ${box.root}/go ]; do sleep 0.1; done; ${signer}`)
+  script(
+    alice,
+    '../signer',
+    `echo $PPID >>${box.root}/asked; while [ -d ${box.root} ] && [ ! -e ${box.root}/go ]; do sleep 0.1; done; ${signer}`,
+  )
   const before = alice.tip()
   expect(claudeSession(alice).start()).toMatch(/(?=.*Not yet shared)(?=.*From Bob)/s)
   expect(alice.tip()).toBe(before)
@@ -152,7 +160,9 @@ test('a deleted session does not come back from an offline clone or from its tra
 })
 
 function userState(place) {
-  const files = ['config', 'index', 'HEAD', 'shallow', 'FETCH_HEAD', 'info/sparse-checkout'].map((name) => `.git/${name}`)
+  const files = ['config', 'index', 'HEAD', 'shallow', 'FETCH_HEAD', 'info/sparse-checkout'].map(
+    (name) => `.git/${name}`,
+  )
   const refs = refsOf(place).filter((ref) => !/baton/.test(ref))
   return {
     files: [...files, 'README.md', 'draft.txt'].map((path) => place.exists(path) && fs.readFileSync(place.path(path))),

@@ -40,7 +40,16 @@ const PATH = 'sessions/2026/01/01/name.md'
 const time = '2026-01-01T00:00:00.000Z'
 const header = { name: 'name', id: 'id', agent: 'agent', author: 'A', email: '', startedAt: time, endedAt: time }
 const sessionFile = (fields) =>
-  formatSession({ ...header, title: 'Title', distiller: 'offline', records: 1, revision: 1, files: [], items: [], ...fields })
+  formatSession({
+    ...header,
+    title: 'Title',
+    distiller: 'offline',
+    records: 1,
+    revision: 1,
+    files: [],
+    items: [],
+    ...fields,
+  })
 
 test('of two sessions the one with most records wins, then the later revision, then the greater id', () => {
   const version = (oid, text) => ({ mode: '100644', oid, bytes: text && Buffer.from(text) })
@@ -59,7 +68,13 @@ test('of two sessions the one with most records wins, then the later revision, t
 
 test('dropping items from a file gives the file that a capture without them would write', () => {
   const text = fc.constantFrom('one', 'two <!-- x -->', '"three" \\', '# four')
-  const item = fc.record({ section: fc.constantFrom(...SECTIONS), text, turn: fc.nat(9), speaker: fc.constant('user'), rank: fc.nat(9) })
+  const item = fc.record({
+    section: fc.constantFrom(...SECTIONS),
+    text,
+    turn: fc.nat(9),
+    speaker: fc.constant('user'),
+    rank: fc.nat(9),
+  })
   check(
     fc.property(fc.array(item), text, text, (items, title, gone) => {
       const left = { items: items.filter(({ text }) => text !== gone), title: title === gone ? '[purged]' : title }
@@ -72,10 +87,14 @@ test('a tombstone reads back as written, and any text is one', () => {
   const id = fc.stringMatching(/^\w[\w.-]{0,20}$/)
   const maybe = fc.option(id, { nil: undefined })
   check(
-    fc.property(fc.record({ id, session: maybe, source: maybe, purged: fc.boolean() }), fc.string(), (tombstone, text) => {
-      expect(parseTombstone(tombstone.id, formatTombstone(tombstone))).toEqual({ ...tombstone })
-      expect(parseTombstone(tombstone.id, text)).toMatchObject({ id: tombstone.id, purged: false })
-    }),
+    fc.property(
+      fc.record({ id, session: maybe, source: maybe, purged: fc.boolean() }),
+      fc.string(),
+      (tombstone, text) => {
+        expect(parseTombstone(tombstone.id, formatTombstone(tombstone))).toEqual({ ...tombstone })
+        expect(parseTombstone(tombstone.id, text)).toMatchObject({ id: tombstone.id, purged: false })
+      },
+    ),
   )
 })
 

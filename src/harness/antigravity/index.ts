@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Env, Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
@@ -25,8 +26,10 @@ export const antigravity: Harness = {
     if ((event === 'prompt' && fields.invocationNum) || (event === 'stop' && fields.fullyIdle === false))
       return undefined
     const sessionId = stringOf(fields.conversationId) ?? stringOf(env.ANTIGRAVITY_CONVERSATION_ID)
+    const given = stringOf(fields.transcriptPath)
     // transcript.jsonl is a shortened copy.
-    const transcript = stringOf(fields.transcriptPath)?.replace(/(?<=logs[\\/]transcript)\.jsonl$/, '_full.jsonl')
+    const full = given?.replace(/\.jsonl$/, '_full.jsonl')
+    const transcript = full && existsSync(full) ? full : given
     return {
       sessionId,
       transcript: transcript ?? (sessionId && transcriptOf(sessionId, env)),
