@@ -2,6 +2,15 @@ import { expect, test } from 'vitest'
 import { sandbox } from '../support/sandbox.ts'
 import { prepareAgent, runAgent, say } from './support/agent.ts'
 
+test('uninstall leaves nothing for git to show after real OpenCode has run', async () => {
+  const repo = sandbox().repo()
+  repo.baton('init', '--yes', '--agent', 'opencode')
+  await runAgent('opencode', repo, 'Choose how to store prices')
+  await repo.settle()
+  repo.baton('uninstall', '--yes')
+  expect(repo.git('status', '--porcelain')).toBe('')
+})
+
 test('sessions of real OpenCode from before init are read from its database, and its export distils', async () => {
   const box = sandbox()
   const repo = box.repo()

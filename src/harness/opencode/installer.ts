@@ -6,6 +6,7 @@ import { dataFolder } from './folders.ts'
 import { opencode } from './index.ts'
 import plugin from './plugin.js?raw'
 
+const SCHEMA = 'https://opencode.ai/config.json'
 /** The plugin fills in the event, and wants to know when Baton is missing. */
 const COMMAND = hookCommand(opencode.name, 'stop')
   .replaceAll(' stop ', ' EVENT ')
@@ -30,6 +31,8 @@ export const installer: Installer = {
       purpose: 'hooks',
       content: plugin.replace('HOOK_COMMAND', () => COMMAND),
     },
+    // OpenCode would add this itself, and the file would then outlive `uninstall`.
+    { kind: 'json-key', path: 'opencode.json', purpose: 'MCP server', at: ['$schema'], value: SCHEMA },
     {
       kind: 'json-key',
       path: 'opencode.json',
