@@ -1,0 +1,28 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { commandReference } from '../../scripts/command-reference.ts'
+import { KEY_NAMES } from '../../src/config/keys.ts'
+import { LIMITS } from '../../src/limits.ts'
+
+const read = (path) => readFileSync(path, 'utf8')
+const pages = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))
+
+// After changing a command: npx vitest run test/project/docs --update
+test('the command reference is that of the catalogue', async () => {
+  const [introduction] = read('docs/commands.md').split('\n## Set up\n')
+  await expect(`${introduction}\n${commandReference()}\n`).toMatchFileSnapshot('../../docs/commands.md')
+})
+
+test('every config key and every limit is documented', () => {
+  expect(KEY_NAMES.filter((key) => !read('docs/configuration.md').includes(`\`${key}\``))).toEqual([])
+  expect(Object.keys(LIMITS).filter((limit) => !read('docs/storage.md').includes(`\`${limit}\``))).toEqual([])
+})
+
+test('the README names every page, and no link is broken', () => {
+  expect(pages.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([])
+  const links = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  )
+  expect(links.filter((path) => !existsSync(path))).toEqual([])
+})
