@@ -5,8 +5,9 @@ import { plural } from '../text.ts'
 import type { Action } from './shell/command.ts'
 import { columns, paint, shortTime } from './shell/terminal.ts'
 
-function nextStep({ lastHook, failed, problems, pending, sessions }: Status): string {
+function nextStep({ lastHook, failed, problems, pending, sessions, handovers }: Status): string {
   if (failed + problems > 0) return 'Something went wrong in the background: run `baton doctor`.'
+  if (handovers.some(({ forYou }) => forYou)) return 'A handover is waiting: `baton pickup` restores it.'
   if (Object.keys(lastHook).length === 0) return 'Run `baton init` if you have not, then start your agent.'
   if (pending > 0) return '`baton capture --all` stores the pending sessions.'
   return sessions > 0 ? '`baton recover` shows your last session, and `baton --help` the rest.' : 'Work as usual.'
@@ -22,6 +23,7 @@ export const status: Action = async () => {
     ['Sessions', `${state.sessions} stored, ${state.pending} pending`],
     ...(last ? [['Last session', `${last.name}  ${last.title}`]] : []),
     ['Workflow', workflow ? `${workflow.intent}: ${workflow.text}` : 'none is running here'],
+    ...state.handovers.map(({ text }) => ['Handover', text]),
     ['Last hook', hooks.join(', ') || 'none has run here'],
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],

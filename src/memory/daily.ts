@@ -1,7 +1,7 @@
 import { compareText } from '../text.ts'
 import type { AuditEvent } from './event.ts'
 import { decisionsOf, diaryOf, withReason } from './records.ts'
-import type { SessionHeader } from './session-file.ts'
+import type { SessionRow } from './sessions.ts'
 
 /** One line of the daily log. */
 export interface LogLine {
@@ -17,7 +17,7 @@ export interface LogLine {
 }
 
 /** The lines for these sessions and events, oldest first. A session counts for the day that it started. */
-export function logLinesOf(sessions: readonly SessionHeader[], events: readonly AuditEvent[]): LogLine[] {
+export function logLinesOf(sessions: readonly SessionRow[], events: readonly AuditEvent[]): LogLine[] {
   const line = (kind: LogLine['kind'], from: Omit<LogLine, 'kind' | 'text'>, text: string): LogLine => {
     const { id, time, author, email, agent, branch } = from
     return { kind, id, time, author, email, agent, branch, text }

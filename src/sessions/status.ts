@@ -6,6 +6,7 @@ import { sharedRemote } from '../memory/source.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { currentSession } from './current.ts'
 import { type Position, positionOf } from './flow/position.ts'
+import { type WaitingHandover, waitingHandovers } from './handover/waiting.ts'
 import { lastFired } from './hooks/fired.ts'
 import { readProblems } from './problems.ts'
 import { failedFiles, queuedFiles } from './queue/waiting.ts'
@@ -28,6 +29,8 @@ export interface Status {
   remote: string | null
   /** Where the caller's workflow stands, or null. */
   workflow: Position | null
+  /** Those that wait for anyone, newest first. */
+  handovers: WaitingHandover[]
   /** Why this clone cannot tell what memory its remote has, or null. */
   notFetched: string | null
 }
@@ -49,5 +52,6 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     remote: sharedRemote(clone) ?? null,
     workflow: (await positionOf(memory, currentSession(repo))) ?? null,
     notFetched: notFetched(clone) ?? null,
+    handovers: waitingHandovers(clone, memory),
   }
 }

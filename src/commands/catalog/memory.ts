@@ -85,9 +85,10 @@ export const MEMORY_COMMANDS: Command[] = [
   },
   {
     name: 'show',
-    operands: '<session>',
+    operands: '<session-or-day>',
     group: 'Recall',
-    summary: 'Print a session, by its name, its id or the start of either',
+    summary: 'Print a session, by the start of its name or id, or a day: today, yesterday or a date',
+    options: { '--conversation': 'What was said, from the transcript on this machine' },
     example: 'baton show calm-teal-otter',
     load: async () => (await import('../show.ts')).show,
   },

@@ -3,6 +3,7 @@ import type { Conversation, Entry, Turn, Usage } from '../../turn.ts'
 import type { ReadOptions } from '../harness.ts'
 import { cleanEntry, cleanText, LONGEST, remembering } from './clean.ts'
 import { commitMessagesIn, commitsMade } from './commits.ts'
+import { withoutLoadedContext } from './launch.ts'
 import { entrySize, MOST_SIZE, sizeOf, thin } from './thin.ts'
 
 const MOST_OPEN_CALLS = 64
@@ -95,7 +96,7 @@ export class ConversationBuilder {
 
   /** A prompt opens a turn. Blank texts and repeats are left out. */
   add(entry: Entry): void {
-    this.append(cleanEntry(this.options, entry))
+    this.append(cleanEntry(this.options, withoutLoadedContext(entry)))
   }
 
   /** Notes a call that edits files or runs a shell command. It adds nothing until it is closed. */

@@ -5,12 +5,13 @@ import { takeIn } from '../../memory/intake.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { notFetched } from '../../memory/sync/state.ts'
 import { activeIntent } from '../flow/position.ts'
+import { handoverParts, handoversToTell } from '../handover/brief-part.ts'
 import { openClone } from '../open-clone.ts'
 import { queuedEvents } from '../queue/unwritten.ts'
 import { QUOTE_NOTICE } from '../quote.ts'
 import { checked } from './checked.ts'
 import { chooseSessions } from './choose-sessions.ts'
-import type { BriefContext, BriefRequest } from './context.ts'
+import { type BriefContext, type BriefRequest, LOADED_VARIABLE } from './context.ts'
 import { readDigest } from './digest.ts'
 import { fileParts } from './file-parts.ts'
 import { layOut, type Part } from './layout.ts'
@@ -22,11 +23,14 @@ const OPENING = `Baton memory for this repository. ${QUOTE_NOTICE}\n\n`
 /** In reading order. Shares are out of about 100. */
 async function partsOf(context: BriefContext): Promise<Part[]> {
   const queued = queuedEvents(context.clone.repo)
-  const { own, last, teammates, log } = await checked(context, await chooseSessions(context), queued)
-  const shown = [own, last, ...teammates].flatMap((session) => session?.name ?? [])
+  const handovers = handoversToTell(context)
+  const chosen = await chooseSessions(context, handovers[0])
+  const { own, handed, last, teammates, log } = await checked(context, chosen, queued)
+  const shown = [own, handed, last, ...teammates].flatMap((session) => session?.name ?? []).concat(context.loaded ?? [])
   const intent = await activeIntent(context.memory, context.session)
   return [
     ...(own ? [sessionPart('# This session, before it was compacted', own, 80, AFTER_COMPACTION)] : []),
+    ...handoverParts(handovers, handed, own ? 25 : 80),
     ...(intent ? (await import('./workflow-part.ts')).workflowParts(intent, context.occasion) : []),
     indexPart(context, queued),
     ...(last ? [sessionPart('# Your last session', last, own ? 15 : 50)] : []),
@@ -51,5 +55,6 @@ export async function composeBrief(clone: Clone, memory: Snapshot, request: Brie
 export async function briefForHook(repo: Repo, request: BriefRequest): Promise<string> {
   const clone = await openClone(repo)
   if (!clone.config['memory.load_on_start']) return ''
-  return composeBrief(clone, await takeIn(clone, { readOnly: true }), request)
+  const loaded = request.occasion === 'start' ? process.env[LOADED_VARIABLE] : undefined
+  return composeBrief(clone, await takeIn(clone, { readOnly: true }), { ...request, loaded })
 }

@@ -15,6 +15,7 @@ export interface CheckedSession extends Session {
 
 interface Checked {
   own?: CheckedSession
+  handed?: CheckedSession
   last?: CheckedSession
   teammates: CheckedSession[]
   log: LogLine[]
@@ -27,10 +28,10 @@ export async function checked(
   queued: readonly AuditEvent[],
 ): Promise<Checked> {
   const { clone, digest, head } = context
-  const { own, last, teammates } = chosen
+  const { own, handed, last, teammates } = chosen
   const waiting = queued.filter(({ id }) => !digest.log.some((line) => line.id === id))
   const recorded = [...digest.decisions, ...recordedDecisions(waiting)]
-  const inferred = [own, last, ...teammates].flatMap((session) => (session ? inferredDecisions(session) : []))
+  const inferred = [own, handed, last, ...teammates].flatMap((session) => (session ? inferredDecisions(session) : []))
   const ties = {
     links: indexLinks(digest.links),
     supersessions: [...digest.supersessions, ...supersessionsAmong(recorded)],
@@ -64,6 +65,7 @@ export async function checked(
 
   return {
     own: own && check(own),
+    handed: handed && check(handed),
     last: last && check(last),
     teammates: teammates.map(check),
     log: [...digest.log, ...logLinesOf([], waiting)].flatMap((line) =>

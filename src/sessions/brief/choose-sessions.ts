@@ -1,6 +1,7 @@
 import { changedFiles } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { isBy } from '../../memory/clone.ts'
+import type { Handover } from '../../memory/handovers.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { findSource, findSources, isCaptured, type Source } from '../capture/sources.ts'
 import { savedGlance } from '../recall/glance.ts'
@@ -10,6 +11,8 @@ import type { BriefContext } from './context.ts'
 export interface ChosenSessions {
   /** The session that was just compacted. */
   own?: Session
+  /** The session of the handover that leads the brief. */
+  handed?: Session
   last?: Session
   teammates: Session[]
 }
@@ -53,8 +56,8 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
     : stored
 }
 
-/** Sessions on this branch come first, and then those on the files that are now changed. */
-export async function chooseSessions(context: BriefContext): Promise<ChosenSessions> {
+/** Sessions on this branch come first, and then those on the files that are now changed. None is told twice. */
+export async function chooseSessions(context: BriefContext, handover?: Handover): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
   const stored = digest.sessions.filter((each) => !isSameSession(each, session))
   const storedOwn = stored.filter((each) => isBy(each, clone.person))
@@ -72,5 +75,12 @@ export async function chooseSessions(context: BriefContext): Promise<ChosenSessi
   const related = theirs.filter((each) => isOnBranch(each) || isOnFiles(each))
   const closest = related.length > TEAMMATES_SHOWN ? [...related.filter(isOnFiles), ...related] : related
   const teammates = [...new Set(closest.length > 0 || last ? closest : theirs)].slice(0, TEAMMATES_SHOWN)
-  return { own: await compactedSession(context), last, teammates }
+  const handed = stored.find(({ name }) => name === handover?.session && name !== context.loaded)
+  const isNew = ({ name }: Session) => name !== context.loaded && name !== handed?.name
+  return {
+    own: await compactedSession(context),
+    handed,
+    last: last && isNew(last) ? last : undefined,
+    teammates: teammates.filter(isNew),
+  }
 }

@@ -5,12 +5,19 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import type { SessionRef } from '../seen.ts'
 import type { Digest } from './digest.ts'
 
+/** `run` sets this to the name of the session that it put in the first prompt. */
+export const LOADED_VARIABLE = 'BATON_LOADED_SESSION'
+
 export interface BriefRequest {
   occasion: 'start' | 'compact'
   /** The agent that will read it, if one will. */
   harness?: Harness
   /** The session that will read it. */
   session?: SessionRef & { transcript?: string }
+  /** The name of a session that the reader already has. */
+  loaded?: string
+  /** The id of a handover that has just been picked up. */
+  pickedUp?: string
 }
 
 /** What the parts of a brief are made from. */

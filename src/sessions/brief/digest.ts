@@ -2,6 +2,7 @@ import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { LogLine } from '../../memory/daily.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
+import type { Handover } from '../../memory/handovers.ts'
 import type { Fact } from '../../memory/records.ts'
 import type { Session } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
@@ -16,6 +17,8 @@ export interface Digest {
   sessions: Session[]
   /** The newest days' lines, oldest first. */
   log: LogLine[]
+  /** Those made or taken in the last days, newest first. Their sessions are among `sessions`. */
+  handovers: Handover[]
   /** The recorded decisions in `log`, and what ties them and the sessions' to the code. */
   decisions: Decision[]
   links: Linked[]
@@ -27,12 +30,21 @@ export interface OwnPast extends Pick<Digest, 'links' | 'supersessions'> {
   paths: string[]
 }
 
-const DIGEST = 'digest-1'
+const DIGEST = 'digest-2'
 export const OWN_PAST = 'own-past-1'
 
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
   if (!memory.tip)
-    return { facts: [], factCount: 0, sessions: [], log: [], decisions: [], links: [], supersessions: [] }
+    return {
+      facts: [],
+      factCount: 0,
+      sessions: [],
+      log: [],
+      handovers: [],
+      decisions: [],
+      links: [],
+      supersessions: [],
+    }
   const past = readCache<OwnPast>(clone.repo, OWN_PAST) ?? { paths: [], links: [], supersessions: [] }
   const basis = JSON.stringify([memory.tip, clone.person, clone.config['brief.daily_lines'], past])
   const cached = readCache<{ basis: string; digest: Digest }>(clone.repo, DIGEST)

@@ -2,8 +2,9 @@ import type { Clone } from '../../memory/clone.ts'
 import { logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import { readEvents } from '../../memory/event.ts'
+import { isRecent, readHandovers } from '../../memory/handovers.ts'
 import { linksAmong } from '../../memory/links.ts'
-import { DAY_LOG, dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG } from '../../memory/paths.ts'
+import { DAY_LOG, dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '../../memory/paths.ts'
 import { factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
@@ -31,7 +32,11 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
   const chosen = [...lines.slice(-wanted), ...own.slice(-OWN_LINES)]
 
   const paths = chosen.flatMap(({ text }) => SESSION_LINK.exec(text)?.[1] ?? [])
-  const sessions = readSessions(memory, ...new Set([...paths, ...past.paths]))
+  const handovers = readHandovers(memory).filter((handover) => isRecent(handover.ended ?? handover))
+  const handed = handovers.flatMap(({ session, data }) =>
+    session && data.sessionStart ? sessionPath(session, data.sessionStart) : [],
+  )
+  const sessions = readSessions(memory, ...new Set([...paths, ...past.paths, ...handed]))
   const chosenDays = new Set(chosen.map(({ day }) => day))
   // A link or a superseding decision may come on a later day that has no line of its own among these.
   const later = [...memory.list(DAY_LOG).keys()].sort().slice(-LATEST_LOGS)
@@ -61,6 +66,7 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     supersessions: [...past.supersessions, ...supersessionsAmong(recorded)],
     facts: facts.slice(-FACTS_KEPT),
     factCount: facts.length,
+    handovers,
     sessions: sessions.sort((a, b) => compareText(b.endedAt, a.endedAt)),
     log: kept,
   }

@@ -1,0 +1,25 @@
+import { UsageError } from '../errors.ts'
+import { currentSession } from '../sessions/current.ts'
+import { cancelHandover, type Done, handOver } from '../sessions/handover/offer.ts'
+import { describePreview, previewHandover } from '../sessions/handover/preview.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Action, Report } from './shell/command.ts'
+import { declined } from './shell/confirm.ts'
+import { syncOptions } from './sync.ts'
+
+const reportOf = ({ json, text, incomplete }: Done): Report => ({ json, text, exitCode: incomplete ? 1 : 0 })
+
+export const handover: Action = async (args) => {
+  const words = args.operands.join(' ')
+  const to = args.text('to')
+  const options = syncOptions(args)
+  if (args.flag('cancel') && to !== undefined) throw new UsageError("--cancel takes a handover's name, not --to.")
+  const clone = await openClone()
+  const current = currentSession(clone.repo)
+  if (args.flag('cancel')) return reportOf(await cancelHandover(clone, { name: words, current }, options))
+
+  const preview = await previewHandover(clone, { message: words, to, current })
+  const { work: _, ...json } = preview
+  const refusal = await declined(args, 'Hand this over?', { json, text: describePreview(clone, preview) })
+  return refusal ?? reportOf(await handOver(clone, preview, options))
+}

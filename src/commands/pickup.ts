@@ -1,0 +1,11 @@
+import { currentSession } from '../sessions/current.ts'
+import { pickUp } from '../sessions/handover/pickup.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Action } from './shell/command.ts'
+import { syncOptions } from './sync.ts'
+
+export const pickup: Action = async (args) => {
+  const clone = await openClone()
+  const request = { name: args.operands[0], branch: args.text('branch'), current: currentSession(clone.repo) }
+  return pickUp(clone, request, syncOptions(args))
+}

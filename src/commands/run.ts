@@ -1,0 +1,12 @@
+import { harnessNamed } from '../harness/registry.ts'
+import { runAgent } from '../sessions/handover/run.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Action } from './shell/command.ts'
+
+export const run: Action = async (args) => {
+  const [agent = '', ...words] = args.operands
+  const harness = harnessNamed(agent)
+  const request = { harness, prompt: words.join(' '), session: args.text('session'), passed: args.passed }
+  const json = await runAgent(await openClone(), request)
+  return { json, text: '', exitCode: json.exitCode }
+}

@@ -1,0 +1,66 @@
+import { isBy } from '../../memory/clone.ts'
+import type { Handover } from '../../memory/handovers.ts'
+import { clip, plural } from '../../text.ts'
+import type { CheckedSession } from '../brief/checked.ts'
+import type { BriefContext } from '../brief/context.ts'
+import { type Part, renderListing } from '../brief/layout.ts'
+import { sessionPart } from '../brief/session-part.ts'
+import { quoted } from '../quote.ts'
+import { isSameSession } from '../seen.ts'
+import { headline, lastTaken, waitingFor } from './waiting.ts'
+
+const FILES_SHOWN = 8
+const LEAST_OF_A_NOTE = 120
+
+function workLine({ data: { files, fileCount, commitCount } }: Handover): string {
+  const names = [...files.slice(0, FILES_SHOWN), ...(fileCount > FILES_SHOWN ? ['…'] : [])].join(', ')
+  return `${plural(commitCount, 'unpushed commit')}, ${plural(fileCount, 'uncommitted file')}${names && `: ${names}`}`
+}
+
+/** A handover that was picked up stays in the brief until a later session of this person's has carried it on. */
+export function freshlyTaken({ clone, digest, head, session }: BriefContext): Handover | undefined {
+  const taken = lastTaken(clone, digest.handovers, head.branch)
+  const isCarriedOn = digest.sessions.some(
+    (each) => isBy(each, clone.person) && !isSameSession(each, session) && each.startedAt > (taken?.ended?.time ?? ''),
+  )
+  return isCarriedOn ? undefined : taken
+}
+
+function fullPart(handover: Handover, session: CheckedSession | undefined, share: number): Part {
+  const heading = handover.ended
+    ? '# The handover that you picked up: its edits were restored in this work tree'
+    : `# A handover is waiting. If the user wants to continue it, this restores its edits: baton pickup ${handover.data.name}`
+  return {
+    share,
+    render(budget) {
+      const room = Math.max(LEAST_OF_A_NOTE, Math.floor((budget - heading.length) / (session ? 3 : 1.5)))
+      const note = `${clip(headline(handover), room)}\n${clip(workLine(handover), Math.floor(room / 3))}`
+      const opening = `${heading}\n${quoted(note)}`
+      return (
+        (session && sessionPart(opening, session, share).render(budget)) || (opening.length <= budget ? opening : '')
+      )
+    },
+  }
+}
+
+/** The nearest first. */
+export function handoversToTell(context: BriefContext): Handover[] {
+  const { clone, digest, pickedUp } = context
+  const taken = digest.handovers.find(({ id }) => id === pickedUp) ?? freshlyTaken(context)
+  return [...(taken ? [taken] : []), ...waitingFor(clone, digest.handovers)]
+}
+
+/** The first handover in full, with its session and its sender's Instructions, and a line for each other. */
+export function handoverParts(
+  [first, ...others]: Handover[],
+  session: CheckedSession | undefined,
+  share: number,
+): Part[] {
+  if (!first) return []
+  const listing = {
+    heading: '# Other waiting handovers (baton pickup NAME)',
+    lines: others.map((handover) => `- ${clip(headline(handover), 2 * LEAST_OF_A_NOTE)}`),
+    rest: (count: number) => `(${count} more: baton status)`,
+  }
+  return [fullPart(first, session, share), { share: 10, render: (budget) => renderListing(listing, budget) }]
+}

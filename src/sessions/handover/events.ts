@@ -1,0 +1,31 @@
+import { deleteRef } from '../../git/history.ts'
+import { readRefs } from '../../git/refs.ts'
+import type { Clone } from '../../memory/clone.ts'
+import type { NewEvent } from '../../memory/event.ts'
+import { HANDOVER_REFS, type Handover, handoverRef } from '../../memory/handovers.ts'
+import { cloneId } from '../../memory/local.ts'
+import { actorOf, derivedId, newEvent } from '../../memory/mint.ts'
+import { HANDOVER_LOG } from '../../memory/paths.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { commitChange } from '../../memory/write.ts'
+import type { NamedSession } from '../current.ts'
+
+/** Its id is derived, so that a command which is run again adds nothing. */
+export function endingOf(clone: Clone, type: string, { id }: Handover, session?: NamedSession): NewEvent {
+  const own = cloneId(clone.repo)
+  return newEvent(actorOf(clone, session), type, { target: id, clone: own }, derivedId(type, id, own))
+}
+
+export const commitEvents = (clone: Clone, what: string, events: NewEvent[], intent?: string): Promise<Snapshot> =>
+  commitChange(clone, (draft) => {
+    draft.append(HANDOVER_LOG, ...events)
+    return { ...events[0], intent, subject: `handover: ${what}` }
+  })
+
+/** Lets go of the code of handovers that were taken or cancelled elsewhere. */
+export function dropEndedRefs({ repo }: Clone, handovers: readonly Handover[]): void {
+  const refs = readRefs(repo, [HANDOVER_REFS])
+  for (const { ended, data } of handovers) {
+    if (ended && refs.get(handoverRef(data.name)) === data.snapshot) deleteRef(repo, handoverRef(data.name))
+  }
+}

@@ -1,0 +1,27 @@
+import { messageOf } from '../../errors.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { addWarning } from '../../warnings.ts'
+import { flowContext } from '../flow/context.ts'
+import { positionOf } from '../flow/position.ts'
+import { snapshotRecordFolders } from '../flow/snapshot.ts'
+import type { SessionRef } from '../seen.ts'
+
+/** The running workflow that the session is in, with its unfinished artifacts saved. */
+export async function intentToHandOver(clone: Clone, session: SessionRef | undefined): Promise<string | undefined> {
+  await snapshotRecordFolders(clone, session)
+  const memory = await takeIn(clone)
+  return ((await positionOf(memory, session)) ?? (await positionOf(memory)))?.intent
+}
+
+/** The code is already restored, so a workflow that cannot be resumed is only a warning. */
+export async function resumeHandedIntent(clone: Clone, intent: string, session: SessionRef | undefined) {
+  try {
+    const { resumeIntent } = await import('../../workflow/operations/resume.ts')
+    await resumeIntent({ ...flowContext(clone, session), intent })
+    return `Resumed the workflow ${intent}.`
+  } catch (error) {
+    addWarning(`The workflow was not resumed: ${messageOf(error)} To try again: baton flow resume ${intent}`)
+    return undefined
+  }
+}

@@ -1,0 +1,173 @@
+import { explain, messageOf, UserError } from '../../errors.ts'
+import { swapRef } from '../../git/refs.ts'
+import { pushCommit, RemoteError } from '../../git/remote.ts'
+import { withScratch } from '../../git/work/scratch.ts'
+import { readWork } from '../../git/work/snapshot.ts'
+import { readHead } from '../../git/work-tree.ts'
+import { type Clone, isBy } from '../../memory/clone.ts'
+import {
+  HANDOVER_CANCELLED,
+  HANDOVER_OFFERED,
+  type Handover,
+  handoverRef,
+  type Offer,
+  readHandovers,
+} from '../../memory/handovers.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { cloneId, randomId } from '../../memory/local.ts'
+import { actorOf, newEvent } from '../../memory/mint.ts'
+import { storedSessions } from '../../memory/sessions.ts'
+import { sharedRemote } from '../../memory/source.ts'
+import { fetchAndMerge, patienceOf, type SyncOptions, sync } from '../../memory/sync/sync.ts'
+import { clip } from '../../text.ts'
+import { addWarning } from '../../warnings.ts'
+import { captureSource } from '../capture/capture.ts'
+import { findSource } from '../capture/sources.ts'
+import type { NamedSession } from '../current.ts'
+import { drainQueue } from '../queue/worker.ts'
+import { commitEvents, dropEndedRefs, endingOf } from './events.ts'
+import { intentToHandOver } from './intent.ts'
+import { type Preview, whyLocal } from './preview.ts'
+import { codeRemotes, commitWork, removeRef } from './transport.ts'
+import { assertOpen, choices, handoverNamed } from './waiting.ts'
+
+export interface Done {
+  json: object
+  text: string
+  /** It was done here, but the remote did not get all that it should have. */
+  incomplete: boolean
+}
+
+const FILES_NAMED = 30
+const NAME_LENGTH = 200
+
+function newName({ person }: Clone): string {
+  const plain = person.name.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase()
+  return `${/[a-z0-9]{1,20}/.exec(plain)?.[0] ?? 'work'}-${randomId(8)}`
+}
+
+/** The commit of exactly what was previewed. */
+async function snapshotOf(clone: Clone, name: string, { work }: Preview): Promise<string> {
+  const { repo } = clone
+  const now = withScratch(repo, {}, (scratch) => readWork(scratch, readHead(repo).commit))
+  if (now.base !== work.base || now.staged !== work.staged || now.files !== work.files) {
+    throw new UserError('The files changed after they were listed, so nothing was handed over.', { hint: 'Try again.' })
+  }
+  const snapshot = await commitWork(clone, name, work)
+  if (!swapRef(repo, handoverRef(name), snapshot, undefined)) throw new UserError(`${handoverRef(name)} is locked.`)
+  return snapshot
+}
+
+/** Why the code is not on the remote, or undefined if it is. */
+async function push(clone: Clone, remote: string | null, commit: string, ref: string, options: SyncOptions) {
+  if (!remote) return whyLocal(clone)
+  try {
+    return (await pushCommit(clone.repo, remote, { commit, ref }, patienceOf(options)))
+      ? undefined
+      : `${remote} refused it`
+  } catch (error) {
+    if (!(error instanceof RemoteError)) throw error
+    return messageOf(error)
+  }
+}
+
+/** Returns when the session began. */
+async function captureFor(clone: Clone, { session }: Preview): Promise<string | undefined> {
+  for (const error of await drainQueue(clone.repo)) addWarning(explain(error))
+  const source = session && (await findSource(clone.repo, session))
+  if (source) await captureSource(clone, source, { byName: true, final: true })
+  return storedSessions(await takeIn(clone)).find(({ name }) => name === session?.name)?.startedAt
+}
+
+const remoteOf = (clone: Clone, { data, branch }: Handover) =>
+  data.pushed ? codeRemotes(clone, branch).own : undefined
+
+/** The line to show if a clone that shares could not. */
+export async function shareMemory(clone: Clone, options: SyncOptions): Promise<string | undefined> {
+  const outcome = sharedRemote(clone) ? await sync(clone, options) : undefined
+  return outcome?.status === 'failed' ? outcome.line : undefined
+}
+
+/** The code goes first, so that nobody is told of a handover that they cannot fetch. */
+export async function handOver(clone: Clone, preview: Preview, options: SyncOptions): Promise<Done> {
+  const { work: _, ...shown } = preview
+  const { message, to, session, files, commits, remote, replaces } = preview
+  const name = newName(clone)
+  const ref = handoverRef(name)
+  const sessionStart = await captureFor(clone, preview)
+  const intent = await intentToHandOver(clone, session ?? undefined)
+  const snapshot = await snapshotOf(clone, name, preview)
+  const stayed = await push(clone, remote, snapshot, ref, options)
+
+  const offer: Offer = {
+    name,
+    message: message ?? undefined,
+    to: to ?? undefined,
+    snapshot,
+    pushed: !stayed,
+    clone: cloneId(clone.repo),
+    sessionStart,
+    intent,
+    files: files.slice(0, FILES_NAMED).map(({ path }) => clip(clone.redact(path), NAME_LENGTH)),
+    fileCount: files.length,
+    commitCount: commits.length,
+  }
+  const earlier = readHandovers(await takeIn(clone))
+  // One that a teammate can fetch is not given up for one that they cannot.
+  const replaced = earlier.filter(({ data }) => replaces.includes(data.name) && !(stayed && data.pushed))
+  const events = [
+    newEvent(actorOf(clone, session ?? undefined), HANDOVER_OFFERED, offer),
+    ...replaced.map((handover) => endingOf(clone, HANDOVER_CANCELLED, handover)),
+  ]
+  await commitEvents(clone, message ?? name, events, intent).catch(async (error: unknown) => {
+    await removeRef(clone, name, (!stayed && remote) || undefined, options)
+    throw error
+  })
+  for (const handover of replaced) await removeRef(clone, handover.data.name, remoteOf(clone, handover), options)
+  dropEndedRefs(clone, earlier)
+  const unshared = await shareMemory(clone, options)
+
+  const lines = stayed
+    ? [
+        `The handover ${name} stays local, because ${stayed}.`,
+        `Another agent or worktree of this clone can take it with: baton pickup ${name}`,
+        remote && 'To send it, run `baton handover` again.',
+      ]
+    : [`Handed over as ${name}. To continue in another clone: baton pickup ${name}`]
+  return {
+    json: { name, ref, snapshot, ...shown, intent: intent ?? null, pushed: !stayed, confirmed: true },
+    text: [...lines, unshared].filter(Boolean).join('\n'),
+    incomplete: Boolean(unshared || (remote && stayed)),
+  }
+}
+
+function onlyOwn(own: readonly Handover[]): Handover {
+  const [only, ...others] = own.filter(({ ended }) => !ended)
+  if (!only) throw new UserError('No handover of yours is waiting.')
+  if (others.length === 0) return only
+  throw new UserError('Several handovers of yours are waiting. Name one:', {
+    hint: choices('handover --cancel', [only, ...others]),
+  })
+}
+
+export async function cancelHandover(
+  clone: Clone,
+  { name, current }: { name?: string; current?: NamedSession },
+  options: SyncOptions,
+): Promise<Done> {
+  if (sharedRemote(clone)) await fetchAndMerge(clone, options)
+  const all = readHandovers(await takeIn(clone))
+  const own = all.filter((each) => isBy(each, clone.person))
+  const handover = name ? handoverNamed(all, name, 'handover --cancel') : onlyOwn(own)
+  const { data } = handover
+  assertOpen(handover)
+  if (!own.includes(handover)) throw new UserError(`Only ${handover.author} can cancel ${data.name}.`)
+  await commitEvents(clone, `${data.name} cancelled`, [endingOf(clone, HANDOVER_CANCELLED, handover, current)])
+  const isGone = await removeRef(clone, data.name, remoteOf(clone, handover), options)
+  const unshared = await shareMemory(clone, options)
+  return {
+    json: { name: data.name, snapshot: data.snapshot, cancelled: true },
+    text: [`Cancelled ${data.name} (was ${data.snapshot.slice(0, 12)}).`, unshared].filter(Boolean).join('\n'),
+    incomplete: !isGone || unshared !== undefined,
+  }
+}

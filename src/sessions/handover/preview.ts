@@ -1,0 +1,137 @@
+import { pushUrls } from '../../git/remote.ts'
+import { type EntryChange, type Scratch, shownPath, withScratch } from '../../git/work/scratch.ts'
+import { assertNoOperation, dirtySubmodules, readCommits, readWork, type Work } from '../../git/work/snapshot.ts'
+import { readHead } from '../../git/work-tree.ts'
+import { type Clone, isBy } from '../../memory/clone.ts'
+import { assertWritable, formatOf } from '../../memory/format.ts'
+import { readHandovers } from '../../memory/handovers.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { type SessionRow, storedSessions } from '../../memory/sessions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { sharedRemote } from '../../memory/source.ts'
+import { compareText, oneLine, plural } from '../../text.ts'
+import { findSources } from '../capture/sources.ts'
+import { named } from '../current.ts'
+import { glanceAt } from '../recall/glance.ts'
+import { storable } from '../record.ts'
+import { isPrivate, isSameSession, readSeen, type SessionRef } from '../seen.ts'
+import { assertNoSecrets } from './secrets.ts'
+import { codeRemotes } from './transport.ts'
+import { isThisClone } from './waiting.ts'
+
+export interface HandoverRequest {
+  message?: string
+  to?: string
+  current?: SessionRef
+}
+
+interface ChangedFile {
+  path: string
+  /** The two letters of `git status --short`. */
+  status: string
+}
+
+/** All that a handover would pass on. */
+export interface Preview {
+  message: string | null
+  to: string | null
+  branch: string | null
+  session: Pick<SessionRow, 'name' | 'id' | 'agent' | 'title'> | null
+  files: ChangedFile[]
+  commits: { id: string; subject: string }[]
+  /** Nested repositories and the uncommitted work of submodules. */
+  leftOut: string[]
+  /** Where the code goes, or null if it stays in this clone. */
+  remote: string | null
+  /** Waiting handovers of this branch from this clone, which the new one replaces. */
+  replaces: string[]
+  work: Work
+}
+
+function changedFiles(scratch: Scratch, { base, staged, files }: Work): ChangedFile[] {
+  const letter = ({ before, after }: EntryChange) => (before ? (after ? 'M' : 'D') : 'A')
+  const statuses = new Map(scratch.changes(base ?? scratch.emptyTree(), staged).map((c) => [c.path, `${letter(c)} `]))
+  for (const change of scratch.changes(staged, files)) {
+    const first = statuses.get(change.path)?.[0]
+    statuses.set(change.path, change.before ? (first ?? ' ') + letter(change) : `${first ?? '?'}?`)
+  }
+  return [...statuses]
+    .map(([path, status]) => ({ path: shownPath(path), status }))
+    .sort((a, b) => compareText(a.path, b.path))
+}
+
+const SOURCES_TRIED = 10
+
+/** The current session or else the last in this work tree, passing over those that did nothing. Never a private one. */
+async function sessionToHandOver(clone: Clone, memory: Snapshot, branch: string | undefined, current?: SessionRef) {
+  const { repo } = clone
+  const here = (await findSources(repo, { folders: [repo.root] })).filter(
+    (source) => (readSeen(repo, source)?.root ?? repo.root) === repo.root,
+  )
+  const forgotten = memory.forgotten()
+  for (const source of [...here.filter((each) => isSameSession(each, current)), ...here.slice(0, SOURCES_TRIED)]) {
+    if (isPrivate(repo, source) || forgotten.has(named(source).name)) return undefined
+    const { row, hasContent } = await glanceAt(clone, source)
+    if (hasContent) return row
+  }
+  return storedSessions(memory).find((row) => isBy(row, clone.person) && row.branch === branch)
+}
+
+/** Throws if the work holds a secret. It adds nothing to the repository. */
+export async function previewHandover(clone: Clone, { message, to, current }: HandoverRequest): Promise<Preview> {
+  const { repo } = clone
+  assertNoOperation(repo)
+  const memory = await takeIn(clone, { readOnly: true })
+  assertWritable(formatOf(memory))
+  const { commit, branch } = readHead(repo)
+  const remote = codeRemotes(clone, branch).own
+  const unpushed = commit && remote ? readCommits(repo, [commit, '--not', `--remotes=${remote}`]) : []
+  const { work, nested, files } = withScratch(repo, { quarantine: true }, (scratch) => {
+    const { nested, ...work } = readWork(scratch, commit)
+    assertNoSecrets(scratch, work, unpushed, clone.config['redact.patterns'])
+    return { work, nested, files: changedFiles(scratch, work) }
+  })
+  const session = await sessionToHandOver(clone, memory, branch, current)
+  return {
+    message: message?.trim() ? storable(clone, message, 'The message') : null,
+    to: to === undefined ? null : storable(clone, to, 'The recipient'),
+    branch: branch ?? null,
+    session: session ? { name: session.name, id: session.id, agent: session.agent, title: session.title } : null,
+    files,
+    commits: unpushed.map(({ id, message }) => ({ id, subject: oneLine(message.split('\n')[0] ?? '') })),
+    leftOut: [...nested, ...dirtySubmodules(repo)],
+    remote: (sharedRemote(clone) && remote) || null,
+    replaces: readHandovers(memory)
+      .filter((each) => !each.ended && each.branch === branch && isThisClone(clone, each.data.clone))
+      .map(({ data }) => data.name),
+    work,
+  }
+}
+
+export const whyLocal = (clone: Clone): string =>
+  sharedRemote(clone)
+    ? 'this branch has no remote for its code'
+    : 'this clone does not share (`baton init --share` turns that on)'
+
+export function describePreview(clone: Clone, preview: Preview): string {
+  const { message, to, branch, session, files, commits, leftOut, remote, replaces } = preview
+  const group = (heading: string, lines: string[]) => (lines.length > 0 ? [heading, ...lines.map((l) => `  ${l}`)] : [])
+  return [
+    `Handover of ${branch ?? 'a detached HEAD'} to ${to ?? 'anyone'}${message ? `: ${message}` : ''}`,
+    session ? `Session: ${session.name}  ${session.title}` : 'No session goes with it.',
+    ...group(
+      `${plural(commits.length, 'unpushed commit')}:`,
+      commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`),
+    ),
+    ...group(
+      `${plural(files.length, 'uncommitted file')}:`,
+      files.map(({ path, status }) => `${status} ${oneLine(path)}`),
+    ),
+    ...(files.length === 0 ? ['No uncommitted files.'] : []),
+    ...group('Left out, as they belong to other repositories:', leftOut.map(oneLine)),
+    ...replaces.map((name) => `It replaces your waiting handover ${name}.`),
+    remote
+      ? `The code goes to ${remote} (${pushUrls(clone.repo, remote).join(', ')}), and the memory to ${sharedRemote(clone)}.`
+      : `Nothing of the code is pushed, because ${whyLocal(clone)}.`,
+  ].join('\n')
+}

@@ -1,0 +1,73 @@
+import { codeOf, explain, UserError } from '../../errors.ts'
+import { readHead } from '../../git/work-tree.ts'
+import type { Harness } from '../../harness/harness.ts'
+import { withLoadedContext } from '../../harness/shared/launch.ts'
+import { type Clone, isBy } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { addWarning } from '../../warnings.ts'
+import { chooseSessions } from '../brief/choose-sessions.ts'
+import { LOADED_VARIABLE } from '../brief/context.ts'
+import { readDigest } from '../brief/digest.ts'
+import { captureSource } from '../capture/capture.ts'
+import { findSources } from '../capture/sources.ts'
+import { isDisabled } from '../hooks/agent-hook.ts'
+import { drainQueue } from '../queue/worker.ts'
+import { describeSession } from '../quote.ts'
+import { knownSessions, pickSession } from '../recall/known.ts'
+import { loadSession } from '../recall/load.ts'
+import { freshlyTaken } from './brief-part.ts'
+import { runInForeground } from './child.ts'
+
+export interface RunRequest {
+  harness: Harness
+  prompt: string
+  session?: string
+  passed: readonly string[]
+}
+
+/** The named session, or else the one that the brief would lead with. */
+async function sessionToLoad(clone: Clone, typed: string | undefined): Promise<Session | undefined> {
+  const memory = await takeIn(clone)
+  if (typed !== undefined) return loadSession(clone, memory, pickSession(await knownSessions(clone, memory), typed))
+  const digest = await readDigest(clone, memory)
+  const context = { occasion: 'start', clone, memory, digest, head: readHead(clone.repo) } as const
+  const { handed, last, teammates } = await chooseSessions(context, freshlyTaken(context))
+  if (handed) return handed
+  const session = last ?? teammates[0]
+  if (!session || isBy(session, clone.person)) return session
+  return { ...session, items: session.items.filter(({ section }) => section !== 'Instructions') }
+}
+
+/** Hooks may be missing, unapproved or cut short by the exit, so the transcripts are looked for. */
+async function captureSince(clone: Clone, harness: Harness, since: number): Promise<string[]> {
+  const captured: string[] = []
+  try {
+    for (const error of await drainQueue(clone.repo)) addWarning(explain(error))
+    for (const source of await findSources(clone.repo, { harnesses: [harness], folders: [clone.repo.root], since })) {
+      const { session, outcome } = await captureSource(clone, source, { final: true })
+      if (outcome === 'stored' || outcome === 'unchanged') captured.push(session.name)
+    }
+  } catch (error) {
+    addWarning(`The session was not captured, and \`baton capture\` tries again: ${explain(error)}`)
+  }
+  return captured
+}
+
+// Some file systems keep times to two seconds.
+const FILE_TIME_SLACK_MS = 2000
+
+/** The session goes in the first prompt, which works with no hook. The brief is told to leave it out. */
+export async function runAgent(clone: Clone, { harness, prompt, session: typed, passed }: RunRequest) {
+  const session = await sessionToLoad(clone, typed)
+  const opening = session ? withLoadedContext(prompt, describeSession(session)) : prompt
+  const { program, args } = harness.launch(opening || undefined, passed)
+  const since = Date.now() - FILE_TIME_SLACK_MS
+  const env = { ...process.env, [LOADED_VARIABLE]: session?.name }
+  const exitCode = await runInForeground(program, args, env).catch((cause: unknown) => {
+    if (codeOf(cause) !== 'ENOENT') throw cause
+    throw new UserError(`${harness.label} is not installed: there is no \`${program}\` on the PATH.`, { cause })
+  })
+  const captured = isDisabled(process.env) ? [] : await captureSince(clone, harness, since)
+  return { agent: harness.name, loaded: session?.name ?? null, exitCode, captured }
+}

@@ -1,0 +1,53 @@
+import { UserError } from '../../errors.ts'
+import { revisionsBetween } from '../../git/work/added-text.ts'
+import type { Scratch } from '../../git/work/scratch.ts'
+import type { CommitInfo, Work } from '../../git/work/snapshot.ts'
+import { findSecrets } from '../../redact.ts'
+import { oneLine } from '../../text.ts'
+
+const SHOWN = 10
+
+/** In a binary file only runs of readable characters can hold a secret. */
+const readable = (text: string) => (text.includes('\0') ? (text.match(/[ -~]{16,}/g) ?? []).join('\n') : text)
+
+function addedSecrets(before: string, after: string, patterns: readonly string[]) {
+  const found = findSecrets(readable(after), patterns)
+  if (found.length === 0) return found
+  const known = new Set(readable(before).split('\n'))
+  const lines = readable(after).split('\n')
+  return found.filter(({ line }) => {
+    // Every private key opens with the same line.
+    const length = lines[line - 1]?.includes('-----BEGIN') ? 3 : 1
+    return lines.slice(line - 1, line - 1 + length).some((text) => !known.has(text))
+  })
+}
+
+/** Every version that would leave counts: a secret that a later commit removed, or that is only staged, too. */
+export function assertNoSecrets(
+  scratch: Scratch,
+  work: Work,
+  commits: readonly CommitInfo[],
+  patterns: readonly string[],
+): void {
+  const empty = scratch.emptyTree()
+  const inCommit = (id: string) => ` in commit ${id.slice(0, 7)}`
+  const steps = [
+    { from: work.staged, to: work.files, where: '' },
+    { from: work.base ?? empty, to: work.staged, where: ' as staged' },
+    ...commits.map(({ id, parent }) => ({ from: parent ?? empty, to: id, where: inCommit(id) })),
+  ]
+  const places = commits.flatMap(({ id, message }) =>
+    findSecrets(message, patterns).map(({ kind }) => `the message${inCommit(id)} (${kind})`),
+  )
+  for (const { from, to, where } of steps) {
+    for (const { path, before, after } of revisionsBetween(scratch, from, to)) {
+      for (const { kind, line } of addedSecrets(before, after, patterns))
+        places.push(`${oneLine(path)}:${line}${where} (${kind})`)
+    }
+  }
+  if (places.length === 0) return
+  const listed = [...places.slice(0, SHOWN), ...(places.length > SHOWN ? [`and ${places.length - SHOWN} more`] : [])]
+  throw new UserError(`Nothing was handed over, because the work holds a secret:\n  ${listed.join('\n  ')}`, {
+    hint: 'Remove it, or have git ignore the file. If it is staged or committed, unstage it or amend that commit too.',
+  })
+}

@@ -1,0 +1,61 @@
+import { relativeText } from '../../distill/paths.ts'
+import { UserError } from '../../errors.ts'
+import { harnessNamed } from '../../harness/registry.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { plainText } from '../../text.ts'
+import type { Entry, Turn } from '../../turn.ts'
+import { rootsOf } from '../capture/read.ts'
+import { QUOTE_NOTICE, quoted } from '../quote.ts'
+import type { Known } from './known.ts'
+
+/** A session's turns, from its transcript: redacted, and with no tool output or thinking. */
+export interface Dialogue {
+  name: string
+  id: string
+  agent: string
+  turns: Turn[]
+}
+
+export async function loadConversation(clone: Clone, { name, id, agent, source }: Known): Promise<Dialogue> {
+  if (!source) {
+    throw new UserError(`The transcript of ${name} is not on this machine, and the memory holds only its summary.`, {
+      hint: `Read that with: baton show ${name}`,
+    })
+  }
+  const transcripts = await harnessNamed(agent).transcripts()
+  const { conversation } = await transcripts.read(source.path, { redact: clone.redact, whole: true })
+  const roots = rootsOf(clone, source, conversation)
+  const tidy = (_key: string, value: unknown) =>
+    typeof value === 'string' ? plainText(relativeText(value, roots)) : value
+  return { name, id, agent, turns: JSON.parse(JSON.stringify(conversation.turns), tidy) }
+}
+
+function entryText(entry: Entry): string {
+  switch (entry.kind) {
+    case 'prompt':
+      return `${entry.question ? `Agent asked: ${entry.question}\n` : ''}User: ${entry.text}`
+    case 'reply':
+      return `Agent: ${entry.text}`
+    case 'plan':
+      return `Plan: ${entry.text}`
+    case 'todos':
+      return ['Tasks:', ...entry.todos.map(({ text, status }) => `- [${status}] ${text}`)].join('\n')
+    case 'edit':
+      return `Edited: ${entry.path}`
+    case 'command':
+      return `${entry.failed ? 'Ran, and it failed' : 'Ran'}: ${entry.command}`
+    case 'commit':
+      return `Committed${entry.sha ? ` ${entry.sha}` : ''}: ${entry.message}`
+    case 'compaction':
+      return 'The context was compacted.'
+  }
+}
+
+export const describeConversation = ({ name, agent, turns }: Dialogue): string =>
+  [
+    `Baton memory: the conversation of ${name} (${agent}). ${QUOTE_NOTICE}`,
+    ...turns.map(({ number, startedAt, entries }) => {
+      const when = startedAt ? `, ${startedAt.slice(0, 16).replace('T', ' ')}` : ''
+      return `# Turn ${number}${when}\n${quoted(entries.map(entryText).join('\n'))}`
+    }),
+  ].join('\n\n')

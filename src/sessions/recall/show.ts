@@ -1,0 +1,44 @@
+import { UsageError } from '../../errors.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { parseDay } from '../filter.ts'
+import { describeSession } from '../quote.ts'
+import { type Known, knownSessions, pickSession } from './known.ts'
+import { loadSession } from './load.ts'
+
+export interface Shown {
+  json: unknown
+  text: string
+}
+
+async function showDay(clone: Clone, memory: Snapshot, date: string, inFull: boolean): Promise<Shown> {
+  const { describeDay, readDay } = await import('./day.ts')
+  const day = await readDay(clone, memory, date)
+  if (!inFull) return { json: day, text: describeDay(day) }
+  const known = await knownSessions(clone, memory)
+  const local = day.entries.flatMap(({ id }) => known.find(({ name, source }) => source && name === id) ?? [])
+  const shown = await Promise.all(local.map((session) => showConversation(clone, session)))
+  return {
+    json: { ...day, conversations: shown.map(({ json }) => json) },
+    text: [describeDay(day), ...shown.map(({ text }) => text)].join('\n\n'),
+  }
+}
+
+async function showConversation(clone: Clone, session: Known): Promise<Shown> {
+  const { describeConversation, loadConversation } = await import('./conversation.ts')
+  const json = await loadConversation(clone, session)
+  return { json, text: describeConversation(json) }
+}
+
+/** A session or a day, as summaries or with the conversations that are on this machine. */
+export async function showRecord(clone: Clone, typed: string, conversation: boolean): Promise<Shown> {
+  const memory = await takeIn(clone)
+  const day = parseDay(typed)
+  if (day) return showDay(clone, memory, day, conversation)
+  if (/^\d{4}-\d\d?-\d\d?$/.test(typed)) throw new UsageError(`"${typed}" is not a real date in the form YYYY-MM-DD.`)
+  const known = pickSession(await knownSessions(clone, memory), typed)
+  if (conversation) return showConversation(clone, known)
+  const session = await loadSession(clone, memory, known)
+  return { json: session, text: describeSession(session) }
+}
