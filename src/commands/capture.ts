@@ -15,5 +15,9 @@ export const capture: Action = async (args) => {
     onProgress,
   })
   for (const error of report.errors) warn(error)
+  if (clone.config['llm.compaction.llm'] !== 'none') {
+    const { refineDue } = await import('../sessions/capture/model/refine.ts')
+    for (const problem of await refineDue(clone.repo, { wait: true })) warn(problem)
+  }
   return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }
 }

@@ -1,26 +1,48 @@
 import { loadConfig } from '../config/load.ts'
+import type { Config } from '../config/resolve.ts'
 import { distil } from '../distill/offline.ts'
 import { findRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
 import { createRedactor } from '../redact.ts'
+import type { Request } from '../sessions/capture/model/ask-model.ts'
+import { checkedLlm } from '../sessions/capture/model/choices.ts'
 import { fitItems, renderItems, SUMMARY_BUDGET } from '../summary.ts'
 import { plural } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import type { Action } from './shell/command.ts'
 
+/** Nothing is stored, so the caps count this run alone. */
+async function byModel(config: Config, request: Omit<Request, 'ledgers'>) {
+  const { askModel, describeTrouble } = await import('../sessions/capture/model/ask-model.ts')
+  const { describeSpent, unsavedLedger } = await import('../sessions/capture/model/usage.ts')
+  const ledgers = { session: unsavedLedger(), day: unsavedLedger() }
+  const { improved, trouble } = await askModel(config, { ...request, ledgers })
+  const spent = ledgers.session.spent()
+  if (trouble) addWarning(describeTrouble(config, 'the transcript', trouble.clause))
+  addWarning(`Model usage: ${describeSpent(spent)}.`)
+  return { improved, spent }
+}
+
 export const distill: Action = async (args) => {
   const [path = ''] = args.operands
   const budget = args.count('budget') ?? SUMMARY_BUDGET
+  const llm = checkedLlm(args.text('llm')) ?? 'none'
   const repo = findRepo(process.cwd())
-  const config = await loadConfig(repo && { root: repo.root, git: readSettings(repo) }, {})
+  const config = await loadConfig(repo && { root: repo.root, git: readSettings(repo) }, { 'llm.compaction.llm': llm })
   const redact = createRedactor(config['redact.patterns'])
 
   const harness = await harnessOfTranscript(path)
   const { conversation } = await (await harness.transcripts()).read(path, { redact })
   const { id, cwd, records, unreadable, usage } = conversation
   if (unreadable > 0) addWarning(`${plural(unreadable, 'record')} of ${path} could not be read.`)
-  const summary = distil(conversation, cwd ? [findRepo(cwd)?.root ?? cwd] : [])
+  const roots = cwd ? [findRepo(cwd)?.root ?? cwd] : []
+  const offline = distil(conversation, roots)
+  const isAsked = llm !== 'none' && offline.items.length > 0
+  const { improved, spent } = isAsked
+    ? await byModel(config, { turns: conversation.turns, offline, roots, redact })
+    : {}
+  const summary = improved ?? offline
   const items = fitItems(
     summary.items.map((item) => ({ ...item, text: redact(item.text) })),
     budget,
@@ -31,6 +53,8 @@ export const distill: Action = async (args) => {
       id: id ?? null,
       agent: harness.name,
       title: summary.title,
+      distiller: improved?.distiller ?? 'offline',
+      modelUsage: spent ?? null,
       records,
       unreadable,
       tokens: usage ?? null,

@@ -1,7 +1,7 @@
-import { LLMS } from '../config/keys.ts'
-import { UsageError, UserError } from '../errors.ts'
+import { UserError } from '../errors.ts'
 import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
+import { checkedLlm, LLMS } from '../sessions/capture/model/choices.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
 import { install } from '../setup/install.ts'
@@ -12,12 +12,6 @@ import type { Arguments } from './shell/arguments.ts'
 import type { Action } from './shell/command.ts'
 import { ask, canAsk } from './shell/confirm.ts'
 import { print } from './shell/terminal.ts'
-
-function givenLlm(args: Arguments): string | undefined {
-  const llm = args.text('llm')
-  if (llm === undefined || LLMS.some((known) => known === llm)) return llm
-  throw new UsageError(`--llm takes one of ${LLMS.join(', ')}, not "${llm}".`)
-}
 
 /** Asked once: on the first `init` of a clone whose user has not chosen elsewhere. */
 async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<string | undefined> {
@@ -46,7 +40,7 @@ function sharingOf(args: Arguments, clone: Clone): InitOptions['sharing'] {
 
 export const init: Action = async (args) => {
   const named = [...new Set(args.texts('agent'))].map(harnessNamed)
-  const llm = givenLlm(args)
+  const llm = checkedLlm(args.text('llm'))
   const clone = await openClone()
   const agents = named.length > 0 ? named : await defaultAgents(clone.repo)
   const team = args.flag('team')

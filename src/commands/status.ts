@@ -1,4 +1,5 @@
 import { takeIn } from '../memory/intake.ts'
+import { describeUsage } from '../sessions/capture/model/usage.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { readStatus, type Status } from '../sessions/status.ts'
 import { plural } from '../text.ts'
@@ -26,6 +27,7 @@ export const status: Action = async () => {
     ...state.handovers.map(({ text }) => ['Handover', text]),
     ['Last hook', hooks.join(', ') || 'none has run here'],
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],
+    ...(state.model ? [['Model', describeUsage(state.model)]] : []),
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],
   ]
   const table = columns(rows.map(([label = '', value = '']) => [paint('dim', label), value]))

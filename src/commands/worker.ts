@@ -1,8 +1,12 @@
 import { requireRepo } from '../git/repo.ts'
+import { dueSessions } from '../sessions/capture/model/due.ts'
 import { runWorker } from '../sessions/queue/worker.ts'
 import type { Action } from './shell/command.ts'
 
 export const worker: Action = async () => {
-  await runWorker(requireRepo(process.cwd()))
+  const repo = requireRepo(process.cwd())
+  await runWorker(repo)
+  // The queue's lock is free by now, so a job that arrives while the model works gets a worker of its own.
+  if (dueSessions(repo).length > 0) await (await import('../sessions/capture/model/refine.ts')).refineDue(repo)
   return undefined
 }

@@ -1,8 +1,6 @@
 import * as z from 'zod/mini'
 import { patternFault } from '../redact.ts'
 
-export const LLMS = ['none', 'anthropic', 'claude-code', 'codex', 'gemini-cli'] as const
-
 /** Values arrive as text from variables, flags and git config, and typed from YAML. */
 const whole = (least: number) => ({
   schema: z.pipe(
@@ -38,6 +36,7 @@ interface Key<T> {
 
 const key = <T>(definition: Key<T>) => definition
 const CHOOSES_A_MODEL = 'it would run a model at your cost'
+const LIMITS_A_MODEL = 'it limits what a model may cost you'
 
 export const KEYS = {
   'memory.remote_ref': key({
@@ -50,8 +49,9 @@ export const KEYS = {
   'brief.daily_lines': key({ ...whole(0), fallback: 40 }),
   'brief.files': key({ schema: listOf(z.string()), expects: 'a list of paths', fallback: [] }),
   'llm.compaction.llm': key({
-    schema: z.enum(LLMS),
-    expects: `one of ${LLMS.join(', ')}`,
+    // Which agents can distil is not known at this level, so opening a clone checks the name.
+    schema: z.string(),
+    expects: 'none, anthropic or the name of an agent',
     fallback: 'none',
     personal: CHOOSES_A_MODEL,
   }),
@@ -62,6 +62,14 @@ export const KEYS = {
     personal: CHOOSES_A_MODEL,
   }),
   'llm.compaction.chunks': key({ ...whole(100), fallback: 8000 }),
+  'llm.compaction.session_tokens': key({ ...whole(0), fallback: 200_000, personal: LIMITS_A_MODEL }),
+  'llm.compaction.daily_tokens': key({ ...whole(0), fallback: 1_000_000, personal: LIMITS_A_MODEL }),
+  'llm.compaction.timeout': key({
+    schema: whole(1).schema.check(z.lte(3600)),
+    expects: 'a number of seconds, from 1 to 3600',
+    fallback: 120,
+    personal: LIMITS_A_MODEL,
+  }),
   'redact.patterns': key({
     schema: listOf(z.string().check(z.refine((source) => patternFault(source) === undefined))),
     expects: 'a list of regular expressions that are valid and cannot take exponential time',

@@ -26,7 +26,8 @@ function validated({ name, value, place }: Setting): unknown {
 
 function isAllowed({ name, value, source, place }: Setting): boolean {
   const { personal, fallback } = KEYS[name]
-  if (source !== 'committed' || !personal || value === fallback) return true
+  // Even a cap's default is refused, since it would replace a lower cap of the user's.
+  if (source !== 'committed' || !personal || (value === fallback && typeof value !== 'number')) return true
   addWarning(`${place}: ${name} is ignored in a committed file, because ${personal}.`)
   return false
 }

@@ -1,3 +1,4 @@
+import type { Completion, Prompt } from '../completion.ts'
 import type { Conversation } from '../turn.ts'
 
 export type Env = NodeJS.ProcessEnv
@@ -97,6 +98,29 @@ export interface Installer {
   pendingSteps(root: string, env: Env): string[]
 }
 
+export interface IsolatedCommand {
+  program: string
+  args: string[]
+  /** Added to the environment. An undefined value removes the variable. */
+  env?: Env
+  /** To write first, by absolute path. */
+  files?: Record<string, string>
+  /** Where it runs, if not in a new empty folder. */
+  folder?: string
+}
+
+/** The agent's program as a bare model on the user's own login: no tools, hooks, servers or saved session. */
+export interface Summariser {
+  /** Stands in for the default, `haiku`. */
+  smallModel: string
+  /** The prompt's text goes to its stdin. `scratch` is a folder for files, which is removed afterwards. */
+  command(prompt: Prompt, model: string, scratch: string, env: Env): IsolatedCommand
+  /** Undefined if it printed no result. A result that is a failure throws a ModelError. */
+  completionOf(stdout: string): Completion | undefined
+  /** Removes what a run left in the agent's own folders. */
+  tidy?(env: Env): Promise<void>
+}
+
 /** All that Baton knows of one agent. Only what a hook needs is loaded up front. */
 export interface Harness {
   name: string
@@ -129,4 +153,5 @@ export interface Harness {
 
   transcripts(): Promise<Transcripts>
   installer(): Promise<Installer>
+  summariser?(): Promise<Summariser>
 }

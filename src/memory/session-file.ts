@@ -21,6 +21,8 @@ const FrontMatter = z.object({
   title: Line,
   /** `offline`, or the model that wrote the items. */
   distiller: Line,
+  /** The last turn that the model read, and how many of its entries. Items of later turns are offline ones. */
+  modelRead: z.optional(z.object({ turn: Count, entries: Count })),
   /** Source records read. */
   records: Count,
   revision: Count,

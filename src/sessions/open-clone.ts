@@ -8,6 +8,7 @@ import { createRedactor } from '../redact.ts'
 export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: Flags = {}): Promise<Clone> {
   const settings = readSettings(repo)
   const config = await loadConfig({ root: repo.root, git: settings }, flags)
+  if (config['llm.compaction.llm'] !== 'none') (await import('./capture/model/choices.ts')).checkConfiguredLlm(config)
   return {
     repo,
     settings,

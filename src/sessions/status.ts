@@ -4,6 +4,7 @@ import { storedSessions } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { sharedRemote } from '../memory/source.ts'
 import { notFetched } from '../memory/sync/state.ts'
+import { type ModelUsage, modelUsage } from './capture/model/usage.ts'
 import { currentSession } from './current.ts'
 import { type Position, positionOf } from './flow/position.ts'
 import { type WaitingHandover, waitingHandovers } from './handover/waiting.ts'
@@ -25,6 +26,8 @@ export interface Status {
   queued: number
   failed: number
   problems: number
+  /** What the distilling model has cost today, or null where none is in use. */
+  model: ModelUsage | null
   /** The remote that this clone shares with, or null. */
   remote: string | null
   /** Where the caller's workflow stands, or null. */
@@ -49,6 +52,7 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     queued: queuedFiles(repo).length,
     failed: failedFiles(repo).length,
     problems: readProblems(repo).length,
+    model: modelUsage(repo, clone.config) ?? null,
     remote: sharedRemote(clone) ?? null,
     workflow: (await positionOf(memory, currentSession(repo))) ?? null,
     notFetched: notFetched(clone) ?? null,

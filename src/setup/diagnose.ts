@@ -6,6 +6,7 @@ import { agentsCheck } from './checks/agents.ts'
 import { configCheck } from './checks/config.ts'
 import { logCheck } from './checks/log.ts'
 import { memoryCheck } from './checks/memory.ts'
+import { modelCheck } from './checks/model.ts'
 import { programCheck } from './checks/program.ts'
 import { queueCheck } from './checks/queue.ts'
 import { sharingCheck } from './checks/sharing.ts'
@@ -18,6 +19,7 @@ const CHECKS: Check[] = [
   agentsCheck,
   transcriptsCheck,
   memoryCheck,
+  modelCheck,
   queueCheck,
   sharingCheck,
   logCheck,

@@ -48,4 +48,5 @@ export const claudeCode: Harness = {
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
+  summariser: () => import('./summariser.ts').then((module) => module.summariser),
 }

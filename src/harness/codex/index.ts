@@ -28,4 +28,5 @@ export const codex: Harness = {
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
+  summariser: () => import('./summariser.ts').then((module) => module.summariser),
 }

@@ -33,4 +33,5 @@ export const geminiCli: Harness = {
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
+  summariser: () => import('./summariser.ts').then((module) => module.summariser),
 }

@@ -1,3 +1,4 @@
+import { combined } from '../../distill/model/combine.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Draft } from '../../memory/draft.ts'
 import { readEvents } from '../../memory/event.ts'
@@ -13,6 +14,7 @@ import { textsOf } from '../../summary.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import { isPrivate } from '../seen.ts'
 import { spooledLifecycle } from './lifecycle.ts'
+import { markDue } from './model/due.ts'
 import { readCaptured, type Source, writeCaptured } from './sources.ts'
 import { type Distilled, OFFLINE, summarise } from './summarise.ts'
 
@@ -43,11 +45,18 @@ function concernsTheTeam(draft: Draft, { session, conversation }: Distilled): bo
   return readEvents(draft, ...months).some((event) => event.session === session.name)
 }
 
+/** An offline capture keeps what a model wrote of the earlier turns. */
+function withModelsItems(fresh: Session, stored: Session | undefined, { conversation }: Distilled): Session {
+  if (fresh.distiller !== OFFLINE || !stored?.modelRead) return fresh
+  const { distiller, modelRead } = stored
+  const summary = combined({ ...stored, reach: modelRead }, fresh, conversation.turns)
+  return summary === fresh ? fresh : { ...fresh, ...summary, distiller, modelRead }
+}
+
 /** The next revision, or undefined if the stored one is as good. */
 function revised(fresh: Session, stored: Session | undefined): Session | undefined {
   if (!stored) return fresh
-  if (stored.records > fresh.records || (stored.records === fresh.records && stored.distiller !== OFFLINE))
-    return undefined
+  if (stored.records > fresh.records) return undefined
   const { author, email, startedAt, records, revision } = stored
   const next = { ...fresh, author, email, startedAt }
   const isSame = formatSession({ ...next, records, revision }) === formatSession(stored)
@@ -83,7 +92,8 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
     const fresh = withoutForgotten(distilled.session, forgotten)
     const stored = storedCopy(draft, distilled)
     const isHeld = !stored && !options.byName && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
-    const next = revised(fresh, stored)
+    const isOutdone = fresh.distiller === OFFLINE && stored?.records === fresh.records && stored.distiller !== OFFLINE
+    const next = isOutdone ? undefined : revised(withModelsItems(fresh, stored, distilled), stored)
     capture.session = next ?? stored ?? fresh
     capture.outcome = forgotten.has(name) ? 'forgotten' : isHeld ? 'held' : next ? 'stored' : 'unchanged'
     if (capture.outcome !== 'stored' && !(capture.outcome === 'unchanged' && options.final)) return undefined
@@ -93,6 +103,9 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
     carried = spooled.length
     return describe(clone, capture.session, stored)
   })
+  const isNews = capture.outcome === 'stored' || (capture.outcome === 'unchanged' && options.final)
+  if (isNews && distilled.session.distiller === OFFLINE && clone.config['llm.compaction.llm'] !== 'none')
+    markDue(repo, source)
   if (capture.outcome !== 'held') writeCaptured(repo, source, carried)
   return capture
 }

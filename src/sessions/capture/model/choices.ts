@@ -1,0 +1,20 @@
+import type { Config } from '../../../config/resolve.ts'
+import { UsageError, UserError } from '../../../errors.ts'
+import { HARNESSES } from '../../../harness/registry.ts'
+
+/** The values of `llm.compaction.llm`: no model, the Anthropic API, or the login of an agent that can be isolated. */
+export const LLMS = ['none', 'anthropic', ...HARNESSES.flatMap(({ name, summariser }) => (summariser ? name : []))]
+
+export function checkConfiguredLlm(config: Config): void {
+  const key = 'llm.compaction.llm'
+  if (LLMS.includes(config[key])) return
+  throw new UserError(`${key} must be one of ${LLMS.join(', ')}, not ${JSON.stringify(config[key])}.`, {
+    hint: `It is set in the ${config.sources[key]} configuration.`,
+  })
+}
+
+/** The value of an `--llm` option. */
+export function checkedLlm(typed: string | undefined): string | undefined {
+  if (typed === undefined || LLMS.includes(typed)) return typed
+  throw new UsageError(`--llm takes one of ${LLMS.join(', ')}, not "${typed}".`)
+}

@@ -1,0 +1,32 @@
+import { rmSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { readJson, writeAtomically } from '../../../files.ts'
+import type { Repo } from '../../../git/repo.ts'
+import { localPath, randomId } from '../../../memory/local.ts'
+import { keyOf, newestFirst, SessionRef } from '../../seen.ts'
+import type { Source } from '../sources.ts'
+
+/** Sessions that are stored and wait for the model. They are no jobs: nothing that empties the queue waits for them. */
+
+const FOLDER = 'model-due'
+/** The file of a session's local state that holds the model's notes. */
+export const NOTEBOOK = 'notebook-1'
+
+const Due = z.object({ ...SessionRef.shape, path: z.string(), root: z.string(), mark: z.string() })
+export type Due = z.infer<typeof Due>
+
+const fileOf = (repo: Repo, session: SessionRef) => localPath(repo, FOLDER, keyOf(session))
+const readDue = (file: string) => Due.safeParse(readJson(file)).data
+
+export function markDue(repo: Repo, { agent, id, path }: Source): void {
+  const due: Due = { agent, id, path, root: repo.root, mark: randomId() }
+  writeAtomically(fileOf(repo, due), JSON.stringify(due))
+}
+
+/** The last captured first. */
+export const dueSessions = (repo: Repo): Due[] => newestFirst(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
+
+/** A session that was captured again meanwhile stays due. */
+export function strikeOffDue(repo: Repo, due: Due): void {
+  if (readDue(fileOf(repo, due))?.mark === due.mark) rmSync(fileOf(repo, due), { force: true })
+}
