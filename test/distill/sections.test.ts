@@ -40,6 +40,7 @@ test.each([
   'never use lodash',
   'Do NOT change the public API.',
   'I prefer tabs.',
+  'intentional - never commit it',
   'Always run `npm test` before you commit.',
   '不要使用 lodash。',
 ])('%j is an instruction, also in the first prompt', (rule) => {
@@ -167,6 +168,12 @@ describe('a bare answer means what it answered', () => {
   test("the user's own reason is kept", () => {
     expect(answering(options, '1, because we run two nodes').Decisions).toEqual([
       'Chose: Redis with a 60s TTL. Reason: we run two nodes',
+    ])
+  })
+
+  test('a quoted item is not a pick from the last list', () => {
+    expect(answering('I changed:\n1. The key format\n2. The expiry', '2. Add metrics for hits').Instructions).toEqual([
+      'Add metrics for hits',
     ])
   })
 

@@ -65,7 +65,9 @@ function pickedBy(prompt: string, reply: string, origin: Origin): Answer | undef
   const reason = /^(?:because|since) (.*)/.exec(rest)
   const settled = (pick[1] ?? '').split(/, ?| and | ?[&+] ?/).flatMap((name) => {
     const option = optionOf(proposal, String(ORDINALS.indexOf(name.toLowerCase()) + 1 || name))
-    return option ? picked({ ...option, reason: reason?.[1] ?? option.reason }, origin) : []
+    // "3. Add retries" quotes an item of some list, which may not be the last one, and needs no help.
+    const quotesItem = /^\d[.)] /.test(prompt) && rest !== '' && !option?.exclusive
+    return option && !quotesItem ? picked({ ...option, reason: reason?.[1] ?? option.reason }, origin) : []
   })
   return settled.length > 0 ? { settled, rest: rest.slice(reason?.[0].length).replace(/^(?:but|and) /, '') } : undefined
 }

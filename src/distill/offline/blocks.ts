@@ -51,7 +51,7 @@ const wraps = (before: string, next: Block) =>
   next.kind === 'text' &&
   before.length > 45 &&
   !/[.!?:。！？：]$/.test(before) &&
-  (before.length < 82 || /^[a-z\u00df-\u00ff]/.test(next.text))
+  (before.length < 82 || /^[a-z(\u00df-\u00ff]/.test(next.text))
 
 /** A quotation that runs over several lines, even one that is never closed, becomes one line. */
 const QUOTATION = /^"(?!")[^"\n]{1,300}\n(?:[^\n]{0,200}\n){0,7}?(?:[^"\n]{0,200}"$|[^\n]{0,200}(?![\s\S]))/gm

@@ -7,13 +7,21 @@ import { shareIn, termsOf } from './terms.ts'
 /** How many statements back a correction is looked for, which keeps the work linear. */
 const REACH = 60
 
+/** In a longer sentence, "still fails" or "is fine" is part of a description and not a verdict. */
+const SHORT_VERDICT = 80
+
+const REPORTS_WORK = /^(?:.{0,40}: )?[A-Z][a-z]+ed /
 const SUSPECT = /([^,:]{3,40}?) (?:is|are|was|were|looks?|works?) [a-z ]{2,22}(?:[.,;]|$)/
 
 const explains = ({ section, text }: Statement) => section === 'Progress' && (DIAGNOSIS.test(text) || GUESS.test(text))
 
 /** The earlier statements that rest on something which this one names and turns down. */
 function refutedBy(later: Statement, earlier: () => readonly Statement[]): Statement[] {
-  const cleared = later.section === 'Progress' && CLEARS.test(later.text) && SUSPECT.exec(later.text)?.[1]
+  const cleared =
+    later.section === 'Progress' &&
+    later.text.length < SHORT_VERDICT &&
+    CLEARS.test(later.text) &&
+    SUSPECT.exec(later.text)?.[1]
   const rejects = cleared
     ? [termsOf(cleared)]
     : /^(?:Progress|Context|Next steps)$/.test(later.section)
@@ -22,7 +30,8 @@ function refutedBy(later: Statement, earlier: () => readonly Statement[]): State
   if (rejects.length === 0) return []
   return earlier().filter((said) => {
     if (!rejects.some((terms) => within(terms, said.terms))) return false
-    if (explains(said)) return true
+    if (explains(said))
+      return later.section !== 'Instructions' && (later.section === 'Dead ends' || said.turn >= later.turn - 1)
     if (cleared || said.turn === later.turn) return false
     return (
       said.section === 'Next steps' ||
@@ -48,12 +57,14 @@ const retractedBy = (later: Statement, earlier: () => readonly Statement[]): Sta
           said.speaker === 'agent' &&
           said.turn >= later.turn - 1 &&
           !ACCOMPLISHED.test(said.text) &&
+          !DIAGNOSIS.test(said.text) &&
           shareIn(later.terms, said.terms) >= 0.4,
       )
     : []
 
 /** "That didn't help" is about the explanation and the remedy just before it. */
 const failedBy = (later: Statement, earlier: () => readonly Statement[]): Statement[] =>
+  (later.speaker === 'user' || later.section === 'Dead ends' || later.text.length < SHORT_VERDICT) &&
   NO_BETTER.test(later.text)
     ? earlier().filter(
         (said) =>
@@ -82,6 +93,7 @@ export function withoutDisproved(statements: readonly Statement[]): Statement[] 
     said.section === 'Progress' &&
     said !== last &&
     GUESS.test(said.text) &&
+    !REPORTS_WORK.test(said.text) &&
     (said.speaker === 'agent' || DIAGNOSIS.test(said.text))
   return statements.flatMap((said) => {
     if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)

@@ -53,7 +53,7 @@ export function commitStatements(message: string, sha: string | undefined, origi
 }
 
 /** `alone` says that the turns it sums up are not in the conversation, so it is their only record.
- * Unless it is `recent`, the turns after it know better what is left to do.
+ * Unless it is `recent`, the turns and commits after it know better what is left to do.
  */
 export function compactionStatements(
   summary: string,

@@ -20,7 +20,7 @@ const STEP_WORDS = termsOf('todo remaining tomorrow later left')
 const isErrand = (text: string) =>
   (ERRAND.test(text) || CHORE.test(text)) &&
   !RULE.test(text) &&
-  !/\b(?:before|after|every|each time|whenever|only)\b/.test(text)
+  (isQuestion(text) || !/\b(?:before|after|every|each time|whenever|only)\b/.test(text))
 
 function openTodos(turns: readonly Turn[], clean: Clean): Statement[] {
   const turn = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'todos'))

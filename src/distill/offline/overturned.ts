@@ -18,6 +18,7 @@ const rivals = (later: Stance, earlier: Stance) =>
 /** The same thing said again with another number, or nearly word for word. */
 function restates(later: Stance, earlier: Stance): boolean {
   if (later.said.turn === earlier.said.turn || shareIn(earlier.claims, later.claims) < 0.5) return false
+  if (earlier.said.terms.length > 4 && shareIn(earlier.said.terms, later.said.terms) === 1) return true
   const now = later.claims.filter((term) => !isNumber(term))
   const before = earlier.claims.filter((term) => !isNumber(term))
   const bothCount = later.claims.some(isNumber) && earlier.claims.some(isNumber)

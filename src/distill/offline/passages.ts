@@ -79,6 +79,8 @@ function completed(
   else if (listOf(count).length > MAX_JOINED_LIST || items.some(({ text }) => sentencesOf(text).length > 1)) count = 0
   if (count > 0) return { text: listOf(count).replace(/([?!])\.$/, '$1'), taken: items.length }
   const standsAlone =
+    next?.kind !== 'heading' &&
+    !OFFERS_OPTIONS.test(lead) &&
     !DANGLES.test(lead) &&
     !/^(?:why|how|what|other|some|a few)\b/i.test(lead) &&
     (lead.split(' ').length > 5 || lead.includes('`'))

@@ -32,8 +32,10 @@ function isPassing({ text, section }: Thought): boolean {
   return section ? section === 'Next steps' && NARRATION.test(text) : IMPERATIVE.test(text)
 }
 
+const POINTS_AT_LINE = /^(?:Lines? \d|`[^`]*:\d[\d,-]*`)/
 const WORDS = / [a-z]|[\u0400-\u1fff\u3040-\ud7af]{2}/g
-const isTerse = (text: string) => (text.replace(/`[^`]*`/g, '').match(WORDS)?.length ?? 0) < 3
+const isTerse = (text: string) =>
+  POINTS_AT_LINE.test(text) || (text.replace(/`[^`]*`/g, '').match(WORDS)?.length ?? 0) < 3
 
 function wording({ text, passage }: Thought, isCommit: boolean): number {
   if (ALL_WELL.test(text)) return FACTOR.allWell

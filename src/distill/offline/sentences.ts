@@ -1,7 +1,7 @@
 /** Code and brackets are matched first, so that a full stop inside them ends nothing. */
 const BOUNDARY =
   /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|^"[^"]{1,400}"$|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
-const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B|Mr|Ms|Dr)|\.\.|^\d+)\.$/i
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B|Mr|Ms|Dr)|\.|^\d+)\.$/i
 
 export function sentencesOf(line: string): string[] {
   const sentences: string[] = []
@@ -25,7 +25,9 @@ const FILLER =
 /** Without the pleasantries and throat-clearing that open it. */
 export function withoutFiller(sentence: string): string {
   const rest = sentence.replace(FILLER, '')
-  return rest !== sentence && /^(?:the|an?|it|this|that|there|we|you|your) /.test(rest) ? capitalised(rest) : rest
+  return rest !== sentence && /^(?:the|an?|it|this|that|there|we|you|your|every|\w+ed) /.test(rest)
+    ? capitalised(rest)
+    : rest
 }
 
 export const isQuestion = (sentence: string): boolean => /[?？؟][\s"”)]*$/.test(sentence)

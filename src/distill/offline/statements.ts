@@ -80,7 +80,8 @@ class Listener {
     if (entry.kind === 'plan' && !this.redrafted.has(entry))
       return planStatements(this.clean(entry.text), this.actedOn.has(entry), origin)
     if (entry.kind !== 'compaction' || !entry.summary) return []
-    const recent = this.turns.slice(-2).some(({ number }) => number === origin.turn)
+    const latest = this.turns.slice(-2).flatMap(({ entries }) => entries)
+    const recent = latest.indexOf(entry) > latest.findLastIndex(({ kind }) => kind === 'commit')
     return compactionStatements(
       this.clean(entry.summary),
       { alone: this.turns[0]?.entries[0] === entry, recent },

@@ -13,7 +13,7 @@ export const DIAGNOSIS = cue(`
   the (?:bug|fix|problem)(?=:)|caused by|is causing|due to|found the|turn(?:s|ed) out|comes from`)
 
 export const CORRECTION = cue(`
-  (?:real|actual|true) (?:root )?(?:cause|problem|issue|culprit|reason|bug)
+  (?:real|actual|true) (?:root )?(?:cause|problem|issue|culprit|reason|bug)(?=:| is| was| seems)
   (?:cause|problem|issue|culprit|bug) (?:is|was) (?:actually|really)|turn(?:s|ed) out`)
 
 /** The last attempt did not help. */
@@ -24,7 +24,7 @@ export const NO_BETTER = cue(raw`
 
 /** A suspect is found innocent. */
 export const CLEARS = cue(
-  '(?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correct(?:ly)?|innocent|unrelated|not involved)',
+  '(?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correctly|innocent|unrelated|not involved)',
 )
 
 /** The agent admits that what it said before was off. */
@@ -54,7 +54,7 @@ export const NARRATION: Cue = {
 }
 
 export const ACCOMPLISHED = cue(raw`
-  ^(?:(?:i|we)(?:'ve| have)? (?:also |now )?)?(?:\w{2,}ed|made|built|wrote|written|rewrote|set|split|kept|ran)
+  ^(?:(?:i|we)(?:'ve| have)? (?:also |now )?)?(?:\w{2,}ed(?! (?:by|in|at) )|made|built|wrote|written|rewrote|set|split|kept|ran)
   now|(?:is|are) (?:done|complete|fixed|in place)|(?:has|have) been \w+ed|no longer
   (?:add|remov|fix|updat|chang|creat|mov)ed(?<=[:-] \w+)`)
 

@@ -16,7 +16,7 @@ const VERBS = new Set(
 
 /** The word that opens a clause, unless what follows shows it to be a noun. */
 const CLAUSE_OPENER =
-  /(?:^|[,;:] | [-–—] |\b(?:then|but) )(?:(?:now|also|and|then|just|first|next|so|only|actually|maybe|ok),? )*([a-z]+) (?!(?:is|are|was|were|has|fails?|failed|passes|doesn't|of)\b)/g
+  /(?:^|[,;:] | [-–—] |\b(?:then|but) )(?:(?:now|also|and|then|just|first|next|so|only|actually|maybe|ok),? )*([a-z]+)(?= )(?! (?:is|are|was|were|has|fails?|failed|passes|doesn't|of)\b)/g
 
 function* commandsIn(text: string): Generator<number> {
   for (const match of text.toLowerCase().matchAll(CLAUSE_OPENER)) if (VERBS.has(match[1] ?? '')) yield match.index

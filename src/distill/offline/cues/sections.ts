@@ -63,7 +63,7 @@ export const LATER = cue(
   ^(?:the )?(?:next(?: steps?| up| time)?|to-?do|remaining(?: work)?|follow[ -]?up|later)(?= ?[:,]| - | (?:is|are|we|i|you|will)\b)
   ^siguiente|próximo|pendiente|ensuite|prochaine étape|reste à|nächste[rs]?|als nächstes
   still(?<!(?:'d|would) still) (?:needs?|have to|has to|to (?:do|be)|open|pending|outstanding)
-  (?:not|\w+n't) (?:\w+ ){0,2}yet(?<!\b(?:that|which|when|if) .{0,40})|yet to|remains? to be|remains?(?=\.?$)|left to do|what(?:'s| is) left|what remains
+  (?:not|\w+n't) (?:\w+ ){0,2}yet(?<!\b(?:that|which|when|if) .{0,40})|yet to|remains? to be|remains?(?=\.?$)(?<!\b(?:no|none|nothing) .{0,60})|left to do|what(?:'s| is) left|what remains
   next (?:steps?|thing|task) (?:is|are|will|would)
   (?:as|for|in|to) a (?:\w+ )?follow[ -]?up|(?:for|until) later|(?:is|are|was) (?:deferred|postponed)|future enhancement
   (?:i|we)(?: have not| haven't|'ve not) (?:fixed|added|written|implemented|tested|run|done|committed|pushed|started|finished)
