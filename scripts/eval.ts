@@ -1,5 +1,5 @@
 /** Measures how many labelled facts the built CLI's briefs recall. docs/distilling.md describes the corpus folder. */
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -21,7 +21,7 @@ interface Outcome {
   recalled: boolean
 }
 
-function outcomesOf({ transcript, facts }: LabelledSession, scratch: string): Outcome[] {
+function outcomesOf({ id, transcript, facts }: LabelledSession, scratch: string): Outcome[] {
   const path = join(scratch, 'session.jsonl')
   writeFileSync(path, transcript)
   // With no configuration in reach, no model is called and no pattern of the user's changes the score.
@@ -29,8 +29,10 @@ function outcomesOf({ transcript, facts }: LabelledSession, scratch: string): Ou
   const dialogue = dialogueOf(transcript.toString())
   return BUDGETS.flatMap((budget) => {
     const distill = [CLI, 'distill', path, '--budget', String(budget)]
+    const { status, stdout, stderr } = spawnSync(process.execPath, distill, { cwd: scratch, env, encoding: 'utf8' })
+    if (status !== 0) throw new UserError(`${id} could not be distilled: ${stderr.trim()}`)
     const briefs = {
-      baton: execFileSync(process.execPath, distill, { cwd: scratch, env, encoding: 'utf8' }),
+      baton: stdout,
       turns: turns(dialogue, budget),
       tail: tail(dialogue, budget),
     }

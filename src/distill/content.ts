@@ -11,13 +11,13 @@ const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
 const OWN_PROGRAM = /(?:^|[;&|(!] ?)(?:[\w.:~/\\-]{0,200}[/\\])?(?:git[- ])?baton(?:\s|$)/
 const GREETING =
-  /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?: [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
+  /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|(?<= )there|(?<= )again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?:(?<=hi|hello|hey|thanks) [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
 
 type Prompt = Extract<Entry, { kind: 'prompt' }>
 
 const isWork = (entry: Entry) => entry.kind === 'edit' || entry.kind === 'commit' || entry.kind === 'plan'
-const runsBaton = (entry: Entry) =>
-  entry.kind === 'command' && entry.command.includes('baton') && OWN_PROGRAM.test(entry.command)
+const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|list|search|log|why)\b/
+const runsBaton = (command: string) => command.includes('baton') && OWN_PROGRAM.test(command)
 
 function asksNothing({ text }: Prompt): boolean {
   const said = text.trim()
@@ -28,16 +28,18 @@ function asksNothing({ text }: Prompt): boolean {
 
 /** Until the agent does work of its own, what it says after Baton's output only retells that output. */
 function ownEntries({ entries }: Turn): Entry[] {
+  let idle = false
   let retelling = false
   return entries.filter((entry) => {
-    if (entry.kind === 'prompt') retelling = asksNothing(entry)
-    else if (runsBaton(entry)) {
-      retelling ||=
-        entry.kind === 'command' && /baton\s+(?:recover|brief|show|pickup|list|search|log|why)\b/.test(entry.command)
-      return false
-    } else if (isWork(entry)) retelling = false
-    else if (entry.kind === 'command' || entry.kind === 'compaction') return true
-    return !retelling
+    if (entry.kind === 'command') {
+      retelling = runsBaton(entry.command) && (retelling || READS_MEMORY.test(entry.command))
+      return !runsBaton(entry.command)
+    }
+    if (entry.kind === 'prompt' || isWork(entry)) {
+      idle = entry.kind === 'prompt' && asksNothing(entry)
+      retelling = false
+    }
+    return entry.kind === 'compaction' || !(idle || retelling)
   })
 }
 

@@ -2,7 +2,7 @@
 import type { Verdict } from './rule.ts'
 import { asCredential, isCommitOrUuid, isReference, looksChosen, looksRandom } from './values.ts'
 
-export interface Assignment {
+interface Assignment {
   /** In snake case. */
   name: string
   value: string

@@ -17,6 +17,8 @@ test.each([
 
 test.each([
   [[['fix it']]],
+  [[['exit code']]],
+  [[['again']]],
   [[['hi, fix the build']]],
   [[['/review 12']]],
   [[['/recover', RETOLD, edit('db.ts')]]],
@@ -32,6 +34,14 @@ test("Baton's own output is not distilled again, but the work after it is", () =
     expect(JSON.stringify(summary)).not.toMatch(/SQLite|baton|recover/)
     expect(summary.Progress).toEqual(['Added the first migration.'])
   }
+})
+
+test('the brief retold is dropped, and a finding made after a search is kept', () => {
+  const found = "We'll use WAL mode because readers block."
+  expect(sections(['Where were we?', RETOLD]).Decisions).toBeUndefined()
+  expect(sections(['Why is it slow?', ran('baton search slow'), ran('npm run bench'), found]).Decisions).toEqual([
+    found,
+  ])
 })
 
 test.each([

@@ -50,7 +50,7 @@ function accepted(proposal: Proposal, answer: string, origin: Origin): Statement
   return order && subject ? settle('Instructions', joined(subject, order)) : undefined
 }
 
-export interface Answer {
+interface Answer {
   settled: Statement[]
   /** What the prompt goes on to say. */
   rest: string

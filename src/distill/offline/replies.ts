@@ -1,4 +1,13 @@
-import { ACCOMPLISHED, ALL_WELL, DIAGNOSIS, HYPOTHETICAL, LEANS_BACK, NARRATION, RECOMMENDS } from './cues/claims.ts'
+import {
+  ACCOMPLISHED,
+  ALL_WELL,
+  DIAGNOSIS,
+  HYPOTHETICAL,
+  LEANS_BACK,
+  NARRATION,
+  RECALLS,
+  RECOMMENDS,
+} from './cues/claims.ts'
 import { IMPERATIVE, LACKS_SUBJECT } from './cues/requests.ts'
 import { DECIDED, ROUTINE_TOPIC } from './cues/sections.ts'
 import type { Passage } from './passages.ts'
@@ -8,14 +17,14 @@ import { type Origin, type Statement, statement } from './statement.ts'
 import { FACTOR, fading, PLACE } from './weights.ts'
 
 /** Where a text of the agent's stands. In a commit message, the imperative tells what was done. */
-export type Place = 'commitBody' | 'reportOfWork' | 'answer' | 'betweenTools'
+type Place = 'commitBody' | 'reportOfWork' | 'answer' | 'betweenTools'
 
 const TRAILING_NARRATION = /(?: [-–—]|[,;])(?: so| and)? (?:let me|I'll (?:check|look|verify))\b.*/i
 const NAMES_OPTION = /\b[Oo]ption [1-9A-E]\b/
 const FRAGMENT = /^\S+(?: \S+)?(?: \([^)]*\))?[.:]?$/
 
 function isNoise({ text, section, passage }: Thought): boolean {
-  if (passage.alternative || isQuestion(text) || NAMES_OPTION.test(text)) return true
+  if (passage.alternative || isQuestion(text) || NAMES_OPTION.test(text) || RECALLS.test(text)) return true
   if (section === 'Decisions' || section === 'Dead ends') return false
   if (section === 'Next steps') return /\blet me\b/i.test(text)
   if (passage.kind === 'heading' && !ACCOMPLISHED.test(text) && text.split(' ').length < 6) return true

@@ -32,6 +32,11 @@ export const CONCEDES = cue(
   "you(?:'re| are) (?:absolutely )?right|my (?:mistake|bad)|i was wrong|i apologi[sz]e|i misread",
 )
 
+/** The agent retells what it was told of earlier sessions. */
+export const RECALLS = cue(`
+  ^(?:in |from |during )?(?:the |our |your |a )?(?:last|previous|earlier|prior) (?:time|session)(?=,? (?:we|you|i|decided|chose|had)\\b)
+  ^(?:according to|from|per) (?:the |my |your )?(?:baton|brief|memory)|baton(?:'s)? (?:says|shows|remembers|brief|memory)`)
+
 export const RECOMMENDS = cue(`
   i(?:'d| would)?(?: still)? (?:recommend|suggest|propose|lean|go with)
   my (?:recommendation|suggestion|instinct|proposal)|better approach|seems (?:best|cleanest)`)
