@@ -22,9 +22,9 @@ const OWN_WORTH: Record<Section, number> = {
 const REUSED = 0.4
 /** Each item taken from a turn makes the next from it promise this much less, which spreads items over the session. */
 const CROWDING = 0.2
-const RECENCY = 0.3
+const RECENCY = 0.5
 /** A reader pays for each line as for this many characters. */
-const LINE_COST = 30
+const LINE_COST = 40
 
 interface Contender {
   said: Statement

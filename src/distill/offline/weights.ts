@@ -3,8 +3,8 @@
 /** By what the user's words are. */
 export const USER = {
   /** A rule, a decision, a dead end or a next step. */
-  binding: 2.6,
-  request: 1.9,
+  binding: 3,
+  request: 2.2,
   remark: 0.8,
   question: 0.7,
 } as const
@@ -12,9 +12,9 @@ export const USER = {
 /** By where the agent's words stand. */
 export const PLACE = {
   /** A decision, a dead end or a next step, wherever it is. */
-  binding: 2.3,
-  commitBody: 1.5,
-  reportOfWork: 1.4,
+  binding: 2.8,
+  commitBody: 1.8,
+  reportOfWork: 1.7,
   commitSubject: 1.2,
   answer: 0.8,
   plan: 0.8,
@@ -24,11 +24,11 @@ export const PLACE = {
 /** Factors, which multiply. */
 export const FACTOR = {
   diagnosis: 2,
-  accomplished: 1.5,
+  accomplished: 1.8,
   reasoned: 1.3,
   leansBack: 0.8,
   errand: 0.7,
-  compaction: 0.6,
+  compaction: 0.7,
   hypothetical: 0.6,
   /** The agent conceded a point in its next turn. */
   doubted: 0.6,
