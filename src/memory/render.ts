@@ -31,10 +31,13 @@ function dailyLine({ kind, id, time, author, agent, text }: LogLine): string {
   return `- ${time.slice(11, 16)} ${author}${agent ? ` (${agent})` : ''}, ${label}: ${text}\n`
 }
 
+export const formatDay = (day: string, lines: readonly LogLine[]): string =>
+  `# ${day}\n\n${lines.map(dailyLine).join('')}`
+
 function renderDay(draft: Draft, day: string): void {
   const events = readEvents(draft, dayLog(day), decisionLog(day))
   const lines = logLinesOf(readSessions(draft, sessionFolder(day)), events).filter(({ time }) => dayOf(time) === day)
-  if (lines.length > 0) draft.write(dailyPath(day), `# ${day}\n\n${lines.map(dailyLine).join('')}`)
+  if (lines.length > 0) draft.write(dailyPath(day), formatDay(day, lines))
   else draft.remove(dailyPath(day))
 }
 

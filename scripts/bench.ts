@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { type Result, row } from './bench/measure.ts'
+import { gitCommands, hooks, reads } from './bench/repositories.ts'
+import { packedSize, transcripts } from './bench/transcripts.ts'
+
+// npm run bench -- [hooks] [reads] [git] [transcripts] [size] [--corpus DIR] [--keep DIR]
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { corpus: { type: 'string' }, keep: { type: 'string' } },
+})
+const { corpus, keep } = values
+const groups: Record<string, (top: string) => Iterable<Result>> = {
+  hooks,
+  reads,
+  git: gitCommands,
+  transcripts,
+  ...(corpus && { size: (top: string) => packedSize(top, resolve(corpus)) }),
+}
+const unknown = positionals.find((name) => !groups[name])
+if (unknown)
+  throw new Error(`There is no group "${unknown}". They are ${Object.keys(groups).join(', ')}, and size with --corpus.`)
+
+const top = keep ? resolve(keep) : mkdtempSync(join(tmpdir(), 'baton-bench-'))
+mkdirSync(top, { recursive: true })
+const git = execFileSync('git', ['--version'], { encoding: 'utf8' }).trim()
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}, ${git}\n`)
+console.log('| Work | Measured | Target | Medians |\n|---|--:|--:|---|')
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(groups)) {
+    for (const result of groups[name]?.(top) ?? []) console.log(row(result))
+  }
+} finally {
+  if (!keep) rmSync(top, { recursive: true, force: true, maxRetries: 10 })
+}

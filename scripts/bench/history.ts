@@ -1,0 +1,147 @@
+import { randomBytes } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { logLinesOf } from '../../src/memory/daily.ts'
+import { type AuditEvent, formatEvent } from '../../src/memory/event.ts'
+import { FOUNDING_FILES } from '../../src/memory/format.ts'
+import { COMMIT_LINKED } from '../../src/memory/links.ts'
+import { commitMessage } from '../../src/memory/message.ts'
+import { derivedId, inferredDecisionId } from '../../src/memory/mint.ts'
+import { dailyPath, dayOf, MEMORY_REF, sessionPath } from '../../src/memory/paths.ts'
+import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, logOf } from '../../src/memory/records.ts'
+import { formatDay } from '../../src/memory/render.ts'
+import { formatSession, type Session } from '../../src/memory/session-file.ts'
+import { sessionName } from '../../src/memory/session-name.ts'
+import { type Item, type Section, textsOf } from '../../src/summary.ts'
+import { Prose } from './prose.ts'
+import type { Workplace } from './workplace.ts'
+
+/** A team of eight at 30 sessions a day. Each session has one code commit and five events. */
+
+const PEOPLE = ['Alice', 'Bob', 'Carol', 'Dan', 'Erin', 'Frank', 'Grace', 'Hugo']
+const SESSION_GAP_MS = 86_400_000 / 30
+const ITEMS: [Section, number][] = [
+  ['Goal', 2],
+  ['Next steps', 3],
+  ['Instructions', 6],
+  ['Decisions', 4],
+  ['Dead ends', 2],
+  ['Progress', 18],
+  ['Context', 3],
+]
+const MB = 2 ** 20
+
+const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`
+const file = (path: string, text: string) => `M 100644 inline ${path}\n${data(text)}`
+const header = (ref: string, { author, email, endedAt }: Session, message: string, mark = '') =>
+  `commit ${ref}\n${mark}committer ${author} <${email}> ${Math.floor(Date.parse(endedAt) / 1000)} +0000\n${data(message)}`
+
+function sessionAt(number: number, count: number, prose: Prose): Session {
+  const author = PEOPLE[number % PEOPLE.length] ?? ''
+  const started = Date.now() - (count - number) * SESSION_GAP_MS
+  const id = `session-${number}`
+  const items = ITEMS.flatMap(([section, length]) =>
+    Array.from({ length }, (_, at): Item => {
+      const text = section === 'Decisions' ? prose.decision() : prose.sentence()
+      return { section, text, turn: at + 1, speaker: 'agent', rank: at + 1 }
+    }),
+  )
+  return {
+    ...{
+      name: sessionName('claude-code', id),
+      id,
+      agent: 'claude-code',
+      author,
+      email: `${author.toLowerCase()}@example.com`,
+    },
+    ...{
+      startedAt: new Date(started).toISOString(),
+      endedAt: new Date(started + 60_000).toISOString(),
+      branch: 'main',
+    },
+    ...{ title: `Rework ${prose.words(7)}`, distiller: 'offline', records: 400, revision: 1 },
+    files: [prose.path(), prose.path(), prose.path()],
+    items,
+  }
+}
+
+/** Returns the commit of each session. The ballast is in the history and not in the checkout. */
+function writeCode(place: Workplace, sessions: readonly Session[], ballastMb: number): string[] {
+  const stream: (string | Buffer)[] = []
+  for (const [at, session] of sessions.entries()) {
+    stream.push(header('refs/heads/main', session, session.title, `mark :${at + 1}\n`))
+    for (const path of session.files) stream.push(file(path, `export const owner = '${session.name}'\n`))
+    for (let piece = 0; at === 0 && piece < ballastMb; piece++) {
+      stream.push(`M 100644 inline ballast/${piece}\ndata ${MB}\n`, randomBytes(MB), '\n')
+    }
+    if (at === 1) stream.push('D ballast\n')
+  }
+  const marks = place.path('.git/marks')
+  const input = Buffer.concat(stream.map((piece) => Buffer.from(piece)))
+  place.run('git', ['-c', 'core.compression=1', 'fast-import', '--quiet', `--export-marks=${marks}`], input)
+  const ids = new Map(
+    readFileSync(marks, 'utf8')
+      .split('\n')
+      .map((line) => line.split(' ') as [string, string]),
+  )
+  return sessions.map((_, at) => ids.get(`:${at + 1}`) ?? '')
+}
+
+function eventsOf(session: Session, number: number, commit: string | undefined, prose: Prose): AuditEvent[] {
+  const { name, author, email, agent, branch, title, files } = session
+  const decisions = textsOf(session.items, 'Decisions')
+    .slice(0, 2)
+    .map((text) => ({ id: inferredDecisionId(name, text), text, inferred: true }))
+  const recorded: [string, AuditEvent['data']] =
+    number % 50 === 0
+      ? [FACT_ADDED, { text: prose.sentence() }]
+      : number % 2
+        ? [DIARY_ENTRY, { text: prose.sentence() }]
+        : [DECISION_RECORDED, { text: prose.decision(), why: prose.words(9), files }]
+  const happened: [string, AuditEvent['data']][] = [
+    ['session.started', { cause: 'startup' }],
+    ['session.compacted', {}],
+    recorded,
+    [COMMIT_LINKED, { via: 'session', title, request: title, files, decisions }],
+    ['session.ended', { cause: 'other' }],
+  ]
+  const envelope = { time: session.startedAt, author, email, agent, session: name, commit, branch }
+  return happened.map(([type, data], at) => ({
+    ...envelope,
+    id: derivedId(type, name),
+    type,
+    clock: number * 5 + at + 1,
+    data,
+  }))
+}
+
+function writeMemory(place: Workplace, sessions: readonly Session[], commits: readonly string[], prose: Prose): void {
+  const logs = new Map<string, string>()
+  let today = { day: '', sessions: [] as Session[], events: [] as AuditEvent[] }
+  const stream = sessions.map((session, number) => {
+    const day = dayOf(session.startedAt)
+    const events = eventsOf(session, number, commits[number], prose)
+    if (day !== today.day) today = { day, sessions: [], events: [] }
+    today.sessions.push(session)
+    today.events.push(...events)
+    const files = new Map(Object.entries(number === 0 ? FOUNDING_FILES : {}))
+    for (const event of events) {
+      const path = `${logOf(event)}/${derivedId('clone', event.author).slice(0, 12)}.jsonl`
+      logs.set(path, `${logs.get(path) ?? ''}${formatEvent(event)}\n`)
+      files.set(path, logs.get(path) ?? '')
+    }
+    files.set(sessionPath(session.name, session.startedAt), formatSession(session))
+    files.set(dailyPath(day), formatDay(day, logLinesOf(today.sessions, today.events)))
+    const message = commitMessage({ subject: `session: ${session.title}` }, events, (number + 1) * 5)
+    return Buffer.from(
+      header(MEMORY_REF, session, message) + [...files].map(([path, text]) => file(path, text)).join(''),
+    )
+  })
+  place.run('git', ['fast-import', '--quiet'], Buffer.concat(stream))
+}
+
+export function writeHistory(place: Workplace, count: number, ballastMb: number): void {
+  const prose = new Prose(count)
+  const sessions = Array.from({ length: count }, (_, number) => sessionAt(number, count, prose))
+  writeMemory(place, sessions, writeCode(place, sessions, ballastMb), prose)
+  place.git('reset', '-q', '--hard')
+}

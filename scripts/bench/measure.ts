@@ -1,0 +1,46 @@
+export interface Work {
+  /** Not timed. */
+  prepare?(): void
+  run(): unknown
+  /** Not timed. */
+  finish?(): void
+}
+
+export interface Result {
+  work: string
+  figure: number
+  unit: string
+  target?: number
+  /** The times behind a ratio. */
+  detail?: string
+}
+
+function time({ prepare, run, finish }: Work): number {
+  prepare?.()
+  const started = performance.now()
+  run()
+  const elapsed = performance.now() - started
+  finish?.()
+  return elapsed
+}
+
+const median = (values: readonly number[]) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
+
+/** The median ratio of pairs that are run side by side, after one pair to warm up. */
+export function compare(name: string, work: Work, baseline: Work, pairs: number, target?: number): Result {
+  const times = Array.from({ length: pairs + 1 }, () => [time(baseline), time(work)] as const).slice(1)
+  const milliseconds = (side: 0 | 1) => Math.round(median(times.map((pair) => pair[side])))
+  const figure = median(times.map(([base, own]) => own / base))
+  return { work: name, figure, unit: '×', target, detail: `${milliseconds(1)} ms against ${milliseconds(0)} ms` }
+}
+
+export function row({ work, figure, unit, target, detail = '' }: Result): string {
+  const goal = target === undefined ? '' : `${target}${unit}${figure > target ? ', missed' : ''}`
+  return `| ${work} | ${figure.toFixed(figure < 20 ? 2 : 0)}${unit} | ${goal} | ${detail} |`
+}
+
+/** A measurement of something that failed to happen would mean nothing. */
+export function expectIn(output: string, expected: string): void {
+  if (!output.includes(expected)) throw new Error(`Expected "${expected}" in: ${output.slice(0, 500)}`)
+}

@@ -1,0 +1,44 @@
+/** Made-up text with the shape of a coding session. The same seed gives the same text. */
+
+const SYLLABLES = 'ba ce di fo gu ha ji ko lu me ni po qua re si to vu wa xe yo zi an el or'.split(' ')
+const COMMON = 'the a to of in is it for and that with on not when now'.split(' ')
+
+export class Prose {
+  constructor(private state: number) {}
+
+  /** Park and Miller's generator. */
+  fraction(): number {
+    this.state = (this.state * 48271) % 2147483647
+    return this.state / 2147483647
+  }
+
+  below(limit: number): number {
+    return Math.floor(this.fraction() * limit)
+  }
+
+  /** One of about 14,000, the first far more often than the last, as in a real language. */
+  word(): string {
+    const rank = Math.floor(SYLLABLES.length ** (3 * this.fraction()))
+    return [...rank.toString(SYLLABLES.length).padStart(2, '0')]
+      .map((digit) => SYLLABLES[Number.parseInt(digit, SYLLABLES.length)])
+      .join('')
+  }
+
+  words(count: number): string {
+    return Array.from({ length: count }, (_, at) => (at % 2 ? COMMON[this.below(COMMON.length)] : this.word())).join(
+      ' ',
+    )
+  }
+
+  path(): string {
+    return `src/area${this.below(20)}/file${this.below(25)}.ts`
+  }
+
+  sentence(opening = 'The'): string {
+    return `${opening} ${this.words(9 + this.below(12))} \`${this.word()}Handler\`.`
+  }
+
+  decision(): string {
+    return `We will use ${this.word()} instead of ${this.word()} because ${this.words(9)}.`
+  }
+}

@@ -1,0 +1,85 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { readJson } from '../../src/files.ts'
+import { compare, expectIn, type Result } from './measure.ts'
+import { TranscriptWriter } from './transcript.ts'
+import { CLI, Workplace } from './workplace.ts'
+
+const MB = 1_000_000
+const PARSE_EACH_LINE = `require('readline').createInterface({ input: require('fs').createReadStream(process.argv[1]) }).on('line', JSON.parse)`
+
+function emptyRepository(top: string, name: string): Workplace {
+  rmSync(join(top, name), { recursive: true, force: true })
+  const place = new Workplace(top, name)
+  place.git('init', '-q')
+  return place
+}
+
+function peakMemoryMb(place: Workplace, transcript: string): number {
+  const probe = place.path('probe.cjs')
+  writeFileSync(probe, "process.on('exit', () => console.log(process.resourceUsage().maxRSS))")
+  return (Number(place.node(['--require', probe, CLI, 'distill', transcript]).trim().split('\n').at(-1)) * 1024) / MB
+}
+
+export function* transcripts(top: string): Generator<Result> {
+  const place = emptyRepository(top, 'transcripts')
+  const [large, huge] = [100, 1000].map((size) => {
+    const writer = new TranscriptWriter(place.path(`${size}.jsonl`), place.dir)
+    writer.growTo(size * MB)
+    return writer
+  }) as [TranscriptWriter, TranscriptWriter]
+  const distill = ({ path }: TranscriptWriter) => ({
+    run: () => expectIn(place.baton('distill', path), '## Decisions'),
+  })
+
+  yield compare(
+    '`distill` of 100 MB',
+    distill(large),
+    { run: () => place.node(['-e', PARSE_EACH_LINE, large.path]) },
+    9,
+    1,
+  )
+  yield { work: 'Its peak memory', figure: peakMemoryMb(place, large.path), unit: ' MB', target: 150 }
+  yield compare('`distill` of 1 GB against 100 MB', distill(huge), distill(large), 3, 10)
+  yield { work: 'Its peak memory', figure: peakMemoryMb(place, huge.path), unit: ' MB', target: 150 }
+  rmSync(huge.path)
+
+  const run = () => expectIn(place.baton('capture', large.path), 'Captured')
+  const forgetAll = () => {
+    rmSync(place.path('.git', 'baton'), { recursive: true, force: true })
+    place.git('update-ref', '-d', 'refs/baton/memory')
+  }
+  yield compare(
+    'Capturing one more turn of 100 MB',
+    { prepare: () => large.growTo(0), run },
+    { prepare: forgetAll, run },
+    9,
+    0.3,
+  )
+}
+
+/** Each labelled session of a corpus is captured at a third, two thirds and all of its length. */
+export function* packedSize(top: string, corpus: string): Generator<Result> {
+  const place = emptyRepository(top, 'packed')
+  const ids = Object.keys(readJson(join(corpus, 'labels.json')) ?? {})
+  for (const id of ids) {
+    const lines = gunzipSync(readFileSync(join(corpus, `${id}.jsonl.gz`)))
+      .toString()
+      .split('\n')
+    for (const thirds of [1, 2, 3]) {
+      writeFileSync(place.path(`${id}.jsonl`), `${lines.slice(0, Math.ceil((lines.length * thirds) / 3)).join('\n')}\n`)
+      place.baton('capture', `${id}.jsonl`)
+    }
+  }
+  const objects = place.git('cat-file', '--batch-all-objects', '--batch-check=%(objectname)')
+  const pack = place.run('git', ['pack-objects', '-q', place.path('all')], objects).trim()
+  const bytes = readFileSync(place.path(`all-${pack}.pack`)).length
+  yield {
+    work: 'Packed size of a session',
+    figure: bytes / 1000 / ids.length,
+    unit: ' KB',
+    target: 8,
+    detail: `${ids.length} sessions`,
+  }
+}
