@@ -27,7 +27,7 @@ export const missingContributors = (stage: Stage, has: HasFile): string[] =>
 export const missingOutputs = (stage: Stage, has: HasFile): string[] =>
   stage.outputs.filter(({ path, optional }) => !optional && !has(path)).map(({ path }) => path)
 
-export function roleOf({ graph }: Intent, stage: Stage): string {
+function roleOf({ graph }: Intent, stage: Stage): string {
   const duty = graph.roles.get(stage.lead)
   return duty ? `${stage.lead}. ${duty}` : stage.lead
 }

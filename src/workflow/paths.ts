@@ -4,7 +4,7 @@ import { INTENTS } from '../memory/paths.ts'
 
 export const WORK_FOLDER = '.baton/work'
 export const STATE_FILE = 'state.md'
-export const GRAPH_FILE = 'workflow.yaml'
+const GRAPH_FILE = 'workflow.yaml'
 const AUDIT = 'audit'
 
 export const isIntentId = (name: string): boolean => /^\w[\w-]{0,99}$/.test(name)

@@ -75,6 +75,11 @@ test('a key with nothing after it is empty', () => {
   expect([scopes[0].stages.length, stages[2].contributors]).toEqual([4, []])
 })
 
+test('a graph pasted with its fence and no-break spaces reads the same', () => {
+  const pasted = ['```yaml', EXAMPLE.replaceAll(': ', ':\u00a0'), '```'].join('\n')
+  expect(parseGraph(pasted, 'graph')).toEqual(parseGraph(EXAMPLE, 'graph'))
+})
+
 test('stage 3.10 is not stage 3.1', () => {
   const stages = Array.from({ length: 10 }, (_, at) => `{slug: s${at + 1}, lead: x, instructions: y}`)
   const long = parseGraph(

@@ -46,9 +46,12 @@ const PhaseEntry = fields({
 const ScopeEntry = fields({ keywords: optionalList(Text.check(nonEmpty)), stages: z.optional(listOf(Text)) })
 
 const GraphFile = fields({
-  roles: z._default(z.record(Name, Text, 'must map names in lower case to text'), {}),
+  roles: z._default(orBlank(z.record(Name, Text, 'must map names in lower case to text'), {}), {}),
   phases: listOf(PhaseEntry).check(nonEmpty),
-  scopes: z._default(z.record(Name, orBlank(ScopeEntry, {}), 'must map names in lower case to scopes'), {}),
+  scopes: z._default(
+    orBlank(z.record(Name, orBlank(ScopeEntry, {}), 'must map names in lower case to scopes'), {}),
+    {},
+  ),
   default_scope: z.optional(Name),
 })
 type GraphFile = z.infer<typeof GraphFile>
@@ -123,9 +126,12 @@ function scopesOf(file: GraphFile, stages: readonly Stage[], fault: Fault): Scop
   return scopes.length > 0 ? scopes : [{ name: 'task', keywords: [], stages: slugs }]
 }
 
+/** Text copied from a web page brings no-break spaces and its code fence. Every line keeps its number. */
+const unpasted = (text: string) => text.replaceAll('\u00a0', ' ').replace(/^```\w*$/gm, '')
+
 /** A fault is reported with the name of its source and its line. */
 export function parseGraph(text: string, source: string): Graph {
-  const { value, lineOf } = parseYaml(text, source, 'failsafe')
+  const { value, lineOf } = parseYaml(unpasted(text), source, 'failsafe')
   const fault: Fault = (path, message, hint) =>
     new UserError(`${source}, line ${lineOf(path)}: ${oneLine(message)}.`, { hint })
   const { data: file, error } = GraphFile.safeParse(value, { reportInput: true })

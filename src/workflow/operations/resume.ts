@@ -19,7 +19,7 @@ import type { Arrival } from './arrival.ts'
 import { checkOutCode, restore } from './restore.ts'
 import { headline, statusJson, warningsText } from './status.ts'
 
-export interface ResumeOptions {
+interface ResumeOptions {
   /** A commit of the memory or of the code, whose state and artifacts to go back to. */
   at?: string
   /** Also check out the code of the snapshot, on a new branch. */

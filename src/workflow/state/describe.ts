@@ -51,7 +51,7 @@ export const reasonOf = (move: Move): string | undefined =>
 
 export const deedWithReason = (move: Move): string => [deedOf(move), reasonOf(move)].filter(Boolean).join(': ')
 
-export function lossOf({ event, move, winner, illegal }: LostMove): string {
+function lossOf({ event, move, winner, illegal }: LostMove): string {
   const cause = winner
     ? `it clashed with another, in which ${who(winner.event)} ${deedOf(winner.move)}.`
     : (illegal ?? 'it followed a move that lost.')

@@ -3,7 +3,7 @@ import { Identifier, Line, ObjectId } from '../../memory/fields.ts'
 
 /** The events of an intent's audit trail, in format 1. */
 
-export const STAGE_STATES = ['pending', 'active', 'awaiting-approval', 'revising', 'completed', 'skipped'] as const
+const STAGE_STATES = ['pending', 'active', 'awaiting-approval', 'revising', 'completed', 'skipped'] as const
 export type StageState = (typeof STAGE_STATES)[number]
 
 const StageMark = z.object({ slug: Identifier, state: z.enum(STAGE_STATES), planned: z.boolean(), stale: z.boolean() })

@@ -6,7 +6,7 @@ import { type Artifacts, foldArtifacts } from './artifacts.ts'
 import { Move, type Progress } from './events.ts'
 import { applyMove, begin, markOf } from './progress.ts'
 
-export interface Transition {
+interface Transition {
   event: AuditEvent
   move: Move
 }

@@ -49,7 +49,7 @@ export function planJump(graph: Graph, before: Progress, request: JumpRequest, h
   return { move, preview }
 }
 
-export type JumpPreview = ReturnType<typeof planJump>['preview']
+type JumpPreview = ReturnType<typeof planJump>['preview']
 
 export function jumpText(graph: Graph, preview: JumpPreview, scopeBefore: string): string {
   const { direction, target, scope, skipped, stale, reset, missingArtifacts } = preview
