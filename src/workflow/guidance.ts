@@ -28,7 +28,7 @@ export const missingOutputs = (stage: Stage, has: HasFile): string[] =>
   stage.outputs.filter(({ path, optional }) => !optional && !has(path)).map(({ path }) => path)
 
 function roleOf({ graph }: Intent, stage: Stage): string {
-  const duty = graph.roles.get(stage.lead)
+  const duty = graph.roles.find(({ name }) => name === stage.lead)?.duty
   return duty ? `${stage.lead}. ${duty}` : stage.lead
 }
 

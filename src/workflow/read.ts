@@ -1,26 +1,23 @@
 import { messageOf, UserError } from '../errors.ts'
+import type { Repo } from '../git/repo.ts'
+import type { Draft } from '../memory/draft.ts'
 import { inOrder, parseLog } from '../memory/event.ts'
 import { INTENTS, isLogPath, isUnder } from '../memory/paths.ts'
-import type { Files, Snapshot } from '../memory/snapshot.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
 import { didYouMean } from '../suggest.ts'
 import { oneLine } from '../text.ts'
 import { addWarning } from '../warnings.ts'
-import type { Graph } from './graph/graph.ts'
-import { parseGraph } from './graph/parse.ts'
+import { storedGraph } from './graph/cache.ts'
 import { auditFolder, graphPath, isIntentId } from './paths.ts'
 import { foldIntent, type Intent } from './state/intent.ts'
 
-// Most intents share one graph, and parsing it is the slow part of reading them.
-const graphsByText = new Map<string, Graph>()
-
 const factPaths = (id: string) => [graphPath(id), auditFolder(id)]
 
-function intentIn(facts: ReadonlyMap<string, string>, id: string): Intent | undefined {
+function intentIn(repo: Repo, facts: ReadonlyMap<string, string>, id: string): Intent | undefined {
   const text = facts.get(graphPath(id))
   if (text === undefined) return undefined
   try {
-    const graph = graphsByText.get(text) ?? parseGraph(text, graphPath(id))
-    graphsByText.set(text, graph)
+    const graph = storedGraph(repo, text, graphPath(id))
     const logs = [...facts.keys()].filter((path) => isUnder(path, auditFolder(id)) && isLogPath(path)).sort()
     const events = logs.flatMap((path) => parseLog(path, facts.get(path) ?? ''))
     const intent = foldIntent(id, graph, events)
@@ -34,14 +31,16 @@ function intentIn(facts: ReadonlyMap<string, string>, id: string): Intent | unde
 }
 
 /** Undefined, with a warning where it is damaged, if there is no such intent to read. */
-export const readIntent = (files: Files, id: string): Intent | undefined =>
-  isIntentId(id) ? intentIn(files.readAll(...factPaths(id)), id) : undefined
+export const readIntent = (files: Snapshot | Draft, id: string): Intent | undefined =>
+  isIntentId(id)
+    ? intentIn('repo' in files ? files.repo : files.clone.repo, files.readAll(...factPaths(id)), id)
+    : undefined
 
 /** Every intent, the one that moved last first. */
 export function readIntents(memory: Snapshot): Intent[] {
   const ids = memory.children(INTENTS).filter(isIntentId)
   const facts = memory.readAll(...ids.flatMap(factPaths))
-  return ids.flatMap((id) => intentIn(facts, id) ?? []).sort((a, b) => inOrder(b.head.event, a.head.event))
+  return ids.flatMap((id) => intentIn(memory.repo, facts, id) ?? []).sort((a, b) => inOrder(b.head.event, a.head.event))
 }
 
 /** The id that someone meant by all of one, its start or any other part that only one has. */
@@ -56,7 +55,7 @@ export function intentIdFor(memory: Snapshot, typed: string): string {
   })
 }
 
-export function requireIntent(files: Files, id: string): Intent {
+export function requireIntent(files: Snapshot | Draft, id: string): Intent {
   const intent = readIntent(files, id)
   if (!intent) throw new UserError(`The workflow ${id} cannot be read.`, { hint: 'See the others: baton flow list' })
   return intent

@@ -19,7 +19,7 @@ test('the default graph has five phases, 33 stages and ten scopes', () => {
     ...{ 'security-patch': 10, poc: 8, refactor: 8, bugfix: 7, task: 6 },
   })
   const roles = graph.stages.flatMap(({ lead, contributors }) => [lead, ...contributors])
-  expect(new Set(roles)).toEqual(new Set(graph.roles.keys()))
+  expect(new Set(roles)).toEqual(new Set(graph.roles.map(({ name }) => name)))
 })
 
 test.each([

@@ -39,7 +39,7 @@ export interface Graph {
   scopes: Scope[]
   defaultScope: string
   /** What each role answers for. */
-  roles: Map<string, string>
+  roles: { name: string; duty: string }[]
 }
 
 export const stageFolder = (stage: Pick<Stage, 'phase' | 'slug'>): string => `${stage.phase}/${stage.slug}`

@@ -144,6 +144,6 @@ export function parseGraph(text: string, source: string): Graph {
   if (!names.includes(defaultScope)) {
     throw fault(['default_scope'], `there is no scope "${defaultScope}"`, didYouMean(defaultScope, names))
   }
-  const roles = new Map(Object.entries(file.roles).map(([role, duty]) => [role, oneLine(duty)]))
+  const roles = Object.entries(file.roles).map(([name, duty]) => ({ name, duty: oneLine(duty) }))
   return { phases, stages, scopes, defaultScope, roles }
 }

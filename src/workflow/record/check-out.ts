@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { readObjects } from '../../git/read-objects.ts'
 import { addWarning } from '../../warnings.ts'
+import { cacheGraph } from '../graph/cache.ts'
 import { stageFolder } from '../graph/graph.ts'
 import { recordPath, STATE_FILE } from '../paths.ts'
 import { withinReach } from '../render.ts'
@@ -71,6 +72,7 @@ export function checkOut(folder: RecordFolder, intent: Intent, { rebuild }: { re
     if (isDamaged) folder.remove(RECOVERY_FILE)
   }
   folder.writeLedger(ledger)
+  cacheGraph(folder.repo, intent.graph)
 
   const stage = currentStage(intent)
   const workplace = stage && stageFolder(stage) + (stage.ensemble ? '/contributions' : '')
