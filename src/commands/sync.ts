@@ -6,6 +6,7 @@ import { fetchMemory } from '../memory/sync/fetch.ts'
 import { planSync } from '../memory/sync/preview.ts'
 import { NOT_SHARING, patienceOf, type SyncOptions, sync as syncMemory } from '../memory/sync/sync.ts'
 import { openClone } from '../sessions/open-clone.ts'
+import { drainQueue } from '../sessions/queue/worker.ts'
 import { plural } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import type { Arguments } from './shell/arguments.ts'
@@ -41,6 +42,8 @@ async function dryRun(clone: Clone, options: SyncOptions): Promise<Report> {
 export const sync: Action = async (args) => {
   const clone = await openClone()
   if (args.flag('dryRun')) return dryRun(clone, syncOptions(args))
+  // What is still queued goes too. A job that fails stays queued, and `doctor` reports it.
+  await drainQueue(clone.repo)
   const { line: message, changed: _, ...outcome } = await syncMemory(clone, syncOptions(args))
   const json = { ...outcome, message }
   if (outcome.status !== 'failed') return { json, text: message }

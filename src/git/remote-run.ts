@@ -31,6 +31,7 @@ const UNOBTRUSIVE = [
   'gc.auto=0',
   'maintenance.auto=false',
   'fetch.writeCommitGraph=false',
+  'push.pushOption=', // one meant for code could open a merge request
   'color.ui=false',
 ]
 
@@ -39,6 +40,7 @@ const NO_PROMPTS = {
   GIT_ASKPASS: '', // set but empty, it also overrides core.askPass
   SSH_ASKPASS: undefined,
   SSH_ASKPASS_REQUIRE: 'never',
+  DISPLAY: undefined, // an older ssh ignores the line above
   GCM_INTERACTIVE: 'never',
 }
 
@@ -63,7 +65,7 @@ export async function runRemote(
   input = '',
 ): Promise<RemoteResult> {
   const { mayPrompt } = patience
-  const settings = mayPrompt ? UNOBTRUSIVE : [...UNOBTRUSIVE, 'credential.interactive=false']
+  const settings = mayPrompt ? UNOBTRUSIVE : [...UNOBTRUSIVE, 'credential.interactive=false', 'push.gpgSign=false']
   const child = spawn('git', [...settings.flatMap((pair) => ['-c', pair]), ...args], {
     cwd: repo.root,
     env: { ...unlocatedEnv(), LC_ALL: 'C', ...(mayPrompt ? {} : NO_PROMPTS) },

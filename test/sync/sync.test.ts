@@ -1,8 +1,9 @@
 import fs from 'node:fs'
-import { expect, test } from 'vitest'
+import { createServer } from 'node:http'
+import { expect, onTestFinished, test } from 'vitest'
 import { isRunning } from '../../src/lock.ts'
 import { claudeSession } from '../support/claude-session.ts'
-import { MEMORY } from '../support/sandbox.ts'
+import { CLI, MEMORY } from '../support/sandbox.ts'
 import { BRANCH, editByHand, script, team, treeOf, work } from '../support/team.ts'
 
 const index = (place) => place.storedText('MEMORY.md')
@@ -155,6 +156,26 @@ test('a remote that rejects, hangs or vanishes leaves the memory queued, with on
   fs.renameSync(`${origin.dir}.gone`, origin.dir)
   alice.tryBaton('doctor', '--fix')
   expect(origin.git('rev-parse', BRANCH)).toBe(alice.tip())
+})
+
+test('sync fires no hook of the user, and asks for no password', async () => {
+  const { box, join } = team()
+  const alice = join('Alice')
+  const trace = `echo "$0" >>${box.root}/called`
+  for (const hook of ['pre-push', 'reference-transaction']) script(alice, `.git/hooks/${hook}`, trace)
+  alice.baton('remember', 'Waiting line')
+  alice.baton('sync')
+
+  const server = createServer((_, response) => response.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end())
+  await new Promise((listening) => server.listen(0, '127.0.0.1', () => listening(undefined)))
+  onTestFinished(() => void server.close())
+  const { port } = Object(server.address())
+  const askpass = script(alice, '../askpass', trace)
+  alice.git('config', 'remote.origin.url', `http://127.0.0.1:${port}/app.git`)
+  alice.git('config', 'core.askPass', askpass)
+  const { done } = alice.with({ GIT_ASKPASS: askpass, SSH_ASKPASS: askpass }).start(process.execPath, [CLI, 'sync'])
+  expect(await done).toMatchObject({ status: 1, stderr: expect.stringContaining('could not read Username') })
+  expect(alice.exists('../called')).toBe(false)
 })
 
 test('a lock that a killed fetch left does not stop the next one', () => {
