@@ -16,6 +16,22 @@ const rawText: Plugin = {
   },
 }
 
+/** The MCP SDK uses all of zod. Were the copy shared, every hook would load 60 KB that it does not need. */
+const zodApart: Plugin = {
+  name: 'zod-apart',
+  setup(bundler) {
+    const suffix = '?sdk'
+    bundler.onResolve({ filter: /^(zod($|\/)|\.)/ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+      const isFromSdk = path.startsWith('zod') && /@modelcontextprotocol|zod-to-json-schema/.test(importer)
+      if (!isFromSdk && pluginData !== suffix) return undefined
+      return { ...(await bundler.resolve(path, { resolveDir, kind })), suffix }
+    })
+    bundler.onLoad({ filter: /zod/ }, (file) =>
+      file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
+    )
+  },
+}
+
 rmSync('dist', { recursive: true, force: true })
 await build({
   entryPoints: ['src/cli.ts'],
@@ -32,7 +48,7 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [rawText],
+  plugins: [rawText, zodApart],
   logLevel: 'warning',
 })
 chmodSync('dist/cli.js', 0o755)

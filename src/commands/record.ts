@@ -8,13 +8,13 @@ import type { Action } from './shell/command.ts'
 export const remember: Action = async ({ operands }) => {
   const clone = await openClone()
   const fact = await record.remember(clone, operands.join(' '), currentSession(clone.repo))
-  return { json: fact, text: `Remembered ${fact.id}: ${fact.text}` }
+  return { json: fact, text: record.describeRecorded('Remembered', fact) }
 }
 
 export const diary: Action = async ({ operands }) => {
   const clone = await openClone()
   const entry = await record.writeDiary(clone, operands.join(' '), currentSession(clone.repo))
-  return { json: entry, text: `Logged ${entry.id}: ${entry.text}` }
+  return { json: entry, text: record.describeRecorded('Logged', entry) }
 }
 
 export const decide: Action = async (args) => {
@@ -26,7 +26,7 @@ export const decide: Action = async (args) => {
     { text: args.operands.join(' '), why, supersedes: args.text('supersedes') },
     currentSession(clone.repo),
   )
-  return { json: decision, text: `Decided ${decision.id}: ${decision.text}` }
+  return { json: decision, text: record.describeRecorded('Decided', decision) }
 }
 
 export const edit: Action = async () => {

@@ -13,6 +13,8 @@ const FRAME_TAG = /<(?=\s*\/|[\w-]{0,30}(?:system|hook|reminder|instruction|cont
 export const quoted = (text: string): string =>
   plainText(text).trimEnd().replace(FRAME_TAG, '<\\').replace(/^/gm, '> ').replace(/^> $/gm, '>')
 
+export const quotedRecords = (text: string): string => `Baton memory. ${QUOTE_NOTICE}\n\n${quoted(text)}`
+
 const DAY_MS = 86_400_000
 const OLD_AFTER_DAYS = 7
 

@@ -26,6 +26,8 @@ export interface Recorded {
   text: string
 }
 
+export const describeRecorded = (verb: string, { id, text }: Recorded): string => `${verb} ${id}: ${text}`
+
 const MAX_FILES = 50
 
 /** A text as it may be stored: one redacted line, with paths relative to the repository. */

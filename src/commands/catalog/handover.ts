@@ -40,4 +40,11 @@ export const HANDOVER_COMMANDS: Command[] = [
     example: 'baton run <agent> "Finish the parser" --session calm-teal-otter -- --model small',
     load: async () => (await import('../run.ts')).run,
   },
+  {
+    name: 'mcp',
+    group: 'Connect',
+    summary: 'Serve the memory to an agent as MCP tools, over stdio',
+    example: 'baton mcp',
+    load: async () => (await import('../mcp.ts')).mcp,
+  },
 ]

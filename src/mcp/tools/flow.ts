@@ -1,0 +1,74 @@
+import * as z from 'zod/mini'
+import { flowContext } from '../../sessions/flow/context.ts'
+import type { FlowContext, Outcome } from '../../workflow/context.ts'
+import { addLearning, addNote } from '../../workflow/operations/journal.ts'
+import { proposeJump } from '../../workflow/operations/jump.ts'
+import { reportReplay, reportSummary } from '../../workflow/operations/report.ts'
+import { resumeIntent } from '../../workflow/operations/resume.ts'
+import * as stage from '../../workflow/operations/stage.ts'
+import { type Proposal, proposeStart } from '../../workflow/operations/start.ts'
+import { flowStatus, listIntents } from '../../workflow/operations/status.ts'
+import { NOTE_KINDS } from '../../workflow/state/events.ts'
+import { type Call, described, flag, optionalText, type Tool, tool } from '../tool.ts'
+
+const INTENT = optionalText("A workflow's id, or the start of it. By default, this session's")
+
+/** Whoever calls a tool is an agent, even one that is not recognised, and so cannot approve its own work. */
+const contextOf = ({ clone, session }: Call, intent: string | undefined): FlowContext => ({
+  ...flowContext(clone, session ?? { agent: 'mcp' }),
+  intent: intent || undefined,
+})
+
+const Details = z.object({
+  text: optionalText('The description, feedback, reason, note or learning'),
+  scope: optionalText('For start, jump and scope: which stages to run'),
+  stage: optionalText('For start and jump: a stage, by slug or number'),
+  phase: optionalText('For start and jump: a phase, by name or number'),
+  kind: described(z.optional(z.enum(NOTE_KINDS)), 'For note'),
+  confirm: flag('For jump, and for start with no scope: the user has seen the preview and agreed'),
+})
+type Move = (context: FlowContext, details: z.infer<typeof Details>) => Promise<Pick<Outcome, 'text'>>
+
+const ifConfirmed = async (proposal: Proposal, isConfirmed: boolean | undefined) =>
+  isConfirmed
+    ? proposal.carryOut()
+    : { text: `${proposal.text}\n\nNothing was changed. If the user agrees, call again with confirm: true.` }
+
+const MOVES = {
+  start: (context, { text = '', scope, stage, phase, confirm }) =>
+    ifConfirmed(proposeStart(context, { description: text, scope, stage, phase }), confirm || scope !== undefined),
+  resume: (context) => resumeIntent(context),
+  done: stage.finishStage,
+  approve: stage.approveStage,
+  reject: (context, { text }) => stage.rejectStage(context, text),
+  skip: (context, { text }) => stage.skipStage(context, text),
+  redo: stage.redoStage,
+  jump: async (context, { text, scope, stage, phase, confirm }) =>
+    ifConfirmed(await proposeJump(context, { reason: text, scope, stage, phase }), confirm),
+  scope: (context, { scope = '' }) => stage.changeScope(context, scope),
+  note: (context, { kind, text = '' }) => addNote(context, kind, text),
+  learn: (context, { text = '' }) => addLearning(context, text),
+  close: (context, { text }) => stage.closeIntent(context, { reason: text }),
+} satisfies Record<string, Move>
+
+const VIEWS = { status: flowStatus, list: listIntents, summary: reportSummary, replay: reportReplay }
+
+const keyOf = <Table extends object>(table: Table) => z.enum(Object.keys(table) as (keyof Table & string)[])
+
+export const FLOW_TOOLS: Tool[] = [
+  tool({
+    name: 'flow_status',
+    description:
+      'Read a workflow: its stages (status), its figures (summary), its story (replay), or all workflows (list).',
+    input: { view: described(z.optional(keyOf(VIEWS)), 'By default, status'), intent: INTENT },
+    reads: true,
+    run: async ({ view = 'status', intent }, call) => (await VIEWS[view](contextOf(call, intent))).text,
+  }),
+  tool({
+    name: 'flow',
+    description:
+      "Do what `baton flow ACTION` does. resume gives the stage's role and instructions, and done opens its gate. approve only passes on what the user has said since then.",
+    input: { action: keyOf(MOVES), intent: INTENT, ...Details.shape },
+    run: async ({ action, intent, ...details }, call) => (await MOVES[action](contextOf(call, intent), details)).text,
+  }),
+]

@@ -1,0 +1,64 @@
+import { takeIn } from '../../memory/intake.ts'
+import { quotedRecords } from '../../sessions/quote.ts'
+import { decide, describeRecorded, remember } from '../../sessions/record.ts'
+import { describeExplanation, describeLog } from '../../sessions/review/describe.ts'
+import { pathInRepo } from '../../sessions/review/history.ts'
+import { decisionLog } from '../../sessions/review/log.ts'
+import { explainTarget } from '../../sessions/review/why.ts'
+import { describeFound, searchMemory } from '../../sessions/search.ts'
+import { type Call, FILTERS, filterFrom, optionalText, type Tool, text, tool } from '../tool.ts'
+
+const PATH = 'Only for this file or folder, from the top of the repository'
+const pathOf = ({ clone: { repo } }: Call, typed: string | undefined) => typed && pathInRepo(repo, repo.root, typed)
+
+export const MEMORY_TOOLS: Tool[] = [
+  tool({
+    name: 'search',
+    description: 'Search past sessions, decisions, lasting facts, the diary and workflow artifacts.',
+    input: { query: text('The words to look for'), path: optionalText(PATH), ...FILTERS },
+    reads: true,
+    async run(input, call) {
+      const request = { ...filterFrom(input), words: input.query, file: pathOf(call, input.path), limit: input.limit }
+      return describeFound(searchMemory(call.clone, await takeIn(call.clone), request))
+    },
+  }),
+  tool({
+    name: 'why',
+    description: 'The session, request, decisions and dead ends behind a line, a file or a commit.',
+    input: { target: text('FILE:LINE, FILE or COMMIT. A path is from the top of the repository') },
+    reads: true,
+    run: async ({ target }, { clone }) =>
+      quotedRecords(describeExplanation(await explainTarget(clone, await takeIn(clone), clone.repo.root, target))),
+  }),
+  tool({
+    name: 'list_decisions',
+    description: 'The decision history, newest first, with reasons, ids and whether each still holds.',
+    input: { path: optionalText(PATH), ...FILTERS },
+    reads: true,
+    async run(input, call) {
+      const request = { ...filterFrom(input), path: pathOf(call, input.path), limit: input.limit }
+      return quotedRecords(describeLog(await decisionLog(call.clone, await takeIn(call.clone), request)))
+    },
+  }),
+  tool({
+    name: 'remember',
+    description: 'Add a lasting fact about the project, which every later session is told.',
+    input: { text: text('The fact, in one sentence') },
+    run: async (input, { clone, session }) =>
+      describeRecorded('Remembered', await remember(clone, input.text, session)),
+  }),
+  tool({
+    name: 'decide',
+    description: 'Record a decision with its reason.',
+    input: {
+      text: text('What was decided'),
+      why: text('The reason'),
+      supersedes: optionalText('The id of the decision that this one replaces'),
+    },
+    run: async (input, { clone, session }) =>
+      describeRecorded(
+        'Decided',
+        await decide(clone, { ...input, supersedes: input.supersedes || undefined }, session),
+      ),
+  }),
+]

@@ -1,0 +1,90 @@
+import { UserError } from '../../errors.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { dayOf } from '../../memory/paths.ts'
+import { notFetched } from '../../memory/sync/state.ts'
+import { captureNow, describeCapture } from '../../sessions/capture/on-demand.ts'
+import type { Filter } from '../../sessions/filter.ts'
+import { describeSession, quotedRecords } from '../../sessions/quote.ts'
+import { knownSessions, pickSession } from '../../sessions/recall/known.ts'
+import { listSessions } from '../../sessions/recall/list.ts'
+import { previousSession, recoverSession } from '../../sessions/recall/recover.ts'
+import { showRecord } from '../../sessions/recall/show.ts'
+import { addWarning } from '../../warnings.ts'
+import { type Call, FILTERS, filterFrom, flag, optionalText, type Tool, text, tool } from '../tool.ts'
+
+const SESSION_ID = "A session's name or id, or the start of either"
+
+export async function sessionListing({ clone, session }: Call, filter: Filter, limit?: number): Promise<string> {
+  const rows = await listSessions(clone, await takeIn(clone), filter, limit)
+  if (rows.length === 0) return notFetched(clone) ?? 'No sessions found.'
+  const lines = rows.map(({ name, id, author, agent, branch, startedAt, status, title }) => {
+    const facts = [`id ${id}`, author, agent, branch && `on ${branch}`, dayOf(startedAt), status]
+    return `- ${name} (${[...facts, name === session?.name && 'this session'].filter(Boolean).join(', ')}): ${title}`
+  })
+  return `${quotedRecords(lines.join('\n'))}\n\nNewest first. Read one with load_session.`
+}
+
+/** The command also takes a file, which a tool must not open. */
+const nameOf = async (clone: Clone, typed: string) =>
+  pickSession(await knownSessions(clone, await takeIn(clone)), typed).name
+
+export const SESSION_TOOLS: Tool[] = [
+  tool({
+    name: 'recover_session',
+    description:
+      "Bring back the user's last session with real content, as after a clear or a restart: its goal, next steps, decisions and dead ends.",
+    input: { session_id: optionalText(`${SESSION_ID}, to recover that one instead`) },
+    reads: true,
+    async run({ session_id }, { clone, session }) {
+      if (session_id) return (await showRecord(clone, session_id, false)).text
+      return describeSession(await recoverSession(clone, await takeIn(clone), session))
+    },
+  }),
+  tool({
+    name: 'get_previous_session',
+    description: 'The session just before this one, whatever it holds.',
+    input: { session_id: optionalText("This session's name or id, if you know it") },
+    reads: true,
+    async run({ session_id }, { clone, session }) {
+      const memory = await takeIn(clone)
+      const current = session_id ? pickSession(await knownSessions(clone, memory), session_id) : session
+      return describeSession(await previousSession(clone, memory, current))
+    },
+  }),
+  tool({
+    name: 'list_sessions',
+    description: "List this repository's sessions, from every agent and teammate, newest first. 20 by default.",
+    input: FILTERS,
+    reads: true,
+    run: (input, call) => sessionListing(call, filterFrom(input), input.limit),
+  }),
+  tool({
+    name: 'load_session',
+    description: "Read one session's summary or its conversation, or one day's log.",
+    input: {
+      session_id: text(`${SESSION_ID}. Or today, yesterday or a date`),
+      conversation: flag('What was said, turn by turn. The transcript must be on this machine'),
+    },
+    reads: true,
+    run: async ({ session_id, conversation = false }, { clone }) =>
+      (await showRecord(clone, session_id, conversation)).text,
+  }),
+  tool({
+    name: 'compact_session',
+    description: 'Distil a session and store it in git now, and return its summary. It does not shorten your context.',
+    input: { session_id: optionalText(`${SESSION_ID}. By default, this session`) },
+    async run({ session_id }, { clone, session }) {
+      const targets = session_id ? [await nameOf(clone, session_id)] : []
+      const report = await captureNow(clone, { targets, current: session })
+      const [captured] = report.sessions
+      if (!captured && report.errors.length > 0) throw new UserError(report.errors.join('\n'))
+      for (const error of report.errors) addWarning(error)
+      const isStored = captured?.outcome === 'stored' || captured?.outcome === 'unchanged'
+      const summary = isStored ? (await showRecord(clone, captured.name, false)).text : []
+      // The title is a record, so it is left to the quoted summary.
+      const untitled = report.sessions.map((each) => ({ ...each, title: '' }))
+      return [describeCapture({ ...report, sessions: untitled }).trimEnd(), summary].flat().join('\n\n')
+    },
+  }),
+]
