@@ -53,6 +53,17 @@ export function parseQuery(typed: string): Query {
   return { words, phrase: folded(typed).replace(/\s+/g, ' ').trim() }
 }
 
+/** A quick test that most texts with none of the query's terms fail. It spares them being cut into terms. */
+export function mayHold({ words }: Query): (text: string) => boolean {
+  const terms = words.flatMap(({ tokens }) => tokens).flatMap(({ whole, parts }) => [whole ?? [], parts].flat())
+  // A stem's last letter may differ from the word's.
+  const openings = terms.map((term) => term.slice(0, Math.max(1, term.length - 1)))
+  return (text) => {
+    const joined = folded(text).replace(/[-._]/g, '')
+    return openings.some((opening) => joined.includes(opening))
+  }
+}
+
 /** The query's terms that a token of a text holds. */
 export function soughtIn({ words }: Query, token: string): string[] {
   const terms = termsOfToken(token)

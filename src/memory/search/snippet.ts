@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../text.ts'
 import type { Document } from './documents.ts'
-import { type Query, soughtIn } from './query.ts'
+import { mayHold, type Query, soughtIn } from './query.ts'
 import { folded, tokensOf } from './terms.ts'
 
 export interface Snippet {
@@ -27,9 +27,10 @@ function around(line: string, sought: readonly string[]): string {
 
 /** Finds the line of a document that holds the most of the query: undefined if none holds any. */
 export function snippetFinder(query: Query): (document: Document) => Snippet | undefined {
+  const isWorthReading = mayHold(query)
   const known = new Map<string, string[]>()
   function termsIn(token: string): string[] {
-    const terms = known.get(token) ?? soughtIn(query, token)
+    const terms = known.get(token) ?? (isWorthReading(token) ? soughtIn(query, token) : [])
     known.set(token, terms)
     return terms
   }
@@ -42,6 +43,7 @@ export function snippetFinder(query: Query): (document: Document) => Snippet | u
     ]
     let best: (Snippet & { worth: number }) | undefined
     for (const { text, section } of [...lines, ...others]) {
+      if (!isWorthReading(text)) continue
       const matches = [...new Set(tokensOf(text).filter((token) => termsIn(token).length > 0))]
       if (matches.length === 0) continue
       const isVerbatim = folded(text).includes(query.phrase)
