@@ -8,6 +8,7 @@ import { takeIn } from '../memory/intake.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { sharedRemote } from '../memory/source.ts'
 import { describeTarget, findTarget } from '../sessions/forget-target.ts'
+import { refreshLinks } from '../sessions/links/refresh.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { drainQueue } from '../sessions/queue/worker.ts'
 import type { Arguments } from './shell/arguments.ts'
@@ -19,6 +20,7 @@ import { syncOptions } from './sync.ts'
 async function hideTarget(clone: Clone, target: Target): Promise<Report> {
   const { kind, id, text, tombstones } = target
   await hide(clone, tombstones)
+  await refreshLinks(clone)
   const purged = tombstones.every((tombstone) => tombstone.purged)
   const lines = [
     kind === 'forgotten record' ? `${id} is already forgotten.` : `Forgot ${describeTarget(target)}`,
@@ -47,6 +49,7 @@ async function purgeTarget(args: Arguments, clone: Clone, memory: Snapshot, targ
   if (refusal) return refusal
 
   const outcome = await purge(clone, target.tombstones, syncOptions(args))
+  await refreshLinks(clone)
   const isOnRemote = outcome?.status === 'synced' && outcome.unpurged.length === 0
   if (outcome && !isOnRemote) warn(outcome.line)
   return {

@@ -8,13 +8,21 @@ import { logProblem, logWarnings } from '../sessions/problems.ts'
 import { isPrivate, setPrivate } from '../sessions/seen.ts'
 import { isUninstalled } from '../sessions/uninstalled.ts'
 
+async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<void> {
+  if (isDisabled(process.env) || isUninstalled(repo)) return
+  const line = await (await import('../sessions/links/git-hook.ts')).runGitHook(repo, name, rest)
+  if (line) process.stdout.write(`baton: ${line}\n`)
+  logWarnings(repo, `git ${name}`)
+}
+
 /** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
-export async function hook([agent = '', name = '']: readonly string[]): Promise<void> {
+export async function hook([agent = '', name = '', ...rest]: readonly string[]): Promise<void> {
   const source = `${agent} ${name}`
   let repo: Repo | undefined
   process.stdout.on('error', () => {})
   try {
     repo = findRepo(process.cwd())
+    if (agent === 'git') return repo && (await gitHook(repo, name, rest))
     const harness = harnessNamed(agent)
     const event = HOOK_EVENTS.find((known) => known === name)
     if (!event) throw new UserError(`There is no hook event "${name}". The events are: ${HOOK_EVENTS.join(', ')}.`)

@@ -4,7 +4,8 @@ import type { Clone } from '../memory/clone.ts'
 import { readTips } from '../memory/intake.ts'
 import { fetchMemory } from '../memory/sync/fetch.ts'
 import { planSync } from '../memory/sync/preview.ts'
-import { NOT_SHARING, patienceOf, type SyncOptions, sync as syncMemory } from '../memory/sync/sync.ts'
+import { NOT_SHARING, patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
+import { syncWithLinks } from '../sessions/links/synced.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { drainQueue } from '../sessions/queue/worker.ts'
 import { plural } from '../text.ts'
@@ -44,7 +45,7 @@ export const sync: Action = async (args) => {
   if (args.flag('dryRun')) return dryRun(clone, syncOptions(args))
   // What is still queued goes too. A job that fails stays queued, and `doctor` reports it.
   await drainQueue(clone.repo)
-  const { line: message, changed: _, ...outcome } = await syncMemory(clone, syncOptions(args))
+  const { line: message, changed: _, ...outcome } = await syncWithLinks(clone, syncOptions(args))
   const json = { ...outcome, message }
   if (outcome.status !== 'failed') return { json, text: message }
   warn(message)

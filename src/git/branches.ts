@@ -1,5 +1,6 @@
+import { listBranches } from './branch-list.ts'
 import type { Repo } from './repo.ts'
-import { git, tryGit } from './run.ts'
+import { tryGit } from './run.ts'
 
 export interface Branches {
   /** The tips of each branch, here and on the remotes. */
@@ -9,23 +10,12 @@ export interface Branches {
 }
 
 const USUAL_MAIN = ['main', 'master', 'trunk', 'develop']
-const nameOf = (ref: string) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
 
 export function readBranches(repo: Repo): Branches {
+  const branches = listBranches(repo)
   const tips = new Map<string, string[]>()
-  let main: string | undefined
-  const listing = git(repo, [
-    'for-each-ref',
-    '--format=%(objectname) %(refname) %(symref)',
-    'refs/heads',
-    'refs/remotes',
-  ])
-  for (const line of listing.split('\n').filter(Boolean)) {
-    const [tip = '', ref = '', target] = line.split(' ')
-    if (ref === 'refs/remotes/origin/HEAD' && target) main = nameOf(target)
-    if (!target) tips.set(nameOf(ref), [...(tips.get(nameOf(ref)) ?? []), tip])
-  }
-  return { tips, main: main ?? USUAL_MAIN.find((name) => tips.has(name)) }
+  for (const { name, tip } of branches) tips.set(name, [...(tips.get(name) ?? []), tip])
+  return { tips, main: branches.find(({ isDefault }) => isDefault)?.name ?? USUAL_MAIN.find((name) => tips.has(name)) }
 }
 
 /** What the reflog remembers of a branch that was left. */

@@ -1,6 +1,7 @@
 /** Where things are on the memory branch, in format 1. */
 
 export const MEMORY_REF = 'refs/baton/memory'
+export const NOTES_REF = 'refs/notes/baton'
 export const FORMAT = 1
 
 export const FORMAT_FILE = 'baton.yaml'

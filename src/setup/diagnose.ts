@@ -4,6 +4,8 @@ import { openClone } from '../sessions/open-clone.ts'
 import type { Check, Finding } from './check.ts'
 import { agentsCheck } from './checks/agents.ts'
 import { configCheck } from './checks/config.ts'
+import { gitHooksCheck } from './checks/git-hooks.ts'
+import { linksCheck } from './checks/links.ts'
 import { logCheck } from './checks/log.ts'
 import { memoryCheck } from './checks/memory.ts'
 import { modelCheck } from './checks/model.ts'
@@ -17,10 +19,12 @@ const CHECKS: Check[] = [
   configCheck,
   programCheck,
   agentsCheck,
+  gitHooksCheck,
   transcriptsCheck,
   memoryCheck,
   modelCheck,
   queueCheck,
+  linksCheck,
   sharingCheck,
   logCheck,
 ]

@@ -6,13 +6,14 @@ import { Manifest } from './files/manifest.ts'
 import type { InitOptions, Outcome, Step } from './step.ts'
 import { agentFiles } from './steps/agent-files.ts'
 import { agentNotes } from './steps/agent-notes.ts'
+import { gitHooks, notes } from './steps/git-hooks.ts'
 import { gitSettings } from './steps/git-settings.ts'
 import { launcher } from './steps/launcher.ts'
 import { sharingStep } from './steps/sharing.ts'
 import { watching } from './steps/watching.ts'
 
 /** `init` runs these in order, and `uninstall` in reverse. */
-const STEPS: Step[] = [sharingStep, launcher, agentFiles, gitSettings, agentNotes, watching]
+const STEPS: Step[] = [sharingStep, launcher, agentFiles, gitHooks, gitSettings, notes, agentNotes, watching]
 
 export async function install(clone: Clone, options: InitOptions): Promise<Outcome[]> {
   const manifest = new Manifest(localPath(clone.repo))

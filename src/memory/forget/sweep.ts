@@ -3,13 +3,11 @@ import { readRef } from '../../git/refs.ts'
 import { REWRITE_REF } from '../../git/rewrite.ts'
 import { clearCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'
-import { MEMORY_REF } from '../paths.ts'
+import { MEMORY_REF, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { trackingRef } from '../source.ts'
 import { pendingPurges, strikeOff } from './pending.ts'
 import { purgesBeyond, readTombstones } from './tombstone.ts'
-
-const NOTES_REF = 'refs/notes/baton'
 
 /** Once the memory has a purge, removes what else in this clone may hold the text. Notes are rendered again later. */
 export async function sweepPurged(clone: Clone): Promise<void> {

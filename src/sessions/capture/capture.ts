@@ -12,6 +12,8 @@ import { sharedRemote } from '../../memory/source.ts'
 import { commitChange } from '../../memory/write.ts'
 import { textsOf } from '../../summary.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
+import type { Evidence } from '../links/outline.ts'
+import { linkSession } from '../links/session-links.ts'
 import { isPrivate } from '../seen.ts'
 import { spooledLifecycle } from './lifecycle.ts'
 import { markDue } from './model/due.ts'
@@ -30,6 +32,8 @@ export interface CaptureOptions {
   byName?: boolean
   /** No later capture may come, so waiting life-cycle events are committed even if nothing else is new. */
   final?: boolean
+  /** Commits to link to it, besides those in its transcript. */
+  commits?: readonly Evidence[]
 }
 
 function storedCopy(draft: Draft, { session, conversation }: Distilled): Session | undefined {
@@ -86,20 +90,30 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
   let carried = readCaptured(repo, source)?.carriedEvents ?? 0
   const waiting = spooled.slice(carried)
 
-  await commitChange(clone, (draft) => {
+  await commitChange(clone, async (draft) => {
     const { name } = distilled.session
     const forgotten = draft.forgotten()
     const fresh = withoutForgotten(distilled.session, forgotten)
     const stored = storedCopy(draft, distilled)
-    const isHeld = !stored && !options.byName && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
     const isOutdone = fresh.distiller === OFFLINE && stored?.records === fresh.records && stored.distiller !== OFFLINE
     const next = isOutdone ? undefined : revised(withModelsItems(fresh, stored, distilled), stored)
     capture.session = next ?? stored ?? fresh
+    const subject = {
+      ...capture.session,
+      summary: capture.session,
+      turns: distilled.conversation.turns,
+      roots: distilled.roots,
+    }
+    const links = await linkSession(draft, subject, options.commits)
+    const isWanted = stored || options.byName || links
+    const isHeld = !isWanted && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
     capture.outcome = forgotten.has(name) ? 'forgotten' : isHeld ? 'held' : next ? 'stored' : 'unchanged'
-    if (capture.outcome !== 'stored' && !(capture.outcome === 'unchanged' && options.final)) return undefined
+    if (capture.outcome !== 'stored' && !(capture.outcome === 'unchanged' && (options.final || links?.isChanged)))
+      return undefined
 
     if (next) draft.write(sessionPath(name, next.startedAt), formatSession(next))
     for (const event of waiting) draft.append(dayLog(event.time), event)
+    links?.write()
     carried = spooled.length
     return describe(clone, capture.session, stored)
   })

@@ -6,6 +6,7 @@ import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { plural } from '../../text.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
+import { refreshLinks } from '../links/refresh.ts'
 import { drainQueue } from '../queue/worker.ts'
 import { knownSessions, pickSession } from '../recall/known.ts'
 import type { SessionRef } from '../seen.ts'
@@ -74,6 +75,7 @@ export async function captureNow(clone: Clone, request: CaptureRequest): Promise
     request.onProgress?.(at + 1, work.length)
   }
   if (work.length === 0) await snapshotRecordFolders(clone, request.current)
+  await refreshLinks(clone)
   return { sessions, errors: [...new Set(errors)] }
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { NewEvent } from '../../memory/event.ts'
+import { GitEvent } from '../links/hook-job.ts'
 import { SessionRef } from '../seen.ts'
 
 const common = {
@@ -24,7 +25,7 @@ const SessionJob = z.object({
   transcript: z.optional(z.string()),
   lifecycle: z.optional(LifecycleEvent),
   /** Why to capture it now, if at all. */
-  capture: z.optional(z.enum(['stop', 'pre-compact', 'session-end', 'read'])),
+  capture: z.optional(z.enum(['stop', 'pre-compact', 'session-end', 'push', 'read'])),
   /** The turn's last reply may not have reached the transcript yet. */
   awaitReply: z.optional(z.boolean()),
 })
@@ -43,7 +44,10 @@ const RecordJob = z.object({
 })
 export type RecordJob = z.infer<typeof RecordJob>
 
-export const Job = z.discriminatedUnion('kind', [SessionJob, CatchUpJob, RecordJob])
+const GitJob = z.object({ ...common, ...GitEvent.shape })
+export type GitJob = z.infer<typeof GitJob>
+
+export const Job = z.discriminatedUnion('kind', [SessionJob, GitJob, CatchUpJob, RecordJob])
 export type Job = z.infer<typeof Job>
 
 type Unstamped<Each> = Each extends Job ? Omit<Each, keyof typeof common> : never

@@ -3,15 +3,17 @@ import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { refreshIndex } from '../../memory/search/store.ts'
 import { warmBrief } from '../brief/warm.ts'
+import { refreshLinks } from '../links/refresh.ts'
 import { openClone } from '../open-clone.ts'
 import { newestFirst } from '../seen.ts'
 
 /** How many files each folder of local state keeps. All of them can be done without. */
-const KEPT = { seen: 200, terminals: 50, readings: 30 }
+const KEPT = { seen: 200, terminals: 50, readings: 30, tips: 200 }
 
 /** What the worker does once the queue is empty, so that the next hook finds little to do. */
 export async function upkeep(repo: Repo): Promise<void> {
   const clone = await openClone(repo)
+  await refreshLinks(clone)
   const memory = await takeIn(clone)
   await warmBrief(clone, memory)
   refreshIndex(memory)

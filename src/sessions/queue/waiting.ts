@@ -1,8 +1,9 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { listFolder, readJson, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 import { parseJson } from '../../text.ts'
+import { parseHookJob } from '../links/hook-job.ts'
 import { Job } from './job.ts'
 
 /** The jobs in the queue, and those set aside because they kept failing. */
@@ -12,13 +13,24 @@ const MAX_FAILURES = 10
 const filesIn = (repo: Repo, folder: string) =>
   listFolder(localPath(repo, folder)).filter((name) => !name.startsWith('tmp_'))
 
-export const queuedFiles = (repo: Repo): string[] => filesIn(repo, 'queue')
+/** The git hooks cannot put the time in a name. */
+const queuedAt = (repo: Repo, file: string) =>
+  Number.parseInt(file, 10) || (statSync(localPath(repo, 'queue', file), { throwIfNoEntry: false })?.mtimeMs ?? 0)
+
+/** Oldest first. */
+export const queuedFiles = (repo: Repo): string[] =>
+  filesIn(repo, 'queue')
+    .map((file) => ({ file, at: queuedAt(repo, file) }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ file }) => file)
+
 export const failedFiles = (repo: Repo): string[] => filesIn(repo, 'failed')
 
 /** `gone` means that another process has finished it. */
 export function readJob(repo: Repo, file: string): Job | 'gone' | 'damaged' {
   const text = readText(localPath(repo, 'queue', file))
-  return text === undefined ? 'gone' : (Job.safeParse(parseJson(text)).data ?? 'damaged')
+  if (text === undefined) return 'gone'
+  return Job.safeParse(parseJson(text) ?? parseHookJob(text, file, queuedAt(repo, file))).data ?? 'damaged'
 }
 
 export const queuedJobs = (repo: Repo): Job[] =>

@@ -12,6 +12,8 @@ async function perform(clone: Clone, job: Job): Promise<void> {
   switch (job.kind) {
     case 'session':
       return (await import('../capture/session-job.ts')).runSessionJob(clone, job)
+    case 'git':
+      return (await import('../links/git-job.ts')).runGitJob(clone, job)
     case 'catch-up':
       return (await import('../capture/catch-up.ts')).catchUp(clone, job.starting)
     case 'record':

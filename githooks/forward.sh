@@ -1,0 +1,1 @@
+if find_other; then exec "$other" "$@"; fi

@@ -1,0 +1,15 @@
+import { noteOf } from '../memory/note.ts'
+import { linkByHand } from '../sessions/links/manual.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import type { Action } from './shell/command.ts'
+
+export const link: Action = async (args) => {
+  const [revision = '', typed = ''] = args.operands
+  const { link, isNew } = await linkByHand(await openClone(), revision, typed)
+  const { commit, session, data } = link
+  const headline = `${commit.slice(0, 12)} is ${isNew ? 'now' : 'already'} linked to ${session}.`
+  return {
+    json: { commit, session, created: isNew, decisions: data.decisions },
+    text: `${headline}\n\n${noteOf(commit, [link]).trimEnd()}`,
+  }
+}

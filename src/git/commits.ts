@@ -1,0 +1,108 @@
+import { describeObjects } from './read-objects.ts'
+import type { Repo } from './repo.ts'
+import { runGit, tryGit } from './run.ts'
+
+export interface Commit {
+  id: string
+  parents: string[]
+  /** Milliseconds since the epoch, though git keeps whole seconds. */
+  authoredAt: number
+  committedAt: number
+  authorEmail: string
+  committerEmail: string
+  subject: string
+  /** What it changes. A merge has none. */
+  files: string[]
+}
+
+const asLines = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join('')
+const linesOf = (output: string | undefined) => (output ?? '').split('\n').filter(Boolean)
+
+// Plumbing, so that no setting of the user's changes what is read.
+const DIFF = ['diff-tree', '--stdin', '--root', '-r', '--no-renames', '--no-ext-diff', '--no-textconv']
+const HEADER = '--format=%H%x09%P%x09%at%x09%ct%x09%ae%x09%ce%x09%s'
+
+/** The full id of each commit, or undefined where the clone has none or several by that abbreviation. */
+export const resolveIds = (repo: Repo, ids: readonly string[]): (string | undefined)[] =>
+  describeObjects(
+    repo,
+    ids.map((id) => `${id}^{commit}`),
+  ).map((found) => found?.oid)
+
+function parseCommits(output: string): Commit[] {
+  const commits: Commit[] = []
+  const fields = output.split('\0').values()
+  for (const field of fields) {
+    if (/^\n?:/.test(field)) commits.at(-1)?.files.push(fields.next().value ?? '')
+    else if (field.trim()) {
+      const [id = '', parents = '', at, ct, authorEmail = '', committerEmail = '', ...subject] = field.split('\t')
+      commits.push({
+        id: id.trim(),
+        parents: parents.split(' ').filter(Boolean),
+        authoredAt: Number(at) * 1000,
+        committedAt: Number(ct) * 1000,
+        authorEmail,
+        committerEmail,
+        subject: subject.join('\t'),
+        files: [],
+      })
+    }
+  }
+  return commits
+}
+
+const describe = (repo: Repo, lines: readonly string[]): Commit[] =>
+  lines.length === 0
+    ? []
+    : parseCommits(
+        runGit(repo, [...DIFF, '--always', '-z', '--encoding=UTF-8', HEADER], {
+          input: asLines(lines),
+        }).stdout.toString(),
+      )
+
+/** Those of the commits that this clone has, by id. */
+export function readCommits(repo: Repo, ids: readonly string[]): Map<string, Commit> {
+  const present = resolveIds(repo, [...new Set(ids)]).filter((id) => id !== undefined)
+  return new Map(describe(repo, present).map((commit) => [commit.id, commit]))
+}
+
+/** The ids that `git rev-list` gives for these options and revisions. None if one of them is missing. */
+export const listCommits = (repo: Repo, args: readonly string[]): string[] =>
+  linesOf(tryGit(repo, ['rev-list', ...args, '--']))
+
+export const walkCommits = (repo: Repo, args: readonly string[]): Commit[] => describe(repo, listCommits(repo, args))
+
+/** The option of `listCommits` that leaves out what was committed before this time. */
+export const sinceOption = (time: number): string => `--max-age=${Math.max(0, Math.floor(time / 1000))}`
+
+export const filesBetween = (repo: Repo, base: string, tip: string): string[] =>
+  describe(repo, [`${tip} ${base}`])[0]?.files ?? []
+
+const PATCH = [
+  ...['-c', 'core.quotePath=false', '-c', 'core.bigFileThreshold=2m'],
+  ...DIFF,
+  ...['-p', '--full-index', '--indent-heuristic'],
+  '-U0', // with context lines, a change on main near the branch's own would give another id
+]
+
+/**
+ * The patch id of each commit, against its parent or against `base`.
+ * There is none for a commit that changes nothing, or whose files a partial clone lacks.
+ */
+export function patchIds(repo: Repo, ids: readonly string[], base?: string): Map<string, string> {
+  if (ids.length === 0) return new Map()
+  const diff = runGit(repo, PATCH, { input: asLines(ids.map((id) => (base ? `${id} ${base}` : id))) })
+  if (diff.status !== 0) return new Map(ids.length > 1 ? ids.flatMap((id) => [...patchIds(repo, [id], base)]) : [])
+  const pairs = linesOf(tryGit(repo, ['patch-id', '--stable'], { input: diff.stdout })).map((line) => line.split(' '))
+  return new Map(pairs.map(([patch = '', id = '']) => [id, patch]))
+}
+
+const REFLOG_SEARCHED = 1000
+
+/** How this work tree first came to the commit, in its reflog's words, such as `commit (amend)` or `cherry-pick`. */
+export function howMade(repo: Repo, id: string): string | undefined {
+  const args = ['log', '-g', '--no-show-signature', `-${REFLOG_SEARCHED}`, '--format=%H %gs', 'HEAD', '--']
+  return linesOf(tryGit(repo, args))
+    .findLast((line) => line.startsWith(id))
+    ?.slice(id.length + 1)
+}

@@ -1,0 +1,94 @@
+import { packBlobs } from '../git/bulk-blobs.ts'
+import { editTree } from '../git/edit-tree.ts'
+import { emptyReflog } from '../git/history.ts'
+import { NewObjects } from '../git/new-objects.ts'
+import { diffTrees } from '../git/read-objects.ts'
+import { readRef } from '../git/refs.ts'
+import { groupBy } from '../group.ts'
+import { readCache, writeCache } from './cache.ts'
+import type { Clone } from './clone.ts'
+import { Draft } from './draft.ts'
+import { takeIn } from './intake.ts'
+import { linksInLog, readLinkEvents, readLinks } from './links.ts'
+import { noteOf } from './note.ts'
+import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from './paths.ts'
+import { Snapshot } from './snapshot.ts'
+import { untilSwapped } from './write.ts'
+
+/** The notes that were last rendered, and the memory that they show. */
+interface Rendered {
+  memory?: string
+  notes?: string
+}
+
+const RENDERED = 'notes-1'
+const WORTH_A_PACK = 50
+
+const pathOf = (commit: string) => `${commit.slice(0, 2)}/${commit.slice(2)}`
+
+/** The commits whose links differ between two states of the memory. Undefined if any note may have changed. */
+function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefined {
+  const changes = before.tip && after.tip && diffTrees(after.repo, before.tip, after.tip, [DAY_LOG, FORGOTTEN])
+  if (!changes || changes.some(({ path }) => isUnder(path, FORGOTTEN))) return undefined
+  const paths = changes.map(({ path }) => path)
+  const [old = new Map(), fresh = new Map()] = [before, after].map((memory) => {
+    const links = [...memory.readAll(...paths)].flatMap(([path, text]) => linksInLog(path, text))
+    return new Map(links.map((link) => [JSON.stringify(link), link.commit]))
+  })
+  return new Set([...old, ...fresh].flatMap(([link, commit]) => (old.has(link) && fresh.has(link) ? [] : commit)))
+}
+
+/** The edits that make the notes of these commits, or of all, show the memory. */
+function noteEdits(clone: Clone, memory: Snapshot, notes: Snapshot, commits: Set<string> | undefined): Draft {
+  const draft = new Draft(clone, notes)
+  const present = commits ? notes.list(...[...commits].map(pathOf)) : notes.list('.')
+  const links = readLinks(memory).filter(({ commit }) => commits?.has(commit) ?? true)
+  for (const [commit, own] of groupBy(readLinkEvents(memory, links), (link) => link.commit)) {
+    const text = noteOf(commit, own)
+    if (present.get(pathOf(commit))?.oid !== draft.blobId(text)) draft.write(pathOf(commit), text)
+    present.delete(pathOf(commit))
+  }
+  for (const path of present.keys()) draft.remove(path)
+  return draft
+}
+
+/** Undefined if the notes are as they should be. Only what changed since the last rendering is looked at. */
+function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot): Draft | undefined {
+  const last = readCache<Rendered>(clone.repo, RENDERED)
+  const isAsLeft = last !== undefined && last.notes === notes.tip
+  if (isAsLeft && last.memory === memory.tip) return undefined
+  const commits = isAsLeft ? touchedCommits(new Snapshot(clone.repo, last.memory), memory) : undefined
+  const draft = commits?.size === 0 ? undefined : noteEdits(clone, memory, notes, commits)
+  return draft?.edits.size ? draft : undefined
+}
+
+/** The commit has no parent, so that a note which was taken back is not kept in a history. */
+async function commitNotes({ clone, base, edits }: Draft): Promise<string | false> {
+  const objects = new NewObjects(clone.repo, clone.settings)
+  const texts = [...edits.values()].flatMap((edit) => edit?.text ?? [])
+  if (texts.length >= WORTH_A_PACK) packBlobs(clone.repo, texts)
+  else for (const text of texts) await objects.blob(Buffer.from(text))
+  const tree = await editTree(objects, base.tip, edits)
+  const message = 'Notes rendered by Baton from its memory\n'
+  const commit = await objects.commit({ tree, parents: [], message, author: clone.person, sign: false })
+  if (!(await objects.publish(NOTES_REF, commit, base.tip))) return false
+  emptyReflog(clone.repo, NOTES_REF)
+  return commit
+}
+
+export function areNotesCurrent(clone: Clone, memory: Snapshot): boolean {
+  const notes = new Snapshot(clone.repo, readRef(clone.repo, NOTES_REF))
+  return pendingEdits(clone, memory, notes) === undefined
+}
+
+/** Makes the notes show the links, also of commits that this clone has not fetched. */
+export async function renderNotes(clone: Clone): Promise<void> {
+  const { repo } = clone
+  await untilSwapped(clone, async () => {
+    const notes = new Snapshot(repo, readRef(repo, NOTES_REF))
+    const memory = await takeIn(clone, { readOnly: true })
+    const draft = pendingEdits(clone, memory, notes)
+    const tip = draft ? await commitNotes(draft) : notes.tip
+    return tip !== false && writeCache(repo, RENDERED, { memory: memory.tip, notes: tip } satisfies Rendered)
+  })
+}

@@ -1,0 +1,87 @@
+import { rmSync } from 'node:fs'
+import { writeAtomically } from '../../files.ts'
+import { type Branch, forkPoint, listBranches } from '../../git/branch-list.ts'
+import { filesBetween, listCommits, patchIds } from '../../git/commits.ts'
+import type { Repo } from '../../git/repo.ts'
+import { BRANCH_RECORDED, type BranchData, pathsHash, readBranchRecords } from '../../memory/branch-records.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { readLinks } from '../../memory/links.ts'
+import { localPath } from '../../memory/local.ts'
+import { actorOf, derivedId, newEvent } from '../../memory/mint.ts'
+import { dayLog } from '../../memory/paths.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { commitChange } from '../../memory/write.ts'
+
+/** Records branches that have linked commits, for the day that a forge squashes them. */
+
+export type Tip = Pick<Branch, 'name' | 'tip'>
+
+const MOST_COMMITS = 500
+const MOST_BRANCHES = 30
+
+const isMain = ({ name, isDefault }: Pick<Branch, 'name' | 'isDefault'>) =>
+  isDefault || /^(main|master|trunk)$/.test(name)
+
+/** A branch that others are merged into. */
+export const isTrunk = (branch: Branch): boolean =>
+  isMain(branch) || /^(dev|develop|development|next|staging)$/.test(branch.name)
+
+/** Which branch it will be merged into is unknown: it may be any trunk, or the branch that it was started from. */
+function basesOf(repo: Repo, { name, tip }: Tip, branches: readonly Branch[]): string[] {
+  if (isMain(branches.find((branch) => branch.name === name) ?? { name, isDefault: false })) return []
+  const others = branches.filter((branch) => branch.name !== name && branch.tip !== tip)
+  const remote = others.filter(({ isRemote }) => isRemote)
+  const trunks = (remote.some(isTrunk) ? remote : others).filter(isTrunk)
+  const targets = [...trunks.map((trunk) => [trunk.tip]), remote.slice(0, MOST_BRANCHES).map((branch) => branch.tip)]
+  return [...new Set(targets.flatMap((tips) => forkPoint(repo, tip, tips) ?? []))].filter((base) => base !== tip)
+}
+
+interface Span extends Tip, Pick<BranchData, 'base' | 'commits'> {
+  id: string
+}
+
+function unrecorded(memory: Snapshot, tips?: readonly Tip[]): Span[] {
+  const { repo } = memory
+  const linked = new Set(readLinks(memory).map(({ commit }) => commit))
+  if (linked.size === 0) return []
+  const recorded = new Set(readBranchRecords(memory).map(({ id }) => id))
+  const branches = listBranches(repo)
+  const distinct = new Map(
+    (tips ?? branches.slice(0, MOST_BRANCHES)).map((branch) => [branch.tip + branch.name, branch]),
+  )
+  return [...distinct.values()].flatMap(({ name, tip }) =>
+    basesOf(repo, { name, tip }, branches).flatMap((base) => {
+      const all = listCommits(repo, ['--reverse', `--max-count=${MOST_COMMITS}`, tip, `^${base}`])
+      const commits = all.filter((commit) => linked.has(commit))
+      const id = derivedId(BRANCH_RECORDED, base, tip, ...commits)
+      return commits.length > 0 && !recorded.has(id) ? { id, name, tip, base, commits } : []
+    }),
+  )
+}
+
+// The pre-push hook starts Node for a tip that has this file.
+const markerOf = (repo: Repo, tip: string) => localPath(repo, 'tips', tip)
+
+export function markIfUnrecorded(memory: Snapshot, branch: Tip): void {
+  if (unrecorded(memory, [branch]).length > 0) writeAtomically(markerOf(memory.repo, branch.tip), '')
+}
+
+/** Records these tips, or else the branches that were committed to last. */
+export async function recordBranches(clone: Clone, tips?: readonly Tip[]): Promise<void> {
+  const { repo, redact } = clone
+  const spans = unrecorded(await takeIn(clone), tips)
+  const events = spans.flatMap(({ id, name, tip, base, commits }) => {
+    const patch = patchIds(repo, [tip], base).get(tip)
+    if (!patch) return []
+    const data: BranchData = { base, patch, paths: pathsHash(filesBetween(repo, base, tip)), commits }
+    return newEvent({ ...actorOf(clone), commit: tip, branch: redact(name) }, BRANCH_RECORDED, data, id)
+  })
+  if (events.length > 0) {
+    await commitChange(clone, (draft) => {
+      for (const event of events) draft.append(dayLog(event.time), event)
+      return { subject: `memory: record what ${[...new Set(events.map(({ branch }) => branch))].join(', ')} changes` }
+    })
+  }
+  for (const { tip } of [...spans, ...(tips ?? [])]) rmSync(markerOf(repo, tip), { force: true })
+}

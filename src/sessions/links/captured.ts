@@ -1,0 +1,28 @@
+import { utimesSync } from 'node:fs'
+import { writeAtomically } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import { localPath } from '../../memory/local.ts'
+import { isCaptured, type Source, sourceAt } from '../capture/sources.ts'
+import { isPrivate, recentlySeen } from '../seen.ts'
+
+/** How the pre-push hook tells, without starting Node, that no session has anything new. */
+
+const MOST_SESSIONS = 20
+
+export const recentSources = (repo: Repo): Source[] =>
+  recentlySeen(repo, MOST_SESSIONS).flatMap((seen) => sourceAt(seen, seen.transcript) ?? [])
+
+export const isPending = (repo: Repo, source: Source): boolean => !isCaptured(repo, source) && !isPrivate(repo, source)
+
+/** Lists the transcripts in a file dated `asOf`, when all that they held had been dealt with. */
+export function noteCaptured(repo: Repo, sources: readonly Source[], asOf: Date): void {
+  const path = localPath(repo, 'captured')
+  writeAtomically(path, sources.map((source) => `${source.path}\n`).join(''))
+  utimesSync(path, asOf, asOf)
+}
+
+export function noteIfAllCaptured(repo: Repo): void {
+  const asOf = new Date()
+  const sources = recentSources(repo)
+  if (sources.length > 0 && !sources.some((source) => isPending(repo, source))) noteCaptured(repo, sources, asOf)
+}

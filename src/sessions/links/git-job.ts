@@ -1,0 +1,63 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Commit, howMade, readCommits } from '../../git/commits.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { addWarning } from '../../warnings.ts'
+import { currentSession } from '../current.ts'
+import type { GitJob } from '../queue/job.ts'
+import { markIfUnrecorded, recordBranches } from './branches.ts'
+import { sessionsByFiles } from './by-files.ts'
+import { findPicked } from './copies.ts'
+import { rememberRewrites } from './rewrites.ts'
+import { carryLinks, linkCommit } from './store.ts'
+
+const FETCH_DEADLINE_MS = 15_000
+const PULL_TAKES_MS = 5 * 60_000
+
+async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<void> {
+  const how = howMade(clone.repo, commit.id)
+  // A fast-forward only arrives at a commit.
+  if (job.hook === 'post-merge' && !how?.includes('Merge made by')) return
+  const memory = await takeIn(clone)
+  const isPick = how ? /^(cherry-pick|commit \(cherry-pick\))/.test(how) : commit.authoredAt !== commit.committedAt
+  const picked = isPick ? findPicked(memory, commit) : []
+  if (picked.length > 0) return carryLinks(clone, picked)
+
+  const made = { commit, at: Date.parse(job.time), branch: job.branch }
+  const own = currentSession(clone.repo, job.env)
+  if (own) return linkCommit(clone, own, { ...made, via: 'session' })
+  if (how && !/^commit(?! \(cherry-pick\))/.test(how)) return
+  const evidence = { ...made, via: 'files' } as const
+  for (const session of await sessionsByFiles(clone, memory, evidence)) await linkCommit(clone, session, evidence)
+}
+
+async function afterPull(clone: Clone): Promise<void> {
+  const { fetchIfDue } = await import('../../memory/sync/sync.ts')
+  const { status, line } = await fetchIfDue(clone, { deadlineMs: FETCH_DEADLINE_MS })
+  if (status === 'failed') addWarning(line)
+  await recordBranches(clone)
+}
+
+/** `git pull --rebase` runs post-rewrite and not post-merge. */
+function followsFetch({ repo }: Clone, { time }: GitJob): boolean {
+  const fetchedAt = statSync(join(repo.gitDir, 'FETCH_HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  return Math.abs(Date.parse(time) - fetchedAt) < PULL_TAKES_MS
+}
+
+/** What a git hook asked for. */
+export async function runGitJob(clone: Clone, job: GitJob): Promise<void> {
+  const { hook, rewrites, commit: tip, branch: name } = job
+  if (hook === 'pre-push') return recordBranches(clone, job.pushed)
+  if (hook === 'post-rewrite') {
+    rememberRewrites(clone.repo, rewrites)
+    await carryLinks(
+      clone,
+      rewrites.map(([from, to]) => ({ from: [from], to, via: 'rewrite' })),
+    )
+  } else if (tip) {
+    for (const commit of readCommits(clone.repo, [tip]).values()) await afterCommit(clone, job, commit)
+  }
+  if (hook === 'post-merge' || (hook === 'post-rewrite' && followsFetch(clone, job))) await afterPull(clone)
+  if (tip && name) markIfUnrecorded(await takeIn(clone), { name, tip })
+}

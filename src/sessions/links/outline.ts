@@ -1,0 +1,52 @@
+import { editedFiles } from '../../distill/paths.ts'
+import type { Commit } from '../../git/commits.ts'
+import type { Turn } from '../../turn.ts'
+import { MOST_FILES, type NewLink } from './ledger.ts'
+import { type Mark, type Step, stepsOf } from './steps.ts'
+import type { Sighting } from './transcript-commits.ts'
+
+/** Why a commit is taken for a session's. */
+export interface Evidence {
+  commit: Commit
+  via: 'session' | 'transcript' | 'files' | 'manual'
+  /** When it was made, in milliseconds, as exactly as is known. */
+  at: number
+  branch?: string
+}
+
+/** A conversation, cut at every commit that is known to be its own. */
+export interface Outline {
+  steps: Step[]
+  /** By commit. */
+  marks: Map<string, Mark>
+}
+
+export interface Commits {
+  sighted: readonly Sighting[]
+  linked: readonly NewLink[]
+  claimed: readonly Evidence[]
+}
+
+const hasStartedBy = (turn: Turn, time: number) => !(Date.parse(turn.startedAt ?? '') > time)
+
+export function outlineOf(turns: readonly Turn[], roots: readonly string[], commits: Commits): Outline {
+  const marks = new Map<string, Mark>()
+  function mark(commit: string, turn: number, entries: number, covers: Mark['covers']): void {
+    if (!marks.has(commit)) marks.set(commit, { commit, turn, entries, covers })
+  }
+  const among = (files: readonly string[]) => {
+    const set = new Set(files)
+    return (file: string) => set.has(file)
+  }
+
+  for (const { commit, turn, entries } of commits.sighted) mark(commit.id, turn, entries, among(commit.files))
+  for (const { commit, data } of commits.linked) {
+    const covers = data.files.length < MOST_FILES ? among(data.files) : () => true
+    if (data.turns && data.entries !== undefined && !data.from) mark(commit, data.turns[1], data.entries, covers)
+  }
+  for (const { commit, at } of commits.claimed) {
+    const turn = turns.findLast((each) => hasStartedBy(each, at)) ?? turns.at(-1)
+    if (turn) mark(commit.id, turn.number, turn.entries.length, among(commit.files))
+  }
+  return { marks, steps: stepsOf(turns, [...marks.values()], (part) => editedFiles([part], roots)) }
+}

@@ -1,0 +1,89 @@
+import { remoteNames } from '../../git/remote.ts'
+import type { Repo } from '../../git/repo.ts'
+import { setting } from '../../git/settings.ts'
+import { sleep } from '../../lock.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { MEMORY_REF } from '../../memory/paths.ts'
+import { sharedRemote } from '../../memory/source.ts'
+import { sync } from '../../memory/sync/sync.ts'
+import { findSources } from '../capture/sources.ts'
+import { openClone } from '../open-clone.ts'
+import { logProblem } from '../problems.ts'
+import { enqueue } from '../queue/queue.ts'
+import { queuedJobs } from '../queue/waiting.ts'
+import { wakeWorker } from '../queue/wake.ts'
+import { readSince } from '../since.ts'
+import { isPending, noteCaptured, recentSources } from './captured.ts'
+import type { GitEvent } from './hook-job.ts'
+
+const CAPTURE_DEADLINE_MS = 8000
+const SYNC_DEADLINE_MS = 8000
+const POLL_MS = 25
+const POLLS_PER_WAKE = 40
+const MOST_UNSEEN = 20
+
+interface Push {
+  /** As it was typed: a name or a URL. */
+  remote: string
+  /** What git gave the hook. */
+  input: string
+  event: GitEvent
+}
+
+/** A push to a fork, a mirror or a deployment is no occasion to share. */
+function isOwnRemote(clone: Clone, remote: string): boolean {
+  const { settings } = clone
+  const names = remoteNames(settings)
+  const own = names.includes('origin')
+    ? ['origin', sharedRemote(clone), setting(settings, 'remote.pushdefault')]
+    : names
+  return own.some((name) => name && (name === remote || setting(settings, `remote.${name}.url`) === remote))
+}
+
+/** Moving the remote's memory would make a push fail that is about to move it too, as `--mirror` does. */
+const carriesMemory = ({ config }: Clone, input: string) =>
+  input.split(/\s+/).some((word) => word === MEMORY_REF || word === config['memory.remote_ref'])
+
+function defer(repo: Repo, event: GitEvent): void {
+  enqueue(repo, event)
+  wakeWorker(repo)
+}
+
+/** The worker does the work, so that a huge transcript or a slow signer cannot outlast the deadline. */
+async function awaitWorker(repo: Repo): Promise<boolean> {
+  const until = performance.now() + CAPTURE_DEADLINE_MS
+  for (let polls = 0; performance.now() < until; polls++) {
+    if (queuedJobs(repo).every(({ failures }) => failures)) return queuedJobs(repo).length === 0
+    if (polls % POLLS_PER_WAKE === 0) wakeWorker(repo)
+    await sleep(POLL_MS)
+  }
+  return false
+}
+
+async function capturePending(repo: Repo, event: GitEvent): Promise<boolean> {
+  const asOf = new Date()
+  const unseen = await findSources(repo, { since: readSince(repo) ?? asOf.getTime() })
+  const all = [...recentSources(repo), ...unseen.slice(0, MOST_UNSEEN)]
+  const sources = [...new Map(all.map((source) => [source.path, source])).values()]
+  for (const { agent, id, path } of sources.filter((source) => isPending(repo, source))) {
+    enqueue(repo, { kind: 'session', session: { agent, id }, transcript: path, capture: 'push' })
+  }
+  enqueue(repo, event)
+  const isDone = await awaitWorker(repo)
+  if (isDone) noteCaptured(repo, sources, asOf)
+  return isDone
+}
+
+/** Captures what is pending and syncs, each under a deadline. Returns a line for the user. */
+export async function beforePush(repo: Repo, { remote, input, event }: Push): Promise<string | undefined> {
+  const clone = await openClone(repo)
+  if (!sharedRemote(clone) || !isOwnRemote(clone, remote) || carriesMemory(clone, input)) return void defer(repo, event)
+  const isCaptured = await capturePending(repo, event)
+  const { status, line, changed, sent, unpurged } = await sync(clone, { deadlineMs: SYNC_DEADLINE_MS })
+  // Any job makes the worker render the notes afterwards, even one that is about to exit.
+  if (changed) defer(repo, event)
+  if (status === 'failed') logProblem(repo, 'git pre-push', line)
+  if (status === 'synced' && !isCaptured)
+    return `${line} More is still queued, and goes with the next push or \`baton sync\`.`
+  return status === 'failed' || sent > 0 || unpurged.length > 0 ? line : undefined
+}

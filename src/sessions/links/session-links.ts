@@ -1,0 +1,170 @@
+import { ownTurns } from '../../distill/content.ts'
+import { relativeText } from '../../distill/paths.ts'
+import { readCommits } from '../../git/commits.ts'
+import type { Draft } from '../../memory/draft.ts'
+import { readEvents } from '../../memory/event.ts'
+import { decisionLog } from '../../memory/paths.ts'
+import { decisionsOf, type RecordedDecision } from '../../memory/records.ts'
+import type { Session } from '../../memory/session-file.ts'
+import { textsOf } from '../../summary.ts'
+import { clip, oneLine } from '../../text.ts'
+import type { Turn } from '../../turn.ts'
+import type { NamedSession } from '../current.ts'
+import { positionOf } from '../flow/position.ts'
+import { type Circumstances, inferredDecisions, recordedDecisions } from './decisions.ts'
+import { Ledger, type NewLink } from './ledger.ts'
+import { type Evidence, type Outline, outlineOf } from './outline.ts'
+import { type Step, stepsLeadingTo } from './steps.ts'
+import { commitsIn, type Sighting } from './transcript-commits.ts'
+
+/** As much as is known of a session: its transcript may be elsewhere, and it may not be stored yet. */
+export interface Subject extends NamedSession {
+  summary?: Session
+  turns: readonly Turn[]
+  roots: readonly string[]
+}
+
+const REQUEST_LENGTH = 400
+/** Shorter prompts, such as "yes, do it", only agree to what was asked before. */
+const SHORTEST_REQUEST = 20
+const DAY_MS = 86_400_000
+/** A workflow may have moved on since an older commit. */
+const STAGE_KNOWN_MS = 3_600_000
+const MOST_MONTHS = 24
+
+const iso = (time: number) => new Date(time).toISOString()
+
+/** The prompt that set the first edit going. */
+function requestOf({ turns, roots, summary }: Subject, leading: readonly Step[]): string {
+  const start = (leading.find(({ files }) => files.length > 0) ?? leading[0])?.turn.number
+  const prompts = ownTurns(
+    turns.filter(({ number }) => number <= (start ?? 0) && leading.some(({ turn }) => turn.number === number)),
+  )
+    .flatMap(({ entries }) => entries)
+    .flatMap((entry) => (entry.kind === 'prompt' ? entry.text : []))
+  const prompt = prompts.findLast((text) => text.length >= SHORTEST_REQUEST) ?? prompts[0]
+  return prompt ? oneLine(relativeText(prompt, roots)) : (textsOf(summary?.items ?? [], 'Goal')[0] ?? '')
+}
+
+function decisionsAround(draft: Draft, times: readonly number[]): RecordedDecision[] {
+  const months = new Set<string>()
+  const first = Math.min(...times) - DAY_MS
+  for (let time = Math.max(...times) + DAY_MS; time >= first && months.size < MOST_MONTHS; time -= DAY_MS) {
+    months.add(decisionLog(iso(time)))
+  }
+  return decisionsOf(readEvents(draft, ...months))
+}
+
+/** A transcript gives the time of a commit more closely than git does, where the commit ended its turn. */
+function evidenceOf({ commit, turn }: Sighting, turns: readonly Turn[]): Evidence {
+  const endedAt = Date.parse(turns.find(({ number }) => number === turn)?.endedAt ?? '')
+  const isThen = endedAt >= commit.committedAt && endedAt < commit.committedAt + 1000
+  return { commit, via: 'transcript', at: isThen ? endedAt : commit.committedAt + 999 }
+}
+
+interface Context {
+  draft: Draft
+  subject: Subject
+  outline: Outline
+  recorded: readonly RecordedDecision[]
+  /** The session's own links, and those being made. */
+  links: NewLink[]
+}
+
+function linkOf({ draft, subject, outline, recorded, links }: Context, evidence: Evidence): NewLink {
+  const { commit, via } = evidence
+  const { person, redact } = draft.clone
+  const { name: session, agent, summary } = subject
+  const known = links.find((link) => link.commit === commit.id)
+  const time = known?.time ?? iso(evidence.at)
+  const branch = known?.branch ?? (evidence.branch ? redact(evidence.branch) : summary?.branch)
+  const mark = outline.marks.get(commit.id)
+  const leading = mark ? stepsLeadingTo(outline.steps, mark) : []
+  const around: Circumstances = {
+    session,
+    items: summary?.items ?? [],
+    steps: outline.steps,
+    leading,
+    files: commit.files,
+    otherFiles: (summary?.files ?? []).filter((file) => !commit.files.includes(file)),
+    lastTurn: mark?.turn,
+  }
+
+  const earlier = links.filter((link) => link.time < time && !link.data.from)
+  const last = leading.at(-1)
+  // What is recorded in the rest of the turn explains the commit, unless more work follows in it.
+  const endsTurn = via !== 'files' && last && outline.steps.findLast(({ turn }) => turn === last.turn) === last
+  const period = {
+    from:
+      earlier
+        .map((link) => link.time)
+        .sort()
+        .at(-1) ??
+      summary?.startedAt ??
+      time,
+    to: endsTurn && last.turn.endedAt && last.turn.endedAt > time ? last.turn.endedAt : time,
+    parent: commit.parents[0],
+    email: commit.committerEmail,
+    branch,
+    spent: new Set(earlier.flatMap(({ data }) => data.decisions.map(({ id }) => id))),
+  }
+  return {
+    time,
+    author: summary?.author ?? person.name,
+    email: summary?.email ?? person.email,
+    agent,
+    session,
+    commit: commit.id,
+    branch,
+    data: {
+      via,
+      title: summary?.title ?? '',
+      request: clip(redact(requestOf(subject, leading)), REQUEST_LENGTH),
+      turns: mark && [leading[0]?.turn.number ?? mark.turn, mark.turn],
+      entries: mark?.entries,
+      files: [],
+      decisions: [...recordedDecisions(recorded, around, period), ...inferredDecisions(around)],
+    },
+  }
+}
+
+/**
+ * Links the claimed commits and those in the transcript to the session, and brings its last links up to date.
+ * Nothing reaches the draft until the ledger is written. Undefined if the session has no commits.
+ */
+export async function linkSession(
+  draft: Draft,
+  subject: Subject,
+  claimed: readonly Evidence[] = [],
+): Promise<Ledger | undefined> {
+  const sighted = commitsIn(draft.clone, subject.turns)
+  const ledger = new Ledger(draft)
+  const linked = ledger.where(({ session }) => session === subject.name)
+  const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)
+  const revisited = [
+    ...readCommits(
+      draft.clone.repo,
+      unfinished.map(({ commit }) => commit),
+    ).values(),
+  ].map((commit): Evidence => ({ commit, via: 'session', at: commit.committedAt }))
+  const evidence = [...claimed, ...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
+    .filter((one, at, all) => all.findIndex(({ commit }) => commit.id === one.commit.id) === at)
+    .sort((a, b) => a.at - b.at)
+  if (evidence.length === 0) return undefined
+
+  const times = [...evidence.map(({ at }) => at), Date.parse(subject.summary?.startedAt ?? '')].filter(Boolean)
+  const outline = outlineOf(subject.turns, subject.roots, { sighted, linked, claimed })
+  const context: Context = { draft, subject, outline, recorded: decisionsAround(draft, times), links: [...linked] }
+  const position = await positionOf(draft.base, subject)
+  const links = evidence.map((one) => {
+    const link = linkOf(context, one)
+    if (linked.some(({ commit }) => commit === link.commit)) return link
+    context.links.push(link)
+    const isRecent = Math.abs(Date.now() - one.at) < STAGE_KNOWN_MS
+    return position && isRecent
+      ? { ...link, data: { ...link.data, stage: position.stage, intent: position.intent } }
+      : link
+  })
+  ledger.add(links)
+  return ledger
+}

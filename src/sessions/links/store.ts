@@ -1,0 +1,47 @@
+import type { Clone } from '../../memory/clone.ts'
+import type { Draft } from '../../memory/draft.ts'
+import type { Description } from '../../memory/message.ts'
+import { readSession, storedSessions } from '../../memory/sessions.ts'
+import { commitChange } from '../../memory/write.ts'
+import { plural } from '../../text.ts'
+import { storeSession } from '../capture/capture.ts'
+import { findSource } from '../capture/sources.ts'
+import { summarise } from '../capture/summarise.ts'
+import type { NamedSession } from '../current.ts'
+import { isPrivate } from '../seen.ts'
+import { type Carry, Ledger } from './ledger.ts'
+import type { Evidence } from './outline.ts'
+import { linkSession } from './session-links.ts'
+
+function written(ledger: Ledger | undefined, how: string): Description | undefined {
+  const [first, ...rest] = ledger?.write() ?? []
+  if (!first) return undefined
+  const commits = new Set([first, ...rest].map(({ commit }) => commit)).size
+  const what = commits === 1 ? first.commit.slice(0, 12) : plural(commits, 'commit')
+  return { ...(rest.length === 0 ? first : {}), subject: `session: link ${what} ${how}` }
+}
+
+async function linkUncaptured(draft: Draft, session: NamedSession, evidence: Evidence) {
+  const row = storedSessions(draft.base).find(({ name }) => name === session.name)
+  const subject = { ...session, summary: row && readSession(draft, row), turns: [], roots: [] }
+  return written(await linkSession(draft, subject, [evidence]), `to ${session.name}`)
+}
+
+/** Links the commit, in one memory commit with a capture of the session where its transcript is here. */
+export async function linkCommit(clone: Clone, session: NamedSession, evidence: Evidence): Promise<void> {
+  if (isPrivate(clone.repo, session)) return
+  const source = await findSource(clone.repo, session)
+  const distilled = source && (await summarise(clone, source))
+  if (distilled?.hasContent) await storeSession(clone, distilled, { commits: [evidence] })
+  else await commitChange(clone, (draft) => linkUncaptured(draft, session, evidence))
+}
+
+/** Gives commits the links of those that they replace or copy. */
+export async function carryLinks(clone: Clone, carries: readonly Carry[]): Promise<void> {
+  if (carries.length === 0) return
+  await commitChange(clone, (draft) => {
+    const ledger = new Ledger(draft)
+    ledger.carry(carries)
+    return written(ledger, `after a ${[...new Set(carries.map(({ via }) => via))].join(' and a ')}`)
+  })
+}

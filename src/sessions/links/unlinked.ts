@@ -1,0 +1,42 @@
+import { listCommits, sinceOption } from '../../git/commits.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { readLinks } from '../../memory/links.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { readSource } from '../capture/read.ts'
+import { findSources, type Source } from '../capture/sources.ts'
+import { named } from '../current.ts'
+import { queuedJobs } from '../queue/waiting.ts'
+import { isPrivate } from '../seen.ts'
+import { commitsIn } from './transcript-commits.ts'
+
+export interface Unlinked {
+  /** Their hook ran, and its job is not done. */
+  queued: string[]
+  /** A transcript shows who made them. */
+  missed: { commit: string; source: Source }[]
+  /** Recent commits of this branch with no evidence, as any commit made without an agent. */
+  unexplained: string[]
+}
+
+const MOST_SESSIONS = 50
+const MOST_COMMITS = 200
+
+/** The commits since that time which have no link. */
+export async function findUnlinked(clone: Clone, memory: Snapshot, since: number): Promise<Unlinked> {
+  const { repo } = clone
+  const linked = new Set(readLinks(memory).map(({ commit }) => commit))
+  const isNew = (commit: string) => !linked.has(commit) && linked.add(commit)
+  const queued = queuedJobs(repo)
+    .flatMap((job) => (job.kind === 'git' && job.hook !== 'post-merge' && job.commit) || [])
+    .filter(isNew)
+
+  const forgotten = memory.forgotten()
+  const missed: Unlinked['missed'] = []
+  for (const source of (await findSources(repo, { since })).slice(0, MOST_SESSIONS)) {
+    const commits = commitsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) => isNew(commit.id))
+    if (isPrivate(repo, source) || forgotten.has(named(source).name)) continue
+    missed.push(...commits.map(({ commit }) => ({ commit: commit.id, source })))
+  }
+  const mine = ['--no-merges', '--fixed-strings', `--committer=<${clone.person.email}>`, `--max-count=${MOST_COMMITS}`]
+  return { queued, missed, unexplained: listCommits(repo, [...mine, sinceOption(since + 999), 'HEAD']).filter(isNew) }
+}
