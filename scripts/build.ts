@@ -1,54 +1,50 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { build, type Plugin } from 'esbuild'
+import { createHash } from 'node:crypto'
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type BuildOptions, build, transform } from 'esbuild'
+import { bundleModules, type Module } from './build/modules.ts'
+import { rawText, zodApart } from './build/plugins.ts'
 
-/** `import text from './file?raw'`, as Vitest understands it. */
-const rawText: Plugin = {
-  name: 'raw-text',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace(/\?raw$/, '')),
-      suffix: '?raw',
-    }))
-    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
-      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
-    )
-  },
-}
+/** A larger module, which is a library, gets a file of its own so that only those who use it read it. */
+const MOST_SHARED_BYTES = 50_000
 
-/** The MCP SDK uses all of zod. Were the copy shared, every hook would load 60 KB that it does not need. */
-const zodApart: Plugin = {
-  name: 'zod-apart',
-  setup(bundler) {
-    const suffix = '?sdk'
-    bundler.onResolve({ filter: /^(zod($|\/)|\.)/ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
-      const isFromSdk = path.startsWith('zod') && /@modelcontextprotocol|zod-to-json-schema/.test(importer)
-      if (!isFromSdk && pluginData !== suffix) return undefined
-      return { ...(await bundler.resolve(path, { resolveDir, kind })), suffix }
-    })
-    bundler.onLoad({ filter: /zod/ }, (file) =>
-      file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
-    )
-  },
-}
-
-rmSync('dist', { recursive: true, force: true })
-await build({
-  entryPoints: ['src/cli.ts'],
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+const common: BuildOptions = {
   bundle: true,
-  splitting: true,
-  minify: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  // Bundled CommonJS libraries require Node's own modules.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
   plugins: [rawText, zodApart],
   logLevel: 'warning',
+}
+
+// Without `minifySyntax`, which would drop the table as an unused value.
+const MINIFY = { minifyWhitespace: true, minifyIdentifiers: true }
+
+async function writeTable(file: string, modules: readonly Module[]): Promise<void> {
+  const entries = modules.map(({ id, code }) => `${JSON.stringify(id)}(exports, require) {${code}}`)
+  const { code } = await transform(`'use strict'; (() => ({${entries.join(',')}}))()`, MINIFY)
+  writeFileSync(join('dist', file), code)
+}
+
+const modules = await bundleModules('src/cli.ts', common)
+const isApart = ({ code }: Module) => code.length > MOST_SHARED_BYTES
+
+rmSync('dist', { recursive: true, force: true })
+mkdirSync('dist')
+await writeTable(
+  'program.js',
+  modules.filter((module) => !isApart(module)),
+)
+for (const module of modules.filter(isApart)) await writeTable(module.id, [module])
+
+const buildId = createHash('sha256').update(JSON.stringify(modules)).digest('hex').slice(0, 12)
+await build({
+  ...common,
+  entryPoints: ['src/boot/boot.ts'],
+  outfile: 'dist/cli.js',
+  format: 'cjs',
+  define: { BUILD_ID: JSON.stringify(buildId) },
 })
 chmodSync('dist/cli.js', 0o755)
+// Node's loader of ES modules would cost a hook more than the hook's own work.
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 const words = process.argv.slice(2)
 
 // Hooks run on every turn, so they skip the parser and all that it loads.

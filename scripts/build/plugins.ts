@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Plugin } from 'esbuild'
+
+/** `import text from './file?raw'`, as Vitest understands it. */
+export const rawText: Plugin = {
+  name: 'raw-text',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace(/\?raw$/, '')),
+      suffix: '?raw',
+    }))
+    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
+    )
+  },
+}
+
+/** The MCP SDK uses all of zod. Were the copy shared, every hook would load 60 KB that it does not need. */
+export const zodApart: Plugin = {
+  name: 'zod-apart',
+  setup(bundler) {
+    const suffix = '?sdk'
+    bundler.onResolve({ filter: /^(zod($|\/)|\.)/ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+      const isFromSdk = path.startsWith('zod') && /@modelcontextprotocol|zod-to-json-schema/.test(importer)
+      if (!isFromSdk && pluginData !== suffix) return undefined
+      return { ...(await bundler.resolve(path, { resolveDir, kind })), suffix }
+    })
+    bundler.onLoad({ filter: /zod/ }, (file) =>
+      file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
+    )
+  },
+}
