@@ -1,12 +1,6 @@
+import { HOUSEKEEPING } from '../housekeeping.ts'
 import type { Conversation, Entry, Turn } from '../turn.ts'
 
-/** Slash commands that steer the agent's program, whatever their arguments, and ask for no work. */
-const HOUSEKEEPING = new Set(
-  `add-dir agents auth bug chat clear compact compress config context copy cost doctor effort exit export fast feedback
-  help hooks ide keybindings login logout mcp memory model new output-style permissions plugin plugins quit release-notes
-  rename reset resume rewind sandbox settings skills stats status statusline tasks terminal-setup theme todos tools
-  upgrade usage vim`.split(/\s+/),
-)
 const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
 const OWN_PROGRAM = /(?:^|[;&|(!] ?)(?:[\w.:~/\\-]{0,200}[/\\])?(?:git[- ])?baton(?:\s|$)/

@@ -333,3 +333,8 @@ test('a decision and a rule in the middle of a long session survive', () => {
     Decisions: ['I decided to use SQLite because it is embedded.'],
   })
 })
+
+test('an emoji goes whole, and a joiner that is part of a word stays', () => {
+  const { Decisions } = sections(['Add a cache', "👩🏽‍💻 We'll use SQLite ❤️‍🔥 because ශ්‍රී needs no server."])
+  expect(Decisions).toEqual(["We'll use SQLite because ශ්‍රී needs no server."])
+})

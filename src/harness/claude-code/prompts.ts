@@ -1,3 +1,4 @@
+import { HOUSEKEEPING } from '../../housekeeping.ts'
 import type { Entry } from '../../turn.ts'
 import { inTag, withoutTag } from '../shared/said.ts'
 
@@ -9,12 +10,6 @@ const PLAN_HANDOFF = 'Implement the following plan:'
 /** What the program adds after a handed-off plan or a compaction summary. */
 const TRAILER =
   /\n(If you need specific details from before|(Please c|C)ontinue the conversation from where|If this plan can be broken down)/
-/** Commands that work the program itself, and say nothing of the task. */
-const HOUSEKEEPING = new Set(
-  `add-dir agents branch clear color config context copy cost doctor effort exit export fast fork help hooks ide login
-  logout mcp memory model new output-style permissions plugin plugins quit release-notes reload-plugins rename reset
-  resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(/\s+/),
-)
 
 export const withoutInjections = (text: string): string =>
   (text.includes('</') ? INJECTED_TAGS.reduce(withoutTag, text) : text).trim()
@@ -25,7 +20,8 @@ const withoutTrailer = (text: string): string => text.slice(0, TRAILER.exec(text
 
 function slashCommand(name: string, args: string): Entry[] {
   const bare = name.replace(/^\//, '')
-  if (HOUSEKEEPING.has(bare) || (bare === 'compact' && !args)) return []
+  // What follows /compact is the user's own words.
+  if (HOUSEKEEPING.has(bare) && !(bare === 'compact' && args)) return []
   return [{ kind: 'prompt', via: 'command', text: `/${bare} ${args}` }]
 }
 
