@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { connect } from '../mcp/client.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { MEMORY, sandbox, until } from '../support/sandbox.ts'
 import {
@@ -144,4 +145,14 @@ test('nothing is sent of a private session, or of one from which an item was for
   edited.prompt('Now log the misses.').reply('Logged.')
   expect(await baton(place, 'capture', kept.path, edited.path)).toMatchObject({ status: 0 })
   expect(requests).toEqual([])
+})
+
+test("a session stored over MCP reaches the model with no hook, without Baton's own output retold", async () => {
+  const repo = sandbox().repo()
+  const { place, inputs } = await withApi(repo, noteEachTurn)
+  const session = work(repo).prompt('/recover').reply('Earlier we renamed the billing module.')
+  await (await connect(place)).call('compact_session', { session_id: session.id })
+  await modelDone(repo)
+  expect(storedSession(repo)).toContain('Model note 1')
+  expect(inputs()).toEqual([expect.not.stringContaining('billing')])
 })

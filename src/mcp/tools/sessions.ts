@@ -3,6 +3,7 @@ import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { dayOf } from '../../memory/paths.ts'
 import { notFetched } from '../../memory/sync/state.ts'
+import { wakeModel } from '../../sessions/capture/model/due.ts'
 import { captureNow, describeCapture } from '../../sessions/capture/on-demand.ts'
 import type { Filter } from '../../sessions/filter.ts'
 import { describeSession, quotedRecords } from '../../sessions/quote.ts'
@@ -77,6 +78,7 @@ export const SESSION_TOOLS: Tool[] = [
     async run({ session_id }, { clone, session }) {
       const targets = session_id ? [await nameOf(clone, session_id)] : []
       const report = await captureNow(clone, { targets, current: session })
+      wakeModel(clone.repo)
       const [captured] = report.sessions
       if (!captured && report.errors.length > 0) throw new UserError(report.errors.join('\n'))
       for (const error of report.errors) addWarning(error)

@@ -10,6 +10,7 @@ import { chooseSessions } from '../brief/choose-sessions.ts'
 import { LOADED_VARIABLE } from '../brief/context.ts'
 import { readDigest } from '../brief/digest.ts'
 import { captureSource } from '../capture/capture.ts'
+import { wakeModel } from '../capture/model/due.ts'
 import { findSources } from '../capture/sources.ts'
 import { isDisabled } from '../hooks/agent-hook.ts'
 import { drainQueue } from '../queue/worker.ts'
@@ -51,6 +52,7 @@ async function captureSince(clone: Clone, harness: Harness, since: number): Prom
   } catch (error) {
     addWarning(`The session was not captured, and \`baton capture\` tries again: ${explain(error)}`)
   }
+  wakeModel(clone.repo)
   return captured
 }
 

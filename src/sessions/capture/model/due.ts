@@ -3,6 +3,7 @@ import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../../../files.ts'
 import type { Repo } from '../../../git/repo.ts'
 import { localPath, randomId } from '../../../memory/local.ts'
+import { wakeWorker } from '../../queue/wake.ts'
 import { keyOf, newestFirst, SessionRef } from '../../seen.ts'
 import type { Source } from '../sources.ts'
 
@@ -25,6 +26,11 @@ export function markDue(repo: Repo, { agent, id, path }: Source): void {
 
 /** The last captured first. */
 export const dueSessions = (repo: Repo): Due[] => newestFirst(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
+
+/** For a command that captured a session and does not wait for the model. */
+export function wakeModel(repo: Repo): void {
+  if (dueSessions(repo).length > 0) wakeWorker(repo)
+}
 
 /** A session that was captured again meanwhile stays due. */
 export function strikeOffDue(repo: Repo, due: Due): void {
