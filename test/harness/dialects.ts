@@ -28,6 +28,16 @@ const copilot = (type, data) => ({ type, data, id: randomUUID(), timestamp: now(
 const kiro = (payload) => ({ id: randomUUID(), timestamp: now(), payload })
 const step = (type, more) => ({ step_index: 0, source: 'MODEL', type, status: 'DONE', created_at: now(), ...more })
 
+/** Cursor stamps only the prompt, to the minute. */
+function aMinuteAgo() {
+  const when = new Date(Date.now() - 60_000).toLocaleString('en-US', {
+    dateStyle: 'medium',
+    timeStyle: 'short',
+    timeZone: 'UTC',
+  })
+  return `<timestamp>${when.replace(/\s/g, ' ')} (UTC+0)</timestamp>`
+}
+
 export const DIALECTS = {
   'claude-code': {
     hooksIn: '.claude/settings.local.json',
@@ -203,7 +213,10 @@ export const DIALECTS = {
     announces: [],
     file: ({ id, dir }) => `.cursor/projects/${slug(dir).slice(1)}/agent-transcripts/${id}/${id}.jsonl`,
     turn: (_session, { prompt, file, command, reply }) => [
-      { role: 'user', message: { content: [{ type: 'text', text: `<user_query>\n${prompt}\n</user_query>` }] } },
+      {
+        role: 'user',
+        message: { content: [{ type: 'text', text: `${aMinuteAgo()}\n<user_query>\n${prompt}\n</user_query>` }] },
+      },
       {
         role: 'assistant',
         message: {

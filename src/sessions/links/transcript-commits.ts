@@ -12,20 +12,29 @@ export interface Sighting {
 
 /** Git keeps whole seconds, and a command's end is written down a moment after it. */
 const SLACK_MS = 2000
+const MINUTE_MS = 60_000
 const MOST_SEARCHED = 500
 
+/** Some transcripts give only the minute of each prompt. Such a turn lasts until the next one, or until now. */
+function endOf(turn: Turn, turns: readonly Turn[]): number {
+  if (turn.endedAt !== turn.startedAt) return Date.parse(turn.endedAt ?? '') + SLACK_MS
+  const next = turns.find(({ number }) => number > turn.number)?.startedAt
+  return next ? Date.parse(next) + MINUTE_MS : Number.POSITIVE_INFINITY
+}
+
 /** For commits that git reported no id for: this person's one commit of that turn with that subject. */
-function finderBySubject(clone: Clone, turns: readonly Turn[]) {
-  const since = Date.parse(turns[0]?.startedAt ?? '')
+function finderBySubject(clone: Clone, turns: readonly Turn[], first: Turn | undefined) {
+  const since = Date.parse(first?.startedAt ?? '')
   const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MOST_SEARCHED}`]
   const recent = since ? walkCommits(clone.repo, [...everywhere, sinceOption(since - SLACK_MS)]) : []
-  return (message: string, { startedAt = '', endedAt = '' }: Turn): Commit | undefined => {
+  return (message: string, turn: Turn): Commit | undefined => {
+    const [start, end] = [Date.parse(turn.startedAt ?? '') - SLACK_MS, endOf(turn, turns)]
     const subject = oneLine(message.split(/\n\s*\n/)[0] ?? '')
     const found = recent.filter(
       (commit) =>
         commit.committerEmail === clone.person.email &&
-        commit.committedAt >= Date.parse(startedAt) - SLACK_MS &&
-        commit.committedAt <= Date.parse(endedAt) + SLACK_MS &&
+        commit.committedAt >= start &&
+        commit.committedAt <= end &&
         clone.redact(oneLine(commit.subject)) === subject,
     )
     return found.length === 1 ? found[0] : undefined
@@ -43,10 +52,7 @@ export function commitsIn(clone: Clone, turns: readonly Turn[]): Sighting[] {
     clone.repo,
     [...ids.values()].filter((id) => id !== undefined),
   )
-  const bySubject = finderBySubject(
-    clone,
-    said.flatMap(({ sha, turn }) => (sha ? [] : turn)),
-  )
+  const bySubject = finderBySubject(clone, turns, said.find(({ sha }) => !sha)?.turn)
   const seen = new Set<string>()
   return said.flatMap(({ sha, message, turn, entries }) => {
     const commit = sha ? commits.get(ids.get(sha) ?? '') : bySubject(message, turn)
