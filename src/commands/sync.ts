@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts'
 import { RemoteError } from '../git/remote.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readTips } from '../memory/intake.ts'
+import { sourceRemote } from '../memory/source.ts'
 import { fetchMemory } from '../memory/sync/fetch.ts'
 import { planSync } from '../memory/sync/preview.ts'
 import { NOT_SHARING, patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
@@ -13,7 +14,7 @@ import { addWarning } from '../warnings.ts'
 import type { Arguments } from './shell/arguments.ts'
 import type { Action, Report } from './shell/command.ts'
 import { canAsk } from './shell/confirm.ts'
-import { warn } from './shell/terminal.ts'
+import { announce, warn } from './shell/terminal.ts'
 import { bullets, describeOutgoing } from './sync-plan.ts'
 
 export function syncOptions(args: Arguments): SyncOptions {
@@ -42,6 +43,7 @@ async function dryRun(clone: Clone, options: SyncOptions): Promise<Report> {
 
 export const sync: Action = async (args) => {
   const clone = await openClone()
+  announce(`Contacting ${sourceRemote(clone)}…`)
   if (args.flag('dryRun')) return dryRun(clone, syncOptions(args))
   // What is still queued goes too. A job that fails stays queued, and `doctor` reports it.
   await drainQueue(clone.repo)

@@ -1,4 +1,5 @@
 import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
+import { reportProgress } from '../progress.ts'
 import { addWarning, warningsDuring } from '../warnings.ts'
 import { readCache, writeCache } from './cache.ts'
 import { isOrdinaryFile, Snapshot } from './snapshot.ts'
@@ -32,6 +33,7 @@ function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Ca
     if (after && isOrdinaryFile(after)) toRead.push([path, after])
   }
   for (let at = 0; at < toRead.length; at += FILES_PER_READ) {
+    if (toRead.length > FILES_PER_READ) reportProgress('Reading the memory', at, toRead.length)
     for (const [path, text] of new Snapshot(memory.repo, tip).readEntries(toRead.slice(at, at + FILES_PER_READ))) {
       const raised = warningsDuring(() => {
         const own = view.rowsOf(path, text)

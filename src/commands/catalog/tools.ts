@@ -1,3 +1,19 @@
 import type { Command } from '../shell/command.ts'
 
-export const TOOLS_COMMANDS: Command[] = []
+export const TOOLS_COMMANDS: Command[] = [
+  {
+    name: 'completions',
+    operands: '<shell>',
+    summary: 'Print the tab completion script for bash, zsh or fish',
+    group: 'Set up',
+    example: 'baton completions zsh > ~/.zfunc/_baton',
+    load: () => import('../completions/scripts.ts').then((m) => m.completions),
+  },
+  {
+    name: 'complete',
+    summary: 'Print the completions of the last word, for the completion scripts',
+    example: 'baton complete -- flow st',
+    passesOn: true,
+    load: () => import('../completions/complete.ts').then((m) => m.complete),
+  },
+]

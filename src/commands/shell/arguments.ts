@@ -36,7 +36,7 @@ function shield(word: string, command: Command): string {
   if (!flag) return SHIELD + word
   if (!flagsOf(command).includes(flag)) {
     const hint = didYouMean(flag, flagsOf(command)) ?? `See: baton ${command.name} --help`
-    throw new UsageError(`baton ${command.name} has no option ${flag}.`, { hint })
+    throw new UsageError(`${command.name} has no option ${flag}.`, { hint })
   }
   // cac knows a switch only by its camel-case name, and would take the next word as its value.
   const known = flag.replace(/(?<=[a-z])-([a-z])/g, (_, letter: string) => letter.toUpperCase())
@@ -57,8 +57,10 @@ export function parseArguments(command: Command, words: readonly string[]): Argu
   } catch (error) {
     const cause = messageOf(error)
       .replaceAll(SHIELD, '')
-      .replace(/^missing required args.*/, 'an argument is missing')
-    throw new UsageError(`baton ${command.name}: ${cause}.`, { hint: `For example: ${command.example}` })
+      .replace(/^missing required args.*/, `needs ${command.operands?.match(/<.+>/)}`)
+      .replace(/^option `(\S+).* value is missing/, 'needs a value for $1')
+      .replace(/^Unused args:/, 'does not take')
+    throw new UsageError(`${command.name} ${cause}.`, { hint: `For example: ${command.example}` })
   }
 
   const texts = (name: string) => [parser.options[name] ?? []].flat().map(unshield)

@@ -1,10 +1,11 @@
 import type { Arguments } from './arguments.ts'
 import type { Report } from './command.ts'
-import { isInteractive, print } from './terminal.ts'
+import { clearProgress, isInteractive, print } from './terminal.ts'
 
 export const canAsk = (args: Arguments): boolean => isInteractive() && !args.flag('json')
 
 export async function ask(question: string): Promise<boolean> {
+  clearProgress()
   const { confirm } = await import('@clack/prompts')
   return (await confirm({ message: question, initialValue: false })) === true
 }

@@ -5,9 +5,19 @@ import { columns, paint } from './terminal.ts'
 const indented = (rows: string[][]) => columns(rows).replace(/^/gm, '  ')
 const listing = (commands: readonly Command[]) => indented(commands.map(({ name, summary }) => [name, summary]))
 
+const WHAT_IT_IS = 'Baton is a git-native memory for coding agents.'
+
+/** What `baton` alone says where it has no repository to report on. */
+export const welcome = (folder: string): string =>
+  [
+    WHAT_IT_IS,
+    `${folder} is not in a git repository.`,
+    'Go to your project, or run `git init`, and then `baton init`. `baton --help` lists the commands.',
+  ].join('\n\n')
+
 export function overview(commands: readonly Command[]): string {
   return [
-    'Baton is a git-native memory for coding agents.',
+    WHAT_IT_IS,
     'Usage: baton <command> [options]',
     ...GROUPS.map((group) => `${paint('bold', group)}\n${listing(commands.filter((one) => one.group === group))}`),
     'Start with `baton init`. For options and an example: baton <command> --help',

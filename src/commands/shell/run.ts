@@ -1,13 +1,15 @@
 import manifest from '../../../package.json' with { type: 'json' }
 import { codeOf, explain, UsageError, UserError } from '../../errors.ts'
+import { findRepo } from '../../git/repo.ts'
+import { onProgress } from '../../progress.ts'
 import { didYouMean } from '../../suggest.ts'
 import { plainText } from '../../text.ts'
 import { takeWarnings } from '../../warnings.ts'
 import { COMMANDS } from '../catalog/index.ts'
 import { parseArguments } from './arguments.ts'
 import type { Command } from './command.ts'
-import { commandHelp, overview } from './help.ts'
-import { page, print, warn } from './terminal.ts'
+import { commandHelp, overview, welcome } from './help.ts'
+import { clearProgress, page, print, showProgress, warn } from './terminal.ts'
 
 const named = (name: string) => COMMANDS.find((command) => command.name === name || command.alias === name)
 
@@ -19,16 +21,25 @@ function select(words: readonly string[]): [Command, string[]] {
   const command = named(name)
   if (command) return [command, words.slice(name.split(' ').length)]
   const names = COMMANDS.filter(({ group }) => group).map((known) => known.name)
-  throw new UsageError(`There is no command "${name}".`, { hint: didYouMean(name, names) ?? 'See: baton --help' })
+  if (name.startsWith('-')) {
+    const hint =
+      didYouMean(name, ['--help', '--version', '--json']) ?? 'Options go after the command. See: baton --help'
+    throw new UsageError(`There is no option ${name}.`, { hint })
+  }
+  const hint = didYouMean(name, names) ?? `See: baton ${named(first) ? `${first} ` : ''}--help`
+  throw new UsageError(`There is no command "${name}".`, { hint })
 }
 
 const isHelp = (word: string | undefined) => word === '--help' || word === '-h'
 
 async function dispatch(words: readonly string[]): Promise<void> {
   const [first, ...others] = words
-  if (first === '--version' || first === '-v') return print(manifest.version)
-  if (first === 'help' && others.length > 0) return print(commandHelp(select(others)[0], COMMANDS))
-  if (first === 'help' || isHelp(first)) return page(overview(COMMANDS))
+  if (first === '--version' || first === '-v' || first === 'version') return print(manifest.version)
+  if (first === 'help' || isHelp(first)) {
+    const topic = others.filter((word) => word !== 'help' && !word.startsWith('-'))
+    return page(topic.length > 0 ? commandHelp(select(topic)[0], COMMANDS) : overview(COMMANDS))
+  }
+  if (first === undefined && !findRepo(process.cwd())) return print(welcome(process.cwd()))
 
   const [command, rest] = select(first === undefined || first === '--json' ? ['status', ...words] : words)
   const own = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest
@@ -52,12 +63,14 @@ export async function runCommandLine(words: readonly string[]): Promise<void> {
       if (codeOf(error) !== 'EPIPE') throw error
     })
   }
+  onProgress(showProgress)
   try {
     await dispatch(words)
   } catch (error) {
     warn(process.env.BATON_DEBUG && error instanceof Error ? String(error.stack) : plainText(explain(error)))
     process.exitCode = error instanceof UserError ? error.exitCode : 1
   }
+  clearProgress()
   const warnings = takeWarnings()
   for (const warning of warnings.slice(0, SHOWN_WARNINGS)) warn(`warning: ${warning}`)
   if (warnings.length > SHOWN_WARNINGS) warn(`warning: and ${warnings.length - SHOWN_WARNINGS} more`)

@@ -6,7 +6,7 @@ export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && proce
 const usesColour = () => process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
 
 export const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
-  usesColour() ? styleText(style, text) : text
+  usesColour() ? styleText(style, text, { validateStream: false }) : text
 
 /** Aligns cells. The last one in a row is not padded. */
 export function columns(rows: readonly (readonly string[])[]): string {
@@ -18,21 +18,64 @@ export function columns(rows: readonly (readonly string[])[]): string {
 
 const withFinalNewline = (text: string) => (text === '' || text.endsWith('\n') ? text : `${text}\n`)
 
+const ERASE_LINE = '\r\x1b[K'
+const canRedraw = () => process.stderr.isTTY && process.env.TERM !== 'dumb'
+let isProgressShown = false
+
+/** One line on stderr that is rewritten, and erased by whatever is printed next. Only a terminal gets it. */
+export function showProgress(label: string, done: number, total: number): void {
+  if (!canRedraw()) return
+  process.stderr.write(`${ERASE_LINE}${label} ${done}/${total}`)
+  isProgressShown = true
+}
+
+export function clearProgress(): void {
+  if (isProgressShown) process.stderr.write(ERASE_LINE)
+  isProgressShown = false
+}
+
+/** For work that may take minutes, so that a log also gets a line for each tenth. */
+export function progress(label: string): (done: number, total: number) => void {
+  return (done, total) => {
+    if (canRedraw()) showProgress(label, done, total)
+    else if (done === total || done % Math.ceil(total / 10) === 0) process.stderr.write(`${label} ${done}/${total}\n`)
+  }
+}
+
+/** Tells someone at a terminal what they are waiting for. It keeps its line, since git may ask for a password next. */
+export function announce(text: string): void {
+  clearProgress()
+  if (process.stderr.isTTY) process.stderr.write(`${text}\n`)
+}
+
 export function print(text: string): void {
+  clearProgress()
   process.stdout.write(withFinalNewline(text))
 }
 
 export function warn(text: string): void {
+  clearProgress()
   process.stderr.write(`baton: ${text}\n`)
 }
 
 const COMMAND_NOT_FOUND = 127
 
+function fitsTerminal(text: string): boolean {
+  const { rows, columns } = process.stdout
+  // A terminal that reports no size is not one to page on.
+  if (!rows || !columns) return true
+  const lines = stripVTControlCharacters(text).split('\n')
+  return lines.reduce((height, line) => height + Math.ceil((line.length || 1) / columns), 0) < rows
+}
+
 /** Pages what does not fit the terminal, and prints plainly where there is no pager. */
 export function page(text: string): void {
   const pager = process.env.BATON_PAGER ?? process.env.PAGER ?? 'less'
-  if (pager && isInteractive() && text.split('\n').length >= process.stdout.rows) {
-    const { status } = spawnSync(pager, {
+  if (pager && isInteractive() && process.env.TERM !== 'dumb' && !fitsTerminal(text)) {
+    clearProgress()
+    // Ctrl-C is the pager's to answer. Were Baton to exit on it, the pager and the shell would share the terminal.
+    process.on('SIGINT', () => {})
+    const { status } = spawnSync(process.platform === 'win32' ? pager : `trap : INT; ${pager}`, {
       shell: true,
       input: withFinalNewline(text),
       stdio: ['pipe', 'inherit', 'ignore'],
@@ -41,15 +84,6 @@ export function page(text: string): void {
     if (status !== COMMAND_NOT_FOUND) return
   }
   print(text)
-}
-
-/** Counts long work on stderr: one line rewritten on a terminal, and elsewhere a line for each tenth. */
-export function progress(label: string): (done: number, total: number) => void {
-  return (done, total) => {
-    const line = `${label} ${done}/${total}`
-    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${done < total ? line : ''}`)
-    else if (done === total || done % Math.ceil(total / 10) === 0) process.stderr.write(`${line}\n`)
-  }
 }
 
 /** An ISO time to the minute, in UTC like the daily log. */

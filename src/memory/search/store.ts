@@ -2,6 +2,7 @@ import { existsSync, rmSync, statSync } from 'node:fs'
 import { listFolder } from '../../files.ts'
 import { diffTrees, type TreeEntry } from '../../git/read-objects.ts'
 import type { Repo } from '../../git/repo.ts'
+import { reportProgress } from '../../progress.ts'
 import { readCache, writeCache } from '../cache.ts'
 import { localPath, randomId } from '../local.ts'
 import { Snapshot } from '../snapshot.ts'
@@ -56,6 +57,7 @@ function indexed({ repo, tip }: Snapshot, files: Map<string, TreeEntry>): Part[]
   const units = [...byUnit(files).values()]
   const parts: Part[] = []
   for (let at = 0; at < units.length; at += UNITS_PER_SEGMENT) {
+    if (units.length > UNITS_PER_SEGMENT) reportProgress('Indexing the memory', at, units.length)
     const entries = units.slice(at, at + UNITS_PER_SEGMENT).flatMap((unit) => [...unit])
     const texts = byUnit(new Snapshot(repo, tip).readEntries(entries))
     const segment = buildSegment([...texts].map(([unit, own]) => [unit, documentsOf(unit, own)]))
