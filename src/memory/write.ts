@@ -1,16 +1,18 @@
-import { UserError } from '../errors.ts'
+import { messageOf, UserError } from '../errors.ts'
 import { editTree } from '../git/edit-tree.ts'
 import { NewObjects } from '../git/new-objects.ts'
+import { packLooseObjects } from '../git/pack-loose.ts'
 import { readRef } from '../git/refs.ts'
 import { isEnabled } from '../git/settings.ts'
 import { sleep, withLock } from '../lock.ts'
+import { addWarning } from '../warnings.ts'
 import type { Clone } from './clone.ts'
 import { Draft } from './draft.ts'
 import { assertWritable, FOUNDING_FILES, formatOf } from './format.ts'
 import { takeIn } from './intake.ts'
 import { localPath } from './local.ts'
 import { commitMessage, type Description } from './message.ts'
-import { MEMORY_REF } from './paths.ts'
+import { MEMORY_REF, NOTES_REF } from './paths.ts'
 import { renderDerivedFiles } from './render.ts'
 import { Snapshot } from './snapshot.ts'
 
@@ -43,6 +45,15 @@ export function untilSwapped<T>(
   })
 }
 
+/** The write has succeeded, whatever happens here. */
+function tidy({ repo }: Clone): void {
+  try {
+    packLooseObjects(repo, [MEMORY_REF, NOTES_REF])
+  } catch (error) {
+    addWarning(`The memory's loose objects could not be packed: ${messageOf(error)}`)
+  }
+}
+
 /** The one way to add to the memory. Returns the memory as the change left it. */
 export async function commitChange(clone: Clone, change: Change): Promise<Snapshot> {
   const seen = await takeIn(clone)
@@ -65,6 +76,8 @@ export async function commitChange(clone: Clone, change: Change): Promise<Snapsh
       author: clone.person,
       sign: isEnabled(clone.settings, 'commit.gpgsign'),
     })
-    return (await objects.publish(MEMORY_REF, commit, base.tip)) && new Snapshot(clone.repo, commit)
+    if (!(await objects.publish(MEMORY_REF, commit, base.tip))) return false
+    tidy(clone)
+    return new Snapshot(clone.repo, commit)
   })
 }
