@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type BuildOptions, build, transform } from 'esbuild'
 import { bundleModules, type Module } from './build/modules.ts'
+import { thirdPartyNotices } from './build/notices.ts'
 import { rawText, zodApart } from './build/plugins.ts'
 
 /** A larger module, which is a library, gets a file of its own so that only those who use it read it. */
@@ -26,7 +27,7 @@ async function writeTable(file: string, modules: readonly Module[]): Promise<voi
   writeFileSync(join('dist', file), code)
 }
 
-const modules = await bundleModules('src/cli.ts', common)
+const { modules, inputs } = await bundleModules('src/cli.ts', common)
 const isApart = ({ code }: Module) => code.length > MOST_SHARED_BYTES
 
 rmSync('dist', { recursive: true, force: true })
@@ -48,3 +49,4 @@ await build({
 chmodSync('dist/cli.js', 0o755)
 // Node's loader of ES modules would cost a hook more than the hook's own work.
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(inputs))

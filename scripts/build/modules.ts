@@ -7,6 +7,12 @@ export interface Module {
   code: string
 }
 
+export interface Bundle {
+  modules: Module[]
+  /** The files that they were made from. */
+  inputs: string[]
+}
+
 const BARE_IMPORT = /^import "\.\/[^"]+";\n/gm
 const DYNAMIC_IMPORT = /\bimport\(("\.\/[^"]+")\)/g
 const EXPORTS = /^export \{([^}]*)\};$/m
@@ -34,10 +40,10 @@ async function asLazyCommonJs(chunk: string): Promise<string> {
 }
 
 /** One module for each source file, and one for each library with only what is used of it. */
-export async function bundleModules(entry: string, common: BuildOptions): Promise<Module[]> {
+export async function bundleModules(entry: string, common: BuildOptions): Promise<Bundle> {
   const options = { ...common, format: 'esm', outdir: '.', write: false, metafile: true } as const
-  const { inputs } = (await build({ ...options, entryPoints: [entry] })).metafile
-  const sources = Object.keys(inputs).filter((path) => /^src\/.*\.ts$/.test(path))
+  const inputs = Object.keys((await build({ ...options, entryPoints: [entry] })).metafile.inputs)
+  const sources = inputs.filter((path) => /^src\/.*\.ts$/.test(path))
   const entryPoints = sources.map((path) => ({ in: path, out: path.slice('src/'.length, -3).replaceAll('/', '.') }))
   const { outputFiles, metafile } = await build({ ...options, entryPoints, splitting: true })
 
@@ -46,7 +52,8 @@ export async function bundleModules(entry: string, common: BuildOptions): Promis
     for (const { path, external } of metafile.outputs[name]?.imports ?? []) if (!external) used.add(path)
   }
   const chunks = outputFiles.filter(({ path }) => used.has(basename(path)))
-  return Promise.all(
+  const modules = await Promise.all(
     chunks.map(async ({ path, text }) => ({ id: `./${basename(path)}`, code: await asLazyCommonJs(text) })),
   )
+  return { modules, inputs }
 }
