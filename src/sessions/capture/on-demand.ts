@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { explain, UserError } from '../../errors.ts'
 import { harnessOfTranscript } from '../../harness/detect.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -11,7 +11,8 @@ import { drainQueue } from '../queue/worker.ts'
 import { knownSessions, pickSession } from '../recall/known.ts'
 import type { SessionRef } from '../seen.ts'
 import { type CaptureOptions, captureSource, type Outcome } from './capture.ts'
-import { findSource, findSources, type Source, sourceAt } from './sources.ts'
+import { sourceOfStrayFile } from './read.ts'
+import { findSource, findSources, type Source } from './sources.ts'
 
 export interface CaptureRequest {
   /** Names, ids or transcript files. With none, the current session, or else the last one. */
@@ -32,10 +33,7 @@ const looksLikeFile = (target: string) => existsSync(target) || /[/\\]|\.jsonl?$
 async function sourceOfFile(clone: Clone, file: string): Promise<Source | undefined> {
   const path = resolve(file)
   const found = (await findSources(clone.repo)).find((source) => source.path === path)
-  if (found) return found
-  const harness = await harnessOfTranscript(file)
-  const { conversation } = await (await harness.transcripts()).read(path, { redact: clone.redact })
-  return sourceAt({ agent: harness.name, id: conversation.id ?? basename(path).replace(/\..*/, '') }, path)
+  return found ?? sourceOfStrayFile(clone, await harnessOfTranscript(file), path)
 }
 
 async function sourceOfTarget(clone: Clone, target: string): Promise<Source> {

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
 import { relativeText } from '../../distill/paths.ts'
 import { findRepo } from '../../git/repo.ts'
 import { worktreeRoots } from '../../git/work-tree.ts'
-import type { Reading } from '../../harness/harness.ts'
+import type { Harness, Reading } from '../../harness/harness.ts'
 import { harnessNamed } from '../../harness/registry.ts'
-import { readChecked, writeChecked } from '../../memory/cache.ts'
+import { readCache, readChecked, writeCache, writeChecked } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { localPath } from '../../memory/local.ts'
 import type { Conversation } from '../../turn.ts'
-import { keyOf, readSeen } from '../seen.ts'
-import type { Source } from './sources.ts'
+import { isPrivate, keyOf, readSeen } from '../seen.ts'
+import { type Source, sourceAt } from './sources.ts'
 
 interface Saved {
   /** What the reading depends on. When it differs, the transcript is read again from its start. */
@@ -33,15 +34,35 @@ function readSaved(clone: Clone, source: Source): Saved | undefined {
 
 export const unreadBytes = (clone: Clone, source: Source): number => source.size - (readSaved(clone, source)?.size ?? 0)
 
+function save(clone: Clone, source: Source, reading: Reading): void {
+  if (source.size < WORTH_SAVING_BYTES) return
+  writeChecked(savedPath(clone, source), { basis: basisOf(clone, source), size: source.size, reading })
+}
+
 /** The redacted conversation, read on from where the last reading stopped. */
 export async function readSource(clone: Clone, source: Source): Promise<Conversation> {
   const transcripts = await harnessNamed(source.agent).transcripts()
   const saved = readSaved(clone, source)
   const reading = await transcripts.read(source.path, { redact: clone.redact, previous: saved?.reading })
-  if (source.size >= WORTH_SAVING_BYTES && source.size !== saved?.size) {
-    writeChecked(savedPath(clone, source), { basis: basisOf(clone, source), size: source.size, reading })
-  }
+  if (source.size !== saved?.size) save(clone, source, reading)
   return reading.conversation
+}
+
+const FILE_IDS = 'file-ids-1'
+const FILE_IDS_KEPT = 30
+
+/** A transcript outside its agent's folders. Only a reading gives its id, so that is kept for the capture. */
+export async function sourceOfStrayFile(clone: Clone, harness: Harness, path: string): Promise<Source | undefined> {
+  const ids = readCache<[path: string, id: string][]>(clone.repo, FILE_IDS) ?? []
+  const lastId = new Map(ids).get(path)
+  const last = lastId === undefined ? undefined : sourceAt({ agent: harness.name, id: lastId }, path)
+  const previous = last && readSaved(clone, last)?.reading
+  const reading = await (await harness.transcripts()).read(path, { redact: clone.redact, previous })
+  const id = reading.conversation.id ?? basename(path).replace(/\..*/, '')
+  const source = sourceAt({ agent: harness.name, id }, path)
+  if (source && !isPrivate(clone.repo, source)) save(clone, source, reading)
+  if (id !== lastId) writeCache(clone.repo, FILE_IDS, [...ids, [path, id]].slice(-FILE_IDS_KEPT))
+  return source
 }
 
 /** The folders that the session's paths are relative to. The repository may since have moved, or a worktree gone. */
