@@ -15,18 +15,20 @@ function runOrExit(program: string, args: string[], cwd = '.'): void {
   if (status !== 0) process.exit(status ?? 1)
 }
 
-function installAgents(): void {
-  const manifest = JSON.stringify({ private: true, dependencies: versions })
+function install(dependencies: Record<string, string>, folder: string, ...flags: string[]): void {
+  const manifest = JSON.stringify({ private: true, dependencies })
   // Written last, so that an interrupted install is done again.
-  const stamp = join(cache, 'installed.json')
+  const stamp = join(folder, 'installed.json')
   if (readText(stamp) === manifest) return
-  console.log(`Installing the pinned agents into ${cache}`)
-  writeAtomically(join(cache, 'package.json'), manifest)
-  runOrExit('npm', ['install', '--prefix', '.', '--no-audit', '--no-fund'], cache)
+  console.log(`Installing ${Object.keys(dependencies).join(', ')} into ${folder}`)
+  writeAtomically(join(folder, 'package.json'), manifest)
+  runOrExit('npm', ['install', '--prefix', '.', '--no-audit', '--no-fund', ...flags], folder)
   writeAtomically(stamp, manifest)
 }
 
-installAgents()
+install(versions, cache)
+// Lefthook's install script writes its config and a hook into the enclosing repository, so it is no dev dependency.
+install({ lefthook: '2.3.3' }, join(cache, 'tools'), '--ignore-scripts')
 const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'agents', ...process.argv.slice(2)]
 if (spawnSync('unshare', [...LOOPBACK_ONLY, 'true']).status === 0) {
   runOrExit('unshare', [...LOOPBACK_ONLY, process.execPath, ...vitest])

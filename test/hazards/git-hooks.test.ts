@@ -1,37 +1,14 @@
 import fs from 'node:fs'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
 import { CLI, sandbox } from '../support/sandbox.ts'
 import { BRANCH, script, team } from '../support/team.ts'
+import { expectBothRun, RECORDER } from '../support/user-hook.ts'
 
-const MODULES = resolve(import.meta.dirname, '../../node_modules')
-const husky = (place) => place.must('node', [join(MODULES, 'husky/bin.js')])
-const LEFTHOOK = join(MODULES, `lefthook-${process.platform}-${process.arch}/bin/lefthook`)
-
-/** A pre-push hook that writes down its arguments and stdin, and refuses while ../refuse exists. */
-const RECORDER = 'echo "$1" >> ../pushes; cat >> ../pushes; [ ! -e ../refuse ] || exit 7'
-
-/** Commits and pushes, and checks that the user's pre-push hook and Baton's both did their part. */
-async function expectBothRun(alice, origin, decision = 'use SQLite') {
-  fs.rmSync(alice.path('../pushes'), { force: true })
-  const before = origin.git('rev-parse', 'main')
-  const commit = agentCommit(alice, 'store.js', decision)
-  await alice.settle()
-  expect(noteOn(alice)).toContain(decision)
-
-  alice.write('../refuse', '')
-  const memory = origin.run('git', ['rev-parse', BRANCH]).stdout
-  expect(alice.run('git', ['push', 'origin', 'main']).status).not.toBe(0)
-  expect(origin.run('git', ['rev-parse', BRANCH]).stdout).toBe(memory)
-  fs.rmSync(alice.path('../refuse'))
-  alice.git('push', 'origin', 'main')
-  expect(alice.read('../pushes')).toBe(`origin\nrefs/heads/main ${commit} refs/heads/main ${before}\n`.repeat(2))
-  expect(origin.git('log', '-p', BRANCH)).toContain(decision)
-  await alice.settle()
-}
+const husky = (place) => place.must('node', [resolve(import.meta.dirname, '../../node_modules/husky/bin.js')])
 
 test('hooks never ran beside an existing script: it keeps its name, neighbours, stdin, arguments and exit code', async () => {
   const { origin, join } = team()
@@ -77,26 +54,6 @@ test.each(['before', 'after'])('hooks never ran under Husky, installed %s Baton 
   fs.rmSync(alice.path('store.js'))
   if (when === 'before') expect(snapshot(alice)).toEqual(before)
   expect(alice.git('config', 'core.hooksPath')).toBe('.husky/_')
-})
-
-test('Lefthook overwrote the hooks: doctor says so, and both run after each --fix', async () => {
-  const { origin, join } = team()
-  const alice = join('Alice').with({ LEFTHOOK_BIN: LEFTHOOK })
-  script(alice, '.lefthook/pre-push/record', RECORDER)
-  alice.git('add', '.lefthook')
-  alice.commit('Add hooks', {
-    'lefthook.yml': 'pre-push:\n  scripts:\n    record:\n      runner: sh\n      use_stdin: true\n',
-  })
-  alice.must(LEFTHOOK, ['install'])
-  initialised(alice)
-  await expectBothRun(alice, origin)
-
-  for (const decision of ['use Redis', 'use flat files']) {
-    alice.must(LEFTHOOK, ['install'])
-    expect(alice.tryBaton('doctor').stdout).toContain("Baton's pre-push hook was overwritten")
-    alice.baton('doctor', '--fix')
-    await expectBothRun(alice, origin, decision)
-  }
 })
 
 test('a global hooks path is not edited, and its hooks run in worktrees and after a move', async () => {
