@@ -45,8 +45,9 @@ read_head() {
 }
 
 # Queues this hook's job. The arguments are a word that makes its name unique, and then its lines.
+# A rename would cost a process, so the last line is what shows the worker that the job is whole.
 enqueue() {
-  job=git-$$-$hook-$1
+  job=$state/queue/git-$$-$hook-$1
   shift
   [ -d "$state/queue" ] || command -p mkdir -p "$state/queue"
   {
@@ -55,7 +56,8 @@ enqueue() {
       eval "value=\${$name-}"
       case $value in '' | *[!A-Za-z0-9_.:-]*) ;; *) echo "env $name $value" ;; esac
     done
-  } >"$state/queue/tmp_$job" && command -p mv "$state/queue/tmp_$job" "$state/queue/$job"
+    echo end
+  } >"$job"
 }
 
 # Whether the process named in a file is alive. In a container a killed one may stay a zombie for ever.
@@ -67,14 +69,16 @@ is_running() {
   case $status in *') Z '*) return 1 ;; esac
 }
 
-call_baton() {
-  git-baton hook git "$hook" "$@" || "$state/bin/git-baton" hook git "$hook" "$@"
+# Replaces this shell with Baton: the one on the PATH, or else the one that ran `init`.
+become_baton() {
+  exec /bin/sh -c 'git-baton "$@" || "$0" "$@"' "$state/bin/git-baton" hook git "$hook" "$@"
 }
 
 # A worker that is running, or about to, looks at the queue again before it exits.
+# Only `exec` closes the shell's spare copy of stderr, which would hold up whoever reads git's output.
 wake_worker() {
   is_running "$state/worker.lock" || is_running "$state/waking" || {
-    (exec </dev/null >/dev/null 2>&1 3>&-; call_baton --queued) &
+    (exec </dev/null >/dev/null 2>&1 3>&-; become_baton --queued) &
     echo $! >"$state/waking"
   }
 }

@@ -1,4 +1,3 @@
-import { takeIn } from '../memory/intake.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { describeExplanation, describeLog, logAsMarkdown } from '../sessions/review/describe.ts'
 import { pathInRepo } from '../sessions/review/history.ts'
@@ -14,7 +13,7 @@ export const log: Action = async (args) => {
   const request = { ...filterOf(args), grep: args.text('grep'), range: args.text('range'), limit: args.count('limit') }
   const clone = await openClone()
   const path = args.operands[0] && pathInRepo(clone.repo, process.cwd(), args.operands[0])
-  const decisions = await decisionLog(clone, await takeIn(clone), { ...request, path })
+  const decisions = await decisionLog(clone, { ...request, path })
   if (args.flag('markdown')) return { json: decisions, text: logAsMarkdown(decisions) }
   const isCut = !request.limit && !request.range && decisions.length === DEFAULT_LOG_LIMIT
   const rest = isCut ? `\n\nThese are the newest ${DEFAULT_LOG_LIMIT}. For more, add --limit.` : ''
@@ -23,6 +22,6 @@ export const log: Action = async (args) => {
 
 export const why: Action = async ({ operands: [typed = ''] }) => {
   const clone = await openClone()
-  const explanation = await explainTarget(clone, await takeIn(clone), process.cwd(), typed)
+  const explanation = await explainTarget(clone, process.cwd(), typed)
   return { json: explanation, text: describeExplanation(explanation, highlight), page: true }
 }

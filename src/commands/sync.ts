@@ -8,7 +8,6 @@ import { planSync } from '../memory/sync/preview.ts'
 import { NOT_SHARING, patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
 import { syncWithLinks } from '../sessions/links/synced.ts'
 import { openClone } from '../sessions/open-clone.ts'
-import { drainQueue } from '../sessions/queue/worker.ts'
 import { plural } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import type { Arguments } from './shell/arguments.ts'
@@ -45,8 +44,6 @@ export const sync: Action = async (args) => {
   const clone = await openClone()
   announce(`Contacting ${sourceRemote(clone)}…`)
   if (args.flag('dryRun')) return dryRun(clone, syncOptions(args))
-  // What is still queued goes too. A job that fails stays queued, and `doctor` reports it.
-  await drainQueue(clone.repo)
   const { line: message, changed: _, ...outcome } = await syncWithLinks(clone, syncOptions(args))
   const json = { ...outcome, message }
   if (outcome.status !== 'failed') return { json, text: message }

@@ -99,10 +99,20 @@ export function patchIds(repo: Repo, ids: readonly string[], base?: string): Map
 
 const REFLOG_SEARCHED = 1000
 
-/** How this work tree first came to the commit, in its reflog's words, such as `commit (amend)` or `cherry-pick`. */
-export function howMade(repo: Repo, id: string): string | undefined {
+/** A move of this work tree's HEAD. */
+export interface Move {
+  to: string
+  /** In the reflog's words, such as `commit (amend): …` or `cherry-pick: …`. */
+  how: string
+}
+
+/** The move that first came to the commit, and then the ones before it. Empty if the reflog has none. */
+export function movesUpTo(repo: Repo, id: string): Move[] {
   const args = ['log', '-g', '--no-show-signature', `-${REFLOG_SEARCHED}`, '--format=%H %gs', 'HEAD', '--']
-  return linesOf(tryGit(repo, args))
-    .findLast((line) => line.startsWith(id))
-    ?.slice(id.length + 1)
+  const moves = linesOf(tryGit(repo, args)).map((line) => ({
+    to: line.slice(0, id.length),
+    how: line.slice(id.length + 1),
+  }))
+  const first = moves.findLastIndex(({ to }) => to === id)
+  return first < 0 ? [] : moves.slice(first)
 }

@@ -53,13 +53,21 @@ export const linksAmong = (events: readonly AuditEvent[]): LinkEvent[] =>
 export const linksInLog = (path: string, text: string): LinkEvent[] =>
   isLogPath(path) && text.includes(COMMIT_LINKED) ? linksAmong(parseLog(path, text)) : []
 
+export function linkRow({
+  id,
+  clock,
+  time,
+  commit,
+  session,
+  data: { from, authored, files, decisions },
+}: LinkEvent): Link {
+  return { id, clock, time, commit, session, from, authored, files, decisions: decisions.map(({ id }) => id) }
+}
+
 const LINK_ROWS: View<Link> = {
   name: 'links-1',
   folders: [DAY_LOG],
-  rowsOf: (path, text) =>
-    linksInLog(path, text).map(({ id, clock, time, commit, session, data: { from, authored, files, decisions } }) => {
-      return { id, clock, time, commit, session, from, authored, files, decisions: decisions.map(({ id }) => id) }
-    }),
+  rowsOf: (path, text) => linksInLog(path, text).map(linkRow),
 }
 
 /** One link for each commit and session, oldest first. Of several, the last counts. */

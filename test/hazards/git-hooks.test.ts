@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
-import { CLI, sandbox } from '../support/sandbox.ts'
+import { CLI, sandbox, until } from '../support/sandbox.ts'
 import { BRANCH, script, team } from '../support/team.ts'
 import { expectBothRun, RECORDER } from '../support/user-hook.ts'
 
@@ -162,4 +162,12 @@ test('the tool came back after being disabled: lines added to a hook outlive ini
   expect(repo.read('../seen')).toBe('a b c d\n')
   repo.baton('uninstall')
   expect(repo.read('.git/hooks/pre-push')).toBe('#!/bin/sh\ncat > ../seen\n')
+})
+
+test('a commit does not wait for Baton to start, even where its output is a pipe', async () => {
+  const repo = initialised()
+  script(repo, '../spy/git-baton', 'touch ../started; until [ -e ../go ] || [ ! -d .git ]; do sleep 0.1; done')
+  repo.with({ PATH: `${repo.path('../spy')}:${repo.env.PATH}` }).commit('Work')
+  await until(() => repo.exists('../started'), 'Baton to start')
+  repo.write('../go', '')
 })

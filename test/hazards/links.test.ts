@@ -46,7 +46,6 @@ test('3 of 41 commits got a note on a busy day: 100 commits from 8 worktrees, wi
 
   expect(repo.tryBaton('doctor').stdout).toMatch(/\d+ unlinked commits/)
   repo.baton('doctor', '--fix')
-  await repo.settle()
   const links = linkedIds(repo, ...commits.flat())
   for (const [at, commit] of commits.flatMap((own, at) => own.map((commit) => [at, commit]))) {
     // Two worktrees that make the same change in the same second make the same commit.
@@ -145,7 +144,9 @@ test('links vanished after a fixup or a squash-merge on the forge', async () => 
   forge.git('push', 'origin', 'main', ':feature')
 
   const bob = join('Bob', { share: false })
-  expect(bob.baton('why', 'count.txt:4')).toContain('use capitals')
+  for (const target of ['count.txt:4', 'count.txt'])
+    expect(bob.baton('why', target)).toMatch(/; merged\].*use capitals/)
+  expect(bob.json('log', '--range', `${nearby}..HEAD`)).toHaveLength(3)
   initialised(bob)
   expect(noteOn(bob, 'HEAD~').match(/use capitals|use SQLite|index by date/g)).toHaveLength(3)
   expect([noteOn(bob, nearby), noteOn(bob, unrelated)]).toEqual(['', ''])

@@ -13,7 +13,7 @@ test('a note has the stage and the decisions that led to its commit, until they 
   expect(repo.run('git', ['log']).stderr).toBe('')
   const session = claudeSession(repo)
   session.prompt('Build a store, and then a queue on top of it')
-  session.shell.baton('flow', 'start', 'Build a store')
+  session.shell.baton('flow', 'start', 'Build a store', '--yes')
   const { id } = session.shell.json('decide', 'Keep one table', '--why', 'it is simple')
   repo.baton('decide', 'No ORM', '--why', 'too heavy')
   session.edit('store.js').reply('I decided to use SQLite because it needs no server.').commit('Store')
@@ -147,6 +147,30 @@ test("a forge's rebase keeps links, and a patch that main has twice gains none",
     'add a second',
     'call it rebased',
   ])
+})
+
+test('commits that are reset and committed as one keep their links, and other work after a reset gains none', async () => {
+  const repo = initialised()
+  agentCommit(repo, 'store.js', 'use SQLite')
+  agentCommit(repo, 'queue.js', 'poll the table')
+  repo.git('reset', '--soft', 'HEAD~2')
+  repo.commit('Both')
+  expect(repo.baton('why', 'HEAD')).toMatch(/use SQLite.*poll the table/s)
+
+  repo.git('reset', '--hard', 'HEAD~')
+  repo.commit('Mine', { 'store.js': 'mine\n', 'queue.js': 'mine\n' })
+  await repo.settle()
+  expect(noteOn(repo)).toBe('')
+})
+
+test('a job that a hook is still writing is left alone, and one that it never finished is reported', () => {
+  const repo = initialised()
+  const job = repo.write(repo.state('queue', 'git-1-post-commit-0'), 'hook post-com')
+  repo.baton('worker')
+  expect(fs.existsSync(job)).toBe(true)
+  fs.utimesSync(job, 1, 1)
+  repo.baton('worker')
+  expect(repo.tryBaton('doctor').stdout).toContain('git-1-post-commit-0 cannot be read')
 })
 
 test('the parser of hook jobs reads back what the hooks write, and throws on nothing', () => {

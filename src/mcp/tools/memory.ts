@@ -28,7 +28,7 @@ export const MEMORY_TOOLS: Tool[] = [
     input: { target: text('FILE:LINE, FILE or COMMIT. A path is from the top of the repository') },
     reads: true,
     run: async ({ target }, { clone }) =>
-      quotedRecords(describeExplanation(await explainTarget(clone, await takeIn(clone), clone.repo.root, target))),
+      quotedRecords(describeExplanation(await explainTarget(clone, clone.repo.root, target))),
   }),
   tool({
     name: 'list_decisions',
@@ -37,7 +37,7 @@ export const MEMORY_TOOLS: Tool[] = [
     reads: true,
     async run(input, call) {
       const request = { ...filterFrom(input), path: pathOf(call, input.path), limit: input.limit }
-      return quotedRecords(describeLog(await decisionLog(call.clone, await takeIn(call.clone), request)))
+      return quotedRecords(describeLog(await decisionLog(call.clone, request)))
     },
   }),
   tool({

@@ -126,7 +126,9 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
     if (patience.until === undefined) await finishPurges(clone)
     const consented = pendingPurges(repo, 'push')
     if (!isPushing) {
-      const { theirs } = await state.pull()
+      const { ours, theirs } = await state.pull()
+      // Then the next `git push` has nothing to start Node for.
+      if (ours && ours === theirs && sharedRemote(clone) && consented.length === 0) recordSyncedTip(repo, ours)
       const news = state.received > 0 ? `Fetched ${plural(state.received, 'commit')} of memory` : 'Nothing new to fetch'
       return outcome('fetched', theirs ? `${news} from ${remote}.` : `There is no memory on ${remote}.`)
     }

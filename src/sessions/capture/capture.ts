@@ -67,13 +67,16 @@ function revised(fresh: Session, stored: Session | undefined): Session | undefin
   return isSame ? undefined : { ...next, revision: revision + 1 }
 }
 
-function describe(clone: Clone, session: Session, stored: Session | undefined): Description {
+function describe(clone: Clone, session: Session, stored: Session | undefined, linked: readonly string[]): Description {
   const known = textsOf(stored?.items ?? [], 'Decisions')
   const decided = textsOf(session.items, 'Decisions').filter((text) => !known.includes(text))
   return {
     ...actorOf(clone, session),
     subject: `session: ${session.title}`,
-    details: decided.map((text) => `Decision (inferred): ${text}`),
+    details: [
+      ...decided.map((text) => `Decision (inferred): ${text}`),
+      ...(linked.length > 0 ? [`Linked to ${linked.map((commit) => commit.slice(0, 12)).join(', ')}`] : []),
+    ],
   }
 }
 
@@ -113,9 +116,9 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
 
     if (next) draft.write(sessionPath(name, next.startedAt), formatSession(next))
     for (const event of waiting) draft.append(dayLog(event.time), event)
-    links?.write()
+    const linked = (links?.write() ?? []).map(({ commit }) => commit)
     carried = spooled.length
-    return describe(clone, capture.session, stored)
+    return describe(clone, capture.session, stored, linked)
   })
   const isNews = capture.outcome === 'stored' || (capture.outcome === 'unchanged' && options.final)
   if (isNews && distilled.session.distiller === OFFLINE && clone.config['llm.compaction.llm'] !== 'none')

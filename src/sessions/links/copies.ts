@@ -1,5 +1,5 @@
 import { listBranches } from '../../git/branch-list.ts'
-import { type Commit, patchIds, readCommits, walkCommits } from '../../git/commits.ts'
+import { type Commit, listCommits, type Move, patchIds, readCommits, walkCommits } from '../../git/commits.ts'
 import { isAncestor } from '../../git/refs.ts'
 import { groupBy } from '../../group.ts'
 import { type BranchRecord, pathsHash, readBranchRecords } from '../../memory/branch-records.ts'
@@ -40,6 +40,18 @@ export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
   )
   const sameSubject = namesakes.filter((link) => originals.get(link.commit)?.subject === commit.subject)
   return pickOf(commit, samePatch.length > 0 ? samePatch : sameSubject)
+}
+
+/** For a commit that makes the same change as those which `git reset` had just taken off its branch. */
+export function findRedone(memory: Snapshot, commit: Commit, [, ...before]: readonly Move[]): Carry[] {
+  const { repo } = memory
+  const resets = before.findIndex(({ how }) => !how.startsWith('reset: '))
+  const [tip, parent] = [before[resets]?.to, commit.parents[0]]
+  if (resets < 1 || !tip || !parent) return []
+  const patch = patchIds(repo, [commit.id]).get(commit.id)
+  if (!patch || patchIds(repo, [tip], parent).get(tip) !== patch) return []
+  const from = listCommits(repo, ['--reverse', `--max-count=${MOST_SEARCHED}`, tip, `^${parent}`])
+  return [{ from, to: commit.id, via: 'squash' }]
 }
 
 /** As a forge's "rebase and merge" makes them: the same author, date and patch, committed later or by another. */
@@ -93,35 +105,46 @@ export const trunkTips = (memory: Snapshot): string[] => [
   ),
 ]
 
-/** Among the newest commits that these tips reach. */
-export function findCopies(memory: Snapshot, links: readonly Link[], tips: readonly string[]): Carry[] {
-  if (links.length === 0 || tips.length === 0) return []
-  const commits = walkCommits(memory.repo, ['--no-merges', `--max-count=${MOST_SEARCHED}`, ...tips])
+/** Among the newest commits that these tips reach, and the `older` ones. */
+export function findCopies(
+  memory: Snapshot,
+  links: readonly Link[],
+  tips: readonly string[],
+  older: readonly Commit[] = [],
+): Carry[] {
+  if (links.length === 0) return []
+  const newest =
+    tips.length > 0 ? walkCommits(memory.repo, ['--no-merges', `--max-count=${MOST_SEARCHED}`, ...tips]) : []
+  const commits = [...new Map([...newest, ...older].map((commit) => [commit.id, commit])).values()]
   const squashes = findSquashes(memory, links, commits)
   const rest = commits.filter(({ id }) => !squashes.some(({ to }) => to === id))
   return [...squashes, ...findRebased(memory, links, rest)]
 }
 
-/** A commit's links in full. Where none is stored yet, as in a fresh clone, those that it takes over as a copy. */
-export function linksOfCommit(memory: Snapshot, id: string, links: readonly Link[] = readLinks(memory)): LinkEvent[] {
-  const own = links.filter(({ commit }) => commit === id)
-  const commit = own.length === 0 && links.length > 0 ? readCommits(memory.repo, [id]).get(id) : undefined
-  if (!commit) return readLinkEvents(memory, own)
-  const [authored, paths] = [authoredHash(commit), pathsHash(commit.files)]
-  const mayBeCopy =
-    links.some((link) => link.authored === authored) ||
-    readBranchRecords(memory).some((record) => record.paths === paths)
-  const carry = mayBeCopy && findCopies(memory, links, [id, ...trunkTips(memory)]).find(({ to }) => to === id)
-  if (!carry) return []
-  const sources = readLinkEvents(
-    memory,
-    links.filter((link) => carry.from.includes(link.commit)),
-  )
+function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: Carry, { id, files }: Commit) {
+  const sources = links.filter((link) => from.includes(link.commit))
   const bySession = new Map<string, LinkEvent>()
-  for (const link of sources) {
-    const carried = { ...link.data, via: carry.via, from: link.commit, files: commit.files }
+  for (const link of readLinkEvents(memory, sources)) {
+    const carried = { ...link.data, via, from: link.commit, files }
     const first = bySession.get(link.session)?.data ?? carried
     bySession.set(link.session, { ...link, commit: id, data: combined(first, carried) })
   }
   return [...bySession.values()]
+}
+
+/** The links that these commits take over as copies, where none is stored yet, as in a fresh clone. */
+export function unstoredLinks(memory: Snapshot, links: readonly Link[], ids: readonly string[]): LinkEvent[] {
+  const linked = new Set(links.map(({ commit }) => commit))
+  const unlinked = ids.filter((id) => !linked.has(id)).slice(0, MOST_SEARCHED)
+  if (links.length === 0 || unlinked.length === 0) return []
+  const authored = byAuthored(links)
+  const paths = new Set(readBranchRecords(memory).map((record) => record.paths))
+  const suspects = [...readCommits(memory.repo, unlinked).values()].filter(
+    (commit) => authored.has(authoredHash(commit)) || paths.has(pathsHash(commit.files)),
+  )
+  if (suspects.length === 0) return []
+  return findCopies(memory, links, trunkTips(memory), suspects).flatMap((carry) => {
+    const commit = suspects.find(({ id }) => id === carry.to)
+    return commit ? carriedLinks(memory, links, carry, commit) : []
+  })
 }

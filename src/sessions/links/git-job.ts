@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Commit, howMade, readCommits } from '../../git/commits.ts'
+import { type Commit, movesUpTo, readCommits } from '../../git/commits.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { addWarning } from '../../warnings.ts'
@@ -8,7 +8,7 @@ import { currentSession } from '../current.ts'
 import type { GitJob } from '../queue/job.ts'
 import { markIfUnrecorded, recordBranches } from './branches.ts'
 import { sessionsByFiles } from './by-files.ts'
-import { findPicked } from './copies.ts'
+import { findPicked, findRedone } from './copies.ts'
 import { rememberRewrites } from './rewrites.ts'
 import { carryLinks, linkCommit } from './store.ts'
 
@@ -16,13 +16,15 @@ const FETCH_DEADLINE_MS = 15_000
 const PULL_TAKES_MS = 5 * 60_000
 
 async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<void> {
-  const how = howMade(clone.repo, commit.id)
+  const moves = movesUpTo(clone.repo, commit.id)
+  const how = moves[0]?.how
   // A fast-forward only arrives at a commit.
   if (job.hook === 'post-merge' && !how?.includes('Merge made by')) return
   const memory = await takeIn(clone)
   const isPick = how ? /^(cherry-pick|commit \(cherry-pick\))/.test(how) : commit.authoredAt !== commit.committedAt
   const picked = isPick ? findPicked(memory, commit) : []
   if (picked.length > 0) return carryLinks(clone, picked)
+  await carryLinks(clone, findRedone(memory, commit, moves))
 
   const made = { commit, at: Date.parse(job.time), branch: job.branch }
   const own = currentSession(clone.repo, job.env)

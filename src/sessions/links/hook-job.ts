@@ -27,6 +27,9 @@ export function parseHookInput(text: string): Pick<GitEvent, 'rewrites' | 'pushe
   return { rewrites: parseRewrites(text), pushed }
 }
 
+/** The sh hooks write straight into the queue, and end with this line. A job that has failed is kept as JSON. */
+export const isWhole = (text: string): boolean => text.endsWith('\nend\n') || text.startsWith('{')
+
 /** The lines that the sh hooks write, as an unchecked job. They have no clock, so the file's own time serves. */
 export function parseHookJob(text: string, id: string, writtenAt: number): unknown {
   const field = (key: string) => new RegExp(`^${key} (.*)$`, 'm').exec(text)?.[1]

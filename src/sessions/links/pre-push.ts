@@ -1,7 +1,6 @@
 import { remoteNames } from '../../git/remote.ts'
 import type { Repo } from '../../git/repo.ts'
 import { setting } from '../../git/settings.ts'
-import { sleep } from '../../lock.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { MEMORY_REF } from '../../memory/paths.ts'
 import { sharedRemote } from '../../memory/source.ts'
@@ -9,8 +8,8 @@ import { sync } from '../../memory/sync/sync.ts'
 import { findSources } from '../capture/sources.ts'
 import { openClone } from '../open-clone.ts'
 import { logProblem } from '../problems.ts'
+import { awaitWorker } from '../queue/await-worker.ts'
 import { enqueue } from '../queue/queue.ts'
-import { queuedJobs } from '../queue/waiting.ts'
 import { wakeWorker } from '../queue/wake.ts'
 import { readSince } from '../since.ts'
 import { isPending, noteCaptured, recentSources } from './captured.ts'
@@ -18,8 +17,6 @@ import type { GitEvent } from './hook-job.ts'
 
 const CAPTURE_DEADLINE_MS = 8000
 const SYNC_DEADLINE_MS = 8000
-const POLL_MS = 25
-const POLLS_PER_WAKE = 40
 const MOST_UNSEEN = 20
 
 interface Push {
@@ -49,17 +46,6 @@ function defer(repo: Repo, event: GitEvent): void {
   wakeWorker(repo)
 }
 
-/** The worker does the work, so that a huge transcript or a slow signer cannot outlast the deadline. */
-async function awaitWorker(repo: Repo): Promise<boolean> {
-  const until = performance.now() + CAPTURE_DEADLINE_MS
-  for (let polls = 0; performance.now() < until; polls++) {
-    if (queuedJobs(repo).every(({ failures }) => failures)) return queuedJobs(repo).length === 0
-    if (polls % POLLS_PER_WAKE === 0) wakeWorker(repo)
-    await sleep(POLL_MS)
-  }
-  return false
-}
-
 async function capturePending(repo: Repo, event: GitEvent): Promise<boolean> {
   const asOf = new Date()
   const unseen = await findSources(repo, { since: readSince(repo) ?? asOf.getTime() })
@@ -69,7 +55,7 @@ async function capturePending(repo: Repo, event: GitEvent): Promise<boolean> {
     enqueue(repo, { kind: 'session', session: { agent, id }, transcript: path, capture: 'push' })
   }
   enqueue(repo, event)
-  const isDone = await awaitWorker(repo)
+  const isDone = await awaitWorker(repo, CAPTURE_DEADLINE_MS)
   if (isDone) noteCaptured(repo, sources, asOf)
   return isDone
 }

@@ -9,12 +9,9 @@ import { refreshLinks } from './refresh.ts'
 
 /** A sync that someone asked for: it takes the links of the last commits along, and leaves the notes rendered. */
 export async function syncWithLinks(clone: Clone, options: SyncOptions): Promise<SyncOutcome> {
-  // Neither step has a deadline.
-  if (options.deadlineMs === undefined) {
-    const errors = await drainQueue(clone.repo)
-    await recordBranches(clone).catch((error) => errors.push(error))
-    for (const error of errors) addWarning(explain(error))
-  }
+  const errors = await drainQueue(clone.repo)
+  await recordBranches(clone).catch((error) => errors.push(error))
+  for (const error of errors) addWarning(explain(error))
   const outcome = await sync(clone, options)
   const synced = readTips(clone).ours
   await refreshLinks(clone)

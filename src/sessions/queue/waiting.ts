@@ -3,12 +3,13 @@ import { listFolder, readJson, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 import { parseJson } from '../../text.ts'
-import { parseHookJob } from '../links/hook-job.ts'
+import { isWhole, parseHookJob } from '../links/hook-job.ts'
 import { Job } from './job.ts'
 
 /** The jobs in the queue, and those set aside because they kept failing. */
 
 const MAX_FAILURES = 10
+const BEING_WRITTEN_MS = 10_000
 
 const filesIn = (repo: Repo, folder: string) =>
   listFolder(localPath(repo, folder)).filter((name) => !name.startsWith('tmp_'))
@@ -17,10 +18,16 @@ const filesIn = (repo: Repo, folder: string) =>
 const queuedAt = (repo: Repo, file: string) =>
   Number.parseInt(file, 10) || (statSync(localPath(repo, 'queue', file), { throwIfNoEntry: false })?.mtimeMs ?? 0)
 
+const isBeingWritten = (repo: Repo, file: string, at: number) =>
+  file.startsWith('git-') &&
+  Math.abs(Date.now() - at) < BEING_WRITTEN_MS &&
+  !isWhole(readText(localPath(repo, 'queue', file)) ?? '')
+
 /** Oldest first. */
 export const queuedFiles = (repo: Repo): string[] =>
   filesIn(repo, 'queue')
     .map((file) => ({ file, at: queuedAt(repo, file) }))
+    .filter(({ file, at }) => !isBeingWritten(repo, file, at))
     .sort((a, b) => a.at - b.at)
     .map(({ file }) => file)
 

@@ -4,27 +4,56 @@ import { UserError } from '../../errors.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
-import { type Link, type LinkEvent, readLinks } from '../../memory/links.ts'
+import { takeIn } from '../../memory/intake.ts'
+import { type Link, type LinkEvent, linkRow, readLinkEvents, readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { addWarning } from '../../warnings.ts'
 import { type Ties, withStanding } from '../freshness/check.ts'
 import type { Standing } from '../freshness/standing.ts'
 import { filesOf, indexLinks } from '../freshness/subject.ts'
+import { unstoredLinks } from '../links/copies.ts'
+import { awaitWorker } from '../queue/await-worker.ts'
+import type { Job } from '../queue/job.ts'
 import { queuedEvents } from '../queue/unwritten.ts'
 
 /** What `log` and `why` both work from. */
 export interface History extends Ties {
   clone: Clone
   memory: Snapshot
-  allLinks: Link[]
+  /** The links of the commits in question, in full. */
+  linksOf(commits: readonly string[]): LinkEvent[]
+  isLinked(commit: string): boolean
   /** Recorded, and still waiting for their commit. */
   queued: Decision[]
 }
 
-export function openHistory(clone: Clone, memory: Snapshot): History {
-  const allLinks = readLinks(memory)
+const LINKING_DEADLINE_MS = 5000
+
+const makesLinks = (job: Job) => job.kind === 'git' && (job.hook === 'post-commit' || job.hook === 'post-rewrite')
+
+/** A commit made a moment ago is waited for. One in question that is a squash or a copy has its links at once. */
+export async function openHistory(clone: Clone, inQuestion: readonly string[] = []): Promise<History> {
+  if (!(await awaitWorker(clone.repo, LINKING_DEADLINE_MS, makesLinks)))
+    addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')
+  const memory = await takeIn(clone)
+  const stored = readLinks(memory)
+  const unstored = unstoredLinks(memory, stored, inQuestion)
+  const all = [...stored, ...unstored.map(linkRow)]
+  const linked = new Set(all.map(({ commit }) => commit))
   const queued = recordedDecisions(queuedEvents(clone.repo))
-  const supersessions = [...readSupersessions(memory), ...supersessionsAmong(queued)]
-  return { clone, memory, allLinks, queued, supersessions, links: indexLinks(allLinks) }
+  return {
+    clone,
+    memory,
+    queued,
+    supersessions: [...readSupersessions(memory), ...supersessionsAmong(queued)],
+    links: indexLinks(all),
+    isLinked: (commit) => linked.has(commit),
+    linksOf(commits) {
+      const wanted = new Set(commits)
+      const isWanted = ({ commit }: Pick<Link, 'commit'>) => wanted.has(commit)
+      return [...readLinkEvents(memory, stored.filter(isWanted)), ...unstored.filter(isWanted)]
+    },
+  }
 }
 
 /** A decision as `log` and `why` give it. */

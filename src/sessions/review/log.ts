@@ -3,9 +3,7 @@ import { join } from 'node:path'
 import { commitsIn, historyOf } from '../../git/file-history.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
-import { readLinkEvents } from '../../memory/links.ts'
 import { isUnder } from '../../memory/paths.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
 import { type Filter, matches } from '../filter.ts'
 import { filesOf } from '../freshness/subject.ts'
 import { decisionsOfLink, type History, openHistory, type Presented, present } from './history.ts'
@@ -42,15 +40,11 @@ function mentions(grep: string): Test {
 }
 
 /** The decisions linked to the range's commits, and those made along the way that are linked to no commit. */
-function decisionsInRange(history: History, range: string): Decision[] {
+function decisionsInRange(history: History, range: readonly string[]): Decision[] {
   const { memory, links } = history
-  const commits = new Set(commitsIn(history.clone.repo, range))
-  const inRange = history.allLinks.filter(({ commit }) => commits.has(commit))
-  const linked = new Map(
-    readLinkEvents(memory, inRange)
-      .flatMap(decisionsOfLink)
-      .map((decision) => [decision.id, decision]),
-  )
+  const commits = new Set(range)
+  const inRange = history.linksOf(range)
+  const linked = new Map(inRange.flatMap(decisionsOfLink).map((decision) => [decision.id, decision]))
   const sessions = new Set(inRange.map(({ session }) => session))
   const branches = new Set([...linked.values()].map(({ branch }) => branch))
   const isAlongTheWay = ({ id, commit = '', session = '', branch }: Decision) =>
@@ -63,19 +57,20 @@ function decisionsInRange(history: History, range: string): Decision[] {
   return [...linked.values()]
 }
 
-function* batchesOf(history: History, range: string | undefined): Generator<Decision[]> {
+function* batchesOf(history: History, range: readonly string[] | undefined): Generator<Decision[]> {
   if (range !== undefined) return yield decisionsInRange(history, range)
   yield history.queued
   yield* decisionsByMonth(history.memory)
 }
 
 /** The decision history, newest first. A range is given whole unless a limit is named. */
-export async function decisionLog(clone: Clone, memory: Snapshot, request: LogRequest): Promise<Presented[]> {
+export async function decisionLog(clone: Clone, request: LogRequest): Promise<Presented[]> {
   const { path, grep, range, limit = range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT } = request
-  const history = openHistory(clone, memory)
+  const commits = range === undefined ? undefined : commitsIn(clone.repo, range)
+  const history = await openHistory(clone, commits)
   const tests = [path ? concerns(history, path) : [], grep ? mentions(grep) : []].flat()
   const found = new Map<string, Decision>()
-  for (const batch of batchesOf(history, range)) {
+  for (const batch of batchesOf(history, commits)) {
     const wanted = batch.filter((each) => matches(request, each, each.time) && tests.every((passes) => passes(each)))
     for (const decision of wanted) found.set(decision.id, decision)
     if (found.size >= limit) break

@@ -5,10 +5,9 @@ import { blameLine, describeCommits, historyOf } from '../../git/file-history.ts
 import { resolveCommit } from '../../git/refs.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { type LinkEvent, readLinkEvents } from '../../memory/links.ts'
+import type { LinkEvent } from '../../memory/links.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { readSessionsNamed } from '../../memory/sessions.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
 import { oneLine } from '../../text.ts'
 import { decisionsOfLink, openHistory, type Presented, pathInRepo, present } from './history.ts'
 
@@ -63,22 +62,12 @@ function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined
 }
 
 /** From `FILE:LINE`, `FILE` or `COMMIT`, typed in `folder`, to the sessions behind it. */
-export async function explainTarget(
-  clone: Clone,
-  memory: Snapshot,
-  folder: string,
-  typed: string,
-): Promise<Explanation> {
+export async function explainTarget(clone: Clone, folder: string, typed: string): Promise<Explanation> {
   const { target, commits } = locate(clone.repo, folder, typed)
-  const history = openHistory(clone, memory)
-  const linked = new Set(history.allLinks.map(({ commit }) => commit))
-  const shown =
-    target.kind === 'file' ? commits.filter((commit) => linked.has(commit)).slice(0, COMMITS_SHOWN) : commits
-  const links = readLinkEvents(
-    memory,
-    history.allLinks.filter(({ commit }) => shown.includes(commit)),
-  )
-  const sessions = readSessionsNamed(memory, links)
+  const history = await openHistory(clone, commits)
+  const shown = target.kind === 'file' ? commits.filter(history.isLinked).slice(0, COMMITS_SHOWN) : commits
+  const links = history.linksOf(shown)
+  const sessions = readSessionsNamed(history.memory, links)
   const decisions = new Map((await present(history, links.flatMap(decisionsOfLink))).map((each) => [each.id, each]))
 
   function originOf(link: LinkEvent): Origin {
