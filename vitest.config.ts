@@ -15,6 +15,14 @@ export default defineConfig({
           exclude: ['test/agents/**', 'test/package/**', 'test/browser/**'],
         },
       },
+      {
+        test: {
+          ...patient,
+          name: 'faults',
+          include: ['test/faults/**/*.test.ts'],
+          env: { BATON_FAULT_KILLS: process.env.BATON_FAULT_KILLS ?? '500' },
+        },
+      },
       ...['agents', 'package', 'browser'].map((name) => ({
         test: { ...patient, name, include: [`test/${name}/**/*.test.ts`] },
       })),
