@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { isatty } from 'node:tty'
-import { UserError } from '../errors.ts'
+import { messageOf, UserError } from '../errors.ts'
 import { readText, writeAtomically } from '../files.ts'
 import { isRunning } from '../lock.ts'
 import { describeObjects, readObjects, TREE_MODE, type TreeEntry } from './read-objects.ts'
@@ -36,6 +36,17 @@ const SECURE_ATTEMPTS = 20
 
 const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === '160000' ? 'commit' : 'blob')
 
+/** `git gc` removes temporary files and empty object folders, even those that a write is about to use. */
+async function despiteGc(write: () => Promise<string>): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await write()
+    } catch (error) {
+      if (attempt === SECURE_ATTEMPTS || !/no such file or directory/i.test(messageOf(error))) throw error
+    }
+  }
+}
+
 /** Writes objects with no index or work tree, and moves a ref to them only while they all exist. */
 export class NewObjects {
   /** How to write each object again, should `git gc` prune it before a ref reaches it. */
@@ -51,7 +62,7 @@ export class NewObjects {
   }
 
   private async add(write: () => Promise<string>): Promise<string> {
-    const oid = await write()
+    const oid = await despiteGc(write)
     this.writers.set(oid, write)
     return oid
   }
@@ -114,7 +125,8 @@ export class NewObjects {
       },
     })
     if (status === 0) return stdout.toString().trim()
-    if (!sign || /not a valid/.test(stderr)) throw new GitError(`git could not write a commit: ${stderr}`)
+    if (!sign || /not a valid|unable to (write|create)/.test(stderr))
+      throw new GitError(`git could not write a commit: ${stderr}`)
     throw new UserError(`The commit could not be signed: ${status === null ? 'the signer did not answer.' : stderr}`, {
       hint: 'commit.gpgsign is set. Unlock your key, then run `baton capture`.',
     })
@@ -139,7 +151,7 @@ export class NewObjects {
   private async rewriteMissing(): Promise<boolean> {
     const found = describeObjects(this.repo, [...this.writers.keys()])
     const missing = [...this.writers.values()].filter((_, at) => !found[at])
-    for (const write of missing) await write()
+    for (const write of missing) await despiteGc(write)
     return missing.length > 0
   }
 

@@ -1,6 +1,5 @@
-import { existsSync, rmSync, statSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { join } from 'node:path'
+import { LOCK_PATIENCE_MS, outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { GitError, git, runGit, tryGit } from './run.ts'
 
@@ -19,27 +18,22 @@ export const resolveCommit = (repo: Repo, revision: string): string | undefined 
 export const isAncestor = (repo: Repo, ancestor: string, descendant: string): boolean =>
   ancestor === descendant || runGit(repo, ['merge-base', '--is-ancestor', ancestor, descendant]).status === 0
 
-const LOCK_PATIENCE_MS = 3000
 const UPDATE_REF = [
   ...['-c', `core.hooksPath=${devNull}`], // the user's reference-transaction hook is for the user's refs
   ...['-c', 'core.fsync=reference'],
   ...['-c', `core.filesRefLockTimeout=${LOCK_PATIENCE_MS}`],
   'update-ref',
 ]
+const LOST_RACE = /but expected|reference already exists|unable to resolve reference|File exists|cannot lock references/
 
 /**
  * Moves one of Baton's own refs if it still is at `expected` (undefined: if it does not exist).
  * False means that another writer came first.
  */
 export function swapRef(repo: Repo, name: string, next: string, expected: string | undefined): boolean {
-  const lock = join(repo.commonDir, `${name}.lock`)
-  const lockedAt = () => (existsSync(lock) ? statSync(lock, { throwIfNoEntry: false })?.mtimeMs : undefined)
-  const before = lockedAt()
+  outwaitLock(repo, name)
   const { status, stderr } = runGit(repo, [...UPDATE_REF, name, next, expected ?? ''])
   if (status === 0) return true
-  if (/but expected|reference already exists|unable to resolve reference/.test(stderr)) return false
-  if (!/File exists|cannot lock references/.test(stderr)) throw new GitError(`git could not move ${name}: ${stderr}`)
-  // Git holds this lock for a moment. One that outlasted the whole wait was left by a killed process.
-  if (before !== undefined && before === lockedAt()) rmSync(lock, { force: true })
-  return false
+  if (LOST_RACE.test(stderr)) return false
+  throw new GitError(`git could not move ${name}: ${stderr}`)
 }

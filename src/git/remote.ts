@@ -1,9 +1,8 @@
-import { rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
 import { UserError } from '../errors.ts'
 import { sleep } from '../lock.ts'
 import { clip, oneLine } from '../text.ts'
 import { missingObjects } from './history.ts'
+import { breakLock, lockedAt } from './ref-locks.ts'
 import { type Patience, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
 import type { Repo } from './repo.ts'
 import { tryGit } from './run.ts'
@@ -53,12 +52,11 @@ const FETCH = [
 const FETCH_ATTEMPTS = 5
 const STALE_LOCK_MS = 2000
 
-/** Git holds a ref's lock for a moment, so an older one was left by a killed process. */
-async function outwaitLock(repo: Repo, ref: string, patience: Patience): Promise<void> {
-  const lock = join(repo.commonDir, `${ref}.lock`)
-  const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs
-  if (lockedAt === undefined) return
-  if (Math.abs(Date.now() - lockedAt) > STALE_LOCK_MS) rmSync(lock, { force: true })
+/** A fetch may have a deadline, so a lock is judged by its age, with no full wait. */
+async function breakIfOld(repo: Repo, ref: string, patience: Patience): Promise<void> {
+  const since = lockedAt(repo, ref)
+  if (since === undefined) return
+  if (Math.abs(Date.now() - since) > STALE_LOCK_MS) breakLock(repo, ref, since)
   else await sleep(Math.min(STALE_LOCK_MS / 2, timeLeft(patience)))
 }
 
@@ -75,7 +73,7 @@ export async function fetchRef(
     if (/couldn't find remote ref/i.test(result.stderr)) return false
     const raced = /cannot lock ref|unable to update local ref|not our ref/.test(result.stderr)
     if (!raced || result.timedOut || attempt === FETCH_ATTEMPTS) throw failure(remote, result)
-    await outwaitLock(repo, into, patience)
+    await breakIfOld(repo, into, patience)
   }
 }
 

@@ -1,5 +1,6 @@
 import { revList } from './history.ts'
 import { describeObjects, readObjects, type TreeEntry } from './read-objects.ts'
+import { outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { fieldsOf, git, gitBytes } from './run.ts'
 
@@ -115,5 +116,6 @@ export function writeHistory(repo: Repo, commits: readonly PastCommit[]): string
       `${removals.join('')}${files.join('')}\n`,
     ]
   })
+  outwaitLock(repo, REWRITE_REF)
   return fastImport(repo, stream, commits.length)
 }
