@@ -78,6 +78,7 @@ describe.each(HARNESSES)('$name', ({ name, label, tested, briefLimit }) => {
 
   test('records and payloads from a newer version cost only themselves, and doctor says so', () => {
     const repo = sandbox().repo()
+    repo.baton('init', '--agent', name)
     const strange = '{"session_id":7,"sessionId":{},"workspacePaths":1,"workspace_roots":[0]}'
     expect(repo.run(process.execPath, [CLI, 'hook', name, 'stop'], strange)).toMatchObject({ status: 0, stderr: '' })
     const session = simulate(name, repo)
@@ -86,7 +87,7 @@ describe.each(HARNESSES)('$name', ({ name, label, tested, briefLimit }) => {
     session.work({ prompt: 'Go on', reply: DECISION })
 
     expect(repo.baton('recover')).toContain('integer cents')
-    expect(repo.tryBaton('doctor').stdout).toMatch(/\b1 of \d+ records/)
+    expect(repo.tryBaton('doctor').stdout).toMatch(/payload of stop named no session.*\b1 of \d+ records/s)
   })
 
   test('the brief reaches the model once at the start and once after each compaction', async () => {

@@ -109,6 +109,6 @@ export async function runAgentHook(
   for (const call of (await attempt(() => inferCalls(repo, harness, reported))) ?? [reported]) {
     output = await handle(repo, harness, call, attempt)
   }
-  await attempt(() => markFired(repo, harness.name, event))
+  await attempt(() => markFired(repo, harness.name, event, input.sessionId !== undefined))
   return output
 }

@@ -1,12 +1,14 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { listFolder } from '../../files.ts'
+import { listFolder, readText } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 
+const UNNAMED = 'no session\n'
+
 /** An installed hook may never run, so each leaves a mark when it does. */
-export function markFired(repo: Repo, agent: string, event: string): void {
+export function markFired(repo: Repo, agent: string, event: string, namesSession: boolean): void {
   mkdirSync(localPath(repo, 'fired', agent), { recursive: true })
-  writeFileSync(localPath(repo, 'fired', agent, event), '\n')
+  writeFileSync(localPath(repo, 'fired', agent, event), namesSession ? '\n' : UNNAMED)
 }
 
 /** When each of an agent's hooks last ran, as an ISO time by event. */
@@ -17,3 +19,7 @@ export const lastFired = (repo: Repo, agent: string): Record<string, string> =>
       statSync(localPath(repo, 'fired', agent, event)).mtime.toISOString(),
     ]),
   )
+
+/** The events whose last payload had no session in it, as happens when an agent renames the field. */
+export const firedUnnamed = (repo: Repo, agent: string): string[] =>
+  Object.keys(lastFired(repo, agent)).filter((event) => readText(localPath(repo, 'fired', agent, event)) === UNNAMED)

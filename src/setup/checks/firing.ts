@@ -1,7 +1,7 @@
 import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
 import { findSources } from '../../sessions/capture/sources.ts'
-import { lastFired } from '../../sessions/hooks/fired.ts'
+import { firedUnnamed, lastFired } from '../../sessions/hooks/fired.ts'
 import { readSince } from '../../sessions/since.ts'
 import type { Finding } from '../check.ts'
 
@@ -22,5 +22,13 @@ export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
     }
   }
   if (!last) return { level: 'note', text: `${installed} but not seen firing yet.`, hint: 'Start a new session here.' }
-  return { level: 'ok', text: `${installed} and seen firing (${Object.keys(fired).join(', ')}), last at ${last}.` }
+  const text = `${installed} and seen firing (${Object.keys(fired).join(', ')}), last at ${last}.`
+  // A start needs no session to be briefed, and people try that hook by hand.
+  const unnamed = firedUnnamed(repo, agent.name).filter((event) => event !== 'session-start')
+  if (unnamed.length === 0) return { level: 'ok', text }
+  return {
+    level: 'warning',
+    text: `${text} The last payload of ${unnamed.join(', ')} named no session.`,
+    hint: 'The agent may be newer than this Baton. Until that is updated, its sessions are found from their transcripts.',
+  }
 }
