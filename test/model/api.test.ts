@@ -156,3 +156,15 @@ test("a session stored over MCP reaches the model with no hook, without Baton's 
   expect(storedSession(repo)).toContain('Model note 1')
   expect(inputs()).toEqual([expect.not.stringContaining('billing')])
 })
+
+test.each([
+  ['anthropic', 'ANTHROPIC_API_KEY is not set'],
+  ['gemini-cli', 'gemini is not on the PATH'],
+])('init, doctor and capture say why %s cannot be called, and no call is counted', (llm, cause) => {
+  const box = sandbox()
+  const repo = box.repo().with({ PATH: box.bin })
+  expect(repo.baton('init', '--llm', llm)).toContain(cause)
+  expect(repo.tryBaton('doctor').stdout).toContain(cause)
+  expect(repo.tryBaton('capture', work(repo).path)).toMatchObject({ status: 0, stderr: expect.stringContaining(cause) })
+  expect(repo.json('status').model.today.calls).toBe(0)
+})

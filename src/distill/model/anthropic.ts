@@ -17,9 +17,6 @@ const STOPS = new Map([
 export function anthropicApi(model: string, timeoutSeconds: number): Complete {
   const timeout = timeoutSeconds * 1000
   return async ({ system, text, schema }) => {
-    if (!process.env.ANTHROPIC_API_KEY && !process.env.ANTHROPIC_AUTH_TOKEN) {
-      throw new ModelError('ANTHROPIC_API_KEY is not set', NO_TOKENS)
-    }
     const signal = AbortSignal.timeout(timeout)
     const { content, usage, stop_reason } = await new Anthropic({ timeout }).messages
       .create(

@@ -1,3 +1,4 @@
+import { describeObstacle, obstacleTo } from '../../sessions/capture/model/choices.ts'
 import { describeUsage, modelUsage, totalOf } from '../../sessions/capture/model/usage.ts'
 import type { Check } from '../check.ts'
 
@@ -12,9 +13,7 @@ export const modelCheck: Check = {
         { level: 'warning', text, hint: 'The daily cap is reached. To raise it, set llm.compaction.daily_tokens.' },
       ]
     }
-    if (usage.llm === 'anthropic' && !process.env.ANTHROPIC_API_KEY && !process.env.ANTHROPIC_AUTH_TOKEN) {
-      return [{ level: 'warning', text, hint: 'ANTHROPIC_API_KEY is not set here. Set it where you start your agent.' }]
-    }
-    return [{ level: 'ok', text }]
+    const obstacle = obstacleTo(usage.llm)
+    return [obstacle ? { level: 'warning', text, hint: describeObstacle(obstacle) } : { level: 'ok', text }]
   },
 }

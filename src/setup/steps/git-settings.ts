@@ -1,4 +1,5 @@
 import { localSetting, setSetting, unsetSetting } from '../../git/settings.ts'
+import { describeObstacle, obstacleTo } from '../../sessions/capture/model/choices.ts'
 import type { Installation, Outcome, Step } from '../step.ts'
 
 const LLM_SETTING = 'baton.llm.compaction.llm'
@@ -22,7 +23,9 @@ export const gitSettings: Step = {
     const { llm } = installation
     if (llm === undefined) return []
     const detail = llm === 'none' ? 'sessions are distilled offline' : `sessions are distilled by ${llm}, at your cost`
-    return setGitSetting(installation, LLM_SETTING, llm, detail)
+    const changes = setGitSetting(installation, LLM_SETTING, llm, detail)
+    const obstacle = obstacleTo(llm)
+    return obstacle ? [...changes, { kind: 'note', text: describeObstacle(obstacle) }] : changes
   },
 
   uninstall: ({ repo, manifest }) =>

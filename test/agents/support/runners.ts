@@ -66,6 +66,9 @@ const codexWith = (model, tools) => ({
   tools,
 })
 
+/** After ten seconds it would go on without the output. This is the longest wait that it allows. */
+const patiently = (cmd) => ({ cmd, yield_time_ms: 30_000 })
+
 const inCode = (tool, input) => ({ name: 'exec', args: `text(await tools.${tool}(${JSON.stringify(input)}))` })
 
 const geminiCli = {
@@ -149,12 +152,12 @@ export const RUNNERS = {
   'claude-code': claudeCode,
   codex: codexWith('gpt-5.5', {
     write: (step) => ({ name: 'apply_patch', args: addFilePatch(step) }),
-    shell: ({ command }) => ({ name: 'exec_command', args: { cmd: command } }),
+    shell: ({ command }) => ({ name: 'exec_command', args: patiently(command) }),
     mcp: ({ tool, args }) => ({ namespace: 'mcp__baton', name: tool, args }),
   }),
   'codex/code-mode': codexWith('gpt-6.2-sol', {
     write: (step) => inCode('apply_patch', addFilePatch(step)),
-    shell: ({ command }) => inCode('exec_command', { cmd: command }),
+    shell: ({ command }) => inCode('exec_command', patiently(command)),
     mcp: ({ tool, args }) => inCode(`mcp__baton__${tool}`, args),
   }),
   'gemini-cli': geminiCli,

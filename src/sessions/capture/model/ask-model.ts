@@ -8,6 +8,7 @@ import { findHarness } from '../../../harness/registry.ts'
 import type { Summary } from '../../../summary.ts'
 import { clip, oneLine } from '../../../text.ts'
 import type { Turn } from '../../../turn.ts'
+import { obstacleTo } from './choices.ts'
 import { isolatedProgram } from './isolated.ts'
 import { type Ledger, NOTHING_SPENT, totalOf } from './usage.ts'
 
@@ -28,6 +29,8 @@ export interface Answer {
 
 async function openModel(config: Config): Promise<{ distiller: string; complete: Complete }> {
   const [llm, chosen] = [config['llm.compaction.llm'], config['llm.compaction.model']]
+  const obstacle = obstacleTo(llm)
+  if (obstacle) throw new ModelError(obstacle)
   const timeout = config['llm.compaction.timeout']
   const summariser = await findHarness(llm)?.summariser?.()
   const model = summariser && chosen === 'haiku' ? summariser.smallModel : chosen

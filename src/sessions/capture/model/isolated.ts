@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Complete, ModelError, NO_TOKENS } from '../../../completion.ts'
-import { codeOf, messageOf } from '../../../errors.ts'
+import { messageOf } from '../../../errors.ts'
 import { writeAtomically } from '../../../files.ts'
 import { findRepo } from '../../../git/repo.ts'
 import { unlocatedEnv } from '../../../git/run.ts'
@@ -48,10 +48,9 @@ function outputOf(child: ChildProcessWithoutNullStreams, timeoutSeconds: number)
       })
     }
     child.on('close', () => resolve(output))
-    child.on('error', (error) => {
-      const cause = codeOf(error) === 'ENOENT' ? 'is not on the PATH' : `did not start: ${messageOf(error)}`
-      reject(new ModelError(`${child.spawnfile} ${cause}`, NO_TOKENS))
-    })
+    child.on('error', (error) =>
+      reject(new ModelError(`${child.spawnfile} did not start: ${messageOf(error)}`, NO_TOKENS)),
+    )
   })
 }
 
