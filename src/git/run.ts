@@ -35,17 +35,37 @@ export interface GitResult {
 
 export class GitError extends UserError {}
 
+/**
+ * Node ends a child's input by shutting down a socket. A sandbox that blocks the network may forbid that, and git would
+ * wait for ever. Any run shows it, as EPERM. Undefined before the first.
+ */
+let canEndInput: boolean | undefined
+
+/** `head` stops by itself, and gives git a true pipe. */
+const fedByHead = (args: readonly string[], input: string | Buffer) => [
+  ...['-c', `head -c ${Buffer.byteLength(input)} | git "$@"`, 'sh'],
+  ...args,
+]
+
 export function runGit(repo: Repo, args: readonly string[], options: GitOptions = {}): GitResult {
-  const { status, stdout, stderr, error } = spawnSync('git', args, {
-    cwd: repo.root,
-    env: { ...unlocatedEnv(), ...QUIET, ...options.env },
-    input: options.input,
-    timeout: options.timeoutMs,
-    maxBuffer: Number.POSITIVE_INFINITY,
-    windowsHide: true,
-  })
+  const { input } = options
+  if (input !== undefined && canEndInput === undefined) runGit(repo, ['--version'])
+  const isRelayed = input !== undefined && canEndInput === false
+  const { status, stdout, stderr, error } = spawnSync(
+    isRelayed ? 'sh' : 'git',
+    isRelayed ? fedByHead(args, input) : args,
+    {
+      cwd: repo.root,
+      env: { ...unlocatedEnv(), ...QUIET, ...options.env },
+      input,
+      timeout: options.timeoutMs,
+      maxBuffer: Number.POSITIVE_INFINITY,
+      windowsHide: true,
+    },
+  )
   if (codeOf(error) === 'ENOENT') throw new UserError(`git could not be run in ${repo.root}. Is it on the PATH?`)
   if (error && !stdout) throw error
+  canEndInput ??= codeOf(error) !== 'EPERM'
   return { status, stdout, stderr: stderr.toString().trim() }
 }
 

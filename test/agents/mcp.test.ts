@@ -24,12 +24,13 @@ test('Claude Code recovers a session through the MCP server', async () => {
 test("Codex, in its default sandbox, records a decision and reads Claude Code's conversation", async () => {
   const repo = project('codex')
   const { id } = claudeSession(repo).prompt('Store the cache in SQLite').reply('It is in one file now.')
+  repo.baton('capture', id)
   const script = [
     shell('baton decide "Use a shell" --why habit'),
     mcp('decide', { text: 'Use WAL mode', why: 'readers never block' }),
     mcp('load_session', { session_id: id, conversation: true }),
   ]
-  const { requests } = await runAgent('codex', repo, 'Choose a journal mode', script, { sandboxed: true })
+  const { requests } = await runAgent('codex', repo, 'Choose a journal mode', script, { sandbox: 'default' })
   await repo.settle()
   expect(requests[1].text).toContain("use Baton's MCP tools")
   expect(requests.at(-1).text).toContain('> Agent: It is in one file now.')
@@ -37,6 +38,21 @@ test("Codex, in its default sandbox, records a decision and reads Claude Code's 
   expect(repo.events().filter(({ type }) => type === 'decision.recorded')).toMatchObject([
     { agent: 'codex', session: name, data: { text: 'Use WAL mode' } },
   ])
+})
+
+test.each(['workspace-write', 'read-only'])("reading commands work in Codex's %s sandbox", async (mode) => {
+  const repo = project('codex')
+  const session = claudeSession(repo).prompt('Store the cache in SQLite').edit('cache.ts')
+  session.commit('Add the cache')
+  await session.end()
+  repo.baton('decide', 'Use SQLite', '--why', 'it needs no server')
+  await repo.settle()
+  const commands = ['recover', 'brief', 'list', 'show today', 'search sqlite', 'log', 'why cache.ts:1']
+  const script = commands.map((command) => shell(`git-baton ${command}`))
+  const { requests } = await runAgent('codex', repo, 'Look around', script, { sandbox: mode })
+  const outputs = requests.at(-1).body.input.flatMap(({ output }) => output ?? [])
+  expect(outputs).toEqual(commands.map(() => expect.stringMatching(/exited with code 0.*SQLite/s)))
+  await repo.settle()
 })
 
 test.each(['gemini-cli', 'opencode', 'copilot-cli'])('%s records a decision as its own session', async (agent) => {

@@ -29,8 +29,8 @@ export async function prepareAgent(name, place, script = []) {
 
 /**
  * Runs one prompt through a real agent, headless, and fails unless it exits 0 with the whole script played.
- * Returns `{ requests, stdout, stderr }`. Options: `resume` continues the last session. For Codex, `sandboxed`
- * keeps its default sandbox and `unapproved` its check of hook approvals.
+ * Returns `{ requests, stdout, stderr }`. Options: `resume` continues the last session. For Codex, `sandbox`
+ * names a mode or `default`, and `unapproved` keeps its check of hook approvals.
  */
 export async function runAgent(name, place, prompt, script = [], options = {}) {
   const runner = RUNNERS[name]

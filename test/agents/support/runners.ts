@@ -56,10 +56,10 @@ const codexWith = (model, tools) => ({
     place.write(path, stringify(config))
     return { MOCK_KEY: KEY }
   },
-  args: (prompt, { resume, sandboxed, unapproved }) => [
+  args: (prompt, { resume, sandbox = 'danger-full-access', unapproved }) => [
     ...['exec', '--trust'],
     ...(unapproved ? [] : ['--dangerously-bypass-hook-trust']),
-    ...(sandboxed ? [] : ['-s', 'danger-full-access']),
+    ...(sandbox === 'default' ? [] : ['-s', sandbox]),
     ...(resume ? ['resume', '--last'] : []),
     prompt,
   ],
