@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -36,6 +37,20 @@ export const readJson = (path: string): unknown => parseJson(readText(path) ?? '
 /** Sorted names; a missing folder has none. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path).sort()) ?? []
 
+/** Creates the folder and those above it. */
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true })
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error
+    // Node reports a read-only or full disk as ENOENT here. A plain mkdir gives the true cause.
+    let missing = path
+    while (missing !== dirname(missing) && !existsSync(dirname(missing))) missing = dirname(missing)
+    mkdirSync(missing)
+    mkdirSync(path, { recursive: true })
+  }
+}
+
 interface WriteOptions {
   /** Flush to the disk first, for what must survive a power cut. */
   durable?: boolean
@@ -44,7 +59,7 @@ interface WriteOptions {
 
 /** Replaces the file whole or not at all, whatever kills the process. Creates its folder. */
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
-  mkdirSync(dirname(path), { recursive: true })
+  makeFolder(dirname(path))
   // git prunes leftovers with this prefix from its object folders.
   const temporary = join(dirname(path), `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`)
   const file = openSync(temporary, 'wx', options.mode)

@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { codeOf } from './errors.ts'
-import { readText } from './files.ts'
+import { makeFolder, readText } from './files.ts'
 
 // These locks only save work: correctness rests on compare-and-swap. They go by process id, not by a heartbeat,
 // because the holder blocks on git, and because a killed holder should cost no wait.
@@ -38,7 +38,7 @@ export interface Lock {
 }
 
 export function tryLock(path: string): Lock | undefined {
-  mkdirSync(dirname(path), { recursive: true })
+  makeFolder(dirname(path))
   const isMine = () => readText(path) === String(process.pid)
   for (let attempt = 0; attempt < 2; attempt++) {
     try {

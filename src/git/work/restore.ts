@@ -1,7 +1,7 @@
 import { cpSync, linkSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, UserError } from '../../errors.ts'
-import { readText } from '../../files.ts'
+import { makeFolder, readText } from '../../files.ts'
 import type { Repo } from '../repo.ts'
 import { blockerOf, filesAt, parentsOf, type RestorePlan, statOf } from './plan-restore.ts'
 import { onDisk, Scratch, shownPath } from './scratch.ts'
@@ -35,7 +35,7 @@ export async function withIndexLock<T>(repo: Repo, task: () => Promise<T>): Prom
   }
   clear()
   try {
-    mkdirSync(stagingOf(repo), { recursive: true })
+    makeFolder(stagingOf(repo))
     createLock(repo, lock)
     return await task()
   } finally {

@@ -1,5 +1,5 @@
-import { appendFileSync, mkdirSync } from 'node:fs'
-import { readText } from '../../files.ts'
+import { appendFileSync } from 'node:fs'
+import { makeFolder, readText } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { NewEvent } from '../../memory/event.ts'
@@ -17,7 +17,7 @@ export function spoolLifecycle(clone: Clone, { id, time, session, lifecycle }: S
   if (!lifecycle) return
   const data = lifecycle.detail ? { cause: clip(clone.redact(oneLine(lifecycle.detail)), 60) } : {}
   const event = { ...newEvent(actorOf(clone, named(session)), lifecycle.type, data, id), time }
-  mkdirSync(sessionStatePath(clone.repo, session), { recursive: true })
+  makeFolder(sessionStatePath(clone.repo, session))
   // The newline in front ends any line that a kill left torn.
   appendFileSync(spoolPath(clone.repo, session), `\n${JSON.stringify(event)}`, { flush: true })
 }

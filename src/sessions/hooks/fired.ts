@@ -1,5 +1,5 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { listFolder, readText } from '../../files.ts'
+import { statSync, writeFileSync } from 'node:fs'
+import { listFolder, makeFolder, readText } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 
@@ -7,7 +7,7 @@ const UNNAMED = 'no session\n'
 
 /** An installed hook may never run, so each leaves a mark when it does. */
 export function markFired(repo: Repo, agent: string, event: string, namesSession: boolean): void {
-  mkdirSync(localPath(repo, 'fired', agent), { recursive: true })
+  makeFolder(localPath(repo, 'fired', agent))
   writeFileSync(localPath(repo, 'fired', agent, event), namesSession ? '\n' : UNNAMED)
 }
 

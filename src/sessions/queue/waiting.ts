@@ -1,5 +1,5 @@
-import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
-import { listFolder, readJson, readText, writeAtomically } from '../../files.ts'
+import { renameSync, rmSync, statSync } from 'node:fs'
+import { listFolder, makeFolder, readJson, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 import { parseJson } from '../../text.ts'
@@ -50,7 +50,7 @@ export function finishJob(repo: Repo, file: string): void {
 }
 
 export function setAside(repo: Repo, file: string): void {
-  mkdirSync(localPath(repo, 'failed'), { recursive: true })
+  makeFolder(localPath(repo, 'failed'))
   renameSync(localPath(repo, 'queue', file), localPath(repo, 'failed', file))
 }
 

@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { listFolder, readBytes, writeAtomically } from '../../files.ts'
+import { listFolder, makeFolder, readBytes, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { GIT_HOOKS, type GitHook } from '../../sessions/links/hook-job.ts'
 import { removeIfEmpty } from '../files/disk.ts'
@@ -62,7 +62,7 @@ export function installInPlace(repo: Repo, hook: GitHook): boolean {
   if (ownText(path) === undefined) {
     retireCopies(repo, hook)
     if (entryAt(path)) {
-      mkdirSync(dirname(kept), { recursive: true })
+      makeFolder(dirname(kept))
       renameSync(path, kept)
     }
   }

@@ -1,8 +1,8 @@
-import { appendFileSync, mkdirSync } from 'node:fs'
+import { appendFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod/mini'
 import type { Config } from '../../../config/resolve.ts'
-import { readText } from '../../../files.ts'
+import { makeFolder, readText } from '../../../files.ts'
 import type { Repo } from '../../../git/repo.ts'
 import { localPath } from '../../../memory/local.ts'
 import { dayOf } from '../../../memory/paths.ts'
@@ -42,7 +42,7 @@ export const ledgerAt = (path: string): Ledger => ({
       .flatMap((line) => Spent.safeParse(parseJson(line)).data ?? [])
       .reduce(plus, NOTHING_SPENT),
   add(change) {
-    mkdirSync(dirname(path), { recursive: true })
+    makeFolder(dirname(path))
     appendFileSync(path, `${JSON.stringify(change)}\n`)
   },
 })
