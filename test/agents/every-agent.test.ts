@@ -82,6 +82,15 @@ test.each(['codex', 'gemini-cli', 'opencode', 'copilot-cli'])(
   },
 )
 
+test('real Codex skips hooks that are not approved: doctor says so, and the session is not lost', async () => {
+  const repo = setUp('codex')
+  repo.baton('remember', 'The shop closes on Sundays')
+  const { requests } = await runAgent('codex', repo, 'Store the prices', [say(FIRST_DECISION)], { unapproved: true })
+  expect(requests[0].text).not.toContain('closes on Sundays')
+  expect(repo.tryBaton('doctor').stdout).toMatch(/although the agent has run here.*approve Baton's hooks/s)
+  expect(repo.baton('recover')).toContain('integer cents')
+})
+
 test("a command belongs to real Codex when that runs in real Claude Code's shell", async () => {
   const repo = setUp('claude-code', 'codex')
   const { place } = await prepareAgent('codex', repo, [shell('git-baton diary "Written inside"')])

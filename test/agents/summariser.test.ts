@@ -32,7 +32,7 @@ function addUserSetup(agent, place, marker) {
   )
 }
 
-async function captureWith(agent, reply, timeout = '90') {
+async function captureWith(agent, reply, timeout = 200) {
   const repo = sandbox().repo()
   const { wire, configure } = RUNNERS[agent]
   const { url, requests } = await mockServer((body, response, path) => {
@@ -49,13 +49,19 @@ async function captureWith(agent, reply, timeout = '90') {
   const place = ready.with({
     ...configure(ready, url),
     BATON_LLM_COMPACTION_LLM: agent,
-    BATON_LLM_COMPACTION_TIMEOUT: timeout,
+    BATON_LLM_COMPACTION_TIMEOUT: String(timeout),
   })
   addUserSetup(agent, place, repo.path('started'))
   const session = work(repo).reply(`Read @${repo.write(join(repo.home, 'a.txt'), SECRET)} and @~/a.txt too.`)
   const { status, stderr } = await baton(place, 'capture', session.path)
   expect(status).toBe(0)
   return { repo, place, requests, stderr }
+}
+
+/** Some programs retry until the timeout. That starts short, and grows where the program took longer to start. */
+async function captureUntilAsked(agent, reply, timeout = 8) {
+  const outcome = await captureWith(agent, reply, timeout)
+  return outcome.requests.length > 0 || timeout > 60 ? outcome : captureUntilAsked(agent, reply, timeout * 3)
 }
 
 /** The processes that have this person's HOME. */
@@ -92,10 +98,10 @@ describe.each(Object.keys(ENDINGS))('%s as the distilling model', (agent) => {
     ['a cut-off reply', { text: ANSWER.slice(0, 90), ending: 'cut' }],
     ['a refusal', { text: 'I cannot help with that.', ending: 'refused' }],
   ])('after %s the offline summary stays and no process does', async (_, reply) => {
-    const { repo, requests, stderr } = await captureWith(agent, reply, agent === 'gemini-cli' ? '30' : '15')
-    console.log(agent, _, requests.length, stderr)
+    const { repo, requests, stderr } = await (reply.text ? captureWith : captureUntilAsked)(agent, reply)
     expect(requests.length).toBeGreaterThan(0)
     expect(stderr).toContain(`The model (${agent}) did not finish`)
+    if (reply.text) expect(stderr).not.toContain('gave no answer')
     expect(storedSession(repo)).toContain('distiller: "offline"')
     await expect.poll(() => processesOf(repo), { timeout: 30_000 }).toEqual([])
   })
