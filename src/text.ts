@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]|[\u{e0000}-\u{e007f}]/gu
@@ -38,6 +39,16 @@ export function decodeText(bytes: Buffer): string {
   const even = order && Buffer.from(bytes.subarray(0, bytes.length & ~1))
   const text = even ? (order === 'be' ? even.swap16() : even).toString('utf16le') : bytes.toString('utf8')
   return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+}
+
+/** Whether these bytes, which `decodeText` made this text of, really were text. */
+export function isText(bytes: Buffer, text: string): boolean {
+  if (text.includes('\0')) return false
+  if (!utf16OrderOf(bytes)) return isUtf8(bytes)
+  // Almost any bytes decode as UTF-16, so without a mark it takes mostly ASCII to believe it.
+  const hasMark = (bytes[0] ?? 0) >= 0xfe
+  const isPlausible = hasMark || text.replace(/[^\s -~]/g, '').length * 2 > text.length
+  return bytes.length % 2 === 0 && isPlausible && !/[^\P{Cc}\s]|\p{Cs}/u.test(text)
 }
 
 /** The value, or undefined if the text is not JSON. */

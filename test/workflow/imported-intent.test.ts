@@ -23,6 +23,7 @@ const imported = {
   },
   history: [
     {
+      key: 'first',
       time: '2026-03-01T10:30:00.000Z',
       data: { stage: 'requirements-analysis', kind: 'Gate approved', text: 'Go on' },
     },

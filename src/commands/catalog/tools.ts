@@ -2,6 +2,15 @@ import type { Command } from '../shell/command.ts'
 
 export const TOOLS_COMMANDS: Command[] = [
   {
+    name: 'import',
+    operands: '<path>',
+    summary: "Move in from a memory folder, ctxloom's sessions or an AI-DLC record",
+    group: 'Set up',
+    example: 'baton import memory --dry-run',
+    options: { '--dry-run': 'Only show what it would add, and what it cannot read' },
+    load: () => import('../import.ts').then((m) => m.importFiles),
+  },
+  {
     name: 'completions',
     operands: '<shell>',
     summary: 'Print the tab completion script for bash, zsh or fish',

@@ -11,6 +11,8 @@ import { ARTIFACT_SAVED, HISTORY_IMPORTED, type Progress } from '../state/events
 
 /** Something that happened in the other tool. Its text is redacted here. */
 export interface PastEvent {
+  /** The same in every clone, even where one has more of the history than another. */
+  key: string
   /** An ISO time. */
   time: string
   /** `note.added` and `sensor.ran` count in the reports, given their own data. */
@@ -51,9 +53,9 @@ export function draftImportedIntent(draft: Draft, actor: Actor, imported: Import
 
   const description = line(imported.description)
   const started = eventAt(startedAt, 'intent.started', '', { description, scope: progress.scope, progress })
-  const history = imported.history.map(({ time, type = HISTORY_IMPORTED, data, author }, at) => {
-    const fields = Object.entries(data).map(([key, value]) => [key, typeof value === 'string' ? line(value) : value])
-    return eventAt(time, type, String(at), Object.fromEntries(fields), author)
+  const history = imported.history.map(({ key, time, type = HISTORY_IMPORTED, data, author }) => {
+    const fields = Object.entries(data).map(([name, value]) => [name, typeof value === 'string' ? line(value) : value])
+    return eventAt(time, type, key, Object.fromEntries(fields), author)
   })
   const saves = [...imported.artifacts].map(([path, text]) => {
     if (!isArtifactPath(path)) throw new UserError(`${line(path)} cannot be the path of an artifact.`)

@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer'
 import { lstatSync } from 'node:fs'
 import { listFolder } from '../../files.ts'
 import { LIMITS } from '../../limits.ts'
 import type { Redactor } from '../../redact.ts'
-import { decodeText, utf16OrderOf } from '../../text.ts'
+import { decodeText, isText } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
 import { hasArtifact } from '../guidance.ts'
 import { isArtifactPath, isReserved, recordPath, STATE_FILE } from '../paths.ts'
@@ -17,15 +16,6 @@ export interface LocalEdit {
   replaces?: string
   /** Missing when the file was deleted. The text is redacted. */
   content?: { text: string; raw: string; redacted: boolean }
-}
-
-function isText(bytes: Buffer, text: string): boolean {
-  if (text.includes('\0')) return false
-  if (!utf16OrderOf(bytes)) return isUtf8(bytes)
-  // Almost any bytes decode as UTF-16, so without a mark it takes mostly ASCII to believe it.
-  const hasMark = (bytes[0] ?? 0) >= 0xfe
-  const isPlausible = hasMark || text.replace(/[^\s -~]/g, '').length * 2 > text.length
-  return bytes.length % 2 === 0 && isPlausible && !/[^\P{Cc}\s]|\p{Cs}/u.test(text)
 }
 
 /** The text files of the folder. Whatever cannot be an artifact is named in a warning. */

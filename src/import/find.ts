@@ -1,0 +1,59 @@
+import { statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { UserError } from '../errors.ts'
+import { FORMAT_FILE, INDEX_FILE } from '../memory/paths.ts'
+import { readRecord, STATE_FILE } from './ai-dlc/record.ts'
+import { readCtxloom } from './ctxloom.ts'
+import { dayOfFile, readMemoryFolder } from './memory-folder.ts'
+import type { Reader } from './reader.ts'
+import type { Source } from './source.ts'
+
+/** Only the folders on the way to the usual places are entered, so a stray MEMORY.md in the code is not taken. */
+const ON_THE_WAY = /\/(memory|\.ctxloom|distilled|\.ctxloom\/sessions|aidlc|aidlc-docs|(spaces|intents)(\/[^/]+)?)$/
+const CTXLOOM_FOLDER = /\/(distilled|\.ctxloom\/sessions)$/
+const AI_DLC_SPACE = /\/spaces\/[^/]+\/(memory|codekb|knowledge)$/
+
+const is = (pattern: RegExp, path: string) => pattern.test(path.replaceAll('\\', '/'))
+
+function inFolder(reader: Reader, folder: string): Source[] {
+  const entries = reader.list(folder)
+  const named = (name: string) => entries.find((entry) => entry.name === name)
+  const state = named(STATE_FILE)
+  if (state) return [(reader.isOrdinary(folder, state) && readRecord(reader, folder)) || []].flat()
+  if (is(CTXLOOM_FOLDER, folder)) return [readCtxloom(reader, folder, reader.files(folder))]
+  const index = named(INDEX_FILE)
+  if (index && named(FORMAT_FILE)) return reader.leaveOut(folder, "it is a copy of Baton's own memory") ?? []
+
+  const hasDays = named('daily')?.isDirectory() || entries.some(({ name }) => dayOfFile(name))
+  const isOnlyMemory = /^(memory|daily)$/.test(basename(folder))
+  if (isOnlyMemory && (index || hasDays)) return [readMemoryFolder(reader, folder, reader.files(folder))]
+
+  // Elsewhere, such as at the top of a project, the notes lie among other things.
+  const notes = [
+    ...(index && reader.isOrdinary(folder, index) ? [join(folder, INDEX_FILE)] : []),
+    ...(named('daily')?.isDirectory() ? reader.files(join(folder, 'daily')) : []),
+  ]
+  const hasNotes = index || notes.some(dayOfFile)
+  const below = entries.flatMap((entry) => {
+    const path = join(folder, entry.name)
+    if (is(AI_DLC_SPACE, path)) return reader.leaveOut(path, 'it belongs to no one workflow') ?? []
+    if (!is(ON_THE_WAY, path) || entry.isFile()) return []
+    return entry.isDirectory() ? inFolder(reader, path) : (reader.leaveOut(path, 'it is a symlink') ?? [])
+  })
+  return [...(hasNotes ? [readMemoryFolder(reader, folder, notes)] : []), ...below]
+}
+
+function inFile(reader: Reader, path: string): Source[] {
+  const name = basename(path)
+  if (name === STATE_FILE) return [readRecord(reader, dirname(path)) ?? []].flat()
+  if (is(CTXLOOM_FOLDER, dirname(path))) return [readCtxloom(reader, path, [path])]
+  if (name === INDEX_FILE || dayOfFile(name)) return [readMemoryFolder(reader, path, [path])]
+  return /^session_id:/m.test(reader.text(path) ?? '') ? [readCtxloom(reader, path, [path])] : []
+}
+
+/** What can be imported at an absolute path: one file, one tool's folder, or a project that holds several. */
+export function findSources(reader: Reader, path: string): Source[] {
+  const found = statSync(path, { throwIfNoEntry: false })
+  if (!found) throw new UserError(`There is no file or folder ${reader.shown(path)}.`)
+  return found.isDirectory() ? inFolder(reader, path) : found.isFile() ? inFile(reader, path) : []
+}
