@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
-import { sandbox } from '../support/sandbox.ts'
-import { mcp, runAgent, say, shell } from './support/agent.ts'
+import { sandbox, until } from '../support/sandbox.ts'
+import { mcp, prepareAgent, runAgent, say, shell } from './support/agent.ts'
 
 function project(agent) {
   const repo = sandbox().repo()
@@ -19,6 +19,38 @@ test('Claude Code recovers a session through the MCP server', async () => {
   expect(requests[0].text).not.toContain('Store the cache')
   expect(requests.at(-1).text).toContain('> - Store the cache in SQLite')
   await repo.settle()
+})
+
+test('one server knows the session of Claude Code before and after a clear', async () => {
+  const repo = project('claude-code')
+  const script = [mcp('remember', { text: 'Said before' }), say('It is stored.')]
+  const { place, requests, unplayed } = await prepareAgent('claude-code', repo, script)
+  const { child, done } = place.start('claude', [
+    '-p',
+    '--verbose',
+    '--input-format=stream-json',
+    '--output-format=stream-json',
+  ])
+  let printed = ''
+  child.stdout.on('data', (data) => (printed += data))
+  async function type(content) {
+    printed = ''
+    child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`)
+    await until(() => printed.includes('"type":"result"'), `the answer to ${content}`)
+  }
+  await type('Store the cache in SQLite')
+  await type('/clear')
+  unplayed.push(mcp('recover_session'), mcp('remember', { text: 'Said after' }))
+  await type('What were we working on before the clear?')
+  child.stdin.end()
+  await done
+  await repo.settle()
+
+  expect(requests.at(-3).text).not.toContain('Store the cache')
+  expect(requests.at(-2).text).toContain('> - Store the cache in SQLite')
+  const [after, before] = repo.json('list')
+  const writerOf = (text) => repo.events().find(({ data }) => data?.text === text).session
+  expect(['Said before', 'Said after'].map(writerOf)).toEqual([before.name, after.name])
 })
 
 test("Codex, in its default sandbox, records a decision and reads Claude Code's conversation", async () => {
