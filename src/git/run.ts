@@ -50,19 +50,18 @@ const fedByHead = (args: readonly string[], input: string | Buffer) => [
 export function runGit(repo: Repo, args: readonly string[], options: GitOptions = {}): GitResult {
   const { input } = options
   if (input !== undefined && canEndInput === undefined) runGit(repo, ['--version'])
-  const isRelayed = input !== undefined && canEndInput === false
-  const { status, stdout, stderr, error } = spawnSync(
-    isRelayed ? 'sh' : 'git',
-    isRelayed ? fedByHead(args, input) : args,
-    {
-      cwd: repo.root,
-      env: { ...unlocatedEnv(), ...QUIET, ...options.env },
-      input,
-      timeout: options.timeoutMs,
-      maxBuffer: Number.POSITIVE_INFINITY,
-      windowsHide: true,
-    },
-  )
+  const settings = {
+    cwd: repo.root,
+    env: { ...unlocatedEnv(), ...QUIET, ...options.env },
+    input,
+    timeout: options.timeoutMs,
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  }
+  const { status, stdout, stderr, error } =
+    input === undefined || canEndInput
+      ? spawnSync('git', args, settings)
+      : spawnSync('sh', fedByHead(args, input), settings)
   if (codeOf(error) === 'ENOENT') throw new UserError(`git could not be run in ${repo.root}. Is it on the PATH?`)
   if (error && !stdout) throw error
   canEndInput ??= codeOf(error) !== 'EPERM'
