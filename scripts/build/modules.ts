@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { type BuildOptions, build, transform } from 'esbuild'
 
-/** A module of the program, as the body of a function of `exports` and `require`. */
+/** A module of the program, as an expression: a function of `exports` and `require`. */
 export interface Module {
   id: string
   code: string
@@ -36,7 +36,10 @@ async function asLazyCommonJs(chunk: string): Promise<string> {
     .replace(BARE_IMPORT, '')
     .replace(DYNAMIC_IMPORT, 'Promise.resolve($1).then(require)')
     .replace(EXPORTS, assignments)
-  return requireAtFirstUse((await transform(withOnlyImports, { format: 'cjs' })).code)
+  const body = requireAtFirstUse((await transform(withOnlyImports, { format: 'cjs' })).code)
+  // Without `minifySyntax`, which would drop the function as an unused value.
+  const minify = { minifyWhitespace: true, minifyIdentifiers: true, legalComments: 'none' } as const
+  return (await transform(`(exports, require) => {'use strict';${body}}`, minify)).code.replace(/;\s*$/, '')
 }
 
 /** One module for each source file, and one for each library with only what is used of it. */
