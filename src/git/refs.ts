@@ -1,4 +1,5 @@
 import { devNull } from 'node:os'
+import { peekRef } from './peek-ref.ts'
 import { LOCK_PATIENCE_MS, outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { GitError, git, runGit, tryGit } from './run.ts'
@@ -9,7 +10,11 @@ export function readRefs(repo: Repo, names: readonly string[]): Map<string, stri
   return new Map(lines.filter(Boolean).map((line) => line.split(' ') as [string, string]))
 }
 
-export const readRef = (repo: Repo, name: string): string | undefined => readRefs(repo, [name]).get(name)
+/** The id of the ref with this full name. */
+export function readRef(repo: Repo, name: string): string | undefined {
+  const seen = peekRef(repo, name)
+  return seen ? seen.id : readRefs(repo, [name]).get(name)
+}
 
 /** The commit that a revision typed by the user names. */
 export const resolveCommit = (repo: Repo, revision: string): string | undefined =>

@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { readText } from '../files.ts'
+import { peekRef } from './peek-ref.ts'
 import type { Repo } from './repo.ts'
 import { fieldsOf, git, tryGit } from './run.ts'
 
@@ -9,6 +13,10 @@ export interface Head {
 }
 
 export function readHead(repo: Repo): Head {
+  const [, named, short] = /^ref: (refs\/heads\/(\S+))\n$/.exec(readText(join(repo.gitDir, 'HEAD')) ?? '') ?? []
+  const seen = named && peekRef(repo, named)
+  if (seen) return { commit: seen.id, branch: short }
+
   const [commit, ref] = tryGit(repo, ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'])?.split('\n') ?? []
   const branch = /^refs\/heads\/(.+)/.exec(ref ?? tryGit(repo, ['symbolic-ref', '-q', 'HEAD']) ?? '')?.[1]
   return { commit, branch }
@@ -16,6 +24,7 @@ export function readHead(repo: Repo): Head {
 
 /** The top folders of this clone's worktrees, this one first. */
 export function worktreeRoots(repo: Repo): string[] {
+  if (!existsSync(join(repo.commonDir, 'worktrees'))) return [repo.root]
   const listed = git(repo, ['worktree', 'list', '--porcelain']).matchAll(/^worktree (.+)$/gm)
   return [...new Set([repo.root, ...[...listed].map((match) => match[1] ?? repo.root)])]
 }

@@ -5,6 +5,7 @@ import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from './paths.ts'
 import { decisionsOf } from './records.ts'
 import { parseSession, type Session } from './session-file.ts'
 import type { Snapshot } from './snapshot.ts'
+import { readTable, type Table } from './table.ts'
 import { readView } from './view.ts'
 
 /** A decision that someone recorded, or that was inferred from a session. */
@@ -69,14 +70,23 @@ function monthsOf(memory: Snapshot): string[] {
     .reverse()
 }
 
-/** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */
-export function* decisionsByMonth(memory: Snapshot): Generator<Decision[]> {
-  for (const month of monthsOf(memory)) {
-    const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
-    const rows = readView(memory, { name: `decisions-${month.replace('/', '-')}-1`, folders, rowsOf: decisionsInFile })
-    yield [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
+function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
+  const name = month.replace('/', '-')
+  const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
+  function rowsOf(): Decision[] {
+    const rows = readView(memory, { name: `decisions-${name}-1`, folders, rowsOf: decisionsInFile })
+    return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
   }
+  return readTable(memory, { name: `decision-table-${name}-1`, rowsOf })
 }
+
+/** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */
+export function* decisionsByMonth(memory: Snapshot): Generator<Iterable<Decision>> {
+  for (const month of readTable(memory, { name: 'months-1', rowsOf: monthsOf })) yield decisionsInMonth(memory, month)
+}
+
+export const allDecisions = (memory: Snapshot): Decision[] =>
+  [...decisionsByMonth(memory)].flatMap((month) => [...month])
 
 export type Supersession = [retired: string, by: string]
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts'
 import { describeObjects } from '../git/read-objects.ts'
-import { isAncestor, readRefs } from '../git/refs.ts'
+import { isAncestor, readRef } from '../git/refs.ts'
 import { addWarning } from '../warnings.ts'
 import { readCache, writeCache } from './cache.ts'
 import type { Clone } from './clone.ts'
@@ -21,8 +21,7 @@ export interface Tips {
 }
 
 export function readTips(clone: Clone): Tips {
-  const refs = readRefs(clone.repo, [MEMORY_REF, trackingRef(clone)])
-  return { ours: refs.get(MEMORY_REF), theirs: refs.get(trackingRef(clone)) }
+  return { ours: readRef(clone.repo, MEMORY_REF), theirs: readRef(clone.repo, trackingRef(clone)) }
 }
 
 /** The commit that shows both of a pair of tips, remembered so that it is worked out once. */

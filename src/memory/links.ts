@@ -3,6 +3,7 @@ import { type AuditEvent, inOrder, ofType, parseLog, readEvents } from './event.
 import { Identifier, Line, ObjectId } from './fields.ts'
 import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
 import type { Files, Snapshot } from './snapshot.ts'
+import { readTable, type Table } from './table.ts'
 import { readView, type View } from './view.ts'
 
 /** Which session made which code commit. */
@@ -78,6 +79,13 @@ export function readLinks(memory: Snapshot): Link[] {
   for (const link of rows) if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)
   return [...current.values()].filter(({ id }) => !forgotten.has(id))
 }
+
+export const keysOfLink = ({ commit, session, authored, decisions }: Link): string[] =>
+  [commit, session, authored ?? [], decisions].flat()
+
+/** The same by any of their keys, for a reader that wants only a few. */
+export const linkTable = (memory: Snapshot): Table<Link> =>
+  readTable(memory, { name: 'link-table-1', rowsOf: readLinks, keysOf: keysOfLink })
 
 /** These links in full and in the same order, without the decisions that were forgotten. */
 export function readLinkEvents(files: Files, links: readonly Link[]): LinkEvent[] {

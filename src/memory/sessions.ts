@@ -2,6 +2,7 @@ import { compareText } from '../text.ts'
 import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'
 import { parseSession, type Session, type SessionHeader } from './session-file.ts'
 import type { Files, Snapshot } from './snapshot.ts'
+import { readTable, type Table } from './table.ts'
 import { readView, type View } from './view.ts'
 
 /** The sessions at or under these paths. */
@@ -36,6 +37,10 @@ export function storedSessions(memory: Snapshot): SessionRow[] {
     .filter(({ name }) => !seen.has(name) && seen.add(name))
 }
 
+/** The same by name, for a reader that wants only a few. */
+export const sessionTable = (memory: Snapshot): Table<SessionRow> =>
+  readTable(memory, { name: 'session-table-1', rowsOf: storedSessions, keysOf: ({ name }) => [name] })
+
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]
 
@@ -52,6 +57,6 @@ export function readSessionsNamed(memory: Snapshot, events: readonly { session: 
   const missing = new Set(
     events.map(({ session }) => session).filter((name) => !found.some((each) => each.name === name)),
   )
-  const rows = missing.size > 0 ? storedSessions(memory).filter(({ name }) => missing.has(name)) : []
+  const rows = missing.size > 0 ? [...missing].flatMap(sessionTable(memory).find) : []
   return [...found, ...readSessions(memory, ...rows.map(({ name, startedAt }) => sessionPath(name, startedAt)))]
 }

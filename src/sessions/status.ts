@@ -1,6 +1,6 @@
 import { HARNESSES } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
-import { storedSessions } from '../memory/sessions.ts'
+import { sessionTable } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { sharedRemote } from '../memory/source.ts'
 import { notFetched } from '../memory/sync/state.ts'
@@ -40,12 +40,13 @@ export interface Status {
 
 export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status> {
   const { repo } = clone
+  const stored = sessionTable(memory)
   const recent = await listSessions(clone, memory, {})
   const lastHooks = HARNESSES.map(({ name }) => [name, Object.values(lastFired(repo, name)).sort().at(-1)])
   return {
     root: repo.root,
     memory: memory.tip ?? null,
-    sessions: storedSessions(memory).length,
+    sessions: stored.size,
     pending: recent.filter(({ status }) => status === 'pending').length,
     last: recent[0] ?? null,
     lastHook: Object.fromEntries(lastHooks.filter(([, time]) => time)),

@@ -5,6 +5,7 @@ import { groupBy } from '../../group.ts'
 import { type BranchRecord, pathsHash, readBranchRecords } from '../../memory/branch-records.ts'
 import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { firstOf, type Table } from '../../memory/table.ts'
 import { isTrunk } from './branches.ts'
 import { authoredHash, type Carry, combined } from './ledger.ts'
 
@@ -133,16 +134,15 @@ function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: C
 }
 
 /** The links that these commits take over as copies, where none is stored yet, as in a fresh clone. */
-export function unstoredLinks(memory: Snapshot, links: readonly Link[], ids: readonly string[]): LinkEvent[] {
-  const linked = new Set(links.map(({ commit }) => commit))
-  const unlinked = ids.filter((id) => !linked.has(id)).slice(0, MOST_SEARCHED)
-  if (links.length === 0 || unlinked.length === 0) return []
-  const authored = byAuthored(links)
+export function unstoredLinks(memory: Snapshot, stored: Table<Link>, ids: readonly string[]): LinkEvent[] {
+  const unlinked = firstOf(ids, MOST_SEARCHED, (id) => stored.find(id).length === 0)
+  if (stored.size === 0 || unlinked.length === 0) return []
   const paths = new Set(readBranchRecords(memory).map((record) => record.paths))
   const suspects = [...readCommits(memory.repo, unlinked).values()].filter(
-    (commit) => authored.has(authoredHash(commit)) || paths.has(pathsHash(commit.files)),
+    (commit) => stored.find(authoredHash(commit)).length > 0 || paths.has(pathsHash(commit.files)),
   )
   if (suspects.length === 0) return []
+  const links = [...stored]
   return findCopies(memory, links, trunkTips(memory), suspects).flatMap((carry) => {
     const commit = suspects.find(({ id }) => id === carry.to)
     return commit ? carriedLinks(memory, links, carry, commit) : []

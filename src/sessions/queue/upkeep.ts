@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
+import { linkTable } from '../../memory/links.ts'
 import { refreshIndex } from '../../memory/search/store.ts'
+import { sessionTable } from '../../memory/sessions.ts'
 import { warmBrief } from '../brief/warm.ts'
 import { refreshLinks } from '../links/refresh.ts'
 import { openClone } from '../open-clone.ts'
@@ -17,6 +19,7 @@ export async function upkeep(repo: Repo): Promise<void> {
   const memory = await takeIn(clone)
   await warmBrief(clone, memory)
   refreshIndex(memory)
+  for (const readTable of [sessionTable, linkTable]) readTable(memory)
   for (const [folder, kept] of Object.entries(KEPT)) {
     for (const path of newestFirst(repo, folder).slice(kept)) rmSync(path, { force: true })
   }

@@ -11,6 +11,11 @@ export interface Known extends NamedSession {
   source?: Source
 }
 
+export const unforgotten = (memory: Snapshot, sources: readonly Source[]): Source[] => {
+  const forgotten = sources.length > 0 ? memory.forgotten() : new Set()
+  return sources.filter((source) => !forgotten.has(named(source).name))
+}
+
 /** Every stored session, the last started first, and then those that exist only here. None that was forgotten. */
 export async function knownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
   const local = new Map((await findSources(clone.repo)).map((source) => [named(source).name, source]))
@@ -19,10 +24,7 @@ export async function knownSessions(clone: Clone, memory: Snapshot): Promise<Kno
     local.delete(stored.name)
     return { name: stored.name, id: stored.id, agent: stored.agent, stored, source }
   })
-  const forgotten = local.size > 0 ? memory.forgotten() : new Set()
-  for (const [name, source] of local)
-    if (!forgotten.has(name)) known.push({ name, id: source.id, agent: source.agent, source })
-  return known
+  return [...known, ...unforgotten(memory, [...local.values()]).map((source) => ({ ...named(source), source }))]
 }
 
 const SHOWN_MATCHES = 5

@@ -1,13 +1,16 @@
 import { messageOf } from '../../errors.ts'
 import type { Clone } from '../../memory/clone.ts'
-import type { SessionRow } from '../../memory/sessions.ts'
+import { type SessionRow, sessionTable } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { firstOf } from '../../memory/table.ts'
 import { compareText } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
+import { findSources } from '../capture/sources.ts'
+import { named } from '../current.ts'
 import { type Filter, matches } from '../filter.ts'
 import { isPrivate } from '../seen.ts'
 import { glanceAt } from './glance.ts'
-import { knownSessions } from './known.ts'
+import { unforgotten } from './known.ts'
 
 export type Listed = Omit<SessionRow, 'branch'> & { branch: string | null; status: 'distilled' | 'pending' }
 
@@ -22,13 +25,16 @@ export async function listSessions(
   filter: Filter,
   limit = DEFAULT_LIMIT,
 ): Promise<Listed[]> {
-  const known = await knownSessions(clone, memory)
+  const stored = sessionTable(memory)
   const isWanted = (row: SessionRow) => matches(filter, row, row.endedAt)
-  const stored = known.flatMap((session) => (session.stored && isWanted(session.stored) ? session.stored : []))
-  const rows = stored.slice(0, limit).map((row) => listed(row, 'distilled'))
+  const rows = firstOf(stored, limit, isWanted).map((row) => listed(row, 'distilled'))
 
-  for (const { source } of known.filter((session) => !session.stored)) {
-    if (!source || isPrivate(clone.repo, source)) continue
+  const local = await findSources(clone.repo)
+  for (const source of unforgotten(
+    memory,
+    local.filter((each) => stored.find(named(each).name).length === 0),
+  )) {
+    if (isPrivate(clone.repo, source)) continue
     // A session started before its transcript was last written, so an old one is ruled out unread.
     const writtenAt = new Date(source.modifiedAt).toISOString()
     const mine = { author: clone.person.name, email: clone.person.email, agent: source.agent }

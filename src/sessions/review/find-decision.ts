@@ -1,5 +1,5 @@
 import { UserError } from '../../errors.ts'
-import { decisionsByMonth } from '../../memory/decisions.ts'
+import { allDecisions } from '../../memory/decisions.ts'
 import { readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 
@@ -7,7 +7,7 @@ const SHORTEST_PREFIX = 4
 
 /** The full id of the one decision whose id starts with what was typed. */
 export function findDecisionId(memory: Snapshot, typed: string): string {
-  const stored = [...decisionsByMonth(memory)].flat().map(({ id }) => id)
+  const stored = allDecisions(memory).map(({ id }) => id)
   const all = new Set([...stored, ...readLinks(memory).flatMap(({ decisions }) => decisions)])
   const found = typed.length < SHORTEST_PREFIX ? [] : [...all].filter((id) => id.startsWith(typed))
   const [first, second] = found

@@ -4,13 +4,14 @@ import { UserError } from '../../errors.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
+import { inOrder } from '../../memory/event.ts'
 import { takeIn } from '../../memory/intake.ts'
-import { type Link, type LinkEvent, linkRow, readLinkEvents, readLinks } from '../../memory/links.ts'
+import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { addWarning } from '../../warnings.ts'
 import { type Ties, withStanding } from '../freshness/check.ts'
 import type { Standing } from '../freshness/standing.ts'
-import { filesOf, indexLinks } from '../freshness/subject.ts'
+import { filesOf } from '../freshness/subject.ts'
 import { unstoredLinks } from '../links/copies.ts'
 import { awaitWorker } from '../queue/await-worker.ts'
 import type { Job } from '../queue/job.ts'
@@ -36,23 +37,24 @@ export async function openHistory(clone: Clone, inQuestion: readonly string[] = 
   if (!(await awaitWorker(clone.repo, LINKING_DEADLINE_MS, makesLinks)))
     addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')
   const memory = await takeIn(clone)
-  const stored = readLinks(memory)
+  const stored = linkTable(memory)
   const unstored = unstoredLinks(memory, stored, inQuestion)
-  const all = [...stored, ...unstored.map(linkRow)]
-  const linked = new Set(all.map(({ commit }) => commit))
+  const linksBy = (key = '') => [
+    ...stored.find(key),
+    ...unstored.map(linkRow).filter((link) => keysOfLink(link).includes(key)),
+  ]
   const queued = recordedDecisions(queuedEvents(clone.repo))
   return {
     clone,
     memory,
     queued,
     supersessions: [...readSupersessions(memory), ...supersessionsAmong(queued)],
-    links: indexLinks(all),
-    isLinked: (commit) => linked.has(commit),
-    linksOf(commits) {
-      const wanted = new Set(commits)
-      const isWanted = ({ commit }: Pick<Link, 'commit'>) => wanted.has(commit)
-      return [...readLinkEvents(memory, stored.filter(isWanted)), ...unstored.filter(isWanted)]
-    },
+    links: { ofDecision: linksBy, ofSession: linksBy },
+    isLinked: (commit) => linksBy(commit).length > 0,
+    linksOf: (commits) => [
+      ...readLinkEvents(memory, [...new Set(commits)].flatMap(stored.find).sort(inOrder)),
+      ...unstored.filter(({ commit }) => commits.includes(commit)),
+    ],
   }
 }
 

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { commitsIn, historyOf } from '../../git/file-history.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
+import { allDecisions, type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
 import { isUnder } from '../../memory/paths.ts'
+import { firstOf } from '../../memory/table.ts'
 import { type Filter, matches } from '../filter.ts'
 import { filesOf } from '../freshness/subject.ts'
 import { decisionsOfLink, type History, openHistory, type Presented, present } from './history.ts'
@@ -51,15 +52,16 @@ function decisionsInRange(history: History, range: readonly string[]): Decision[
     links.ofDecision(id).length === 0 &&
     (commits.has(commit) || (sessions.has(session) && (branches.size === 0 || branches.has(branch))))
   // The original knows more than a link's copy, such as who recorded it.
-  for (const decision of [...decisionsByMonth(memory), history.queued].flat()) {
+  for (const decision of [...allDecisions(memory), ...history.queued]) {
     if (linked.has(decision.id) || isAlongTheWay(decision)) linked.set(decision.id, decision)
   }
   return [...linked.values()]
 }
 
-function* batchesOf(history: History, range: readonly string[] | undefined): Generator<Decision[]> {
-  if (range !== undefined) return yield decisionsInRange(history, range)
-  yield history.queued
+/** Each is newest first. */
+function* batchesOf(history: History, range: readonly string[] | undefined): Generator<Iterable<Decision>> {
+  if (range !== undefined) return yield decisionsInRange(history, range).sort(newestFirst)
+  yield history.queued.toSorted(newestFirst)
   yield* decisionsByMonth(history.memory)
 }
 
@@ -70,9 +72,9 @@ export async function decisionLog(clone: Clone, request: LogRequest): Promise<Pr
   const history = await openHistory(clone, commits)
   const tests = [path ? concerns(history, path) : [], grep ? mentions(grep) : []].flat()
   const found = new Map<string, Decision>()
+  const isWanted = (each: Decision) => matches(request, each, each.time) && tests.every((passes) => passes(each))
   for (const batch of batchesOf(history, commits)) {
-    const wanted = batch.filter((each) => matches(request, each, each.time) && tests.every((passes) => passes(each)))
-    for (const decision of wanted) found.set(decision.id, decision)
+    for (const decision of firstOf(batch, limit, isWanted)) found.set(decision.id, decision)
     if (found.size >= limit) break
   }
   return present(history, [...found.values()].sort(newestFirst).slice(0, limit))

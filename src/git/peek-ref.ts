@@ -1,0 +1,34 @@
+import { existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { readBytes } from '../files.ts'
+import type { Repo } from './repo.ts'
+
+const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})\n?$/
+/** Git searches a larger file more quickly than it can be read. */
+const MOST_PACKED_BYTES = 1_000_000
+
+function packedRef(repo: Repo, name: string): { id?: string } | undefined {
+  const path = join(repo.commonDir, 'packed-refs')
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MOST_PACKED_BYTES) return undefined
+  const packed = readBytes(path)
+  const end = packed?.indexOf(` ${name}\n`) ?? -1
+  if (!packed || end < 0) return {}
+  const id = OBJECT_ID.exec(packed.toString('latin1', packed.lastIndexOf('\n', end) + 1, end))?.[1]
+  return id ? { id } : undefined
+}
+
+/**
+ * Reads a ref from its file, since starting git is a tenth of a hook's time. It has no id if it does not exist.
+ * Undefined means that only git can tell.
+ */
+export function peekRef(repo: Repo, name: string): { id?: string } | undefined {
+  if (existsSync(join(repo.commonDir, 'reftable'))) return undefined
+  try {
+    // Git packs a ref before it deletes the loose file, so in this order none is missed.
+    const loose = readBytes(join(repo.commonDir, name))
+    const id = OBJECT_ID.exec(loose?.toString() ?? '')?.[1]
+    return loose ? (id ? { id } : undefined) : packedRef(repo, name)
+  } catch {
+    return undefined
+  }
+}
