@@ -3,14 +3,15 @@ import { patternFault } from '../redact.ts'
 
 /** Values arrive as text from variables, flags and git config, and typed from YAML. */
 const whole = (least: number) => ({
-  schema: z.pipe(
-    z.pipe(z.union([z.number(), z.string().check(z.regex(/^\d+$/))]), z.transform(Number)),
-    z.int().check(z.gte(least)),
-  ),
+  schema: () =>
+    z.pipe(
+      z.pipe(z.union([z.number(), z.string().check(z.regex(/^\d+$/))]), z.transform(Number)),
+      z.int().check(z.gte(least)),
+    ),
   expects: `a whole number, ${least} or more`,
 })
 
-const yesOrNo = { schema: z.union([z.boolean(), z.stringbool()]), expects: 'true or false' }
+const yesOrNo = { schema: () => z.union([z.boolean(), z.stringbool()]), expects: 'true or false' }
 
 const listOf = (item: z.ZodMiniType<string>) =>
   z.union([
@@ -27,7 +28,8 @@ const isMemoryRef = (ref: string) =>
   !/^refs\/(tags|notes|remotes|replace|pull|baton\/handover)\/|^refs\/heads\/(main|master)$/.test(ref)
 
 interface Key<T> {
-  schema: z.ZodMiniType<T>
+  /** Made on demand: most keys are never set, and every hook would pay for them. */
+  schema(): z.ZodMiniType<T>
   expects: string
   fallback: NoInfer<T>
   /** Why a committed file may not set it: a teammate's commit must not spend anyone's money. */
@@ -40,23 +42,23 @@ const LIMITS_A_MODEL = 'it limits what a model may cost you'
 
 export const KEYS = {
   'memory.remote_ref': key({
-    schema: z.string().check(z.refine(isMemoryRef)),
+    schema: () => z.string().check(z.refine(isMemoryRef)),
     expects: 'the full name of a ref that holds no code, such as refs/heads/baton/memory',
     fallback: 'refs/heads/baton/memory',
   }),
   'memory.load_on_start': key({ ...yesOrNo, fallback: true }),
   'brief.budget': key({ ...whole(1), fallback: 6000 }),
   'brief.daily_lines': key({ ...whole(0), fallback: 40 }),
-  'brief.files': key({ schema: listOf(z.string()), expects: 'a list of paths', fallback: [] }),
+  'brief.files': key({ schema: () => listOf(z.string()), expects: 'a list of paths', fallback: [] }),
   'llm.compaction.llm': key({
     // Which agents can distil is not known at this level, so opening a clone checks the name.
-    schema: z.string(),
+    schema: () => z.string(),
     expects: 'none, anthropic or the name of an agent',
     fallback: 'none',
     personal: CHOOSES_A_MODEL,
   }),
   'llm.compaction.model': key({
-    schema: z.string().check(z.regex(/^\w[\w.:/@[\]-]*$/)),
+    schema: () => z.string().check(z.regex(/^\w[\w.:/@[\]-]*$/)),
     expects: "a model's name",
     fallback: 'haiku',
     personal: CHOOSES_A_MODEL,
@@ -65,13 +67,13 @@ export const KEYS = {
   'llm.compaction.session_tokens': key({ ...whole(0), fallback: 200_000, personal: LIMITS_A_MODEL }),
   'llm.compaction.daily_tokens': key({ ...whole(0), fallback: 1_000_000, personal: LIMITS_A_MODEL }),
   'llm.compaction.timeout': key({
-    schema: whole(1).schema.check(z.lte(3600)),
+    schema: () => whole(1).schema().check(z.lte(3600)),
     expects: 'a number of seconds, from 1 to 3600',
     fallback: 120,
     personal: LIMITS_A_MODEL,
   }),
   'redact.patterns': key({
-    schema: listOf(z.string().check(z.refine((source) => patternFault(source) === undefined))),
+    schema: () => listOf(z.string().check(z.refine((source) => patternFault(source) === undefined))),
     expects: 'a list of regular expressions that are valid and cannot take exponential time',
     fallback: [],
   }),

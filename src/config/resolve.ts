@@ -19,7 +19,7 @@ export interface Config extends Values {
 
 function validated({ name, value, place }: Setting): unknown {
   const { schema, expects } = KEYS[name]
-  const result = schema.safeParse(value)
+  const result = schema().safeParse(value)
   if (!result.success) throw new UserError(`${place}: ${name} must be ${expects}, not ${JSON.stringify(value)}.`)
   return result.data
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { readHead } from '../git/work-tree.ts'
 import type { Clone } from './clone.ts'
 import type { Actor, NewEvent } from './event.ts'
 import { randomId } from './local.ts'
+import { sha256 } from './sha256.ts'
 
 /** This clone's person at the current code commit, working through the session if there is one. */
 export function actorOf(clone: Clone, session?: { agent: string; name?: string }): Actor {
@@ -21,10 +21,7 @@ export const newEvent = <Data>(actor: Actor, type: string, data: Data, id = rand
 
 /** The id of an event that two clones could both derive. */
 export const derivedId = (type: string, ...naturalKey: string[]): string =>
-  createHash('sha256')
-    .update([type, ...naturalKey].join('\0'))
-    .digest('hex')
-    .slice(0, 16)
+  sha256([type, ...naturalKey].join('\0')).toString('hex', 0, 8)
 
 /** An item of a session's Decisions has no event, but can be cited, superseded and forgotten by this id. */
 export const inferredDecisionId = (session: string, text: string): string =>

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from './sha256.ts'
 
 // These lists are part of format 1: every clone must derive the same name.
 const QUALITIES =
@@ -10,7 +10,7 @@ const ANIMALS =
 
 /** Three words and 32 bits, such as `calm-teal-otter-1f0c9a3e`. */
 export function sessionName(agent: string, id: string): string {
-  const hash = createHash('sha256').update(`${agent}\0${id}`).digest()
+  const hash = sha256(`${agent}\0${id}`)
   const words = [QUALITIES, COLOURS, ANIMALS].map((list, at) => list.split(' ')[hash.readUInt8(at) % 32])
   return [...words, hash.toString('hex', 3, 7)].join('-')
 }

@@ -61,7 +61,7 @@ export function find(memory: Snapshot, queued: AuditEvent[], query: Query, scope
   const unwritten = documentsOfEvents(queued)
   return withIndex(memory, (parts) => {
     const ranker = new Ranker([...parts, { segment: buildSegment([[UNWRITTEN, unwritten]]), struck: [] }])
-    const candidates = ranker.rank(query, scope).slice(0, limit + SPARE)
+    const candidates = ranker.rank(query, scope, limit + SPARE)
     const read = documentReader(memory, candidates, unwritten)
     const snippetOf = snippetFinder(query)
     const shown = new Set<string>()

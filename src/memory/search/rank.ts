@@ -21,6 +21,9 @@ export interface Candidate {
   time: number
 }
 
+/** By document, and zero for one that does not match. A common word is in most, where a map would be slow. */
+type Scores = Float64Array
+
 const SATURATION = 1.2
 const LENGTH_WEIGHT = 0.6
 const PREFIX_WEIGHT = 0.4
@@ -52,88 +55,103 @@ export class Ranker {
     this.meanLength = total / live
   }
 
-  /** The score of each document that holds one of the terms. */
-  private scores(key: string, accepts = (term: string) => term === key): Map<number, number> {
-    const counts = new Map<number, number>()
+  /** The score of each document for the terms. */
+  private scores(key: string, accepts = (term: string) => term === key): Scores {
+    const { lengths, meanLength } = this
+    const scores = new Float64Array(lengths.length)
+    const holders: number[] = []
     for (const [at, { segment }] of this.parts.entries()) {
       const start = this.starts[at] ?? 0
       visitPostings(segment, key, accepts, (own, count) => {
-        if (this.lengths[start + own]) counts.set(start + own, (counts.get(start + own) ?? 0) + count)
+        const document = start + own
+        if (!lengths[document]) return
+        if (!scores[document]) holders.push(document)
+        scores[document] = (scores[document] ?? 0) + count
       })
     }
-    const rarity = Math.log(1 + (this.live - counts.size + 0.5) / (counts.size + 0.5))
-    counts.forEach((count, document) => {
-      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (this.lengths[document] ?? 0)) / this.meanLength
-      counts.set(document, (rarity * count * (SATURATION + 1)) / (count + SATURATION * length))
-    })
+    const rarity = Math.log(1 + (this.live - holders.length + 0.5) / (holders.length + 0.5))
+    for (const document of holders) {
+      const count = scores[document] ?? 0
+      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (lengths[document] ?? 0)) / meanLength
+      scores[document] = (rarity * count * (SATURATION + 1)) / (count + SATURATION * length)
+    }
+    return scores
+  }
+
+  /** The sums, for the documents that are in at least `needed` of the lists. */
+  private summed(lists: readonly Scores[], needed: number): Scores {
+    if (lists.length === 1 && lists[0]) return lists[0]
+    const sums = new Float64Array(this.lengths.length)
+    for (const list of lists) addTo(sums, list)
+    if (needed <= 1) return sums
+    const counts = this.counted(lists)
+    for (let at = 0; at < sums.length; at++) if ((counts[at] ?? 0) < needed) sums[at] = 0
+    return sums
+  }
+
+  /** How many of the lists each document is in. */
+  private counted(lists: readonly Scores[]): Uint16Array {
+    const counts = new Uint16Array(this.lengths.length)
+    for (const list of lists) for (let at = 0; at < list.length; at++) if (list[at]) counts[at] = (counts[at] ?? 0) + 1
     return counts
   }
 
-  private tokenScores({ whole, parts, needed, prefix }: Sought): Map<number, number> {
-    const scores = whole ? this.scores(whole) : new Map<number, number>()
-    const add = (more: Map<number, number>, weight: number) =>
-      more.forEach((score, document) => void scores.set(document, (scores.get(document) ?? 0) + score * weight))
+  private tokenScores({ whole, parts, needed, prefix }: Sought): Scores {
+    const scores = whole ? this.scores(whole) : new Float64Array(this.lengths.length)
     const ofParts = parts.map((part) => this.scores(part))
-    add(summed(ofParts, needed), whole ? SCATTERED_WEIGHT : 1)
+    if (parts.length > 0) addTo(scores, this.summed(ofParts, needed), whole ? SCATTERED_WEIGHT : 1)
     if (!prefix) return scores
     // A rare longer word must not beat the word itself, however common that is.
     const longer = this.scores(prefix, (term) => term.startsWith(prefix) || term === whole)
-    add(longer, PREFIX_WEIGHT)
-    return scores
+    return addTo(scores, longer, PREFIX_WEIGHT)
   }
 
-  private wordScores({ tokens, paths }: Word): Map<number, number> {
+  private wordScores({ tokens, paths }: Word): Scores {
     const ofTokens = tokens.map((token) => this.tokenScores(token))
-    const scores = summed(ofTokens, tokens.length)
-    for (const [document, bonus] of paths.flatMap((path) => [...this.scores(path)])) {
-      scores.set(document, (scores.get(document) ?? 0) + bonus)
-    }
-    return scores
+    return paths.reduce((sums, path) => addTo(sums, this.scores(path)), this.summed(ofTokens, tokens.length))
   }
 
   /** Those that edited or mention the file, or one in the folder. */
-  private concerning(file: string): Set<number> {
+  private concerning(file: string): Scores {
     const term = pathTerm(file)
     const inside = this.scores(`${term}/`, (other) => other.startsWith(`${term}/`))
-    return new Set([...this.scores(term).keys(), ...inside.keys()])
+    return addTo(inside, this.scores(term))
   }
 
   isSuperseded(id: string): boolean {
-    return this.scores(supersededTerm(id)).size > 0
+    return this.scores(supersededTerm(id)).some((score) => score > 0)
   }
 
-  /** Those with the most of the words first, then the best scored, then the newest. */
-  rank({ words }: Query, { accepts, file }: Scope): Candidate[] {
+  /** The best few: those with the most of the words first, then the best scored, then the newest. */
+  rank({ words }: Query, { accepts, file }: Scope, limit: number): Candidate[] {
     const ofWords = words.map((word) => this.wordScores(word))
+    const [scores, counts] = [this.summed(ofWords, 1), this.counted(ofWords)]
     const allowed = file === undefined ? undefined : this.concerning(file)
-    const candidates: Candidate[] = []
-    summed(ofWords, 1).forEach((score, document) => {
-      const part = this.starts.findLastIndex((start) => start <= document)
-      const own = document - (this.starts[part] ?? 0)
-      const table = this.parts[part]?.segment.table
-      const origin = table?.origins[table.origin[own] ?? 0]
-      const time = table?.time[own] ?? 0
-      if (!table || !origin || allowed?.has(document) === false || !accepts(origin, time)) return
-      const found = ofWords.reduce((count, scores) => count + Number(scores.has(document)), 0)
-      const unit = table.units[table.unit[own] ?? 0] ?? ''
-      candidates.push({ unit, position: table.position[own] ?? 0, words: found, score, time })
-    })
-    return candidates.sort(bestFirst)
+    let best: Candidate[] = []
+    let last: Candidate | undefined
+    for (const [part, { segment }] of this.parts.entries()) {
+      const { table } = segment
+      for (let own = 0, document = this.starts[part] ?? 0; own < table.unit.length; own++, document++) {
+        const score = scores[document] ?? 0
+        const found = counts[document] ?? 0
+        if (!score || allowed?.[document] === 0 || (last && (found - last.words || score - last.score) < 0)) continue
+        const origin = table.origins[table.origin[own] ?? 0]
+        const time = table.time[own] ?? 0
+        if (!origin || !accepts(origin, time)) continue
+        const unit = table.units[table.unit[own] ?? 0] ?? ''
+        if (best.push({ unit, position: table.position[own] ?? 0, words: found, score, time }) < 2 * limit) continue
+        best = best.sort(bestFirst).slice(0, limit)
+        last = best.at(-1)
+      }
+    }
+    return best.sort(bestFirst).slice(0, limit)
   }
 }
 
 export const bestFirst = (a: Candidate, b: Candidate): number =>
   b.words - a.words || b.score - a.score || b.time - a.time
 
-/** The sums, for the documents that are in at least `needed` of the lists. */
-function summed(lists: readonly Map<number, number>[], needed: number): Map<number, number> {
-  if (lists.length === 1 && lists[0]) return lists[0]
-  const sums = new Map<number, number>()
-  for (const list of lists)
-    list.forEach((score, document) => void sums.set(document, (sums.get(document) ?? 0) + score))
-  if (needed <= 1) return sums
-  for (const document of sums.keys()) {
-    if (lists.reduce((count, list) => count + Number(list.has(document)), 0) < needed) sums.delete(document)
-  }
+function addTo(sums: Scores, more: Scores, weight = 1): Scores {
+  for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] ?? 0) + (more[at] ?? 0) * weight
   return sums
 }

@@ -121,6 +121,8 @@ export function buildSegment(units: Iterable<readonly [string, readonly Document
   return { table: { ...table, shards: shards.length }, shard: (number) => shards[number] ?? [] }
 }
 
+const [SPACE, ZERO, COLON, LETTER_A] = [0x20, 0x30, 0x3a, 0x61]
+
 /** Visits the documents of each term that `accepts`. Those terms must share their first three letters with `key`. */
 export function visitPostings(
   segment: Segment,
@@ -130,11 +132,19 @@ export function visitPostings(
 ): void {
   for (const [term, postings] of segment.shard(shardOf(key, segment.table.shards))) {
     if (!accepts(term)) continue
-    let document = 0
-    for (const entry of postings.split(' ')) {
-      const colon = entry.indexOf(':')
-      document += Number.parseInt(entry, 36)
-      visit(document, colon < 0 ? 1 : Number.parseInt(entry.slice(colon + 1), 36))
+    // A common word has thousands of entries, so none is made a string of its own.
+    let [document, gap, number] = [0, -1, 0]
+    for (let at = 0; at <= postings.length; at++) {
+      const code = at < postings.length ? postings.charCodeAt(at) : SPACE
+      if (code === SPACE) {
+        document += gap < 0 ? number : gap
+        visit(document, gap < 0 ? 1 : number)
+        gap = -1
+        number = 0
+      } else if (code === COLON) {
+        gap = number
+        number = 0
+      } else number = number * 36 + (code < COLON ? code - ZERO : code - LETTER_A + 10)
     }
   }
 }

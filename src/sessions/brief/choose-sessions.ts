@@ -2,11 +2,12 @@ import { changedFiles } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { isBy } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
-import type { Session } from '../../memory/session-file.ts'
+import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import { findSource, findSources, isCaptured, type Source } from '../capture/sources.ts'
 import { savedGlance } from '../recall/glance.ts'
 import { isPrivate, isSameSession } from '../seen.ts'
 import type { BriefContext } from './context.ts'
+import { inFull } from './digest.ts'
 
 export interface ChosenSessions {
   /** The session that was just compacted. */
@@ -50,7 +51,8 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
   const { clone, session, digest } = context
   if (context.occasion !== 'compact' || !session) return undefined
   const source = await findSource(clone.repo, session, session.transcript)
-  const stored = digest.sessions.find((each) => isSameSession(each, session))
+  const header = digest.sessions.find((each) => isSameSession(each, session))
+  const stored = header && inFull(digest, header)
   return source && !(stored && isCaptured(clone.repo, source))
     ? ((await distilledInPassing(context, source)) ?? stored)
     : stored
@@ -65,9 +67,9 @@ export async function chooseSessions(context: BriefContext, handover?: Handover)
   const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
   const theirs = stored.filter((each) => !isBy(each, clone.person))
 
-  const isOnBranch = ({ branch }: Session) => branch !== undefined && branch === head.branch
+  const isOnBranch = ({ branch }: SessionHeader) => branch !== undefined && branch === head.branch
   let changed: string[] | undefined
-  const isOnFiles = ({ files }: Session) => {
+  const isOnFiles = ({ files }: SessionHeader) => {
     changed ??= changedFiles(clone.repo)
     return files.some((file) => changed?.includes(file))
   }
@@ -76,11 +78,11 @@ export async function chooseSessions(context: BriefContext, handover?: Handover)
   const closest = related.length > TEAMMATES_SHOWN ? [...related.filter(isOnFiles), ...related] : related
   const teammates = [...new Set(closest.length > 0 || last ? closest : theirs)].slice(0, TEAMMATES_SHOWN)
   const handed = stored.find(({ name }) => name === handover?.session && name !== context.loaded)
-  const isNew = ({ name }: Session) => name !== context.loaded && name !== handed?.name
+  const isNew = ({ name }: SessionHeader) => name !== context.loaded && name !== handed?.name
   return {
     own: await compactedSession(context),
-    handed,
-    last: last && isNew(last) ? last : undefined,
-    teammates: teammates.filter(isNew),
+    handed: handed && inFull(digest, handed),
+    last: last && isNew(last) ? inFull(digest, last) : undefined,
+    teammates: teammates.filter(isNew).map((each) => inFull(digest, each)),
   }
 }

@@ -4,7 +4,7 @@ import type { LogLine } from '../../memory/daily.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Fact } from '../../memory/records.ts'
-import type { Session } from '../../memory/session-file.ts'
+import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import type { Linked } from '../freshness/subject.ts'
 
@@ -14,7 +14,9 @@ export interface Digest {
   facts: Fact[]
   factCount: number
   /** Recent sessions and this person's own, the last active first. */
-  sessions: Session[]
+  sessions: SessionHeader[]
+  /** Their items by name, as JSON, since few of them are shown. */
+  items: Record<string, string>
   /** The newest days' lines, oldest first. */
   log: LogLine[]
   /** Those made or taken in the last days, newest first. Their sessions are among `sessions`. */
@@ -30,8 +32,11 @@ export interface OwnPast extends Pick<Digest, 'links' | 'supersessions'> {
   paths: string[]
 }
 
-const DIGEST = 'digest-2'
+const DIGEST = 'digest-3'
 export const OWN_PAST = 'own-past-1'
+
+export const inFull = ({ items }: Digest, header: SessionHeader | Session): Session =>
+  'items' in header ? header : { ...header, items: JSON.parse(items[header.name] ?? '[]') }
 
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
   if (!memory.tip)
@@ -39,6 +44,7 @@ export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest
       facts: [],
       factCount: 0,
       sessions: [],
+      items: {},
       log: [],
       handovers: [],
       decisions: [],

@@ -67,7 +67,8 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     facts: facts.slice(-FACTS_KEPT),
     factCount: facts.length,
     handovers,
-    sessions: sessions.sort((a, b) => compareText(b.endedAt, a.endedAt)),
+    sessions: sessions.map(({ items: _, ...header }) => header).sort((a, b) => compareText(b.endedAt, a.endedAt)),
+    items: Object.fromEntries(sessions.map(({ name, items }) => [name, JSON.stringify(items)])),
     log: kept,
   }
 }

@@ -40,8 +40,10 @@ export function readJob(repo: Repo, file: string): Job | 'gone' | 'damaged' {
   return Job.safeParse(parseJson(text) ?? parseHookJob(text, file, queuedAt(repo, file))).data ?? 'damaged'
 }
 
-export const queuedJobs = (repo: Repo): Job[] =>
+/** Naming a kind spares a hook the parser of jobs, unless there is such a job. */
+export const queuedJobs = (repo: Repo, kind?: 'record'): Job[] =>
   queuedFiles(repo)
+    .filter((file) => !kind || readText(localPath(repo, 'queue', file))?.includes(`"kind":"${kind}"`))
     .map((file) => readJob(repo, file))
     .filter((job) => typeof job === 'object')
 
