@@ -4,14 +4,18 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  type PathLike,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { codeOf } from './errors.ts'
+import { codeOf, UserError } from './errors.ts'
+import { assertWithin, type Limit } from './limits.ts'
+import { pause } from './pause.ts'
 import { decodeText, parseJson } from './text.ts'
 
 function unlessMissing<T>(read: () => T): T | undefined {
@@ -29,6 +33,15 @@ export const readBytes = (path: string): Buffer | undefined => unlessMissing(() 
 export function readText(path: string): string | undefined {
   const bytes = readBytes(path)
   return bytes && decodeText(bytes)
+}
+
+/** The same for a file that a teammate may have committed. It is refused unread if it is too large or has no end. */
+export function readTextWithin(limit: Limit, path: string, shownAs: string): string | undefined {
+  const stats = unlessMissing(() => statSync(path))
+  if (!stats) return undefined
+  if (!stats.isFile()) throw new UserError(`${shownAs} is not an ordinary file.`)
+  assertWithin(limit, stats.size, shownAs)
+  return readText(path)
 }
 
 /** Undefined if the file is missing or is not JSON. */
@@ -57,6 +70,21 @@ interface WriteOptions {
   mode?: number
 }
 
+const RENAME_ATTEMPTS = 10
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
+export function renameOver(from: PathLike, to: PathLike): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to)
+      return
+    } catch (error) {
+      if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error
+      pause(10 * attempt)
+    }
+  }
+}
+
 /** Replaces the file whole or not at all, whatever kills the process. Creates its folder. */
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
   makeFolder(dirname(path))
@@ -70,7 +98,7 @@ export function writeAtomically(path: string, data: string | Uint8Array, options
     } finally {
       closeSync(file)
     }
-    renameSync(temporary, path)
+    renameOver(temporary, path)
   } catch (error) {
     rmSync(temporary, { force: true })
     throw error

@@ -3,7 +3,7 @@ import { UserError } from './errors.ts'
 const KB = 1024
 const MB = 1024 * KB
 
-/** Each is well above real use. docs/storage.md lists them. */
+/** Each is well above real use. docs/reliability.md lists them. */
 export const LIMITS = {
   transcriptLineBytes: 32 * MB,
   /** A transcript that is one JSON document, and so cannot be streamed. */
@@ -21,8 +21,12 @@ export const LIMITS = {
   yamlAliases: 100,
 } as const
 
-export function assertWithin(limit: keyof typeof LIMITS, size: number, what: string): void {
-  if (size > LIMITS[limit]) {
-    throw new UserError(`${what} is over the limit: ${size}, where ${limit} allows ${LIMITS[limit]}.`)
-  }
+export type Limit = keyof typeof LIMITS
+
+/** Completes "It is …". The size is left out where reading stopped at the limit. */
+export const overLimit = (limit: Limit, size?: number): string =>
+  `over the limit: ${size === undefined ? '' : `${size}, where `}${limit} allows ${LIMITS[limit]}`
+
+export function assertWithin(limit: Limit, size: number, what: string): void {
+  if (size > LIMITS[limit]) throw new UserError(`${what} is ${overLimit(limit, size)}.`)
 }

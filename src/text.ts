@@ -51,6 +51,10 @@ export function isText(bytes: Buffer, text: string): boolean {
   return bytes.length % 2 === 0 && isPlausible && !/[^\P{Cc}\s]|\p{Cs}/u.test(text)
 }
 
+/** Whether `decodeText` met bytes of another encoding. Which one cannot be told, so it is not guessed. */
+export const isMisread = (text: string): boolean => text.includes('\ufffd')
+export const SAVE_AS_UTF8 = 'a character is neither UTF-8 nor UTF-16. Save the file as UTF-8'
+
 /** The value, or undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,6 +1,7 @@
-import { CST, isNode, LineCounter, Parser, parseDocument } from 'yaml'
+import { CST, isNode, LineCounter, Parser, parseDocument, visit } from 'yaml'
 import { messageOf, UserError } from './errors.ts'
-import { assertWithin, LIMITS } from './limits.ts'
+import { assertWithin, LIMITS, overLimit } from './limits.ts'
+import { isMisread, SAVE_AS_UTF8 } from './text.ts'
 
 export interface ParsedYaml {
   value: unknown
@@ -16,17 +17,29 @@ function assertShallow(text: string, source: string): void {
   }
 }
 
+/** Text copied from a web page brings its code fence, and no-break spaces to indent. Every line keeps its number. */
+const unpasted = (text: string) =>
+  text.replace(/^```\w*$/gm, '').replace(/^[ \u00a0-]+|:\u00a0/gm, (spaces) => spaces.replaceAll('\u00a0', ' '))
+
 /**
  * Parses within the limits, and reports a fault with the name of its source and its line.
  * With the `failsafe` schema every scalar stays a string, so 3.10 is not 3.1.
  */
-export function parseYaml(text: string, source: string, schema: 'core' | 'failsafe' = 'core'): ParsedYaml {
-  assertWithin('yamlBytes', Buffer.byteLength(text), source)
+export function parseYaml(saved: string, source: string, schema: 'core' | 'failsafe' = 'core'): ParsedYaml {
+  assertWithin('yamlBytes', Buffer.byteLength(saved), source)
+  const text = unpasted(saved)
   assertShallow(text, source)
   const lineCounter = new LineCounter()
   const document = parseDocument(text, { lineCounter, schema, prettyErrors: false, logLevel: 'error' })
   const [fault] = document.errors
-  if (fault) throw new UserError(`${source}, line ${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}.`)
+  const faultAt = (offset: number, cause: string) =>
+    new UserError(`${source}, line ${lineCounter.linePos(offset).line}: ${cause}.`)
+  if (fault) throw faultAt(fault.pos[0], fault.message)
+  visit(document, {
+    Scalar(_key, { source: written = '', range }) {
+      if (isMisread(written)) throw faultAt(range?.[0] ?? 0, SAVE_AS_UTF8)
+    },
+  })
 
   const lineOf = (path: readonly PropertyKey[]): number => {
     const node = document.getIn(path, true)
@@ -36,6 +49,7 @@ export function parseYaml(text: string, source: string, schema: 'core' | 'failsa
   try {
     return { value: document.toJS({ maxAliasCount: LIMITS.yamlAliases }), lineOf }
   } catch (error) {
-    throw new UserError(`${source} has a bad alias, or more than ${LIMITS.yamlAliases}: ${messageOf(error)}.`)
+    if (!/alias count/i.test(messageOf(error))) throw new UserError(`${source}: ${messageOf(error)}.`)
+    throw new UserError(`The use of aliases in ${source} is ${overLimit('yamlAliases')}.`)
   }
 }

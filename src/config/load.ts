@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { readText } from '../files.ts'
+import { readTextWithin } from '../files.ts'
 import { parseJson } from '../text.ts'
 import { isList, KEY_NAMES, type KeyName } from './keys.ts'
 import { type Config, resolveConfig, type Setting, type Source } from './resolve.ts'
@@ -38,7 +38,7 @@ function fromGit(values: GitValues): Setting[] {
 }
 
 async function fromFile(path: string, shownAs: string, source: Source): Promise<Setting[]> {
-  const text = readText(path)
+  const text = readTextWithin('yamlBytes', path, shownAs)
   return text === undefined ? [] : (await import('./file.ts')).settingsOfFile(text, shownAs, source)
 }
 

@@ -9,11 +9,9 @@ export function runEditor(repo: Repo, path: string): void {
   // Without a terminal, git names an editor only if the user has chosen one.
   const editor = tryGit(repo, ['var', 'GIT_EDITOR'], { env: isatty(0) ? {} : { TERM: 'dumb' } })
   if (!editor) throw new UserError('There is no terminal and no editor is set. Set EDITOR, or use `baton remember`.')
-  const file = process.platform === 'win32' ? '"%BATON_FILE%"' : '"$BATON_FILE"'
-  const { status } = spawnSync(`${editor} ${file}`, {
-    shell: true,
+  // As an alias it runs in git's own shell, which is what the setting is quoted for, on Windows too.
+  const { status } = spawnSync('git', ['-c', `alias.baton-editor=!${editor}`, 'baton-editor', path], {
     stdio: 'inherit',
-    env: { ...process.env, BATON_FILE: path },
   })
   if (status !== 0) throw new UserError(`The editor (${editor}) failed, so nothing was changed.`)
 }

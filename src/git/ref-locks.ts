@@ -1,5 +1,6 @@
 import { rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { pause } from '../pause.ts'
 import type { Repo } from './repo.ts'
 
 /** A git that is killed leaves its lock files, and nothing of git's removes them. These are for Baton's own refs only. */
@@ -26,7 +27,7 @@ export function outwaitLock(repo: Repo, ref: string): void {
   const since = lockedAt(repo, ref)
   if (since === undefined) return
   for (let waited = 0; waited < LOCK_PATIENCE_MS; waited += POLL_MS) {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS)
+    pause(POLL_MS)
     if (lockedAt(repo, ref) !== since) return
   }
   breakLock(repo, ref, since)

@@ -106,7 +106,11 @@ export class Draft implements Files {
     const lines = added.map((event) => `${formatEvent(event)}\n`)
     for (const line of lines) assertWithin('eventBytes', Buffer.byteLength(line), 'An event')
     const log = logs.get(path) ?? ''
-    if (added.length > 0) this.write(path, (log === '' || log.endsWith('\n') ? log : `${log}\n`) + lines.join(''))
+    if (added.length > 0) {
+      const grown = (log === '' || log.endsWith('\n') ? log : `${log}\n`) + lines.join('')
+      assertWithin('recordBytes', Buffer.byteLength(grown), path)
+      this.write(path, grown)
+    }
     this.appended.push(...added)
     return added
   }

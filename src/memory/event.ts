@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { LIMITS } from '../limits.ts'
+import { LIMITS, overLimit } from '../limits.ts'
 import { compareText, parseJson } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'
@@ -48,8 +48,10 @@ export function parseLog(path: string, text: string): AuditEvent[] {
   return text.split('\n').flatMap((line, at) => {
     if (!line.trim()) return []
     const event = parseEvent(line)
-    if (!event) addWarning(`Skipped line ${at + 1} of ${path}: it is malformed or oversized.`)
-    return event ?? []
+    if (event) return event
+    const fault = line.length > LIMITS.eventBytes ? overLimit('eventBytes', line.length) : 'malformed'
+    addWarning(`Skipped line ${at + 1} of ${path}: it is ${fault}.`)
+    return []
   })
 }
 

@@ -1,6 +1,6 @@
 import { describeObjects, listTree, readObjects, recentTrailers, type TreeEntry } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
-import { LIMITS } from '../limits.ts'
+import { LIMITS, overLimit } from '../limits.ts'
 import { decodeText } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import { FORGOTTEN, isSessionPath } from './paths.ts'
@@ -64,9 +64,9 @@ export class Snapshot implements Files {
     const unreadIds = unread.map(([, { oid }]) => oid)
     const readable = describeObjects(this.repo, unreadIds).flatMap((object, at) => {
       const path = unread[at]?.[0] ?? ''
-      const limit = isSessionPath(path) ? LIMITS.sessionBytes : LIMITS.recordBytes
-      if (object && object.size <= limit) return [object.oid]
-      addWarning(`Skipped ${path}: ${object ? `it is over the limit of ${limit} bytes` : 'it is not fetched'}.`)
+      const limit = isSessionPath(path) ? 'sessionBytes' : 'recordBytes'
+      if (object && object.size <= LIMITS[limit]) return [object.oid]
+      addWarning(`Skipped ${path}: it is ${object ? overLimit(limit, object.size) : 'not fetched'}.`)
       return []
     })
     for (const [at, content] of readObjects(this.repo, readable).entries()) {

@@ -9,7 +9,7 @@ import { localPath, randomId } from '../memory/local.ts'
 import { INDEX_LOG } from '../memory/paths.ts'
 import { type Fact, standingFacts } from '../memory/records.ts'
 import { factLine } from '../memory/render.ts'
-import { oneLine } from '../text.ts'
+import { isMisread, oneLine, SAVE_AS_UTF8 } from '../text.ts'
 import type { NamedSession } from './current.ts'
 import { changeIndex, storable } from './record.ts'
 
@@ -19,9 +19,10 @@ const GUIDE = '<!-- One fact a line. Add, change or delete lines, then save. Hea
 function linesOf(edited: string, facts: readonly Fact[]): string[] {
   const signed = new Map(facts.map((fact) => [factLine(fact), fact.data.text]))
   const lines = edited
+    .replace(/^<!--(?:(?!<!--|-->)[\s\S])*-->[ \t]*$/gm, '')
     .split('\n')
     .map(oneLine)
-    .filter((line) => !/^(#+ |<!--.*-->$)/.test(line))
+    .filter((line) => !/^(#+ |<!--.*-->$|```\w*$)/.test(line))
   return [...new Set(lines.map((line) => signed.get(line) ?? line.replace(/^[-*+]( |$)/, '')))].filter(Boolean)
 }
 
@@ -36,11 +37,11 @@ export async function editIndex(clone: Clone, session?: NamedSession): Promise<{
     const edited = readText(path)
     if (edited === undefined) throw new UserError('The editor deleted the file, so nothing was changed.')
     const after = linesOf(edited, facts)
+    const typed = after.filter((text) => !before.includes(text))
+    const misread = typed.find(isMisread)
+    if (misread) throw new UserError(`In "${misread}", ${SAVE_AS_UTF8}. Nothing was changed.`)
     // Redacted together first, since a private block or a key may span lines.
-    const fresh = clone
-      .redact(after.filter((text) => !before.includes(text)).join('\n'))
-      .split('\n')
-      .filter(Boolean)
+    const fresh = clone.redact(typed.join('\n')).split('\n').filter(Boolean)
     const added = fresh.map((text) => storable(clone, text, 'A line'))
     const removed = facts.filter(({ data }) => !after.includes(data.text))
     await changeIndex(

@@ -3,12 +3,13 @@ import { explain, UsageError, UserError } from '../errors.ts'
 import { changedFiles, worktreeRoots } from '../git/work-tree.ts'
 import { assertWithin } from '../limits.ts'
 import type { Clone } from '../memory/clone.ts'
-import { type NewEvent, readEvents } from '../memory/event.ts'
+import { formatEvent, type NewEvent, readEvents } from '../memory/event.ts'
 import { assertWritable, formatOf } from '../memory/format.ts'
 import { takeIn } from '../memory/intake.ts'
 import { actorOf, newEvent } from '../memory/mint.ts'
 import { INDEX_LOG } from '../memory/paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../memory/records.ts'
+import { MAX_CLOCK } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
 import { oneLine, plural } from '../text.ts'
 import type { NamedSession } from './current.ts'
@@ -48,6 +49,9 @@ export async function commitRecord(clone: Clone, { events, subject, details }: R
 
 async function record(clone: Clone, events: NewEvent[], subject: string, details: string[] = []): Promise<void> {
   const { repo } = clone
+  // Once queued, it would be tried for ever.
+  for (const event of events)
+    assertWithin('eventBytes', Buffer.byteLength(formatEvent({ ...event, clock: MAX_CLOCK })), 'The event')
   assertWritable(formatOf(await takeIn(clone, { readOnly: true })))
   const file = enqueue(repo, { kind: 'record', events, subject, details })
   try {

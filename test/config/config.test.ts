@@ -87,7 +87,7 @@ test.each([
   ['- a\n', /the file must hold keys/],
   ['brief:\n  budget: 1\n  budget: 2\n', /line 3: Map keys must be unique/],
   [`a: ${'['.repeat(20_000)}`, /yamlDepth allows 32/],
-  [`a: &a [x, x]\nb: [${'*a, '.repeat(200)}]\n`, /more than 100/],
+  [`a: &a [x, x]\nb: [${'*a, '.repeat(200)}]\n`, /yamlAliases allows 100/],
 ])('bad config %# gets one sentence', (text, message) => {
   const repo = sandbox().repo()
   repo.write('.baton.yaml', text)

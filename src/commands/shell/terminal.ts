@@ -70,7 +70,7 @@ function fitsTerminal(text: string): boolean {
 
 /** Pages what does not fit the terminal, and prints plainly where there is no pager. */
 export function page(text: string): void {
-  const pager = process.env.BATON_PAGER ?? process.env.PAGER ?? 'less'
+  const pager = process.env.BATON_PAGER ?? process.env.PAGER ?? (process.platform === 'win32' ? '' : 'less')
   if (pager && isInteractive() && process.env.TERM !== 'dumb' && !fitsTerminal(text)) {
     clearProgress()
     // Ctrl-C is the pager's to answer. Were Baton to exit on it, the pager and the shell would share the terminal.

@@ -1,7 +1,7 @@
-import { cpSync, linkSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, linkSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, UserError } from '../../errors.ts'
-import { makeFolder, readText } from '../../files.ts'
+import { makeFolder, readText, renameOver } from '../../files.ts'
 import type { Repo } from '../repo.ts'
 import { blockerOf, filesAt, parentsOf, type RestorePlan, statOf } from './plan-restore.ts'
 import { onDisk, Scratch, shownPath } from './scratch.ts'
@@ -59,14 +59,14 @@ function moveFile(repo: Repo, from: string, path: string): void {
   if (isFolder) rmSync(target, { recursive: true })
   mkdirSync(onDisk(repo.root, parentsOf(path).at(-1) ?? ''), { recursive: true })
   try {
-    renameSync(onDisk(from, path), target)
+    renameOver(onDisk(from, path), target)
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw error
     // A linked worktree may be on another disk than its git folder.
     const nearby = join(repo.root, '.baton-restoring')
     rmSync(nearby, { force: true })
     cpSync(join(from, shownPath(path)), nearby, { verbatimSymlinks: true })
-    renameSync(nearby, target)
+    renameOver(nearby, target)
   }
 }
 
@@ -84,5 +84,5 @@ export function applyRestore(repo: Repo, { tree, write, remove, stage }: Restore
   for (const path of write) moveFile(repo, files, path)
   if (stage.length === 0) return
   index.run(['update-index', '-q', '--unmerged', '--refresh'])
-  renameSync(index.indexFile, join(repo.gitDir, 'index'))
+  renameOver(index.indexFile, join(repo.gitDir, 'index'))
 }

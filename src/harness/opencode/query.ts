@@ -7,6 +7,7 @@ import { parseJson } from '../../text.ts'
 import type { Env } from '../harness.ts'
 import { type Fields, fieldsOf } from '../shared/fields.ts'
 import { findProgram } from '../shared/places.ts'
+import { withoutShim } from '../shared/shim.ts'
 import { databaseFile } from './folders.ts'
 
 const TIMEOUT_MILLISECONDS = 60_000
@@ -21,7 +22,7 @@ function outputOf(program: string, args: string[], env: Env): string | undefined
   const file = openSync(path, 'w')
   try {
     const options = { cwd: folder, env, timeout: TIMEOUT_MILLISECONDS, windowsHide: true }
-    return spawnSync(program, args, { ...options, stdio: ['ignore', file, 'ignore'] }).status === 0
+    return spawnSync(...withoutShim(program, args), { ...options, stdio: ['ignore', file, 'ignore'] }).status === 0
       ? readText(path)
       : undefined
   } finally {

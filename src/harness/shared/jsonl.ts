@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto'
-import { parseJson } from '../../text.ts'
+import { overLimit } from '../../limits.ts'
+import { decodeText, parseJson } from '../../text.ts'
 import type { Entry } from '../../turn.ts'
+import { addWarning } from '../../warnings.ts'
 import type { Reading, ReadOptions } from '../harness.ts'
 import { type BuilderState, ConversationBuilder, type Details } from './builder.ts'
 import { type Fields, fieldsOf, isFields } from './fields.ts'
@@ -10,6 +12,8 @@ import { leadingRecords, salvage } from './salvage.ts'
 /** Raise it when a cursor's shape or meaning changes: transcripts are then read again from the start. */
 const CURSOR_VERSION = 2
 const FINGERPRINT_BYTES = 4096
+/** How an array, or an object over several lines, opens. */
+const REFORMATTED = /^(\[[\s{]|\{\n)/
 
 /** One agent's JSONL format. */
 export interface JsonlFormat<State> {
@@ -70,6 +74,9 @@ async function resumable<State>(file: TranscriptFile, { previous, whole = false 
 /** Reads what is new in a JSONL transcript, in flat memory. Damage costs only the record that it is in. */
 export function readJsonl<State>(path: string, options: ReadOptions, format: JsonlFormat<State>): Promise<Reading> {
   return withTranscript(path, async (file) => {
+    if (REFORMATTED.test(decodeText(await file.bytes(0, 8)))) {
+      addWarning(`${path} is not one JSON record a line, as its agent writes it. Was it reformatted?`)
+    }
     const previous = await resumable<State>(file, options)
     const resumed = previous && { conversation: previous.conversation, state: previous.cursor.builder }
     const builder = new ConversationBuilder(options, resumed)
@@ -78,6 +85,7 @@ export function readJsonl<State>(path: string, options: ReadOptions, format: Jso
     const take = (record: Fields) => builder.countRecord(parser.take(record))
 
     function readLine(line: Buffer | undefined): undefined {
+      if (!line) addWarning(`Skipped a line of ${path}: it is ${overLimit('transcriptLineBytes')}.`)
       if (!line || parser.skim?.(line)) return void builder.countRecord(line !== undefined)
       const value = parseJson(line.toString())
       if (isFields(value)) return void take(value)

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs'
 import { join, posix, resolve } from 'node:path'
 import { readText } from '../../files.ts'
 import { trackedFiles } from '../../git/work-tree.ts'
-import { LIMITS } from '../../limits.ts'
+import { LIMITS, overLimit } from '../../limits.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { oneLine } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
@@ -20,7 +20,7 @@ function isAllowed({ repo, config }: Clone, path: string): boolean {
 function faultOf(clone: Clone, path: string): string | undefined {
   const stat = statSync(resolve(clone.repo.root, path), { throwIfNoEntry: false })
   if (!stat?.isFile()) return 'there is no such file'
-  if (stat.size > LIMITS.artifactBytes) return `it is over ${LIMITS.artifactBytes} bytes`
+  if (stat.size > LIMITS.artifactBytes) return `it is ${overLimit('artifactBytes', stat.size)}`
   return isAllowed(clone, path) ? undefined : 'a committed config may name only a tracked file'
 }
 

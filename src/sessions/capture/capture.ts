@@ -1,4 +1,5 @@
 import { combined } from '../../distill/model/combine.ts'
+import { assertWithin } from '../../limits.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Draft } from '../../memory/draft.ts'
 import { readEvents } from '../../memory/event.ts'
@@ -114,7 +115,11 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
     if (capture.outcome !== 'stored' && !(capture.outcome === 'unchanged' && (options.final || links?.isChanged)))
       return undefined
 
-    if (next) draft.write(sessionPath(name, next.startedAt), formatSession(next))
+    if (next) {
+      const text = formatSession(next)
+      assertWithin('sessionBytes', Buffer.byteLength(text), `The session ${name}`)
+      draft.write(sessionPath(name, next.startedAt), text)
+    }
     for (const event of waiting) draft.append(dayLog(event.time), event)
     const linked = (links?.write() ?? []).map(({ commit }) => commit)
     carried = spooled.length

@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process'
 import { constants } from 'node:os'
+import { withoutShim } from '../../harness/shared/shim.ts'
 
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const
 const KEYBOARD: readonly string[] = ['SIGINT', 'SIGQUIT']
 
 /** Runs a program on this terminal and returns its exit code as a shell would. This process outlives its signals. */
 export async function runInForeground(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const child = spawn(program, args, { stdio: 'inherit', env })
+  const child = spawn(...withoutShim(program, args), { stdio: 'inherit', env })
   const forward = (signal: NodeJS.Signals) => {
     // The terminal has sent it to the program too, and an agent quits on a second Ctrl-C.
     if (!(process.stdin.isTTY && KEYBOARD.includes(signal))) child.kill(signal)

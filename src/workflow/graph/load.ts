@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readText } from '../../files.ts'
+import { readTextWithin } from '../../files.ts'
 import type { Clone } from '../../memory/clone.ts'
 import DEFAULT_GRAPH from './ai-dlc.yaml?raw'
 import type { Graph } from './graph.ts'
@@ -26,6 +26,6 @@ export function graphFrom(clone: Clone, raw: string, source: string): GraphSourc
 
 /** What a new intent starts with: the team's graph, or else the built-in one. */
 export function currentGraph(clone: Clone): GraphSource {
-  const raw = readText(join(clone.repo.root, TEAM_GRAPH))
+  const raw = readTextWithin('yamlBytes', join(clone.repo.root, TEAM_GRAPH), TEAM_GRAPH)
   return raw === undefined ? defaultGraph() : graphFrom(clone, raw, TEAM_GRAPH)
 }

@@ -126,12 +126,10 @@ function scopesOf(file: GraphFile, stages: readonly Stage[], fault: Fault): Scop
   return scopes.length > 0 ? scopes : [{ name: 'task', keywords: [], stages: slugs }]
 }
 
-/** Text copied from a web page brings no-break spaces and its code fence. Every line keeps its number. */
-const unpasted = (text: string) => text.replaceAll('\u00a0', ' ').replace(/^```\w*$/gm, '')
-
 /** A fault is reported with the name of its source and its line. */
 export function parseGraph(text: string, source: string): Graph {
-  const { value, lineOf } = parseYaml(unpasted(text), source, 'failsafe')
+  // Unlike a pattern in the config, nothing in a graph needs a no-break space.
+  const { value, lineOf } = parseYaml(text.replaceAll('\u00a0', ' '), source, 'failsafe')
   const fault: Fault = (path, message, hint) =>
     new UserError(`${source}, line ${lineOf(path)}: ${oneLine(message)}.`, { hint })
   const { data: file, error } = GraphFile.safeParse(value, { reportInput: true })

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs'
 import { listFolder } from '../../files.ts'
-import { LIMITS } from '../../limits.ts'
+import { LIMITS, overLimit } from '../../limits.ts'
 import type { Redactor } from '../../redact.ts'
 import { decodeText, isText } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
@@ -33,7 +33,7 @@ function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string
     if (!isArtifactPath(path)) return leaveOut('its name would not be safe on every system')
     if (redact(path) !== path) return leaveOut('its name holds a secret')
     if (found.isDirectory()) return textFiles(folder, redact, `${path}/`)
-    if (found.size > LIMITS.artifactBytes) return leaveOut(`it is over the limit of ${LIMITS.artifactBytes} bytes`)
+    if (found.size > LIMITS.artifactBytes) return leaveOut(`it is ${overLimit('artifactBytes', found.size)}`)
     const bytes = folder.read(path)
     if (!bytes) return leaveOut('it is not an ordinary file')
     const text = decodeText(bytes)

@@ -9,6 +9,7 @@ import { writeAtomically } from '../../../files.ts'
 import { findRepo } from '../../../git/repo.ts'
 import { unlocatedEnv } from '../../../git/run.ts'
 import type { Summariser } from '../../../harness/harness.ts'
+import { withoutShim } from '../../../harness/shared/shim.ts'
 
 /** Runs an agent's own program as a bare model, and leaves nothing of it behind. */
 
@@ -60,7 +61,7 @@ export function isolatedProgram(summariser: Summariser, model: string, timeoutSe
     const scratch = scratchFolder()
     const watchdog = spawn(process.execPath, ['-e', WATCHDOG, scratch], {
       ...DETACHED,
-      env: { PATH: env.PATH },
+      env: { PATH: process.env.PATH },
       stdio: ['pipe', 'ignore', 'ignore'],
     })
     await once(watchdog, 'spawn')
@@ -72,7 +73,11 @@ export function isolatedProgram(summariser: Summariser, model: string, timeoutSe
       const { program, args, files = {}, folder: cwd = join(scratch, 'empty') } = command
       mkdirSync(cwd, { recursive: true })
       for (const [path, content] of Object.entries(files)) writeAtomically(path, content)
-      child = spawn(program, args, { ...DETACHED, cwd, env: { ...env, ...command.env, PWD: cwd, BATON_DISABLE: '1' } })
+      child = spawn(...withoutShim(program, args), {
+        ...DETACHED,
+        cwd,
+        env: { ...env, ...command.env, PWD: cwd, BATON_DISABLE: '1' },
+      })
       watchdog.stdin.write(String(child.pid ?? ''))
       // What it started may outlive it and hold its output open.
       child.on('exit', () => watchdog.stdin.end())
