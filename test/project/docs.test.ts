@@ -16,7 +16,7 @@ test('the command reference is that of the catalogue', async () => {
 
 test('every config key and every limit is documented', () => {
   expect(KEY_NAMES.filter((key) => !read('docs/configuration.md').includes(`\`${key}\``))).toEqual([])
-  expect(Object.keys(LIMITS).filter((limit) => !read('docs/storage.md').includes(`\`${limit}\``))).toEqual([])
+  expect(Object.keys(LIMITS).filter((limit) => !read('docs/reliability.md').includes(`\`${limit}\``))).toEqual([])
 })
 
 test('the README names every page, and no link is broken', () => {
