@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { ofType, parseLog } from './event.ts'
+import { type AuditEvent, ofType, parseLog } from './event.ts'
 import { Identifier, ObjectId } from './fields.ts'
 import { derivedId } from './mint.ts'
 import { DAY_LOG, isLogPath } from './paths.ts'
@@ -26,13 +26,14 @@ export interface BranchRecord extends BranchData {
 
 export const pathsHash = (files: readonly string[]): string => derivedId('paths', ...files.toSorted())
 
+export const branchRecordsAmong = (events: readonly AuditEvent[]): BranchRecord[] =>
+  ofType(events, BRANCH_RECORDED, BranchData).map(({ id, data }) => ({ id, ...data }))
+
 const BRANCH_ROWS: View<BranchRecord> = {
   name: 'branches-1',
   folders: [DAY_LOG],
   rowsOf: (path, text) =>
-    isLogPath(path) && text.includes(BRANCH_RECORDED)
-      ? ofType(parseLog(path, text), BRANCH_RECORDED, BranchData).map(({ id, data }) => ({ id, ...data }))
-      : [],
+    isLogPath(path) && text.includes(BRANCH_RECORDED) ? branchRecordsAmong(parseLog(path, text)) : [],
 }
 
 export const readBranchRecords = (memory: Snapshot): BranchRecord[] => readView(memory, BRANCH_ROWS)

@@ -5,6 +5,7 @@ import type { Origin } from '../memory/search/documents.ts'
 import { type Found, find, type Hit } from '../memory/search/find.ts'
 import { parseQuery } from '../memory/search/query.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { warnIfNotFetched } from '../memory/sync/state.ts'
 import { clip, oneLine } from '../text.ts'
 import { type Filter, matches } from './filter.ts'
 import { queuedEvents } from './queue/unwritten.ts'
@@ -22,7 +23,9 @@ export interface SearchRequest extends Filter {
 const DEFAULT_LIMIT = 10
 
 /** The sessions, decisions, memory lines, diary entries and artifacts that hold the words, the best first. */
-export function searchMemory({ repo }: Clone, memory: Snapshot, request: SearchRequest): Found {
+export function searchMemory(clone: Clone, memory: Snapshot, request: SearchRequest): Found {
+  warnIfNotFetched(clone)
+  const { repo } = clone
   const { words, since, until, file, limit = DEFAULT_LIMIT } = request
   const query = parseQuery(words)
   if (query.words.length === 0) {

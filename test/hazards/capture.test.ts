@@ -1,15 +1,18 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
+import { initialised, pushedToTeammate } from '../support/linked.ts'
 import { plant, storedEvent } from '../support/plant.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { team } from '../support/team.ts'
 
 const GOAL = 'Move the price cache to its own service.'
 const INSTRUCTION = 'Never change the public API.'
 const count = (text, part) => text.split(part).length - 1
 
 test('the end-of-session hook was cancelled: the next start has the session, and stores it', async () => {
-  const repo = sandbox().repo()
+  const { join } = team()
+  const repo = initialised(join('Alice'))
   const killed = claudeSession(repo)
   killed.start()
   await repo.settle()
@@ -18,6 +21,10 @@ test('the end-of-session hook was cancelled: the next start has the session, and
   expect(claudeSession(repo).start()).toContain('gRPC')
   await repo.settle()
   expect(repo.json('list')).toMatchObject([{ id: killed.id, status: 'distilled' }])
+
+  // A push also finds a session that no start has followed.
+  claudeSession(repo).prompt('Add retries to the client.').reply('We will use backoff because the server is small.')
+  expect((await pushedToTeammate(repo, join)).json('log')).toHaveLength(2)
 })
 
 test('capture stopped after the repo was moved: a session from before the move is still found, with relative paths', async () => {
@@ -32,7 +39,7 @@ test('capture stopped after the repo was moved: a session from before the move i
 })
 
 test('memory was not injected again after compaction: it returns once each time, with or without pre-compact', async () => {
-  const repo = sandbox().repo()
+  const repo = initialised(team().join('Alice'))
   repo.baton('remember', 'Staging resets on Mondays')
   const session = claudeSession(repo)
   session.start()
@@ -41,7 +48,12 @@ test('memory was not injected again after compaction: it returns once each time,
   expect(session.hook('pre-compact', { trigger: 'auto' })).toBe('')
   await repo.settle()
   const first = session.compact('Some work was done.').start('compact')
-  session.prompt('Carry on with the server.').reply('The server is half done.')
+  session
+    .prompt('Carry on with the server.')
+    .edit('server.js')
+    .reply('The server is half done.')
+    .commit('Add the server')
+  session.shell.git('push', '-q')
   expect(session.hook('prompt')).toBe('')
   const second = session.compact('More work was done.').start('compact')
 
@@ -62,7 +74,8 @@ test('memory was not injected again after compaction: it returns once each time,
 })
 
 test('context over the agent’s limit shrank to a preview: with 5,000 records the brief fits and says what it left out', async () => {
-  const repo = sandbox().repo()
+  const { join } = team()
+  const repo = initialised(join('Alice'))
   claudeSession(repo).prompt(GOAL).reply('We will use gRPC because the clients already speak it.')
   repo.baton('capture')
   const facts = Array.from({ length: 5000 }, (_, clock) =>
@@ -70,12 +83,13 @@ test('context over the agent’s limit shrank to a preview: with 5,000 records t
   )
   plant(repo, { 'audit/memory/other.jsonl': facts.join('') })
 
-  const brief = claudeSession(repo).start()
+  const bob = await pushedToTeammate(repo, join)
+  const brief = claudeSession(bob).start()
   expect(brief.length).toBeLessThanOrEqual(6000)
   expect(brief).toContain('gRPC')
   expect(brief).toContain('Fact number 4999')
   expect(brief).toContain(`(${5000 - count(brief, 'Fact number')} more left out: git show baton/memory:MEMORY.md)`)
-  await repo.settle()
+  await bob.settle()
 })
 
 test('tool output, thinking and secrets are in no object and no local file', async () => {

@@ -147,6 +147,8 @@ test('links vanished after a fixup or a squash-merge on the forge', async () => 
   for (const target of ['count.txt:4', 'count.txt'])
     expect(bob.baton('why', target)).toMatch(/; merged\].*use capitals/)
   expect(bob.json('log', '--range', `${nearby}..HEAD`)).toHaveLength(3)
+  expect(bob.json('log').map(({ state }) => state)).toEqual(['merged', 'merged', 'merged'])
+  expect(bob.baton('brief')).toMatch(/> - I decided to index by date/)
   initialised(bob)
   expect(noteOn(bob, 'HEAD~').match(/use capitals|use SQLite|index by date/g)).toHaveLength(3)
   expect([noteOn(bob, nearby), noteOn(bob, unrelated)]).toEqual(['', ''])

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
-import { sandbox } from '../support/sandbox.ts'
+import { initialised } from '../support/linked.ts'
+import { team } from '../support/team.ts'
 
 const KEPT = [
   '9f3a7c1e5b8d20469f3a7c1e5b8d20469f3a7c1e',
@@ -9,8 +10,9 @@ const KEPT = [
   '<TOKEN>',
 ]
 
-test('secrets reach no git object, and what only looks like one is stored', () => {
-  const repo = sandbox().repo()
+test('secrets reach no git object, and what only looks like one is stored', async () => {
+  const { origin, join } = team()
+  const repo = initialised(join('Alice'))
   repo.write('.baton.yaml', 'redact:\n  patterns: ["ACME-\\\\d+"]\n')
   const session = claudeSession(repo)
     .prompt('Fix the login of ACME-4711. The password is hunter2. <private>My salary is plumcake.</private>')
@@ -19,10 +21,12 @@ test('secrets reach no git object, and what only looks like one is stored', () =
     .reply(
       `I decided to revert commit ${KEPT[0]} for user ${KEPT[1]}. We'll use \`${KEPT[2]}\` because ${KEPT[3]} is optional.`,
     )
-  repo.baton('capture', session.path)
+  session.commit('Fix the login')
+  repo.git('push', '-q')
+  await repo.settle()
 
-  const stored = repo.allObjects()
-  expect(stored).not.toMatch(/4711\.|hunter2|plumcake|urlsecret|envsecret|jsonsecret/)
+  const stored = origin.allObjects()
+  expect(stored + repo.allObjects()).not.toMatch(/4711\.|hunter2|plumcake|urlsecret|envsecret|jsonsecret/)
   for (const text of [
     ...KEPT,
     'The password is [REDACTED]',

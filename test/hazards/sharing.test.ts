@@ -5,6 +5,8 @@ import { CLI, MEMORY } from '../support/sandbox.ts'
 import { BRANCH, reachable, script, team, treeOf, work } from '../support/team.ts'
 
 const init = (place, ...flags) => place.baton('init', '--agent', 'claude-code', ...flags)
+const SIGNER =
+  'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; printf -- "-----BEGIN PGP SIGNATURE-----\\nx\\n"'
 const refsOf = (remote) => remote.git('for-each-ref', '--format=%(refname)').split('\n').filter(Boolean)
 
 test('transcripts are not pushed by default, and tool output never is', async () => {
@@ -91,9 +93,7 @@ test("a second clone's push wipes nothing: five clones with unrelated roots push
 test('Vercel is told not to build the branch, and every commit is signed: writes, merges and a purge', () => {
   const { box, origin, join } = team()
   const [alice, bob] = [join('Alice'), join('Bob')]
-  const signer =
-    'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; printf -- "-----BEGIN PGP SIGNATURE-----\\nx\\n"'
-  const program = script(alice, '../signer', signer)
+  const program = script(alice, '../signer', SIGNER)
   for (const place of [alice, bob]) {
     place.git('config', 'commit.gpgsign', 'true')
     place.git('config', 'gpg.program', program)
@@ -118,13 +118,34 @@ test('Vercel is told not to build the branch, and every commit is signed: writes
   script(
     alice,
     '../signer',
-    `echo $PPID >>${box.root}/asked; while [ -d ${box.root} ] && [ ! -e ${box.root}/go ]; do sleep 0.1; done; ${signer}`,
+    `echo $PPID >>${box.root}/asked; while [ -d ${box.root} ] && [ ! -e ${box.root}/go ]; do sleep 0.1; done; ${SIGNER}`,
   )
   const before = alice.tip()
   expect(claudeSession(alice).start()).toMatch(/(?=.*Not yet shared)(?=.*From Bob)/s)
   expect(alice.tip()).toBe(before)
   alice.write('../go', '')
   return alice.settle()
+})
+
+test('a signer that prompts hangs no commit and no push: the job stays queued, and reads show the session', async () => {
+  const { box, origin, join } = team()
+  const alice = join('Alice')
+  init(alice)
+  const waits = `while [ -d ${box.root} ] && [ ! -e ${box.root}/go ]; do sleep 0.1; done; ${SIGNER}`
+  alice.git('config', 'gpg.program', script(alice, '../signer', waits))
+  alice.git('config', 'commit.gpgsign', 'true')
+  const session = work(claudeSession(alice), 'Add a job queue', 'use SQLite for the queue')
+  alice.git('add', '-A')
+  session.shell.git('commit', '--no-gpg-sign', '-qm', 'Add the queue')
+  expect(alice.run('git', ['push', '-q'])).toMatchObject({ status: 0, stderr: expect.stringContaining('still queued') })
+  expect(refsOf(origin)).toEqual(['refs/heads/main'])
+  expect(alice.baton('show', session.id)).toContain('SQLite')
+
+  alice.write('../go', '')
+  await alice.settle()
+  alice.git('push', '-q')
+  expect(origin.git('cat-file', 'commit', BRANCH)).toContain('\ngpgsig ')
+  await alice.settle()
 })
 
 test('a deleted session does not come back from an offline clone or from its transcript', async () => {
@@ -178,7 +199,7 @@ test.each([
   ['shallow', ['--depth=1']],
   ['single-branch', ['--single-branch']],
   ['blobless', ['--filter=blob:none']],
-])('sync does not make the repository sparse or shallow, or change it at all: a %s clone', (kind, flags) => {
+])('sync does not make the repository sparse or shallow, or change it at all: a %s clone', async (kind, flags) => {
   const { origin, join } = team()
   const alice = join('Alice')
   alice.baton('remember', 'From Alice')
@@ -192,8 +213,10 @@ test.each([
   bob.write('README.md', 'unstaged\n')
   const before = userState(bob)
 
-  for (const command of kind === 'full' ? [] : ['list', 'recover', 'brief', 'status']) {
-    const { stdout, stderr } = bob.tryBaton(command)
+  for (const command of kind === 'full'
+    ? []
+    : ['list', 'recover', 'brief', 'status', 'log', 'why HEAD', 'search Alice', 'show calm']) {
+    const { stdout, stderr } = bob.tryBaton(...command.split(' '))
     expect(stdout + stderr).toMatch(new RegExp(`not fetched.*${kind}`))
   }
   for (const command of [['remember', 'The zebra line'], ['sync'], ['forget', 'zebra', '--purge', '--yes']]) {
@@ -203,4 +226,16 @@ test.each([
   expect(bob.baton('brief')).toMatch(/^Baton memory.*From Alice/s)
   expect(bob.git('rev-list', '--objects', '--missing=print', MEMORY)).not.toContain('?')
   expect(bob.tip()).toBe(origin.git('rev-parse', BRANCH))
+
+  init(bob)
+  const session = work(claudeSession(bob), 'Add a job queue', 'use SQLite for the queue')
+  // With this mark the hook starts no worker, so every memory write comes after the state is taken.
+  const waking = bob.write(bob.state('waking'), String(process.pid))
+  session.shell.git('commit', '-qm', 'Add the draft')
+  const committed = { ...userState(bob), refs: undefined }
+  fs.rmSync(waking)
+  bob.git('push', '-q')
+  await bob.settle()
+  expect({ ...userState(bob), refs: undefined }).toEqual(committed)
+  expect(reachable(origin)).toContain('SQLite')
 })

@@ -4,6 +4,7 @@ import { HARNESSES } from '../../src/harness/registry.ts'
 import { LOCAL, snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { team } from '../support/team.ts'
 
 const EVERY_AGENT = HARNESSES.flatMap(({ name }) => ['--agent', name])
 
@@ -38,15 +39,21 @@ test.each([[[]], [['--team']]])('the tool came back after being disabled: init %
 })
 
 test('the tool came back after being disabled: a hook that outlives uninstall does nothing', async () => {
-  const repo = sandbox().repo()
-  repo.baton('init')
+  const { origin, join } = team()
+  const repo = join('Alice', { share: false })
+  repo.baton('init', '--share')
+  const hooks = ['post-commit', 'pre-push'].map((name) => [name, repo.read(`.git/hooks/${name}`)])
   repo.baton('remember', 'Deploys are on Fridays')
   repo.baton('uninstall')
   const tip = repo.tip()
   const session = claudeSession(repo).prompt('Add a cache').reply('Added.')
   expect(session.start()).toBe('')
+  for (const [name, text] of hooks) fs.chmodSync(repo.write(`.git/hooks/${name}`, text), 0o755)
+  session.edit('cache.js').commit('Add a cache')
+  repo.git('push', '-q')
   await session.end()
   expect(repo.tip()).toBe(tip)
+  expect(origin.git('branch', '--format=%(refname)')).toBe('refs/heads/main')
 
   repo.baton('init')
   expect(claudeSession(repo).start()).toContain('Fridays')

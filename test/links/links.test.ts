@@ -163,6 +163,19 @@ test('commits that are reset and committed as one keep their links, and other wo
   expect(noteOn(repo)).toBe('')
 })
 
+test('a branch that is squashed here and deleted before the worker runs keeps its links', async () => {
+  const repo = initialised()
+  repo.git('switch', '-c', 'feature')
+  agentCommit(repo, 'store.js', 'use SQLite')
+  await repo.settle()
+  repo.git('switch', 'main')
+  repo.with({ BATON_DISABLE: '1' }).git('merge', '--squash', 'feature')
+  repo.git('branch', '-D', 'feature')
+  repo.commit('Feature')
+  await repo.settle()
+  expect(noteOn(repo)).toContain('use SQLite')
+})
+
 test('a job that a hook is still writing is left alone, and one that it never finished is reported', () => {
   const repo = initialised()
   const job = repo.write(repo.state('queue', 'git-1-post-commit-0'), 'hook post-com')

@@ -29,3 +29,11 @@ export function change(session, file, decision, content = undefined) {
 /** A new session that makes one such change and commits it. */
 export const agentCommit = (place, file, decision, content = undefined) =>
   change(claudeSession(place), file, decision, content).commit(`Work on ${file}`)
+
+/** Commits and pushes for real from a clone that shares, and returns a teammate's fresh clone. */
+export async function pushedToTeammate(place, join) {
+  place.commit('Work')
+  place.git('push', '-q')
+  await place.settle()
+  return join('Bob', { share: false })
+}

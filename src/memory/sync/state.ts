@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { readText, writeAtomically } from '../../files.ts'
 import { isPartialClone } from '../../git/history.ts'
 import type { Repo } from '../../git/repo.ts'
+import { addWarning } from '../../warnings.ts'
 import type { Clone } from '../clone.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
@@ -63,4 +64,10 @@ function whyNotFetched(clone: Clone): string | undefined {
 export function notFetched(clone: Clone): string | undefined {
   const cause = whyNotFetched(clone)
   return cause && `The memory on ${sourceRemote(clone)} is not fetched, because ${cause}. Run \`baton sync\`.`
+}
+
+/** For a read whose empty answer would otherwise pass for there being no memory. */
+export function warnIfNotFetched(clone: Clone): void {
+  const text = notFetched(clone)
+  if (text) addWarning(text)
 }

@@ -34,6 +34,7 @@ export async function checked(
   const inferred = [own, handed, last, ...teammates].flatMap((session) => (session ? inferredDecisions(session) : []))
   const ties = {
     links: indexLinks(digest.links),
+    branchRecords: () => digest.branchRecords,
     supersessions: [...digest.supersessions, ...supersessionsAmong(recorded)],
   }
   const decisions = await withStanding(clone, [...recorded, ...inferred], ties, head)

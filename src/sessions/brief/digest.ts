@@ -1,3 +1,4 @@
+import type { BranchRecord } from '../../memory/branch-records.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { LogLine } from '../../memory/daily.ts'
@@ -24,6 +25,7 @@ export interface Digest {
   /** The recorded decisions in `log`, and what ties them and the sessions' to the code. */
   decisions: Decision[]
   links: Linked[]
+  branchRecords: BranchRecord[]
   supersessions: Supersession[]
 }
 
@@ -49,6 +51,7 @@ export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest
       handovers: [],
       decisions: [],
       links: [],
+      branchRecords: [],
       supersessions: [],
     }
   const past = readCache<OwnPast>(clone.repo, OWN_PAST) ?? { paths: [], links: [], supersessions: [] }

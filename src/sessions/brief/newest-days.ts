@@ -1,3 +1,4 @@
+import { branchRecordsAmong } from '../../memory/branch-records.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
@@ -52,17 +53,20 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     ...sessions.map(({ name }) => name),
     ...decisions.flatMap(({ id, session }) => [id, session]),
   ])
-  const links = linksAmong(events).map(({ commit, session, data }) => ({
-    commit,
-    session,
-    files: data.files,
-    decisions: data.decisions.map(({ id }) => id),
-  }))
+  const links = [
+    ...past.links,
+    ...linksAmong(events).map(({ commit, session, data }) => ({
+      commit,
+      session,
+      files: data.files,
+      decisions: data.decisions.map(({ id }) => id),
+    })),
+  ].filter((link) => [link.session, ...link.decisions].some((id) => wantedIds.has(id)))
+  const linked = new Set(links.map(({ commit }) => commit))
   return {
     decisions,
-    links: [...past.links, ...links].filter((link) =>
-      [link.session, ...link.decisions].some((id) => wantedIds.has(id)),
-    ),
+    links,
+    branchRecords: branchRecordsAmong(events).filter(({ commits }) => commits.some((id) => linked.has(id))),
     supersessions: [...past.supersessions, ...supersessionsAmong(recorded)],
     facts: facts.slice(-FACTS_KEPT),
     factCount: facts.length,

@@ -2,7 +2,7 @@ import { combined } from '../../distill/model/combine.ts'
 import { assertWithin } from '../../limits.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Draft } from '../../memory/draft.ts'
-import { readEvents } from '../../memory/event.ts'
+import { type NewEvent, readEvents } from '../../memory/event.ts'
 import { withoutForgotten } from '../../memory/forget/items.ts'
 import type { Description } from '../../memory/message.ts'
 import { actorOf } from '../../memory/mint.ts'
@@ -13,6 +13,7 @@ import { sharedRemote } from '../../memory/source.ts'
 import { commitChange } from '../../memory/write.ts'
 import { textsOf } from '../../summary.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
+import type { NewLink } from '../links/ledger.ts'
 import type { Evidence } from '../links/outline.ts'
 import { linkSession } from '../links/session-links.ts'
 import { isPrivate } from '../seen.ts'
@@ -68,7 +69,20 @@ function revised(fresh: Session, stored: Session | undefined): Session | undefin
   return isSame ? undefined : { ...next, revision: revision + 1 }
 }
 
-function describe(clone: Clone, session: Session, stored: Session | undefined, linked: readonly string[]): Description {
+const listed = (label: string, items: readonly string[]) =>
+  items.length > 0 ? [`${label} ${[...new Set(items)].join(', ')}`] : []
+
+interface Besides {
+  linked: readonly Pick<NewLink, 'commit'>[]
+  lifecycle: readonly NewEvent[]
+}
+
+function describe(
+  clone: Clone,
+  session: Session,
+  stored: Session | undefined,
+  { linked, lifecycle }: Besides,
+): Description {
   const known = textsOf(stored?.items ?? [], 'Decisions')
   const decided = textsOf(session.items, 'Decisions').filter((text) => !known.includes(text))
   return {
@@ -76,7 +90,14 @@ function describe(clone: Clone, session: Session, stored: Session | undefined, l
     subject: `session: ${session.title}`,
     details: [
       ...decided.map((text) => `Decision (inferred): ${text}`),
-      ...(linked.length > 0 ? [`Linked to ${linked.map((commit) => commit.slice(0, 12)).join(', ')}`] : []),
+      ...listed(
+        'Linked to',
+        linked.map(({ commit }) => commit.slice(0, 12)),
+      ),
+      ...listed(
+        'The session',
+        lifecycle.map(({ type }) => type.replace('session.', '')),
+      ),
     ],
   }
 }
@@ -121,9 +142,9 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
       draft.write(sessionPath(name, next.startedAt), text)
     }
     for (const event of waiting) draft.append(dayLog(event.time), event)
-    const linked = (links?.write() ?? []).map(({ commit }) => commit)
+    const linked = links?.write() ?? []
     carried = spooled.length
-    return describe(clone, capture.session, stored, linked)
+    return describe(clone, capture.session, stored, { linked, lifecycle: waiting })
   })
   const isNews = capture.outcome === 'stored' || (capture.outcome === 'unchanged' && options.final)
   if (isNews && distilled.session.distiller === OFFLINE && clone.config['llm.compaction.llm'] !== 'none')

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib'
 import { readBranches } from '../../git/branches.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
+import type { BranchRecord } from '../../memory/branch-records.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
@@ -9,6 +10,7 @@ import { type LinkIndex, subjectOf } from './subject.ts'
 
 export interface Ties {
   links: LinkIndex
+  branchRecords(): readonly BranchRecord[]
   supersessions: readonly Supersession[]
 }
 
@@ -42,7 +44,13 @@ export async function withStanding<Each extends Decision>(
     subjects.flatMap((subject, at) => (states.has(keys[at] ?? '') ? [] : [[keys[at] ?? '', subject] as const])),
   )
   if (unjudged.size > 0) {
-    const verdicts = (await import('./judge.ts')).judge(repo, branches, head, [...unjudged.values()])
+    const verdicts = (await import('./judge.ts')).judge(
+      repo,
+      branches,
+      head,
+      [...unjudged.values()],
+      ties.branchRecords,
+    )
     for (const [at, key] of [...unjudged.keys()].entries()) states.set(key, verdicts[at] ?? 'current')
     writeCache(repo, CACHE, { basis, states: [...states].slice(-VERDICTS_KEPT) } satisfies Cached)
   }

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Branches, type Departure, readDepartures } from '../../git/branches.ts'
+import { walkCommits } from '../../git/commits.ts'
 import { wasDeleted } from '../../git/file-history.ts'
 import { existingCommits, reachedFrom, revertedAmong, wasCopiedInto } from '../../git/reach.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Head } from '../../git/work-tree.ts'
+import type { BranchRecord } from '../../memory/branch-records.ts'
+import { findSquashes } from '../links/squashes.ts'
 import type { Standing } from './standing.ts'
 import type { Subject } from './subject.ts'
 
@@ -117,11 +120,43 @@ function areFilesGone(repo: Repo, head: Head, { files, time }: Subject): boolean
   return files.slice(0, FILES_TRACED).every((file) => wasDeleted(repo, tip, file, since))
 }
 
-/** How each subject stands in git, in the same order. */
-export function judge(repo: Repo, branches: Branches, head: Head, subjects: readonly Subject[]): State[] {
+function statesOf(repo: Repo, branches: Branches, head: Head, subjects: readonly Subject[]): State[] {
   const evidence = gather(repo, branches, head, subjects)
   return subjects.map((subject) => {
     const state = stateOf(subject, evidence, head)
     return (state === 'current' || state === 'merged') && areFilesGone(repo, head, subject) ? 'files-gone' : state
   })
+}
+
+const SQUASHES_SEARCHED = 300
+
+/**
+ * How each subject stands in git, in the same order.
+ * A fresh clone has no link yet for a squash, and knows it only by the record of its branch.
+ */
+export function judge(
+  repo: Repo,
+  branches: Branches,
+  head: Head,
+  subjects: readonly Subject[],
+  branchRecords: () => readonly BranchRecord[],
+): State[] {
+  const states = statesOf(repo, branches, head, subjects)
+  const absent = new Set(subjects.flatMap(({ commits }, at) => (states[at] === 'elsewhere' ? commits : [])))
+  const records = absent.size > 0 ? branchRecords().filter(({ commits }) => commits.some((id) => absent.has(id))) : []
+  const main = branches.tips.get(branches.main ?? '')
+  if (records.length === 0 || !main) return states
+  const recent = walkCommits(repo, ['--no-merges', `--max-count=${SQUASHES_SEARCHED}`, ...main])
+  const squashes = findSquashes(repo, records, [], recent)
+  if (squashes.length === 0) return states
+  const withSquashes = (commits: string[]) => [
+    ...commits,
+    ...squashes.flatMap(({ from, to }) => (from.some((id) => commits.includes(id)) ? to : [])),
+  ]
+  const squashed = subjects.map((subject) => ({
+    ...subject,
+    commits: withSquashes(subject.commits),
+    sessionCommits: withSquashes(subject.sessionCommits),
+  }))
+  return statesOf(repo, branches, head, squashed)
 }

@@ -12,7 +12,7 @@ export const stillHolds = ({ state }: Standing): boolean =>
 export const shortId = (id: string): string => id.slice(0, 8)
 
 /** Empty where there is nothing to say. */
-export function describeStanding({ state, by = '' }: Standing, branch = 'its branch'): string {
+export function describeStanding({ state, by = '' }: Standing, branch = 'a detached HEAD'): string {
   return {
     current: '',
     merged: 'merged',

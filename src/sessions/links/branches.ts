@@ -80,7 +80,8 @@ export async function recordBranches(clone: Clone, tips?: readonly Tip[]): Promi
   if (events.length > 0) {
     await commitChange(clone, (draft) => {
       for (const event of events) draft.append(dayLog(event.time), event)
-      return { subject: `memory: record what ${[...new Set(events.map(({ branch }) => branch))].join(', ')} changes` }
+      const names = [...new Set(events.map(({ branch }) => branch))].join(', ')
+      return { subject: `memory: fingerprint ${names}, to know it after a squash-merge` }
     })
   }
   for (const { tip } of [...spans, ...(tips ?? [])]) rmSync(markerOf(repo, tip), { force: true })

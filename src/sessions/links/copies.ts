@@ -1,13 +1,13 @@
-import { listBranches } from '../../git/branch-list.ts'
+import { forkPoint, listBranches } from '../../git/branch-list.ts'
 import { type Commit, listCommits, type Move, patchIds, readCommits, walkCommits } from '../../git/commits.ts'
-import { isAncestor } from '../../git/refs.ts'
 import { groupBy } from '../../group.ts'
-import { type BranchRecord, pathsHash, readBranchRecords } from '../../memory/branch-records.ts'
+import { pathsHash, readBranchRecords } from '../../memory/branch-records.ts'
 import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { firstOf, type Table } from '../../memory/table.ts'
 import { isTrunk } from './branches.ts'
 import { authoredHash, type Carry, combined } from './ledger.ts'
+import { findSquashes } from './squashes.ts'
 
 /** Finds the commits that repeat linked ones where no hook said so: squashes, and picks. It writes nothing. */
 
@@ -43,16 +43,26 @@ export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
   return pickOf(commit, samePatch.length > 0 ? samePatch : sameSubject)
 }
 
-/** For a commit that makes the same change as those which `git reset` had just taken off its branch. */
-export function findRedone(memory: Snapshot, commit: Commit, [, ...before]: readonly Move[]): Carry[] {
-  const { repo } = memory
-  const resets = before.findIndex(({ how }) => !how.startsWith('reset: '))
-  const [tip, parent] = [before[resets]?.to, commit.parents[0]]
-  if (resets < 1 || !tip || !parent) return []
-  const patch = patchIds(repo, [commit.id]).get(commit.id)
-  if (!patch || patchIds(repo, [tip], parent).get(tip) !== patch) return []
-  const from = listCommits(repo, ['--reverse', `--max-count=${MOST_SEARCHED}`, tip, `^${parent}`])
-  return [{ from, to: commit.id, via: 'squash' }]
+const MOST_TIPS_LEFT = 3
+
+/** The commits that HEAD left by a reset or a checkout since it last committed. */
+function tipsLeft([, ...before]: readonly Move[]): string[] {
+  const lastCommit = before.findIndex(({ how }) => how.startsWith('commit'))
+  const since = before.slice(0, lastCommit < 0 ? undefined : lastCommit)
+  const tips = since.flatMap(({ how }, at) => (/^(reset|checkout): /.test(how) && before[at + 1]?.to) || [])
+  return [...new Set(tips)].slice(0, MOST_TIPS_LEFT)
+}
+
+/** For a commit that makes the whole change of the work just left, as after `reset --soft` or `merge --squash`. */
+export function findRedone({ repo }: Snapshot, { id, parents }: Commit, moves: readonly Move[]): Carry[] {
+  for (const tip of tipsLeft(moves).filter((left) => !parents.includes(left))) {
+    const base = forkPoint(repo, tip, parents)
+    const patch = base && patchIds(repo, [tip], base).get(tip)
+    if (!patch || patch !== patchIds(repo, [id]).get(id)) continue
+    const from = listCommits(repo, ['--reverse', `--max-count=${MOST_SEARCHED}`, tip, `^${base}`])
+    return [{ from, to: id, via: 'squash' }]
+  }
+  return []
 }
 
 /** As a forge's "rebase and merge" makes them: the same author, date and patch, committed later or by another. */
@@ -70,31 +80,6 @@ function findRebased(memory: Snapshot, links: readonly Link[], commits: readonly
     const patch = patches.get(commit.id)
     const sources = namesakesOf(memory, index, commit).filter(({ data }) => patch && data.patch === patch)
     return pickOf(commit, sources)
-  })
-}
-
-function findSquashes(memory: Snapshot, links: readonly Link[], commits: readonly Commit[]): Carry[] {
-  const { repo } = memory
-  const linksOf = groupBy(links, ({ commit }) => commit)
-  const withPaths = groupBy(commits, ({ files }) => pathsHash(files))
-  const isSettled = ({ commits: own }: BranchRecord, { id }: Commit) =>
-    own.includes(id) || linksOf.get(id)?.some(({ from = '' }) => own.includes(from))
-  const open = readBranchRecords(memory)
-    .map((record) => ({ record, alike: withPaths.get(record.paths) ?? [] }))
-    .filter(({ record, alike }) => alike.length > 0 && !alike.some((commit) => isSettled(record, commit)))
-  const patches = patchIds(repo, [...new Set(open.flatMap(({ alike }) => alike.map(({ id }) => id)))])
-  const matches = open.flatMap(({ record, alike }) => {
-    const [only, ...more] = alike.filter(
-      ({ id }) => patches.get(id) === record.patch && id !== record.base && isAncestor(repo, record.base, id),
-    )
-    const sessions = new Set(record.commits.flatMap((id) => linksOf.get(id) ?? []).map(({ session }) => session))
-    return only && more.length === 0 ? { from: record.commits, to: only.id, sessions } : []
-  })
-  // A branch that was rebased matches more than once. Two branches of different sessions are in doubt.
-  return [...groupBy(matches, ({ to }) => to).values()].flatMap((rivals) => {
-    const all = new Set(rivals.flatMap(({ sessions }) => [...sessions]))
-    const fullest = rivals.findLast(({ sessions }) => sessions.size === all.size)
-    return fullest ? { from: fullest.from, to: fullest.to, via: 'squash' } : []
   })
 }
 
@@ -117,7 +102,7 @@ export function findCopies(
   const newest =
     tips.length > 0 ? walkCommits(memory.repo, ['--no-merges', `--max-count=${MOST_SEARCHED}`, ...tips]) : []
   const commits = [...new Map([...newest, ...older].map((commit) => [commit.id, commit])).values()]
-  const squashes = findSquashes(memory, links, commits)
+  const squashes = findSquashes(memory.repo, readBranchRecords(memory), links, commits)
   const rest = commits.filter(({ id }) => !squashes.some(({ to }) => to === id))
   return [...squashes, ...findRebased(memory, links, rest)]
 }

@@ -24,7 +24,7 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
   const isPick = how ? /^(cherry-pick|commit \(cherry-pick\))/.test(how) : commit.authoredAt !== commit.committedAt
   const picked = isPick ? findPicked(memory, commit) : []
   if (picked.length > 0) return carryLinks(clone, picked)
-  await carryLinks(clone, findRedone(memory, commit, moves))
+  if (commit.parents.length === 1) await carryLinks(clone, findRedone(memory, commit, moves))
 
   const made = { commit, at: Date.parse(job.time), branch: job.branch }
   const own = currentSession(clone.repo, job.env)

@@ -70,6 +70,6 @@ export async function beforePush(repo: Repo, { remote, input, event }: Push): Pr
   if (changed) defer(repo, event)
   if (status === 'failed') logProblem(repo, 'git pre-push', line)
   if (status === 'synced' && !isCaptured)
-    return `${line} More is still queued, and goes with the next push or \`baton sync\`.`
+    return `${sent > 0 ? `${line} More` : 'New memory'} is still queued, and goes with the next push or \`baton sync\`.`
   return status === 'failed' || sent > 0 || unpurged.length > 0 ? line : undefined
 }

@@ -2,6 +2,7 @@ import { UsageError } from '../../errors.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { warnIfNotFetched } from '../../memory/sync/state.ts'
 import { parseDay } from '../filter.ts'
 import { describeSession } from '../quote.ts'
 import { type Known, knownSessions, pickSession } from './known.ts'
@@ -33,6 +34,7 @@ async function showConversation(clone: Clone, session: Known): Promise<Shown> {
 
 /** A session or a day, as summaries or with the conversations that are on this machine. */
 export async function showRecord(clone: Clone, typed: string, conversation: boolean): Promise<Shown> {
+  warnIfNotFetched(clone)
   const memory = await takeIn(clone)
   const day = parseDay(typed)
   if (day) return showDay(clone, memory, day, conversation)

@@ -66,7 +66,7 @@ function originLines({ name, title, author, agent, stage, request, decisions, de
 }
 
 export function describeExplanation({ target, commits, total }: Explanation, highlight = (id: string) => id): string {
-  const place = `${target.path}${target.line ? `:${target.line}` : ''}`
+  const place = `${target.path || 'this repository'}${target.line ? `:${target.line}` : ''}`
   if (total === 0) return `${place} is not committed yet. For decisions on the file: baton log ${target.path}`
   const entries = commits.map(({ id, time, author, subject, sessions }) => {
     const unlinked = `No session is linked to this commit. To link one: baton link ${shortId(id)} SESSION`

@@ -2,12 +2,14 @@ import { existsSync, realpathSync } from 'node:fs'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { UserError } from '../../errors.ts'
 import type { Repo } from '../../git/repo.ts'
+import { readBranchRecords } from '../../memory/branch-records.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import { inOrder } from '../../memory/event.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { warnIfNotFetched } from '../../memory/sync/state.ts'
 import { addWarning } from '../../warnings.ts'
 import { type Ties, withStanding } from '../freshness/check.ts'
 import type { Standing } from '../freshness/standing.ts'
@@ -37,6 +39,7 @@ export async function openHistory(clone: Clone, inQuestion: readonly string[] = 
   if (!(await awaitWorker(clone.repo, LINKING_DEADLINE_MS, makesLinks)))
     addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')
   const memory = await takeIn(clone)
+  warnIfNotFetched(clone)
   const stored = linkTable(memory)
   const unstored = unstoredLinks(memory, stored, inQuestion)
   const linksBy = (key = '') => [
@@ -50,6 +53,7 @@ export async function openHistory(clone: Clone, inQuestion: readonly string[] = 
     queued,
     supersessions: [...readSupersessions(memory), ...supersessionsAmong(queued)],
     links: { ofDecision: linksBy, ofSession: linksBy },
+    branchRecords: () => readBranchRecords(memory),
     isLinked: (commit) => linksBy(commit).length > 0,
     linksOf: (commits) => [
       ...readLinkEvents(memory, [...new Set(commits)].flatMap(stored.find).sort(inOrder)),

@@ -1,0 +1,37 @@
+import { type Commit, patchIds } from '../../git/commits.ts'
+import { isAncestor } from '../../git/refs.ts'
+import type { Repo } from '../../git/repo.ts'
+import { groupBy } from '../../group.ts'
+import { type BranchRecord, pathsHash } from '../../memory/branch-records.ts'
+import type { Link } from '../../memory/links.ts'
+import type { Carry } from './ledger.ts'
+
+/** The commits that are the one match of a recorded branch: the same patch, on top of its base. */
+export function findSquashes(
+  repo: Repo,
+  records: readonly BranchRecord[],
+  links: readonly Link[],
+  commits: readonly Commit[],
+): Carry[] {
+  const linksOf = groupBy(links, ({ commit }) => commit)
+  const withPaths = groupBy(commits, ({ files }) => pathsHash(files))
+  const isSettled = ({ commits: own }: BranchRecord, { id }: Commit) =>
+    own.includes(id) || linksOf.get(id)?.some(({ from = '' }) => own.includes(from))
+  const open = records
+    .map((record) => ({ record, alike: withPaths.get(record.paths) ?? [] }))
+    .filter(({ record, alike }) => alike.length > 0 && !alike.some((commit) => isSettled(record, commit)))
+  const patches = patchIds(repo, [...new Set(open.flatMap(({ alike }) => alike.map(({ id }) => id)))])
+  const matches = open.flatMap(({ record, alike }) => {
+    const [only, ...more] = alike.filter(
+      ({ id }) => patches.get(id) === record.patch && id !== record.base && isAncestor(repo, record.base, id),
+    )
+    const sessions = new Set(record.commits.flatMap((id) => linksOf.get(id) ?? []).map(({ session }) => session))
+    return only && more.length === 0 ? { from: record.commits, to: only.id, sessions } : []
+  })
+  // A branch that was rebased matches more than once. Two branches of different sessions are in doubt.
+  return [...groupBy(matches, ({ to }) => to).values()].flatMap((rivals) => {
+    const all = new Set(rivals.flatMap(({ sessions }) => [...sessions]))
+    const fullest = rivals.findLast(({ sessions }) => sessions.size === all.size)
+    return fullest ? { from: fullest.from, to: fullest.to, via: 'squash' } : []
+  })
+}
