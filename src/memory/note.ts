@@ -7,8 +7,9 @@ const MOST_DECISIONS = 6
 const TITLE_LENGTH = 80
 const DECISION_LENGTH = 300
 
-function sessionLine({ session, agent, data }: LinkEvent): string {
-  return `Session: ${session}${agent ? ` (${agent})` : ''}${data.title && `: ${clip(data.title, TITLE_LENGTH)}`}`
+function sessionLine({ session, author, agent, data }: LinkEvent): string {
+  const by = [author, agent].filter(Boolean).join(', ')
+  return `Session: ${session}${by && ` (${by})`}${data.title && `: ${clip(data.title, TITLE_LENGTH)}`}`
 }
 
 function decisionLine({ text, why, inferred }: LinkedDecision): string {

@@ -171,3 +171,19 @@ test('a commit does not wait for Baton to start, even where its output is a pipe
   await until(() => repo.exists('../started'), 'Baton to start')
   repo.write('../go', '')
 })
+
+test('the memory is not the first branch of an empty forge, which would make it the default one', async () => {
+  const box = sandbox()
+  const [origin, alice] = [box.bare(), box.repo()]
+  alice.git('config', 'core.sshCommand', script(alice, '../ssh', 'exec sh -c "$2"'))
+  alice.git('config', 'ssh.variant', 'simple')
+  alice.git('remote', 'add', 'origin', `forge.invalid:${origin.dir}`)
+  initialised(alice, '--share')
+  agentCommit(alice, 'store.js', 'use SQLite')
+
+  expect(alice.run('git', ['push', '-qu', 'origin', 'main']).stderr).toContain('goes with the next push')
+  expect(origin.git('branch', '--format=%(refname)')).toBe('refs/heads/main')
+  alice.git('push', 'origin', 'main:other')
+  expect(origin.git('log', BRANCH)).toContain('use SQLite')
+  await alice.settle()
+})

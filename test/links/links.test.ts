@@ -23,7 +23,7 @@ test('a note has the stage and the decisions that led to its commit, until they 
   repo.baton('capture')
 
   expect(noteOn(repo, 'HEAD~').split('\n')).toEqual([
-    expect.stringMatching(/^Session: [\w-]+ \(claude-code\): Build a store/),
+    expect.stringMatching(/^Session: [\w-]+ \(Alice, claude-code\): Build a store/),
     expect.stringMatching(/^Stage: [\w-]+ \(\d{6}-build/),
     'Decision: Keep one table. Why: it is simple',
     'Decision: No ORM. Why: too heavy',
@@ -174,6 +174,35 @@ test('a branch that is squashed here and deleted before the worker runs keeps it
   repo.commit('Feature')
   await repo.settle()
   expect(noteOn(repo)).toContain('use SQLite')
+})
+
+test('a pull fingerprints what someone without Baton added to a branch, and leaves the next push nothing to do', async () => {
+  const { join } = team()
+  const [alice, forge] = [initialised(join('Alice')), join('Forge', { share: false })]
+  alice.git('switch', '-c', 'feature')
+  agentCommit(alice, 'store.js', 'use SQLite')
+  alice.git('push', '-u', 'origin', 'feature')
+  forge.git('fetch')
+  forge.git('switch', 'feature')
+  forge.commit('A suggestion', { 'store.js': 'reviewed\n' })
+  forge.git('push')
+  alice.git('pull')
+  await alice.settle()
+  alice.git('push')
+  forge.git('switch', 'main')
+  forge.git('merge', '--squash', 'feature')
+  forge.commit('Feature (#1)')
+  forge.git('push', 'origin', 'main', ':feature')
+
+  const bob = initialised(join('Bob'))
+  expect(noteOn(bob)).toContain('use SQLite')
+  bob.baton('sync')
+  alice.git('switch', 'main')
+  fs.rmSync(alice.state('fetch-tried'))
+  alice.git('pull', 'origin', 'main')
+  await alice.settle()
+  expect(alice.tip()).toBe(bob.tip())
+  expect(alice.read(alice.state('synced-tip')).trim()).toBe(bob.tip())
 })
 
 test('a job that a hook is still writing is left alone, and one that it never finished is reported', () => {

@@ -1,3 +1,4 @@
+import { readRefs } from '../../git/refs.ts'
 import { remoteNames } from '../../git/remote.ts'
 import type { Repo } from '../../git/repo.ts'
 import { setting } from '../../git/settings.ts'
@@ -41,6 +42,21 @@ function isOwnRemote(clone: Clone, remote: string): boolean {
 const carriesMemory = ({ config }: Clone, input: string) =>
   input.split(/\s+/).some((word) => word === MEMORY_REF || word === config['memory.remote_ref'])
 
+const OVER_A_NETWORK = /^(?!file:)[^/]{2,}:/
+
+/** A forge makes the first branch that it gets the default one, and this hook runs before the code is sent. */
+function wouldBeFirstBranch(clone: Clone, { remote, input }: Push): boolean {
+  if (remote !== sharedRemote(clone) || !clone.config['memory.remote_ref'].startsWith('refs/heads/')) return false
+  const isAllNew =
+    input !== '' &&
+    input
+      .trim()
+      .split('\n')
+      .every((update) => / 0+$/.test(update))
+  const isForge = OVER_A_NETWORK.test(setting(clone.settings, `remote.${remote}.url`) ?? '')
+  return isAllNew && isForge && readRefs(clone.repo, [`refs/remotes/${remote}`]).size === 0
+}
+
 function defer(repo: Repo, event: GitEvent): void {
   enqueue(repo, event)
   wakeWorker(repo)
@@ -61,9 +77,14 @@ async function capturePending(repo: Repo, event: GitEvent): Promise<boolean> {
 }
 
 /** Captures what is pending and syncs, each under a deadline. Returns a line for the user. */
-export async function beforePush(repo: Repo, { remote, input, event }: Push): Promise<string | undefined> {
+export async function beforePush(repo: Repo, push: Push): Promise<string | undefined> {
+  const { remote, input, event } = push
   const clone = await openClone(repo)
   if (!sharedRemote(clone) || !isOwnRemote(clone, remote) || carriesMemory(clone, input)) return void defer(repo, event)
+  if (wouldBeFirstBranch(clone, push)) {
+    defer(repo, event)
+    return `The memory goes with the next push or \`baton sync\`, so that it does not become the default branch of ${remote}.`
+  }
   const isCaptured = await capturePending(repo, event)
   const { status, line, changed, sent, unpurged } = await sync(clone, { deadlineMs: SYNC_DEADLINE_MS })
   // Any job makes the worker render the notes afterwards, even one that is about to exit.
