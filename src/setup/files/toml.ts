@@ -11,12 +11,25 @@ function valueAt(text: string, path: readonly string[]): unknown {
   }
 }
 
+function isValid(text: string): boolean {
+  try {
+    valueAt(text, [])
+    return true
+  } catch {
+    return false
+  }
+}
+
 /** Removes the table and its subtables, with the blank line before each. Comments stay. */
 function withoutTable(text: string, { at }: Setting): string {
   const kept: string[] = []
   let inside = false
+  let above = ''
   for (const line of text.split(/(?<=\n)/)) {
-    const header = /^\s*\[\[?([\w\s."'-]+)\]\]?\s*(#|$)/.exec(line)?.[1]?.replace(/[\s"']/g, '')
+    const name = /^\s*\[\[?([\w\s."'-]+)\]\]?\s*(#|$)/.exec(line)?.[1]?.replace(/[\s"']/g, '')
+    // A line of a long string or array may look like a header. What is above a real one is a whole document.
+    const header = name && isValid(above) ? name : undefined
+    above += line
     if (header) inside = `${header}.`.startsWith(`${at.join('.')}.`)
     if (header && inside && kept.at(-1)?.trim() === '') kept.pop()
     if (!inside || /^\s*(#|$)/.test(line)) kept.push(line)
@@ -30,11 +43,7 @@ function withoutTable(text: string, { at }: Setting): string {
 function withTable(text: string, { at, value }: Setting): string {
   const table = stringify(at.reduceRight((inner, key) => ({ [key]: inner }), value))
   const added = appendLines(text, `${text.trim() ? '\n' : ''}${table.trim()}\n`)
-  try {
-    valueAt(added, at)
-  } catch {
-    throw new Unchangeable(`defines "${at[0]}" in a way that no table can be added to`)
-  }
+  if (!isValid(added)) throw new Unchangeable(`defines "${at[0]}" in a way that no table can be added to`)
   return added
 }
 
