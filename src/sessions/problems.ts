@@ -25,7 +25,9 @@ export function logProblem(repo: Repo, source: string, message: string): void {
   const problem = { time: new Date().toISOString(), source, message: clip(oneLine(message), 1000) }
   try {
     mkdirSync(localPath(repo), { recursive: true })
-    appendFileSync(logPath(repo), asLine(problem))
+    // A full disk may have left the last line torn.
+    const isTorn = /[^\n]/.test(readText(logPath(repo))?.at(-1) ?? '')
+    appendFileSync(logPath(repo), (isTorn ? '\n' : '') + asLine(problem))
     const problems = readProblems(repo)
     if (problems.length > 2 * KEPT) writeAtomically(logPath(repo), problems.slice(-KEPT).map(asLine).join(''))
   } catch {

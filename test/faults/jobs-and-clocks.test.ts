@@ -14,6 +14,7 @@ test('a job that always fails holds up no other, is set aside, and is reported',
   const ofUnknownAgent = { ...job, session: { agent: 'from-a-newer-baton', id: 'a' }, transcript: session.path }
   repo.write(repo.state('queue', '1-bad.json'), JSON.stringify({ ...ofUnknownAgent, failures: 8 }))
   repo.write(repo.state('queue', '2-torn.json'), '{"kind":"sess')
+  repo.write(repo.state('problems.jsonl'), '{"time":"20')
   withoutWorker(repo, () => session.hook('session-end'))
 
   repo.baton('worker')
@@ -23,7 +24,7 @@ test('a job that always fails holds up no other, is set aside, and is reported',
   expect(fs.readdirSync(repo.state('failed'))).toEqual(['1-bad.json', '2-torn.json'])
 
   expect(repo.tryBaton('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('2 jobs failed') })
-  expect(claudeSession(repo).hook('session-start')).toContain('baton doctor')
+  expect(claudeSession(repo).hook('session-start')).toContain('Baton had 3 problems')
   await repo.settle()
   expectExactlyOnce(repo)
   check()

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
+import { isLocked } from '../../src/lock.ts'
 
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js')
 export const MEMORY = 'refs/baton/memory'
@@ -146,7 +147,7 @@ export class Place {
     const queued = () =>
       fs.existsSync(join(state, 'queue')) &&
       fs.readdirSync(join(state, 'queue')).some((name) => !name.startsWith('tmp_'))
-    await until(() => !queued() && !fs.existsSync(join(state, 'worker.lock')), 'the worker')
+    await until(() => !queued() && !isLocked(join(state, 'worker.lock')), 'the worker')
   }
 }
 
