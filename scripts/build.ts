@@ -4,14 +4,14 @@ import { join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
 import { bundleModules } from './build/modules.ts'
 import { thirdPartyNotices } from './build/notices.ts'
-import { rawText, zodApart } from './build/plugins.ts'
+import { nativeDeflate, rawText, zodApart } from './build/plugins.ts'
 
 const common: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  plugins: [rawText, zodApart],
+  plugins: [rawText, zodApart, nativeDeflate],
   logLevel: 'warning',
 }
 

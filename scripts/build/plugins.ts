@@ -31,3 +31,19 @@ export const zodApart: Plugin = {
     )
   },
 }
+
+/** isomorphic-git would compress through web streams, whose loading is a fifth of a write's time. Node's zlib is at hand. */
+export const nativeDeflate: Plugin = {
+  name: 'native-deflate',
+  setup(bundler) {
+    // Its entry for Node is CommonJS, of which nothing unused could be left out.
+    bundler.onResolve({ filter: /^isomorphic-git$/ }, () => ({ path: resolve('node_modules/isomorphic-git/index.js') }))
+    bundler.onLoad({ filter: /isomorphic-git[\\/]index\./ }, ({ path }) => ({
+      contents: `const CompressionStream = undefined;\n${readFileSync(path, 'utf8')}`,
+    }))
+    bundler.onResolve({ filter: /^pako$/ }, ({ path }) => ({ path, namespace: 'zlib' }))
+    bundler.onLoad({ filter: /./, namespace: 'zlib' }, () => ({
+      contents: "import { deflateSync } from 'node:zlib'; export default { deflate: (bytes) => deflateSync(bytes) }",
+    }))
+  },
+}
