@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
 import { bundleModules } from './build/modules.ts'
 import { thirdPartyNotices } from './build/notices.ts'
+import { pageScript } from './build/page-script.ts'
 import { nativeDeflate, rawText, zodApart } from './build/plugins.ts'
 
 const common: BuildOptions = {
@@ -11,7 +12,7 @@ const common: BuildOptions = {
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  plugins: [rawText, zodApart, nativeDeflate],
+  plugins: [pageScript, rawText, zodApart, nativeDeflate],
   logLevel: 'warning',
 }
 

@@ -2,6 +2,14 @@ import type { Command } from '../shell/command.ts'
 
 export const TOOLS_COMMANDS: Command[] = [
   {
+    name: 'view',
+    summary: 'Open the history as a page in your browser',
+    group: 'Share and review',
+    example: 'baton view --out history.html',
+    options: { '--out <file>': 'Only write the page, to this file' },
+    load: () => import('../view.ts').then((m) => m.view),
+  },
+  {
     name: 'import',
     operands: '<path>',
     summary: "Move in from a memory folder, ctxloom's sessions or an AI-DLC record",

@@ -1,0 +1,52 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { messageOf, UsageError, UserError } from '../errors.ts'
+import { writeAtomically } from '../files.ts'
+import { takeIn } from '../memory/intake.ts'
+import { localPath } from '../memory/local.ts'
+import { notFetched } from '../memory/sync/state.ts'
+import { openClone } from '../sessions/open-clone.ts'
+import { plural } from '../text.ts'
+import { gatherHistory } from '../view/gather.ts'
+import { pageOf } from '../view/html.ts'
+import { openInBrowser } from '../view/open.ts'
+import { addWarning } from '../warnings.ts'
+import type { Action } from './shell/command.ts'
+
+/** In place rather than by a rename, since the user may name a link, a pipe or a device. */
+function writeWhereAsked(path: string, page: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, page)
+  } catch (cause) {
+    throw new UserError(`${path} cannot be written: ${messageOf(cause)}.`, { cause })
+  }
+}
+
+export const view: Action = async (args) => {
+  const out = args.text('out')
+  if (out === '') throw new UsageError('view needs a value for --out.')
+  const clone = await openClone()
+  const { history, packs } = gatherHistory(clone, await takeIn(clone, { readOnly: true }))
+  const unfetched = notFetched(clone)
+  if (unfetched) addWarning(unfetched)
+
+  // In the cache, which a purge empties.
+  const path = out ? resolve(out) : localPath(clone.repo, 'cache', 'view.html')
+  ;(out ? writeWhereAsked : writeAtomically)(path, pageOf(history, packs))
+  const opened = !out && (await openInBrowser(path))
+
+  const count = (wanted: string) => history.entries.filter(({ kind }) => kind === wanted).length
+  const counts = {
+    sessions: count('session'),
+    decisions: count('decision'),
+    commits: count('commit'),
+    workflows: history.workflows.length,
+  }
+  const figures = Object.entries(counts).map(([nouns, number]) => plural(number, nouns.slice(0, -1)))
+  const advice = out || opened ? '' : '\nNo browser opened it. Open the file yourself, or set BROWSER.'
+  return {
+    json: { path, opened, ...counts },
+    text: `${opened ? 'Opened' : 'Wrote'} ${path}: ${figures.join(', ')}.${advice}`,
+  }
+}

@@ -1,0 +1,48 @@
+import { listBranches } from '../git/branch-list.ts'
+import { describeCommits } from '../git/file-history.ts'
+import { existingCommits, reachedFrom } from '../git/reach.ts'
+import { groupBy } from '../group.ts'
+import type { Clone } from '../memory/clone.ts'
+import { Time } from '../memory/fields.ts'
+import { readLinks } from '../memory/links.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { oneLine } from '../text.ts'
+import { redactedLine } from '../workflow/context.ts'
+import type { Entry } from './model.ts'
+
+/** The commits that are linked to a session. One that was amended, rebased or squashed away gives way to its copy. */
+export function commitEntries(clone: Clone, memory: Snapshot, sessions: ReadonlyMap<string, Entry>): Entry[] {
+  const { repo } = clone
+  const links = readLinks(memory)
+  const byCommit = groupBy(links, ({ commit }) => commit)
+  const known = new Map(
+    describeCommits(repo, existingCommits(repo, [...byCommit.keys()])).map((each) => [each.id, each]),
+  )
+  const copied = new Set(links.flatMap(({ from }) => from ?? []))
+  const tips = listBranches(repo).map(({ tip }) => tip)
+  const kept = reachedFrom(
+    repo,
+    tips,
+    [...copied].filter((id) => known.has(id)),
+  )
+
+  return [...byCommit].flatMap(([id, own]): Entry[] => {
+    const [link] = own
+    if (!link || (copied.has(id) && !kept.has(id))) return []
+    const commit = known.get(id)
+    const session = sessions.get(link.session)
+    return [
+      {
+        kind: 'commit',
+        id,
+        time: Time.safeParse(commit?.time).data ?? link.time,
+        author: session?.author ?? oneLine(commit?.author ?? 'unknown'),
+        agent: session?.agent,
+        // A subject comes from the code's history, so nothing has redacted it yet.
+        text: commit ? redactedLine(clone, commit.subject) : (session?.text ?? id),
+        tags: commit ? undefined : ['not in this clone'],
+        related: own.flatMap((each) => [each.session, ...each.decisions]),
+      },
+    ]
+  })
+}

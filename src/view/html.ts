@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto'
+import { HISTORY_ELEMENT, type History, packElement } from './model.ts'
+import script from './page/main.ts?script'
+import base from './page/styles/base.css?raw'
+import detail from './page/styles/detail.css?raw'
+import header from './page/styles/header.css?raw'
+import small from './page/styles/small.css?raw'
+import timeline from './page/styles/timeline.css?raw'
+import workflows from './page/styles/workflows.css?raw'
+
+const style = [base, header, timeline, detail, workflows, small].join('')
+
+const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
+
+/** The page may run its own script and style and nothing else: no request, no form, no markup made from text. */
+const policy = () =>
+  [
+    "default-src 'none'",
+    `script-src ${hashOf(script)}`,
+    `style-src ${hashOf(style)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
+  ].join('; ')
+
+/** With no `<` in it, no stored text can end its element. */
+const asData = (value: unknown) => JSON.stringify(value).replaceAll('<', '\\u003c')
+
+export const pageOf = (history: History, packs: readonly string[]): string => `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy()}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Baton</title>
+<style>${style}</style>
+</head>
+<body>
+<noscript>This page needs JavaScript. It uses no network.</noscript>
+<script type="application/json" id="${HISTORY_ELEMENT}">${asData(history)}</script>
+${packs.map((data, number) => `<script type="text/plain" id="${packElement(number)}">${data}</script>`).join('\n')}
+<script>${script}</script>
+</body>
+</html>
+`

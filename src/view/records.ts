@@ -1,0 +1,44 @@
+import { type AuditEvent, parseLog, readEvents } from '../memory/event.ts'
+import { readHandovers } from '../memory/handovers.ts'
+import { DAY_LOG, DECISION_LOG, INDEX_LOG, isLogPath } from '../memory/paths.ts'
+import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf } from '../memory/records.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { readView, type View } from '../memory/view.ts'
+import type { Entry, Kind } from './model.ts'
+
+/** The timeline's entries for what people recorded on purpose. */
+
+export function entryOf(kind: Kind, event: AuditEvent<unknown>, text: string): Entry {
+  const { id, time, author, agent, branch, session } = event
+  return { kind, id, time, author, agent, branch, text, related: session ? [session] : undefined }
+}
+
+const DIARY_ROWS: View<Entry> = {
+  name: 'diary-1',
+  folders: [DAY_LOG],
+  rowsOf: (path, text) =>
+    isLogPath(path) && text.includes(DIARY_ENTRY)
+      ? diaryOf(parseLog(path, text)).map((event) => ({ ...entryOf('note', event, event.data.text), tags: ['diary'] }))
+      : [],
+}
+
+export function recordedEntries(memory: Snapshot): Entry[] {
+  const decisions = decisionsOf(readEvents(memory, DECISION_LOG)).map((event): Entry => {
+    const { text, why, supersedes } = event.data
+    const entry = entryOf('decision', event, text)
+    return { ...entry, why, related: [entry.related ?? [], supersedes ?? []].flat() }
+  })
+  const facts = factsOf(readEvents(memory, INDEX_LOG)).map((event) => {
+    return { ...entryOf('note', event, event.data.text), tags: ['MEMORY.md'] }
+  })
+  const handovers = readHandovers(memory).map(({ ended, ...event }): Entry => {
+    const { name, message, to, intent } = event.data
+    const state = ended ? `${ended.type.replace('handover.', '')} by ${ended.author}` : 'waiting'
+    return {
+      ...entryOf('handover', event, message || name),
+      tags: [to ? `to ${to}` : [], state].flat(),
+      workflow: intent,
+    }
+  })
+  return [...decisions, ...facts, ...handovers, ...readView(memory, DIARY_ROWS)]
+}
