@@ -27,7 +27,7 @@ export const view: Action = async (args) => {
   const out = args.text('out')
   if (out === '') throw new UsageError('view needs a value for --out.')
   const clone = await openClone()
-  const { history, packs } = gatherHistory(clone, await takeIn(clone, { readOnly: true }))
+  const { history, packs } = await gatherHistory(clone, await takeIn(clone, { readOnly: true }))
   const unfetched = notFetched(clone)
   if (unfetched) addWarning(unfetched)
 

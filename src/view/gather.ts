@@ -1,6 +1,5 @@
 import { basename } from 'node:path'
 import type { Clone } from '../memory/clone.ts'
-import { readSupersessions } from '../memory/decisions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { compareText } from '../text.ts'
 import { readIntents } from '../workflow/read.ts'
@@ -8,12 +7,13 @@ import { commitEntries } from './commits.ts'
 import type { Entry, History } from './model.ts'
 import { recordedEntries } from './records.ts'
 import { packSessions } from './sessions.ts'
+import { standingsOf } from './standings.ts'
 import { stageEntries, workflowOf } from './workflows.ts'
 
 const byId = (entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.id, entry]))
 
 /** All that the page shows. `packs` holds the details of the sessions that `history.packs` names. */
-export function gatherHistory(clone: Clone, memory: Snapshot): { history: History; packs: string[] } {
+export async function gatherHistory(clone: Clone, memory: Snapshot): Promise<{ history: History; packs: string[] }> {
   const sessions = packSessions(memory)
   const intents = readIntents(memory)
   const entries = byId([
@@ -22,9 +22,9 @@ export function gatherHistory(clone: Clone, memory: Snapshot): { history: Histor
     ...commitEntries(clone, memory, byId(sessions.entries)),
     ...intents.flatMap(stageEntries),
   ])
-  for (const [retired] of readSupersessions(memory)) {
-    const entry = entries.get(retired)
-    if (entry) entry.tags = [...new Set([...(entry.tags ?? []), 'superseded'])]
+  for (const [id, standing] of await standingsOf(clone, memory)) {
+    const entry = entries.get(id)
+    if (entry) entry.tags = [...(entry.tags ?? []), standing]
   }
   const history = {
     repository: basename(clone.repo.root),

@@ -1,10 +1,10 @@
 import { claudeSession } from '../support/claude-session.ts'
-import { change, initialised } from '../support/linked.ts'
+import { agentCommit, change, initialised } from '../support/linked.ts'
 import { pass, start } from '../workflow/support.ts'
 
 export const MARKUP = '</script><img src=x onerror="document.title=1"><b>bold</b> &amp; <!--'
 
-/** Two people's work: sessions, a commit that was amended, decisions, and a workflow that skipped and went back. */
+/** Two people's work: sessions, commits that were amended and reverted, decisions, and a workflow that skipped and went back. */
 export async function tellStory(repo) {
   initialised(repo)
   const first = claudeSession(repo)
@@ -12,6 +12,10 @@ export async function tellStory(repo) {
   change(first, 'tax.js', 'keep the rates in a table').commit('Add tax bnads')
   await first.end()
   repo.git('commit', '-q', '--amend', '-m', 'Add tax bands')
+  await repo.settle()
+  const mistake = agentCommit(repo, 'cache.js', 'cache the rates in memory')
+  await repo.settle()
+  repo.git('revert', '--no-edit', mistake)
   await repo.settle()
   const { id } = repo.json('decide', 'Round each line', '--why', 'the ledger does')
 

@@ -4,7 +4,7 @@ import { type Child, html, marked } from './dom.ts'
 import { searchedWords } from './filter.ts'
 import { agentLabel, figure, icon, momentOf, tagsOf } from './parts.ts'
 import { addressOf, NO_FILTERS } from './state.ts'
-import { detailOf, relatedTo, workflows } from './store.ts'
+import { detailOf, relatedTo, workflowWithId } from './store.ts'
 
 /** All that is known of one entry. */
 
@@ -33,7 +33,7 @@ const link = (entry: Entry): Child => [
 ]
 
 function facts({ kind, id, time, author, agent, branch, workflow }: Entry, session: SessionDetail | undefined): Child {
-  const flow = workflows.find((each) => each.id === workflow)
+  const flow = workflowWithId(workflow)
   const tokens = session?.tokens
   const rows: Record<string, Child> = {
     By: [author, ' ', agent && agentLabel(agent)],
@@ -57,7 +57,7 @@ export async function describe(entry: Entry): Promise<Child> {
   // A session's own sections already list the decisions that were inferred from it.
   const related = relatedTo(entry).filter(({ tags }) => !session || !tags?.includes('inferred'))
   return [
-    html('p', { class: `kind ${entry.kind}` }, icon(entry.kind), entry.kind, tagsOf(entry)),
+    html('p', { class: `kind ${entry.kind}` }, icon(entry.kind), html('b', {}, entry.kind), tagsOf(entry)),
     html('h2', {}, marked(entry.text, words)),
     entry.why && html('p', { class: 'why' }, html('b', {}, 'Why: '), marked(entry.why, words)),
     facts(entry, session),

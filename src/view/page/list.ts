@@ -3,6 +3,7 @@ import { fill, html, marked } from './dom.ts'
 import { searchedWords } from './filter.ts'
 import { agentLabel, clockOf, dayOf, icon, tagsOf } from './parts.ts'
 import { state } from './state.ts'
+import { workflowWithId } from './store.ts'
 
 /** The timeline's rows. Only those in view exist, so its cost does not grow with the history. */
 
@@ -11,7 +12,7 @@ const SPARE_ROWS = 6
 
 function rowOf(entry: Entry, opensDay: boolean): HTMLElement {
   const { kind, id, time, author, agent, text, workflow, branch } = entry
-  const context = kind === 'commit' ? id.slice(0, 8) : (workflow ?? branch)
+  const context = kind === 'commit' ? id.slice(0, 8) : (workflowWithId(workflow)?.description ?? branch)
   return html(
     'div',
     { class: `row ${kind}${opensDay ? ' opens-day' : ''}`, role: 'option', 'aria-selected': id === state.entry },
@@ -32,8 +33,7 @@ function rowOf(entry: Entry, opensDay: boolean): HTMLElement {
 
 interface Actions {
   select(entry: Entry): void
-  /** By a click or Enter. */
-  open(entry: Entry): void
+  open(entry: Entry, byKey: boolean): void
 }
 
 export function entryList({ select, open }: Actions) {
@@ -53,7 +53,7 @@ export function entryList({ select, open }: Actions) {
         id: `row-${at}`,
         ariaPosInSet: at + 1,
         ariaSetSize: shown.length,
-        onclick: () => open(entry),
+        onclick: () => open(entry, false),
       })
       Object.assign(row.style, { top: `${at * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` })
       return row
@@ -97,7 +97,7 @@ export function entryList({ select, open }: Actions) {
     const entry = step === undefined ? undefined : shown[Math.max(0, Math.min(shown.length - 1, selected + step))]
     if (!entry) return
     event.preventDefault()
-    if (step === 0) open(entry)
+    if (step === 0) open(entry, true)
     else select(entry)
   })
   element.addEventListener('scroll', draw)

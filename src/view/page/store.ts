@@ -1,5 +1,13 @@
 import { groupBy } from '../../group.ts'
-import { type Entry, HISTORY_ELEMENT, type History, type Pack, packElement, type SessionDetail } from '../model.ts'
+import {
+  type Entry,
+  HISTORY_ELEMENT,
+  type History,
+  type Pack,
+  packElement,
+  type SessionDetail,
+  type Workflow,
+} from '../model.ts'
 
 /** The data that the page carries, and the look-ups over it. */
 
@@ -9,6 +17,7 @@ export const { repository, writtenAt, entries, workflows, packs }: History = JSO
 
 const byId = new Map(entries.map((entry) => [entry.id, entry]))
 export const entryWithId = (id: string): Entry | undefined => byId.get(id)
+export const workflowWithId = (id?: string): Workflow | undefined => workflows.find((each) => each.id === id)
 
 /** In both directions, oldest first. */
 export const relatedTo = (entry: Entry): Entry[] =>

@@ -61,11 +61,11 @@ export function timeline(): { element: HTMLElement; list: HTMLElement } {
   const select = ({ id }: Entry) => update({ entry: id })
   const list = entryList({
     select,
-    open(entry) {
+    open(entry, byKey) {
       if (entry.id !== state.entry) location.hash = addressOf({ entry: entry.id })
       // On a narrow screen the detail covers the list, so it shows only once an entry is opened.
       detail.classList.add('open')
-      detail.focus()
+      if (byKey || getComputedStyle(detail).position === 'fixed') detail.focus()
     },
   })
   const chart = activityChart(select)
