@@ -74,6 +74,17 @@ test('only a terminal gets colour, and NO_COLOR takes it away', async () => {
   }
 })
 
+test('NO_COLOR reaches a question too', async () => {
+  const repo = sandbox().repo()
+  const { id } = repo.json('remember', 'Staging is reset on Mondays')
+  const screen = terminal(repo, `NO_COLOR=1 baton forget ${id} --purge`)
+  await screen.shows(/Yes/)
+  screen.type('n')
+  const { stdout } = await screen.done
+  expect(stdout).toContain('Nothing was changed.')
+  expect(stdout.split('\x1b').filter((part) => /^\[\d+m/.test(part))).toEqual([])
+})
+
 test('what does not fit the terminal goes through the pager', async () => {
   const place = sandbox().folder('empty').with({ PAGER: 'sed s/^/paged:/' })
   expect(await shownBy(place, 'baton --help', SHORT)).toMatch(/^paged:Baton is/)

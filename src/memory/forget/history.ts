@@ -5,6 +5,7 @@ import type { Repo } from '../../git/repo.ts'
 import { inBatches, type PastCommit, readHistory, writeBlobs, writeHistory } from '../../git/rewrite.ts'
 import { isEnabled } from '../../git/settings.ts'
 import { LIMITS } from '../../limits.ts'
+import { reportProgress } from '../../progress.ts'
 import type { Clone } from '../clone.ts'
 import { upkeepCommit } from '../merge/commit.ts'
 import { isOrdinaryFile, Snapshot } from '../snapshot.ts'
@@ -46,7 +47,10 @@ export const wordingInHistory = (repo: Repo, tip: string, forgotten: readonly To
 function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser) {
   yield versions.filter(({ path }) => eraser.removes(path)).map((version) => ({ version, left: undefined }))
   const concerned = versions.filter(({ path }) => !eraser.removes(path) && eraser.concerns(path))
+  let done = 0
   for (const batch of inBatches(repo, concerned, LIMITS.recordBytes)) {
+    reportProgress('Searching the history', done, concerned.length)
+    done += batch.length
     yield batch.flatMap(([version, bytes]) => {
       const left = eraser.erase(version.path, bytes)
       return left === bytes ? [] : { version, left }
