@@ -28,6 +28,9 @@ export interface Person {
   email: string
 }
 
+/** Ends the address of someone who has given git none. */
+export const NO_DOMAIN = '@localhost'
+
 function loginName(): string {
   try {
     return userInfo().username
@@ -41,7 +44,7 @@ export function personOf(settings: GitSettings, env: NodeJS.ProcessEnv): Person 
   const tidy = (text: string | undefined) => oneLine(text ?? '').replace(/[<>]/g, '')
   const name = tidy(setting(settings, 'user.name') ?? env.GIT_AUTHOR_NAME) || loginName()
   const email = tidy(setting(settings, 'user.email') ?? env.GIT_AUTHOR_EMAIL ?? env.EMAIL)
-  return { name, email: email || `${loginName()}@localhost` }
+  return { name, email: email || loginName() + NO_DOMAIN }
 }
 
 /** Records carry their author's name and address. The address says who it is. */

@@ -12,6 +12,7 @@ const TAGS: Partial<Record<Standing['state'], string>> = {
   elsewhere: 'unconfirmed',
   'files-gone': 'files gone',
   abandoned: 'abandoned',
+  dropped: 'dropped',
   reverted: 'reverted',
 }
 

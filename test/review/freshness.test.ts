@@ -39,6 +39,7 @@ test('a decision is on its branch, then merged, reverted, restored, and outlives
   expect(await state()).toBe('reverted')
   expect(repo.baton('brief')).not.toContain('Redis')
   expect(repo.baton('why', commit)).toContain(`[inferred; reverted] ${DECISION}`)
+  expect(repo.baton('recover')).toContain(`[reverted] ${DECISION}`)
 
   repo.git('revert', '--no-edit', 'HEAD')
   repo.git('mv', 'cache.ts', 'store.ts')
@@ -77,6 +78,35 @@ test.each([true, false])('a branch that was squashed and deleted is merged (git 
   repo.commit('Cache (#1)')
   repo.git('branch', '-D', 'cache')
   expect(await state()).toBe('merged')
+})
+
+test.each(['cache', 'main'])('a commit that a reset dropped from %s takes its decisions with it', async (branch) => {
+  const { repo, commit, state } = await decidedOnBranch()
+  repo.git('checkout', '-q', branch)
+  if (branch === 'main') {
+    repo.git('merge', '-q', 'cache')
+    repo.git('branch', '-f', 'cache', 'HEAD~')
+  }
+  repo.git('reset', '-q', '--hard', 'HEAD~')
+  repo.commit('Something else', { 'cache.ts': 'export const other = 2\n' })
+  expect(await state()).toBe('dropped')
+  expect(repo.baton('brief')).not.toContain('Redis')
+  expect(repo.baton('show', repo.json('list')[0].name)).toContain(`[dropped from cache] ${DECISION}`)
+
+  repo.git('reset', '-q', '--hard', commit)
+  expect(await state()).toBe(branch === 'main' ? 'merged' : 'on-branch')
+})
+
+test('a reset that keeps the work drops nothing, even once that work is committed unseen and changed', async () => {
+  const { repo, state } = await decidedOnBranch()
+  repo.git('checkout', '-q', 'cache')
+  repo.git('reset', '-q', 'HEAD~')
+  expect(await state()).toBe('on-branch')
+
+  const unseen = repo.with({ BATON_DISABLE: '1' })
+  unseen.commit('Cache, and more', { 'cache.ts': 'export const cache = 1\nexport const ttl = 5\n' })
+  unseen.commit('Rework', { 'cache.ts': 'export class Cache {}\n' })
+  expect(await state()).toBe('on-branch')
 })
 
 test('a teammate’s branch that this clone lacks is unconfirmed, not abandoned', async () => {

@@ -52,6 +52,17 @@ test('with nothing to recover it says where it looked, and a teammate’s sessio
   expect(stderr).toContain(`${repo.home}/.claude/projects`)
 })
 
+test('a session from before git had an identity is still this person’s afterwards', async () => {
+  const repo = sandbox().repo()
+  repo.write(`${repo.home}/.gitconfig`, '')
+  const session = about(repo, 'billing')
+  await session.end()
+
+  repo.git('config', 'user.email', 'alice@example.com')
+  expect(repo.json('recover').id).toBe(session.id)
+  expect(repo.baton('brief')).toContain('# Your last session')
+})
+
 test('capture --all backfills this repository’s sessions with progress, and list filters them', () => {
   const box = sandbox()
   const repo = box.repo()

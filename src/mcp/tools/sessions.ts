@@ -6,7 +6,8 @@ import { notFetched } from '../../memory/sync/state.ts'
 import { wakeModel } from '../../sessions/capture/model/due.ts'
 import { captureNow, describeCapture } from '../../sessions/capture/on-demand.ts'
 import type { Filter } from '../../sessions/filter.ts'
-import { describeSession, quotedRecords } from '../../sessions/quote.ts'
+import { quotedRecords } from '../../sessions/quote.ts'
+import { describeAsItStands } from '../../sessions/recall/describe.ts'
 import { knownSessions, pickSession } from '../../sessions/recall/known.ts'
 import { listSessions } from '../../sessions/recall/list.ts'
 import { previousSession, recoverSession } from '../../sessions/recall/recover.ts'
@@ -39,7 +40,8 @@ export const SESSION_TOOLS: Tool[] = [
     reads: true,
     async run({ session_id }, { clone, session }) {
       if (session_id) return (await showRecord(clone, session_id, false)).text
-      return describeSession(await recoverSession(clone, await takeIn(clone), session))
+      const memory = await takeIn(clone)
+      return describeAsItStands(clone, memory, await recoverSession(clone, memory, session))
     },
   }),
   tool({
@@ -50,7 +52,7 @@ export const SESSION_TOOLS: Tool[] = [
     async run({ session_id }, { clone, session }) {
       const memory = await takeIn(clone)
       const current = session_id ? pickSession(await knownSessions(clone, memory), session_id) : session
-      return describeSession(await previousSession(clone, memory, current))
+      return describeAsItStands(clone, memory, await previousSession(clone, memory, current))
     },
   }),
   tool({

@@ -1,11 +1,11 @@
 import { changedFiles } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
-import { isBy } from '../../memory/clone.ts'
+import { isBy, NO_DOMAIN } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import { findSource, findSources, isCaptured, type Source } from '../capture/sources.ts'
 import { savedGlance } from '../recall/glance.ts'
-import { isPrivate, isSameSession } from '../seen.ts'
+import { isPrivate, isSameSession, readSeen } from '../seen.ts'
 import type { BriefContext } from './context.ts'
 import { inFull } from './digest.ts'
 
@@ -62,10 +62,13 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
 export async function chooseSessions(context: BriefContext, handover?: Handover): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
   const stored = digest.sessions.filter((each) => !isSameSession(each, session))
-  const storedOwn = stored.filter((each) => isBy(each, clone.person))
+  // What ran here before git was told an address is still this person's.
+  const isOwn = (each: SessionHeader) =>
+    isBy(each, clone.person) || (each.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, each) !== undefined)
+  const storedOwn = stored.filter(isOwn)
   const uncaptured = await lastUncaptured(context, storedOwn[0] ? Date.parse(storedOwn[0].endedAt) : 0)
   const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
-  const theirs = stored.filter((each) => !isBy(each, clone.person))
+  const theirs = stored.filter((each) => !isOwn(each))
 
   const isOnBranch = ({ branch }: SessionHeader) => branch !== undefined && branch === head.branch
   let changed: string[] | undefined

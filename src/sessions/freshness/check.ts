@@ -20,7 +20,7 @@ interface Cached {
   states: [subject: string, state: Standing['state']][]
 }
 
-const CACHE = 'freshness-1'
+const CACHE = 'freshness-2'
 const VERDICTS_KEPT = 300
 
 /** The decisions, each with how it stands against git. */

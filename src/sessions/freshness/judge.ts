@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Branches, type Departure, readDepartures } from '../../git/branches.ts'
 import { walkCommits } from '../../git/commits.ts'
 import { wasDeleted } from '../../git/file-history.ts'
+import { areChangesLost } from '../../git/lost-changes.ts'
 import { existingCommits, reachedFrom, revertedAmong, wasCopiedInto } from '../../git/reach.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Head } from '../../git/work-tree.ts'
@@ -101,10 +102,18 @@ function stateOfDeletedBranch(
   return left ? 'abandoned' : 'elsewhere'
 }
 
+/** Its branch lives on without its commits, and without their work. */
+function wasDropped({ branch = '', commits }: Subject, { repo, branches, existing, allTips }: Evidence): boolean {
+  // A commit that this clone lacks may be a copy that has yet to be fetched.
+  const isKnown = commits.length > 0 && commits.every((commit) => existing.has(commit))
+  return isKnown && branches.tips.has(branch) && areChangesLost(repo, commits, allTips)
+}
+
 function stateOf(subject: Subject, evidence: Evidence, head: Head): State {
   const { branch, commits, sessionCommits } = subject
   const byCommits = stateOfCommits(commits, evidence)
   if (byCommits) return byCommits
+  if (wasDropped(subject, evidence)) return 'dropped'
   if (branch === undefined || branch === 'HEAD' || branch === (evidence.branches.main ?? head.branch)) return 'current'
   if (!evidence.branches.tips.has(branch) && branch !== head.branch) return stateOfDeletedBranch(subject, evidence)
   return commits.length === 0 && stateOfCommits(sessionCommits, evidence) === 'merged' ? 'merged' : 'on-branch'

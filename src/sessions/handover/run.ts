@@ -14,7 +14,7 @@ import { wakeModel } from '../capture/model/due.ts'
 import { findSources } from '../capture/sources.ts'
 import { isDisabled } from '../hooks/agent-hook.ts'
 import { drainQueue } from '../queue/worker.ts'
-import { describeSession } from '../quote.ts'
+import { describeAsItStands } from '../recall/describe.ts'
 import { knownSessions, pickSession } from '../recall/known.ts'
 import { loadSession } from '../recall/load.ts'
 import { freshlyTaken } from './brief-part.ts'
@@ -62,7 +62,8 @@ const FILE_TIME_SLACK_MS = 2000
 /** The session goes in the first prompt, which works with no hook. The brief is told to leave it out. */
 export async function runAgent(clone: Clone, { harness, prompt, session: typed, passed }: RunRequest) {
   const session = await sessionToLoad(clone, typed)
-  const opening = session ? withLoadedContext(prompt, describeSession(session)) : prompt
+  const told = session && (await describeAsItStands(clone, await takeIn(clone), session))
+  const opening = told ? withLoadedContext(prompt, told) : prompt
   const { program, args } = harness.launch(opening || undefined, passed)
   const since = Date.now() - FILE_TIME_SLACK_MS
   const env = { ...process.env, [LOADED_VARIABLE]: session?.name }

@@ -29,9 +29,10 @@ function activeAt(clone: Clone, { stored, source }: Known): number {
   return source && !(stored && isCaptured(clone.repo, source)) ? source.modifiedAt : Date.parse(stored?.endedAt ?? '')
 }
 
+/** A transcript on this machine is this person's, whatever address they had when it was stored. */
 async function ownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
   return (await knownSessions(clone, memory))
-    .filter(({ stored }) => !stored || isBy(stored, clone.person))
+    .filter(({ stored, source }) => source || (stored && isBy(stored, clone.person)))
     .map((session) => ({ session, at: activeAt(clone, session) }))
     .sort((a, b) => b.at - a.at)
     .map(({ session }) => session)

@@ -4,7 +4,7 @@ import { takeIn } from '../../memory/intake.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { warnIfNotFetched } from '../../memory/sync/state.ts'
 import { parseDay } from '../filter.ts'
-import { describeSession } from '../quote.ts'
+import { describeAsItStands } from './describe.ts'
 import { type Known, knownSessions, pickSession } from './known.ts'
 import { loadSession } from './load.ts'
 
@@ -42,5 +42,5 @@ export async function showRecord(clone: Clone, typed: string, conversation: bool
   const known = pickSession(await knownSessions(clone, memory), typed)
   if (conversation) return showConversation(clone, known)
   const session = await loadSession(clone, memory, known)
-  return { json: session, text: describeSession(session) }
+  return { json: session, text: await describeAsItStands(clone, memory, session) }
 }

@@ -40,6 +40,11 @@ export async function openHistory(clone: Clone, inQuestion: readonly string[] = 
     addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')
   const memory = await takeIn(clone)
   warnIfNotFetched(clone)
+  return historyAt(clone, memory, inQuestion)
+}
+
+/** The same, with no wait for the worker. */
+export function historyAt(clone: Clone, memory: Snapshot, inQuestion: readonly string[] = []): History {
   const stored = linkTable(memory)
   const unstored = unstoredLinks(memory, stored, inQuestion)
   const linksBy = (key = '') => [

@@ -1,0 +1,19 @@
+import type { Clone } from '../../memory/clone.ts'
+import { inferredDecisions } from '../../memory/decisions.ts'
+import type { Session } from '../../memory/session-file.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { withStanding } from '../freshness/check.ts'
+import { describeStanding, stillHolds } from '../freshness/standing.ts'
+import { describeSession } from '../quote.ts'
+import { historyAt } from '../review/history.ts'
+
+/** A whole session, in which a decision that has since fallen says so. */
+export async function describeAsItStands(clone: Clone, memory: Snapshot, session: Session): Promise<string> {
+  const made = inferredDecisions(session)
+  const decisions = made.length > 0 ? await withStanding(clone, made, historyAt(clone, memory)) : []
+  const items = session.items.map((item) => {
+    const fallen = decisions.find((decision) => decision.text === item.text && !stillHolds(decision))
+    return fallen ? { ...item, text: `[${describeStanding(fallen, fallen.branch)}] ${item.text}` } : item
+  })
+  return describeSession({ ...session, items })
+}
