@@ -52,6 +52,9 @@ test('a secret stops it wherever it was added, and one that was already pushed d
   expect([handoverRefs(origin), handoverRefs(alice), alice.tip()]).toEqual(['', '', undefined])
 
   alice.git('reset', '-q', '--hard', 'origin/main')
+  alice.write(`${TOKEN}.txt`, '')
+  expect(refusal()).toContain('the name of [REDACTED]')
+  fs.rmSync(alice.path(`${TOKEN}.txt`))
   alice.write('old.js', `${alice.read('old.js')}export {}\n`)
   expect(alice.json('handover', '--yes')).toMatchObject({ pushed: true })
 })
@@ -146,3 +149,16 @@ test('a stage that awaits approval still does after a handover', () => {
   expect(bob.json('flow', 'status')).toEqual(alice.json('flow', 'status'))
   expect(bob.exists(recordFolder)).toBe(true)
 })
+
+test.each([['--cone', '--sparse-index'], ['--no-cone']])(
+  'a sparse checkout (%s) hands over its edits outside the chosen folders, and deletes nothing that it hides',
+  (...flags) => {
+    const { alice, join } = team({ 'in/file': '1\n', 'out/edited': '1\n', 'out/hidden': '1\n', 'far/hidden': '1\n' })
+    alice.git('sparse-checkout', 'set', ...flags, 'in')
+    for (const path of ['in/file', 'out/edited', 'out/new']) alice.write(path, '2\n')
+    alice.baton('handover', '--yes')
+    const bob = join()
+    bob.baton('pickup')
+    expect(bob.git('status', '--short').trim()).toBe('M in/file\n M out/edited\n?? out/new')
+  },
+)

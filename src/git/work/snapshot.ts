@@ -38,7 +38,9 @@ export function readWork(scratch: Scratch, base: string | undefined): Work & { n
     throw new UserError('Some files have unresolved conflicts.', { hint: 'Resolve them and `git add` them first.' })
   }
   const staged = scratch.run(['write-tree'])
-  scratch.run(['add', '--update'])
+  // Without --sparse, which an older git lacks, an edit outside a sparse checkout's folders is passed over.
+  const isSparse = existsSync(join(scratch.repo.gitDir, 'info', 'sparse-checkout'))
+  scratch.run(['add', '--update', ...(isSparse ? ['--sparse'] : [])])
   const untracked = fieldsOf(scratch.run(['ls-files', '--others', '--exclude-standard', '-z']))
   const isNested = (path: string) => path.endsWith('/')
   scratch.run(

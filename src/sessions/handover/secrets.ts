@@ -1,8 +1,8 @@
 import { UserError } from '../../errors.ts'
 import { revisionsBetween } from '../../git/work/added-text.ts'
-import type { Scratch } from '../../git/work/scratch.ts'
+import { type Scratch, shownPath } from '../../git/work/scratch.ts'
 import type { CommitInfo, Work } from '../../git/work/snapshot.ts'
-import { findSecrets } from '../../redact.ts'
+import { createRedactor, findSecrets } from '../../redact.ts'
 import { oneLine } from '../../text.ts'
 
 const SHOWN = 10
@@ -39,10 +39,16 @@ export function assertNoSecrets(
   const places = commits.flatMap(({ id, message }) =>
     findSecrets(message, patterns).map(({ kind }) => `the message${inCommit(id)} (${kind})`),
   )
+  const redact = createRedactor(patterns)
+  const named = (path: string) => oneLine(redact(path))
   for (const { from, to, where } of steps) {
+    for (const { path } of scratch.changes(from, to).filter(({ before }) => !before)) {
+      for (const { kind } of findSecrets(shownPath(path), patterns))
+        places.push(`the name of ${named(shownPath(path))}${where} (${kind})`)
+    }
     for (const { path, before, after } of revisionsBetween(scratch, from, to)) {
       for (const { kind, line } of addedSecrets(before, after, patterns))
-        places.push(`${oneLine(path)}:${line}${where} (${kind})`)
+        places.push(`${named(path)}:${line}${where} (${kind})`)
     }
   }
   if (places.length === 0) return
