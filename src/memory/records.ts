@@ -19,6 +19,9 @@ const DecisionData = z.object({
   supersedes: z.optional(Identifier),
   /** The files that had uncommitted changes when it was made. */
   files: z.optional(z.array(Line)),
+  /** The workflow that its author was in, and the stage. */
+  intent: z.optional(Line),
+  stage: z.optional(Line),
 })
 
 export type Fact = AuditEvent<z.infer<typeof Text>>

@@ -13,6 +13,7 @@ import { MAX_CLOCK } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
 import { oneLine, plural } from '../text.ts'
 import type { NamedSession } from './current.ts'
+import { positionOf } from './flow/position.ts'
 import type { RecordJob } from './queue/job.ts'
 import { enqueue } from './queue/queue.ts'
 import { queuedFiles } from './queue/waiting.ts'
@@ -102,7 +103,8 @@ export async function decide(clone: Clone, typed: Decision, session?: NamedSessi
     supersedes,
   }
   const files = changedFiles(clone.repo).slice(0, MAX_FILES).map(clone.redact)
-  const event = newEvent(actorOf(clone, session), DECISION_RECORDED, { ...decision, files })
+  const { intent, stage } = (await positionOf(await takeIn(clone, { readOnly: true }), session)) ?? {}
+  const event = newEvent(actorOf(clone, session), DECISION_RECORDED, { ...decision, files, intent, stage })
   const details = [
     ...inFull(decision.text),
     `Why: ${decision.why}`,

@@ -35,3 +35,25 @@ test('the summary counts stage outcomes by phase, and outcomes asks before repla
   app.baton('flow', 'outcomes', '--yes')
   expect(app.read('OUTCOMES.md')).toBe(written)
 })
+
+test('replay and outcomes tell the decisions that were recorded during the workflow, and no others', () => {
+  const app = sandbox().repo()
+  const decide = (text, ...more) => app.json('decide', text, '--why', 'Finance asked', ...more).id
+  decide('Made before')
+  const { id } = start(app)
+  const first = decide('Use tabs')
+  decide('Use commas', '--supersedes', first)
+  app.baton('forget', decide('Taken back'), '--yes')
+  app.baton('flow', 'close')
+  decide('Made after')
+  start(app)
+  decide('Made in another')
+
+  const told = app.json('flow', 'replay', id).decisions
+  expect(told.map((line) => line.replace(/, [\d-]+\)$/, ')'))).toEqual([
+    'superseded: Use tabs. Why: Finance asked (Alice, requirements-analysis)',
+    'decided: Use commas. Why: Finance asked (Alice, requirements-analysis)',
+  ])
+  app.baton('flow', 'outcomes', id)
+  expect(app.read('OUTCOMES.md')).toContain(told[1])
+})

@@ -74,7 +74,7 @@ export function outcomesDocument(memory: Files, intent: Intent): string {
     ...(delivered.length > 0 ? delivered : ['No stage has delivered anything yet.']),
     section('Code', codeOf(intent)),
     section('Checks, as last run', checksOf(intent), 'None was recorded.'),
-    section('Decisions', decisionsIn(intent), 'None was recorded.'),
+    section('Decisions', decisionsIn(memory, intent), 'None was recorded.'),
     section('Learnings', learningsIn(intent)),
     section('Open questions', openQuestionsIn(intent)),
     section('Limits and next steps', whatIsLeft(intent)),

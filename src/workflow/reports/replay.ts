@@ -1,3 +1,4 @@
+import type { Files } from '../../memory/snapshot.ts'
 import { plural } from '../../text.ts'
 import { type Outcome, paragraphs } from '../context.ts'
 import { stageLabel } from '../graph/graph.ts'
@@ -18,14 +19,14 @@ function timelineText({ graph }: Intent, timeline: readonly TimelineEntry[]): st
 }
 
 /** The story of an intent, for someone who was not there. */
-export function replayOf(intent: Intent): Outcome {
+export function replayOf(intent: Intent, memory: Files): Outcome {
   const summary = summaryOf(intent)
   const { scope, status, stages, gates, people } = summary
   const json = {
     intent: intent.id,
     summary,
     timeline: timelineOf(intent),
-    decisions: decisionsIn(intent),
+    decisions: decisionsIn(memory, intent),
     learnings: learningsIn(intent),
     openQuestions: openQuestionsIn(intent),
     next: whatIsLeft(intent),

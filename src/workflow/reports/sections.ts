@@ -1,5 +1,7 @@
-import { type AuditEvent, inOrder } from '../../memory/event.ts'
-import { dayOf } from '../../memory/paths.ts'
+import { type AuditEvent, inOrder, readEvents } from '../../memory/event.ts'
+import { DECISION_LOG, dayOf } from '../../memory/paths.ts'
+import { decisionsOf, withReason } from '../../memory/records.ts'
+import type { Files } from '../../memory/snapshot.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { countedStages, deedWithReason, positionInWords, reasonOf, warningsOf, who } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
@@ -16,15 +18,29 @@ export const section = (heading: string, items: readonly string[], whenEmpty = '
 const signed = (text: string, event: AuditEvent, stage?: string) =>
   `${text} (${[who(event), stage, dayOf(event.time)].filter(Boolean).join(', ')})`
 
+/** What `baton decide` recorded while its author was in this workflow. */
+function recordedDuring(memory: Files, { id }: Intent) {
+  const all = decisionsOf(readEvents(memory, DECISION_LOG))
+  const retired = new Set(all.map(({ data }) => data.supersedes))
+  return all
+    .filter(({ data }) => data.intent === id)
+    .map((event) => {
+      const text = `${retired.has(event.id) ? 'superseded' : 'decided'}: ${withReason(event.data)}`
+      return { event, text: signed(text, event, event.data.stage) }
+    })
+}
+
 /** Everything that was decided with a reason. */
-export function decisionsIn(intent: Intent): string[] {
+export function decisionsIn(memory: Files, intent: Intent): string[] {
   const moves = intent.steps
     .filter(({ move }) => reasonOf(move))
     .map(({ event, move }) => ({ event, text: signed(deedWithReason(move), event) }))
   const notes = journalOf(intent)
     .notes.filter(({ data }) => data.kind !== 'open-question')
     .map((event) => ({ event, text: signed(`${event.data.kind}: ${event.data.text}`, event, event.data.stage) }))
-  return [...moves, ...notes].sort((a, b) => inOrder(a.event, b.event)).map(({ text }) => text)
+  return [...moves, ...notes, ...recordedDuring(memory, intent)]
+    .sort((a, b) => inOrder(a.event, b.event))
+    .map(({ text }) => text)
 }
 
 export const openQuestionsIn = (intent: Intent): string[] =>
