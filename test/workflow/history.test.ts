@@ -89,3 +89,16 @@ test('jump --restore goes back to the moment that the stage last began', () => {
   expect(statesOf(restored)).toMatchObject({ 'code-generation': 'active', 'build-and-test': 'pending' })
   expect([app.read(file(REQUIREMENTS)), app.exists(file(PLAN))]).toEqual(['R1\n', false])
 })
+
+test('the preview of a restore names the unsaved work that it replaces', () => {
+  const app = sandbox().repo()
+  const { file } = start(app)
+  app.write(file(REQUIREMENTS), 'R1\n')
+  pass(app)
+  app.write(file(REQUIREMENTS), 'R2\n')
+  app.write(file(PLAN), 'Plan\n')
+  const jump = ['flow', 'jump', '--stage', '3.5', '--restore']
+  expect(app.json(...jump, '--dry-run')).toMatchObject({ restored: [REQUIREMENTS], removed: [PLAN] })
+  app.baton(...jump, '--yes')
+  expect([app.read(file(REQUIREMENTS)), app.exists(file(PLAN))]).toEqual(['R1\n', false])
+})

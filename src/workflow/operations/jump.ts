@@ -5,9 +5,9 @@ import { assertOneTarget, hasTarget } from '../graph/lookup.ts'
 import { hasArtifact } from '../guidance.ts'
 import { momentStageBegan } from '../history.ts'
 import { RecordFolder } from '../record/folder.ts'
-import { filesOnHand } from '../record/scan.ts'
-import { findIntent, noIntent } from '../select.ts'
-import { changesBetween } from '../state/artifacts.ts'
+import { filesOnHand, localEdits } from '../record/scan.ts'
+import { findIntent, noIntent, selectIntent } from '../select.ts'
+import { type Artifacts, changesBetween } from '../state/artifacts.ts'
 import { markedStages, stateInWords } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { type JumpRequest, jumpText, planJump } from '../state/jump-plan.ts'
@@ -24,6 +24,22 @@ export interface JumpOptions extends JumpRequest {
   code?: boolean
 }
 
+/** An edit has no blob yet, so its raw hash stands in. */
+function withUnsavedEdits({ clone }: FlowContext, intent: Intent): Artifacts {
+  const folder = new RecordFolder(clone.repo, intent.id)
+  const artifacts = new Map(intent.artifacts)
+  for (const { path, content } of localEdits(folder, folder.readLedger(), clone.redact)) {
+    if (content) artifacts.set(path, content.raw)
+    else artifacts.delete(path)
+  }
+  return artifacts
+}
+
+function assertUnmoved(previewed: Intent, now: Intent): void {
+  if (now.head.event.id === previewed.head.event.id) return
+  throw new UserError('The workflow has moved since that preview.', { hint: 'Run the jump again.' })
+}
+
 function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptions): Proposal {
   const { target } = planJump(intent.graph, intent.progress, options, hasArtifact(intent)).preview
   const moment = momentStageBegan(intent, target)
@@ -31,7 +47,7 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
   const stages = markedStages(moment.past)
     .filter(({ slug, state }) => markOf(intent.progress, slug)?.state !== state)
     .map(({ slug, state }) => ({ slug, state }))
-  const changes = changesBetween(intent.artifacts, moment.past.artifacts)
+  const changes = changesBetween(withUnsavedEdits(context, intent), moment.past.artifacts)
   const restored = changes.filter(({ blob }) => blob).map(({ path }) => path)
   const removed = changes.filter(({ blob }) => !blob).map(({ path }) => path)
   const { scope } = moment.past.progress
@@ -50,6 +66,7 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
       code && `The code of ${code.slice(0, 7)} is checked out on a new branch.`,
     ),
     async carryOut() {
+      assertUnmoved(intent, await selectIntent({ ...context, intent: intent.id }))
       const result = await restore(context, moment, code !== undefined)
       return arrival(result.intent, result.said)
     },
@@ -68,7 +85,7 @@ export async function proposeJump(context: FlowContext, options: JumpOptions): P
   }
   if (options.restore) return proposeRestore(context, intent, options)
 
-  const { id, graph, progress, head } = intent
+  const { id, graph, progress } = intent
   const files = filesOnHand(new RecordFolder(context.clone.repo, id), intent, context.clone.redact)
   const { move, preview } = planJump(graph, progress, options, (path) => files.includes(path))
   return {
@@ -76,8 +93,8 @@ export async function proposeJump(context: FlowContext, options: JumpOptions): P
     text: jumpText(graph, preview, progress.scope),
     async carryOut() {
       const { after } = await commitDecision(context, id, (now) => {
-        if (now.head.event.id === head.event.id) return { move: { ...move, reason } }
-        throw new UserError('The workflow has moved since that preview.', { hint: 'Run the jump again.' })
+        assertUnmoved(intent, now)
+        return { move: { ...move, reason } }
       })
       const { json, text } = arrival(after, `Jumped to ${preview.target}.`)
       return { json: { ...preview, ...json }, text }
