@@ -1,34 +1,14 @@
+import { isWindows, NAME_END, ordered, PATH_START, relativeToRoots, SLASH, segmentsOf } from '../roots.ts'
 import type { Turn } from '../turn.ts'
 
-const SLASH = '(?:/|\\\\{1,2})'
-const PATH_START = '(?<![\\w.~/\\\\-])(?:file://)?'
-const NAME_END = '(?![\\w-]|\\.\\w)'
 const HOME = new RegExp(
   `${PATH_START}(?:/(?:home|Users|var/home|mnt/[a-z]/Users)/[\\w.-]*\\w|/root|[A-Za-z]:${SLASH}Users${SLASH}[\\w.-]*\\w)${NAME_END}`,
   'g',
 )
 
-const isWindows = (path: string) => /^[A-Za-z]:|^\\\\/.test(path)
-const segmentsOf = (path: string) => path.split(/[/\\]+/)
-const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
-
-/** Without a trailing slash, the longest first: a worktree may lie inside the main checkout. */
-const ordered = (roots: readonly string[]) =>
-  roots
-    .map((root) => root.replace(/[/\\]$/, ''))
-    .filter((root) => root !== '')
-    .sort((a, b) => b.length - a.length)
-
 /** Paths under a root become relative to it, and what is left of a home folder becomes `~`. */
-export function relativeText(text: string, roots: readonly string[]): string {
-  if (!/[/\\]/.test(text)) return text
-  let result = text
-  for (const root of ordered(roots)) {
-    const source = `${PATH_START}${segmentsOf(root).map(escaped).join(SLASH)}(?:(${SLASH})(?=[^\\s"'\`)])|${SLASH}|${NAME_END})`
-    result = result.replace(new RegExp(source, isWindows(root) ? 'gi' : 'g'), (_, inside) => (inside ? '' : '.'))
-  }
-  return result.replace(HOME, '~')
-}
+export const relativeText = (text: string, roots: readonly string[]): string =>
+  /[/\\]/.test(text) ? relativeToRoots(text, roots).replace(HOME, '~') : text
 
 function normalised(path: string): string {
   const kept: string[] = []

@@ -120,3 +120,14 @@ test("a teammate's event with an escaping path or a missing blob is skipped", ()
   expect([app.exists('escaped.md'), app.exists(file('fine.md'))]).toEqual([false, true])
   app.git('fsck', '--strict')
 })
+
+test("an artifact's paths are stored relative to the repository, and other paths as they are", () => {
+  const app = sandbox().repo()
+  const { id, file } = start(app)
+  const text = `Edit ${app.path('src/export.ts')} to serve GET /home/feed\n`
+  app.write(file(REQUIREMENTS), text)
+  app.baton('flow', 'done')
+  expect(app.git('show', `${MEMORY}:intents/${id}/${REQUIREMENTS}`)).toBe('Edit src/export.ts to serve GET /home/feed')
+  app.baton('flow', 'resume')
+  expect(app.read(file(REQUIREMENTS))).toBe(text)
+})

@@ -15,7 +15,7 @@ const Known = z.object({
   raw: z.string(),
   /** What stood for it on the branch then. */
   blob: z.string(),
-  /** The file holds a secret that the blob lacks. */
+  /** The file holds a secret or a local path that the blob lacks. */
   redacted: z.optional(z.boolean()),
 })
 export type Known = z.infer<typeof Known>

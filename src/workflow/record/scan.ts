@@ -1,7 +1,9 @@
 import { lstatSync } from 'node:fs'
 import { listFolder } from '../../files.ts'
+import { worktreeRoots } from '../../git/work-tree.ts'
 import { LIMITS, overLimit } from '../../limits.ts'
 import type { Redactor } from '../../redact.ts'
+import { relativeToRoots } from '../../roots.ts'
 import { decodeText, isText } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
 import { hasArtifact } from '../guidance.ts'
@@ -14,7 +16,7 @@ export interface LocalEdit {
   path: string
   /** The blob that the file started from. */
   replaces?: string
-  /** Missing when the file was deleted. The text is redacted. */
+  /** Missing when the file was deleted. The text is redacted, with paths relative to the repository. */
   content?: { text: string; raw: string; redacted: boolean }
 }
 
@@ -41,6 +43,9 @@ function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string
   })
 }
 
+/** In a document `/app` or `/home/feed` is as likely a route or a container's folder, so neither is rewritten. */
+const rootsOf = ({ repo }: RecordFolder) => worktreeRoots(repo).filter((root) => !/^\/[^/]*$/.test(root))
+
 /** What changed in this folder. A file that is only out of date has not changed, so it reverts nobody's edit. */
 export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redactor): LocalEdit[] {
   folder.assertUsable()
@@ -48,7 +53,7 @@ export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redacto
     const known = ledger.files.get(path)
     const raw = hashOf(bytes)
     if (raw === known?.raw) return []
-    const text = redact(original)
+    const text = relativeToRoots(redact(original), rootsOf(folder))
     return [{ path, replaces: known?.blob, content: { text, raw, redacted: text !== original } }]
   })
   // A folder that was emptied wholesale is a cleaned work tree, not a wish to delete the work.
