@@ -162,3 +162,19 @@ test.each([['--cone', '--sparse-index'], ['--no-cone']])(
     expect(bob.git('status', '--short').trim()).toBe('M in/file\n M out/edited\n?? out/new')
   },
 )
+
+test('a merge is not stopped for a secret that it took from a pushed branch, only for one of its own', () => {
+  const { alice } = team()
+  alice.git('branch', 'work')
+  alice.commit('Add a fixture', { 'fixture.js': `const token = '${TOKEN}'\n` })
+  alice.git('push', '-q')
+  alice.git('switch', '-q', 'work')
+  alice.git('merge', '-q', '--no-ff', '--no-edit', 'main')
+  expect(alice.json('handover', '--yes')).toMatchObject({ pushed: true })
+
+  alice.write('a.txt', `${TOKEN}\n`)
+  alice.git('commit', '-qa', '--amend', '--no-edit')
+  expect(alice.tryBaton('handover', '--yes').stderr).toMatch(
+    /secret:\n {2}a\.txt:1 in commit \w+ \(GitHub token\)\nRemove/,
+  )
+})

@@ -69,8 +69,7 @@ export const mergedTree = (repo: Repo, commit: string, other: string): string | 
 
 export interface CommitInfo {
   id: string
-  /** The first parent. */
-  parent?: string
+  parents: string[]
   author: string
   /** In milliseconds. */
   committedAt: number
@@ -85,7 +84,7 @@ export function readCommits(repo: Repo, revisions: readonly string[]): CommitInf
     .filter((_, at) => at % 2 === 1)
     .map((record) => {
       const [id = '', parents = '', author = '', seconds, ...lines] = record.split('\n')
-      const parent = parents.split(' ')[0] || undefined
-      return { id, parent, author, committedAt: Number(seconds) * 1000, message: lines.join('\n').trim() }
+      const message = lines.join('\n').trim()
+      return { id, parents: parents.split(' ').filter(Boolean), author, committedAt: Number(seconds) * 1000, message }
     })
 }

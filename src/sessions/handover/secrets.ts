@@ -22,6 +22,23 @@ function addedSecrets(before: string, after: string, patterns: readonly string[]
   })
 }
 
+function placesOfSecrets(
+  scratch: Scratch,
+  { from, to, where }: { from: string; to: string; where: string },
+  patterns: readonly string[],
+): string[] {
+  const named = (path: string) => oneLine(createRedactor(patterns)(path))
+  const newPaths = scratch.changes(from, to).flatMap(({ path, before }) => (before ? [] : shownPath(path)))
+  const places = newPaths.flatMap((path) =>
+    findSecrets(path, patterns).map(({ kind }) => `the name of ${named(path)}${where} (${kind})`),
+  )
+  for (const { path, before, after } of revisionsBetween(scratch, from, to)) {
+    for (const { kind, line } of addedSecrets(before, after, patterns))
+      places.push(`${named(path)}:${line}${where} (${kind})`)
+  }
+  return places
+}
+
 /** Every version that would leave counts: a secret that a later commit removed, or that is only staged, too. */
 export function assertNoSecrets(
   scratch: Scratch,
@@ -31,26 +48,20 @@ export function assertNoSecrets(
 ): void {
   const empty = scratch.emptyTree()
   const inCommit = (id: string) => ` in commit ${id.slice(0, 7)}`
-  const steps = [
-    { from: work.staged, to: work.files, where: '' },
-    { from: work.base ?? empty, to: work.staged, where: ' as staged' },
-    ...commits.map(({ id, parent }) => ({ from: parent ?? empty, to: id, where: inCommit(id) })),
+  const added = (from: string, to: string, where: string) => placesOfSecrets(scratch, { from, to, where }, patterns)
+  const places = [
+    ...commits.flatMap(({ id, message }) =>
+      findSecrets(message, patterns).map(({ kind }) => `the message${inCommit(id)} (${kind})`),
+    ),
+    ...added(work.staged, work.files, ''),
+    ...added(work.base ?? empty, work.staged, ' as staged'),
+    // A merge adds only what none of its parents has. Each of those is pushed already, or is checked in its turn.
+    ...commits.flatMap(({ id, parents }) =>
+      (parents.length > 0 ? parents : [empty])
+        .map((parent) => added(parent, id, inCommit(id)))
+        .reduce((some, others) => some.filter((place) => others.includes(place))),
+    ),
   ]
-  const places = commits.flatMap(({ id, message }) =>
-    findSecrets(message, patterns).map(({ kind }) => `the message${inCommit(id)} (${kind})`),
-  )
-  const redact = createRedactor(patterns)
-  const named = (path: string) => oneLine(redact(path))
-  for (const { from, to, where } of steps) {
-    for (const { path } of scratch.changes(from, to).filter(({ before }) => !before)) {
-      for (const { kind } of findSecrets(shownPath(path), patterns))
-        places.push(`the name of ${named(shownPath(path))}${where} (${kind})`)
-    }
-    for (const { path, before, after } of revisionsBetween(scratch, from, to)) {
-      for (const { kind, line } of addedSecrets(before, after, patterns))
-        places.push(`${named(path)}:${line}${where} (${kind})`)
-    }
-  }
   if (places.length === 0) return
   const listed = [...places.slice(0, SHOWN), ...(places.length > SHOWN ? [`and ${places.length - SHOWN} more`] : [])]
   throw new UserError(`Nothing was handed over, because the work holds a secret:\n  ${listed.join('\n  ')}`, {
