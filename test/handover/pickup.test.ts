@@ -144,3 +144,13 @@ test("a teammate's event can name neither another ref nor an option as its branc
   expect(bob.tryBaton('pickup')).toMatchObject({ status: 0, stderr: expect.stringContaining('Skipped event other') })
   expect([bob.git('branch', '--show-current'), bob.read('a.txt')]).toEqual([`handover-${name}`, 'theirs\n'])
 })
+
+test('a new submodule arrives as after a checkout, not as deleted', () => {
+  const { alice, join } = team()
+  fs.mkdirSync(alice.path('vendor/lib'), { recursive: true })
+  alice.git('update-index', '--add', '--cacheinfo', `160000,${alice.git('rev-parse', 'HEAD')},vendor/lib`)
+  alice.baton('handover', '--yes')
+  const bob = join()
+  bob.baton('pickup')
+  expect(bob.git('status', '--short')).toBe('A  vendor/lib')
+})

@@ -11,6 +11,8 @@ export interface RestorePlan {
   tree: string
   write: string[]
   remove: string[]
+  /** Each needs a folder, even an empty one, or git takes it for deleted. */
+  submodules: string[]
   stage: [string, TreeEntry | undefined][]
   /** Local work that is in the way. With any, the plan must not be applied. */
   conflicts: string[]
@@ -90,7 +92,7 @@ export function planRestore(repo: Repo, head: string | undefined, work: Work, tr
   const isSameFile = (a: TreeEntry | undefined, b: TreeEntry | undefined) =>
     isSame(a, b) || (!trustsModes && a?.oid === b?.oid && a?.mode !== LINK_MODE)
 
-  const plan: RestorePlan = { tree: work.files, write: [], remove: [], stage: [], conflicts: [] }
+  const plan: RestorePlan = { tree: work.files, write: [], remove: [], submodules: [], stage: [], conflicts: [] }
   for (const { path, head, staged, file } of touched) {
     const [indexed, found] = [index.get(path), disk.get(path)]
     const isIndexClean = !indexed?.unmerged && [head, staged, file].some((entry) => isSame(indexed, entry))
@@ -99,6 +101,7 @@ export function planRestore(repo: Repo, head: string | undefined, work: Work, tr
     if (!isIndexClean || !isFileClean) plan.conflicts.push(path)
     if (!isSame(indexed, staged) || indexed?.sparse) plan.stage.push([path, staged])
     if (!isDone) (asFile(file) ? plan.write : plan.remove).push(path)
+    if (file?.mode === GITLINK_MODE) plan.submodules.push(path)
   }
 
   const removed = new Set(plan.remove)

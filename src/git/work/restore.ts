@@ -71,7 +71,7 @@ function moveFile(repo: Repo, from: string, path: string): void {
 }
 
 /** Inside `withIndexLock`. All is written aside first and then renamed, so that no kill leaves half a file. */
-export function applyRestore(repo: Repo, { tree, write, remove, stage }: RestorePlan): void {
+export function applyRestore(repo: Repo, { tree, write, remove, submodules, stage }: RestorePlan): void {
   const files = join(stagingOf(repo), 'files')
   const source = new Scratch(repo, join(stagingOf(repo), 'source'))
   source.run(['read-tree', tree])
@@ -82,6 +82,9 @@ export function applyRestore(repo: Repo, { tree, write, remove, stage }: Restore
 
   for (const path of remove) removeFile(repo, path)
   for (const path of write) moveFile(repo, files, path)
+  for (const path of submodules) {
+    if (!blockerOf(repo, path) && !statOf(repo, path)) mkdirSync(onDisk(repo.root, path), { recursive: true })
+  }
   if (stage.length === 0) return
   index.run(['update-index', '-q', '--unmerged', '--refresh'])
   renameOver(index.indexFile, join(repo.gitDir, 'index'))
