@@ -6,6 +6,7 @@ const PLACED = {
     "We'll use SQLite because it needs no server.",
     'I decided to use streams instead of buffers.',
     "Let's go with papaparse.",
+    'We will round half up instead of half even because the tax office does.',
     'I decided to revert 9f3a7c1e5b8d20469f3a7c1e5b8d20469f3a7c1e.',
     'I went with MiniSearch rather than Lunr. It supports prefix search.',
     'We are going to use Vitest instead of Jest since it is faster.',

@@ -25,6 +25,7 @@ export const DECIDED = cue(
 export const CHOOSES = cue(raw`
   ^used?|using|switch(?:ed|ing)|kept|keeping
   ${WILL}${ADVERB} (?:use|keep|store)
+  ${WILL} (?!check|look|read|run|search|try|ask|see)\w+(?=.* (?:instead of|rather than) .*(?:because|since|so that|to avoid))
   (?:i|we)(?:'ve| have|'re| are|'m| am)? (?:used|using|use|kept|switched|stored)
   uses(?=.*(?:instead of|rather than).*(?:because|since|so that|to avoid))`)
 
