@@ -5,6 +5,7 @@ import { spokenSecrets } from './redact/prose.ts'
 import { type Finder, type Finding, MARK, masked } from './redact/rule.ts'
 import { userFinder } from './redact/user-patterns.ts'
 import { vendorKeys } from './redact/vendors.ts'
+import { plainSpaces } from './text.ts'
 
 export { patternFault } from './redact/user-patterns.ts'
 
@@ -23,8 +24,14 @@ const BUILT_IN: readonly Finder[] = [
 const MAX_PASSES = 6
 
 function finderFor(userPatterns: readonly string[]): Finder {
-  const finders = [...BUILT_IN, ...userPatterns.map(userFinder)]
-  return (text) => finders.flatMap((find) => find(text)).sort((a, b) => a.start - b.start || b.end - a.end)
+  const own = userPatterns.map(userFinder)
+  const finders = [...BUILT_IN, ...own]
+  return (text) => {
+    const spaced = plainSpaces(text)
+    // A user's pattern may name the very space that was replaced.
+    const asWritten = spaced === text ? [] : own.flatMap((find) => find(text))
+    return [...finders.flatMap((find) => find(spaced)), ...asWritten].sort((a, b) => a.start - b.start || b.end - a.end)
+  }
 }
 
 /** The result is idempotent. It throws a UserError, rather than let text through, if a user's pattern runs too long. */

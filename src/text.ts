@@ -8,6 +8,9 @@ const LINE_BREAKS = /\r\n?|[\u0085\u2028\u2029]/g
 export const plainText = (text: string): string =>
   stripVTControlCharacters(text).replace(LINE_BREAKS, '\n').replace(CONTROLS, '')
 
+/** With no-break and other typeset spaces as the ordinary one, which patterns expect. Every offset stays. */
+export const plainSpaces = (text: string): string => text.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ')
+
 export const oneLine = (text: string): string => plainText(text).replace(/\s+/g, ' ').trim()
 
 /** At most `limit` characters, ending in an ellipsis when cut. A word is kept whole where that loses little. */

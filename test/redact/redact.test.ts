@@ -17,6 +17,12 @@ describe('built-in rules', () => {
     expect(redact(unmarked(text))).toBe(text.replace(/«[^»]*»/g, '[REDACTED]'))
   })
 
+  test('a no-break space hides no secret, from a rule or from a pattern', () => {
+    const unbroken = (text) => text.replaceAll(' ', '\u00a0')
+    for (const text of SECRETS.map(unmarked)) expect(unbroken(redact(unbroken(text)))).toBe(unbroken(redact(text)))
+    expect(createRedactor(['blue bird', 'red\\u00a0fox'])(unbroken('blue bird,red fox'))).toBe('[REDACTED],[REDACTED]')
+  })
+
   test.each(HARMLESS)('leaves %j', (text) => {
     expect(redact(text)).toBe(text)
     expect(findSecrets(text, [])).toEqual([])
