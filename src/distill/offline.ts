@@ -1,5 +1,5 @@
 import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../summary.ts'
-import { clip, oneLine, plainText } from '../text.ts'
+import { clip, oneLine, plainSpaces, plainText } from '../text.ts'
 import type { Conversation } from '../turn.ts'
 import { ownTurns } from './content.ts'
 import { failingCommands, fileLists } from './offline/context.ts'
@@ -48,7 +48,7 @@ function titleOf(kept: readonly Statement[]): string {
 
 /** Distils a redacted conversation with no model. The same input always gives the same summary. */
 export function distil(conversation: Conversation, roots: readonly string[]): Summary {
-  const clean = (text: string) => relativeText(plainText(text), roots)
+  const clean = (text: string) => relativeText(plainSpaces(plainText(text)), roots)
   const turns = ownTurns(conversation.turns)
   const standing = withoutOverturned(withoutDisproved(statementsOf(skim(turns), clean)))
   const said = withOpenWork(withGoal(standing), turns, clean)

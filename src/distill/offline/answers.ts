@@ -1,24 +1,34 @@
 /** A bare "yes" or "do 2" means what it answered. */
-import { CHORE, OFFER } from './cues/requests.ts'
+import { CHORE, OFFER, REQUEST, RULE } from './cues/requests.ts'
 import { type Option, optionOf, type Proposal, proposalIn } from './proposal.ts'
 import { capitalised, isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
-import { isForeign, termsOf } from './terms.ts'
+import { isForeign, shareIn, termsOf } from './terms.ts'
 import { USER } from './weights.ts'
 
 const YES =
-  /^(?:(?:yes|yeah|yep|yup|y|sure|ok(?:ay)?|please|do it|do that|go ahead|go for it|let'?s (?:go(?! with| for)|do (?:it|that|this))|(?:sounds|looks|all) (?:good|great|right)|lgtm|agreed|exactly|(?:it'?s )?perfect|do|sí|si|sim|vale|oui|ja|да|好的?|是的?|可以|はい|お願いします|네)(?:[\s,.!，。、！]+|$))+/i
+  /^(?:(?:yes|yeah|yep|yup|y|sure|ok(?:ay)?|please|do it|do that|go ahead|go for it|let'?s (?:go(?! with| for)|do (?:it|that|this))|(?:sounds|looks|all) (?:good|great|right)|lgtm|agreed|exactly|(?:it'?s )?perfect|do|sí|sì|si|sim|vale|oui|ja|да|好的?|是的?|可以|はい|お願いします|네)(?:[\s,.!，。、！]+|$))+/i
 const NO = /^(?:no|nope|nah|non|nein|não|нет|不要?|いいえ)(?:[\s,]+(?:thanks|thank you|don'?t))?[.!。]?$/i
-const MARKER = '(?:[1-9]|[A-E]|(?<=(?:option|with|do) )[a-e](?=[.,!]|$))'
+const NO_BECAUSE = /^(?:no|nope|nah)(?:[,.]| [-–—]) (.{3,120})$/i
+const ALL = /^(?:(?:please|let'?s) )?(?:do )?(?:both|all)(?: of (?:them|those|these))?(?:,? please)?[.!]?$/i
+const NOT_NOW = /^(?:no,? )?(?:not (?:yet|now|right now)|(?:maybe )?later)(?:,? thanks)?[.!]?$/i
+const MARKER = '(?:[1-9]|[A-E]|(?<=(?:option|with|do) )[a-e](?=[.,!]|$)|^[a-e](?=[.)]?$))'
 const PICK = new RegExp(
   `^(?:(?:[Ll]et'?s|[Pp]lease|I(?:'d| would)? (?:think|like|prefer|pick|choose|want)|[Gg]o(?: with| for)?|[Dd]o|[Uu]se|[Tt]ry|[Ii]mplement|[Ff]ix|[Jj]ust|[Ww]e'll|take) )*(?:(?:[Oo]ptions?|[Aa]pproach|[Nn]umber|[Oo]pción|方案|选) ?|#)?(${MARKER}(?:(?:, ?| and | ?[&+] ?)${MARKER}\\b)*)(?:[.)]? (?:is fine|is good|please|sounds good|it is)\\b)?(?:[.,:;!)。]+(?:\\s+|$)| [-–—] |$|\\s(?=but|because|since|and|for))`,
 )
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth']
 const ORDINAL =
   /^(?:let'?s )?(?:(?:do|use|take|go with|go for|try) )?the (first|second|third|fourth|fifth)(?: one| option| approach)?(?:[.,!]\s*| please|$)/i
+const CJK_ORDINAL =
+  /^(?:就?[用选]|采用)?(?:第|方案)([一二三四五1-5])[个种]?(?:方案)?吧?(?:[，。！]|$)|^([1-5])(?:番目?|つ目|번)(?:で|으로)?(?:お願いします)?[。.]?$/
+const MAX_NAMING = 30
+const REFUSES = /\b(?:no|not|never|neither)\b|n't\b/i
 const MENTION = /\b[Oo]ption ([1-9A-E])\b/
 const GOES_ON = /^(?:Go ahead|Proceed|Continue|Do (?:it|that|this))\b/
 const ADVISES = /^I(?:'d| would)? (?:recommend|suggest|propose|lean towards?|go with) /
+
+const markerOf = (name: string) =>
+  String(ORDINALS.indexOf(name.toLowerCase()) + 1 || '一二三四五'.indexOf(name) + 1 || name)
 
 function picked({ text, exclusive, reason }: Option, origin: Origin): Statement {
   if (!exclusive) return statement('Instructions', `Work on: ${text}`, USER.request, origin)
@@ -58,18 +68,49 @@ interface Answer {
 
 function pickedBy(prompt: string, reply: string, origin: Origin): Answer | undefined {
   const isOwnList = /^1[.)] .*\n+2[.)] /.test(prompt)
-  const pick = isOwnList ? null : (PICK.exec(prompt) ?? ORDINAL.exec(prompt))
+  const pick = isOwnList ? null : (PICK.exec(prompt) ?? ORDINAL.exec(prompt) ?? CJK_ORDINAL.exec(prompt))
   if (!pick) return undefined
   const proposal = proposalIn(reply)
   const rest = prompt.slice(pick[0].length)
   const reason = /^(?:because|since) (.*)/.exec(rest)
-  const settled = (pick[1] ?? '').split(/, ?| and | ?[&+] ?/).flatMap((name) => {
-    const option = optionOf(proposal, String(ORDINALS.indexOf(name.toLowerCase()) + 1 || name))
+  const settled = (pick[1] ?? pick[2] ?? '').split(/, ?| and | ?[&+] ?/).flatMap((name) => {
+    const option = optionOf(proposal, markerOf(name))
     // "3. Add retries" quotes an item of some list, which may not be the last one, and needs no help.
     const quotesItem = /^\d[.)] /.test(prompt) && rest !== '' && !option?.exclusive
     return option && !quotesItem ? picked({ ...option, reason: reason?.[1] ?? option.reason }, origin) : []
   })
   return settled.length > 0 ? { settled, rest: rest.slice(reason?.[0].length).replace(/^(?:but|and) /, '') } : undefined
+}
+
+/** "Both" takes the list that the reply ended on, and a few of a question's own words take that side of its "or". */
+function namedBy(prompt: string, reply: string, origin: Origin): Answer | undefined {
+  if (prompt.length > MAX_NAMING || isQuestion(prompt)) return undefined
+  const { passages, question } = proposalIn(reply)
+  if (ALL.test(prompt)) {
+    const end = passages.findLastIndex(({ kind }) => kind === 'item') + 1
+    const list = passages.slice(passages.findLastIndex(({ kind }, at) => at < end && kind !== 'item') + 1, end)
+    const settled = list.map(({ sentences: [text = ''] }) => picked({ text, exclusive: false }, origin))
+    return end >= passages.length - 1 && settled.length > 1 ? { settled, rest: '' } : undefined
+  }
+  const sides = question.split(' or ')
+  const named = sides.filter((side) => shareIn(termsOf(prompt), termsOf(side)) === 1)
+  return sides.length > 1 && named.length === 1 && !REFUSES.test(prompt)
+    ? { settled: [statement('Decisions', `${question} → ${prompt}`, USER.binding, origin)], rest: '' }
+    : undefined
+}
+
+/** What "no", "not yet" or "no, because…" makes of an offer. Undefined if the prompt is none of those. */
+function declined(prompt: string, reply: string, origin: Origin): Statement[] | undefined {
+  const isBare = NO.test(prompt) || NOT_NOW.test(prompt)
+  const reason = isBare ? undefined : NO_BECAUSE.exec(prompt)?.[1]
+  if (!isBare && (!reason || REQUEST.test(reason) || RULE.test(reason) || /[.!?] |\?$|\binstead\b/.test(reason)))
+    return undefined
+  const order = orderIn(proposalIn(reply).question)
+  if (!order) return isBare ? [] : undefined
+  if (NOT_NOW.test(prompt)) return [statement('Next steps', `Put off: ${order}`, USER.request, origin)]
+  return [
+    statement('Instructions', `Do not ${reason ? `${order.slice(0, -1)}: ${reason}` : order}`, USER.request, origin),
+  ]
 }
 
 /** "Option 1 doesn't work" gets the option's name. */
@@ -81,13 +122,11 @@ const withOptionNamed = (prompt: string, reply: string) =>
 
 /** What the start of a prompt settles about the reply before it. */
 export function answered(prompt: string, reply: string, origin: Origin): Answer {
-  if (NO.test(prompt)) {
-    const order = orderIn(proposalIn(reply).question)
-    return { settled: order ? [statement('Instructions', `Do not ${order}`, USER.request, origin)] : [], rest: '' }
-  }
+  const refusal = declined(prompt, reply, origin)
+  if (refusal) return { settled: refusal, rest: '' }
   const assent = YES.exec(prompt)?.[0].replace(/\b(?:do|please) $/i, '') ?? ''
   const after = prompt.slice(assent.length)
-  const pick = pickedBy(after, reply, origin)
+  const pick = pickedBy(after, reply, origin) ?? namedBy(after, reply, origin)
   if (pick) return pick
   const isBare = assent !== '' && after.length < 40 && termsOf(after).length === 0 && !isQuestion(after)
   const agreed = isBare ? accepted(proposalIn(reply), assent.trim(), origin) : undefined

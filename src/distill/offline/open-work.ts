@@ -1,10 +1,10 @@
 /** What is left to do, and only that. */
 import type { Turn } from '../../turn.ts'
-import { ACCOMPLISHED } from './cues/claims.ts'
+import { ACCOMPLISHED, TERSELY_DONE } from './cues/claims.ts'
 import { CHORE, ERRAND, OFFER, RULE } from './cues/requests.ts'
-import { CHOOSES, DECIDED } from './cues/sections.ts'
+import { CHOOSES, DECIDED, LATER } from './cues/sections.ts'
 import { read } from './reading.ts'
-import { capitalised, isQuestion, withoutFiller } from './sentences.ts'
+import { capitalised, isQuestion, sentencesOf, withoutFiller } from './sentences.ts'
 import { type Clean, type Origin, type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
 import { FACTOR, PLACE, USER } from './weights.ts'
@@ -34,17 +34,46 @@ function openTodos(turns: readonly Turn[], clean: Clean): Statement[] {
   )
 }
 
+/** The words that may tell of finished work. A next step can open with them: "I added X. I haven't tested it." */
+function reportIn({ section, text }: Statement): string {
+  if (section === 'Progress' || section === 'Context') return text
+  const [first = '', more] = section === 'Next steps' ? sentencesOf(text) : []
+  return more && !LATER.test(first) ? first : ''
+}
+
 function wasDone(step: Statement, later: readonly Statement[], isTodo: boolean): boolean {
   const terms = step.terms.filter((term) => !STEP_WORDS.includes(term))
-  return later.some(
-    (said) =>
-      said.speaker === 'agent' &&
-      (said.turn > step.turn || isTodo || step.speaker === 'user' || said.section === 'Context') &&
-      (said.section === 'Progress' || said.section === 'Context') &&
-      shareIn(terms, said.terms) >= 0.6 &&
-      (said.text.startsWith('Commit') || ACCOMPLISHED.test(said.text)) &&
-      !/\bnot\b|n't\b/.test(said.text),
-  )
+  return later.some((said) => {
+    if (said.speaker !== 'agent' || shareIn(terms, said.terms) < 0.6) return false
+    if (said.turn <= step.turn && !isTodo && step.speaker !== 'user' && said.section !== 'Context') return false
+    const report = reportIn(said)
+    return (
+      (report.startsWith('Commit') || ACCOMPLISHED.test(report) || TERSELY_DONE.test(report)) &&
+      !/\bnot\b|n't\b/.test(report) &&
+      (report === said.text || shareIn(terms, termsOf(report)) >= 0.6)
+    )
+  })
+}
+
+const REMOVED =
+  /^(?:(?:I|we)(?:'ve| have)? )?(?:removed|dropped|reverted|deleted) ([^,.;:]{3,50}?)(?: and | in |[,.;:]|$)/i
+
+/** A step for something that the same turn built, and a later one took out again. */
+function isMoot(step: Statement, all: readonly Statement[]): boolean {
+  return all.some((later) => {
+    const removed = later.turn > step.turn && later.speaker === 'agent' && REMOVED.exec(later.text)?.[1]
+    const terms = removed ? termsOf(removed) : []
+    return (
+      shareIn(terms, step.terms) >= 0.5 &&
+      all.some(
+        (built) =>
+          built.turn === step.turn &&
+          built !== step &&
+          ACCOMPLISHED.test(built.text) &&
+          shareIn(terms, built.terms) === 1,
+      )
+    )
+  })
 }
 
 /** How the session ended: on a request that got no report, or on a question or an intention of the agent's. */
@@ -84,7 +113,9 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
     if (said.section !== 'Next steps') return said
     const lapsed =
       said.turn < lapsedBefore && said.speaker === 'agent' && !PUT_OFF.test(said.text) && !todos.includes(said)
-    return !steps.has(said) || lapsed || wasDone(said, all.slice(at + 1), todos.includes(said)) ? [] : said
+    return !steps.has(said) || lapsed || wasDone(said, all.slice(at + 1), todos.includes(said)) || isMoot(said, all)
+      ? []
+      : said
   })
   return [...kept, ...open]
 }

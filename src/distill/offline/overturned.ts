@@ -1,8 +1,9 @@
 /** A later choice replaces the one that it overturns. */
 import { REVERSAL, RULE } from './cues/requests.ts'
+import { joined } from './sentences.ts'
 import { type Stance, stanceOf, within } from './stance.ts'
-import type { Statement } from './statement.ts'
-import { shareIn } from './terms.ts'
+import { type Statement, statement } from './statement.ts'
+import { isExact, shareIn, termsOf } from './terms.ts'
 
 /** How many standing choices a new one is compared with, which keeps the work linear. */
 const REACH = 40
@@ -25,7 +26,12 @@ function restates(later: Stance, earlier: Stance): boolean {
   return before.length > (bothCount ? 0 : 4) && shareIn(before, now) > 0.8 && shareIn(now, before) > 0.5
 }
 
+/** People say "mongo" for MongoDB. */
+const shortens = ([word = '', ...more]: readonly string[], [name = '']: readonly string[]) =>
+  more.length === 0 && word.length > 4 && isExact(name) && /^[a-z]{1,4}$/.test(name.split(word)[1] ?? '')
+
 function overturns(later: Stance, earlier: Stance): boolean {
+  if (later.rejects.some((terms) => shortens(terms, earlier.adopts))) return true
   if (later.rejects.some((terms) => within(terms, earlier.claims) || within(earlier.adopts, terms))) return true
   if (later.said.section === 'Dead ends') return false
   const liftsBan = earlier.adopts.length === 0 && earlier.rejects.some((terms) => within(terms, later.adopts))
@@ -48,10 +54,19 @@ function reversedBy(later: Stance, standing: readonly Stance[]): Stance | undefi
 const UNDID = /^(?:(?:I|we)(?:'ve| have)? )?(?:removed|dropped|reverted|replaced|switched from|migrated from)\b/i
 
 /** A report of taking something out ends the decision that put it in, but only if it names just that thing. */
-function undoes(report: Stance, { said, adopts }: Stance): boolean {
+function undoes(report: Stance, { said, adopts, claims }: Stance): boolean {
   if (said.section !== 'Decisions' || said.turn === report.said.turn) return false
-  if (report.rejects.length > 0) return report.rejects.some((terms) => within(terms, adopts) && within(adopts, terms))
+  if (report.rejects.length > 0) return report.rejects.some((terms) => within(terms, claims) && within(adopts, terms))
   return adopts.length > 1 && shareIn(adopts, report.said.terms) === 1
+}
+
+const RETUNED = /^(?:(?:I|we)(?:'ve| have)? )?(?:changed|raised|lowered|increased|reduced|bumped|set) .* to \d/i
+
+/** A report that gives a decision's subject another number. The rest of the decision holds. */
+function retunes(report: Statement, { said, claims }: Stance): boolean {
+  if (said.section !== 'Decisions' || said.turn === report.turn || !claims.some(isNumber)) return false
+  const subject = termsOf(report.text.replace(/^.*?(?:ed|set) /i, '')).filter((term) => !isNumber(term))
+  return shareIn(subject, claims) === 1 && shareIn(report.terms.filter(isNumber), claims) < 1
 }
 
 /** The user's rules are only the user's to take back, and the opening request stays unless it is itself a choice. */
@@ -66,8 +81,12 @@ export function withoutOverturned(statements: readonly Statement[]): Statement[]
     ({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !RULE.test(text),
   )
   const fallen = new Set<Statement>()
+  const amendments = new Map<Statement, Statement>()
   let standing: Stance[] = []
   for (const said of statements) {
+    if (said.section === 'Progress' && said.speaker === 'agent' && RETUNED.test(said.text)) {
+      for (const earlier of standing) if (retunes(said, earlier)) amendments.set(earlier.said, said)
+    }
     if (said.section === 'Progress' && said.speaker === 'agent' && UNDID.test(said.text)) {
       for (const earlier of standing) if (undoes(stanceOf(said), earlier)) fallen.add(earlier.said)
     }
@@ -81,5 +100,9 @@ export function withoutOverturned(statements: readonly Statement[]): Statement[]
     standing = standing.filter((earlier) => !fallen.has(earlier.said)).slice(-REACH)
     if (isChoice(said)) standing.push(later)
   }
-  return statements.filter((said) => !fallen.has(said))
+  return statements.flatMap((said) => {
+    if (fallen.has(said)) return []
+    const later = amendments.get(said)
+    return later ? statement(said.section, joined(said.text, `Later: ${later.text}`), said.weight, said) : said
+  })
 }

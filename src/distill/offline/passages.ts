@@ -20,7 +20,7 @@ const MAX_INLINE_CODE = 90
 const NAMED_OPTION = /^(?:option|approach|alternative|opción|opção|方案|案) ?([A-E]|\d)\b[\s:.)：–—-]*/i
 const NUMBERED = /^(?:(?:step|phase|task) )?(\d{1,2})[.):] /i
 const OFFERS_OPTIONS =
-  /\b(?:options|alternatives|approaches|either|choices|(?:like|want) me to|should (?:we|I)|we could|ways to)\b[^.]{0,40}$|^which\b.*\?$/i
+  /\b(?:options|alternatives|approaches|either|choices|(?:like|want) me to|should (?:we|I)|we could|ways to)\b[^.]{0,40}$|^which\b.*\?$|\b(?:opciones|opções|opzioni|optionen|möglichkeiten) ?:$|(?:[两三四几][个种](?:方案|选择|办法)|選択肢.{0,6}|варианта?)[:：。]$/i
 /** Its items complete it, and would be false or meaningless alone. */
 const BINDS_ITEMS =
   /\b(?:no|not|never|without|if|unless|before|would|could)\b|n't\b|\b(?:that|to|by|for|of|with|because|when|will|should|must|now|and|but)[:：]$/i

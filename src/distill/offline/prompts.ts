@@ -32,7 +32,7 @@ function placed({ text, section, passage }: Thought, isOrder: boolean): Section 
   if (section && /^(?:never|always|don'?t|do not)\b/i.test(text)) return 'Instructions'
   if (passage.alternative || (section === 'Dead ends' && reportsFault(text))) return undefined
   if (section) return section
-  if (isOrder || /^no[,.!] /i.test(text)) return isQuestion(text) ? undefined : 'Instructions'
+  if (isOrder || /^(?:no|nein|non|não)[,.!] /i.test(text)) return isQuestion(text) ? undefined : 'Instructions'
   return asks(text) || (passage.kind === 'item' && !isQuestion(text) && asks(passage.topic))
     ? 'Instructions'
     : undefined

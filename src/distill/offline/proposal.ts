@@ -19,6 +19,8 @@ export interface Option {
 }
 
 const SHORT_NAME = 50
+/** Its list is of faults or tasks, so to pick "Tokens never expire" is not to decide on it. */
+const ASKS_FOR_WORK = /\b(?:I|we|to) (?:fix|address|tackle|work on|start (?:with|on))(?: first| next| now)?\?$/i
 
 export const withoutRecommended = (text: string): string => text.replace(/ ?\(recommended\)/i, '')
 
@@ -32,18 +34,26 @@ export function proposalIn(reply: string): Proposal {
   }
 }
 
+/** One of "(a) this or (b) that". */
+function optionWithin(question: string, marker: string): Option | undefined {
+  const parts = question.split(/(?:,? or|[,;:])? \(?([1-9a-e])\) /i)
+  const at = parts.findIndex((part, index) => index % 2 === 1 && part.toUpperCase() === marker.toUpperCase())
+  const text = at > 0 && parts.length > 3 ? parts[at + 1]?.replace(/\?$/, '') : undefined
+  return text ? { text, exclusive: true } : undefined
+}
+
 /** The option with this number or letter: its name, its first words if the name says little, and why it was advised. */
 export function optionOf({ passages, question, advice }: Proposal, marker: string): Option | undefined {
   const marked = passages.filter((passage) => passage.marker === marker.toUpperCase())
   const option = marked.findLast(({ alternative }) => alternative) ?? marked.at(-1)
-  if (!option) return undefined
+  if (!option) return optionWithin(question, marker)
   const under = option.kind === 'heading' ? passages[passages.indexOf(option) + 1] : undefined
   const [name = '', more] = [...option.sentences, ...(under && !under.marker ? under.sentences : [])]
   const text = more && name.length < SHORT_NAME ? joined(name, more) : name.replace(/(?<=.{40}); .*/, '')
   const advised = advice.split(/\W+/).includes(marker.toUpperCase())
   return {
     text: withoutRecommended(text).replace(/\.$/, ''),
-    exclusive: option.alternative || /\b(?:which|prefer)/i.test(question),
+    exclusive: !ASKS_FOR_WORK.test(question) && (option.alternative || /\b(?:which|prefer)/i.test(question)),
     reason: advised ? /(?:\b(?:because|since):?| [-–—]) (.{10,140}?)(?:[;.] |\.?$)/.exec(advice)?.[1] : undefined,
   }
 }

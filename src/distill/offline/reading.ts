@@ -80,11 +80,13 @@ function continues(last: Thought, text: string): boolean {
   return OPENS_REASON.test(text) || LEANS_BACK.test(text) || (wantsReason && !ACCOMPLISHED.test(text))
 }
 
+const ENDS_ON_PRONOUN = /^(?:\S+ ){2,5}(?:that|this|it|them|those)(?: yet| later| tomorrow)?[.!]?$/
+
 /** "It failed" and "That is for later" give their section to the sentence that names what they mean. */
 const refersBack = (last: Thought, { text, section }: Thought) =>
   !last.section &&
   (section === 'Dead ends' || section === 'Next steps') &&
-  LEANS_BACK.test(text) &&
+  (LEANS_BACK.test(text) || (section === 'Next steps' && ENDS_ON_PRONOUN.test(text))) &&
   !isQuestion(last.text)
 
 function belongsTo(last: Thought, next: Thought, standsAlone: (sentence: string) => boolean): boolean {

@@ -7,6 +7,7 @@ import {
   NARRATION,
   RECALLS,
   RECOMMENDS,
+  TERSELY_DONE,
 } from './cues/claims.ts'
 import { IMPERATIVE, LACKS_SUBJECT } from './cues/requests.ts'
 import { DECIDED, ROUTINE_TOPIC } from './cues/sections.ts'
@@ -31,7 +32,7 @@ function isNoise({ text, section, passage }: Thought): boolean {
   return (
     NARRATION.test(text) ||
     RECOMMENDS.test(text) ||
-    (FRAGMENT.test(text) && !ACCOMPLISHED.test(text) && !/[\u0e00-\ud7af]/.test(text))
+    (FRAGMENT.test(text) && !ACCOMPLISHED.test(text) && !TERSELY_DONE.test(text) && !/[\u0e00-\ud7af]/.test(text))
   )
 }
 

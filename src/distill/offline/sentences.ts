@@ -1,7 +1,10 @@
 /** Code and brackets are matched first, so that a full stop inside them ends nothing. */
 const BOUNDARY =
   /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|^"[^"]{1,400}"$|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
-const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B|Mr|Ms|Dr)|\.|^\d+)\.$/i
+const ABBREVIATION =
+  /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\. ?B|d\. ?h|u\. ?a|bzw|ggf|usw|p\. ?e[jx]|Mr|Ms|Dr)|(?:^| )т\. ?[ек]|\.|^\d+)\.$/i
+/** The first half of an abbreviation that is written with a space, and what follows it. */
+const SPACED_ABBREVIATION = / (?:z\. B|d\. h|u\. a|p\. e[jx]|т\. [ек])\./
 
 export function sentencesOf(line: string): string[] {
   const sentences: string[] = []
@@ -11,7 +14,8 @@ export function sentencesOf(line: string): string[] {
     const end = match.index + match[0].length
     const sentence = line.slice(from, end).trim()
     const runsOn = /(?:etc\.|["”)])$/.test(sentence.slice(-4)) && /^ [a-z]/.test(line.slice(end, end + 2))
-    if (runsOn || ABBREVIATION.test(sentence.slice(-9))) continue
+    const isHalf = SPACED_ABBREVIATION.test(line.slice(Math.max(end - 3, 0), end + 4))
+    if (runsOn || isHalf || ABBREVIATION.test(sentence.slice(-9))) continue
     sentences.push(sentence)
     from = end
   }

@@ -6,8 +6,8 @@ const OPENING = 250
 const SHORT_ANSWER = 40
 
 const TELLING =
-  /decid|decision|chose|go(?:ing)? with|(?:'ll|will|'s) use|tried|n't work|not work|follow-up|todo|root cause|决定|決定|решил/i
-const TELLING_USER = new RegExp(`${TELLING.source}|instead|never|always|don't|do not|must|please`, 'i')
+  /decid|decision|chose|go(?:ing)?\swith|(?:['’]ll|will|['’]s)\suse|tried|n['’]t\swork|not\swork|follow-up|todo|root\scause|决定|決定|решил/i
+const TELLING_USER = new RegExp(`${TELLING.source}|instead|never|always|don['’]t|do\\snot|must|please`, 'i')
 
 /** The lines that open a text, if `keepsOpening`, and those that may hold a decision, a rule or a dead end. */
 function tellingLines(text: string, keepsOpening: boolean, telling = TELLING): string {

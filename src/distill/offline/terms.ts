@@ -32,9 +32,13 @@ const stem = (word: string) =>
     ? word.replace(/(?:'s|ies|ied|(?<=...)ing|(?<=..)ed|(?<!s)e?s|e)$/, '').replace(/([^aeiousl])\1$/, '$1')
     : word
 
+/** It spells Japanese's particles and endings. */
+const HIRAGANA = /[\u3040-\u309f]+/
+const pairsIn = (run: string) => Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2))
+
 function termsOfWord(word: string): string[] {
   // Scripts written without spaces are compared by pairs of characters.
-  if (UNSPACED.test(word)) return Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2))
+  if (UNSPACED.test(word)) return word.split(HIRAGANA).flatMap(pairsIn)
   const lower = word.toLowerCase().replace('’', "'").replace('()', '')
   if (GRAMMAR.has(lower) || (word.length < 2 && !/\d/.test(word))) return []
   if (NAME.test(word)) return [EXACT + (/\.\w+$/.test(lower) ? lower.slice(lower.lastIndexOf('/') + 1) : lower)]
@@ -65,7 +69,8 @@ export function shareIn(terms: readonly string[], others: readonly string[]): nu
 const FOREIGN_GRAMMAR =
   wordsIn(`el la los las del que por para con una un y es en de se lo al le les des du et est une pour
   avec pas ne dans der die das und ist nicht mit ein eine einen zu bitte wir ich den dem für il di che non per della um uma
-  com não os da na het een van niet och att inte nie się ve bir için yang dan untuk`)
+  com não os da na het een van niet och att inte nie się ve bir için yang dan untuk
+  nein doch statt lieber auf auch noch kein keine je nous vous au sur mais pero sin invece`)
 
 /** Whether the text is in a language that the English cue phrases cannot read. */
 export function isForeign(text: string): boolean {

@@ -45,12 +45,17 @@ export const HYPOTHETICAL = cue(`
   ^if|or
   would|could|(?:we|i|you)'d|you can`)
 
-const ANNOUNCES = cue(raw`
+const ANNOUNCES = cue(
+  raw`
   ^(?:(?:now|first|next|then|finally|also|so|actually|but),? )*(?:let's|i'll|i will|i(?:'m| am) (?:now|\w+ing)|need to|time to|looking at)
   ^(?:now )?(?:i (?:also |still |now )?(?:need|want|should|can see|see|have (?:a|all|enough|everything)|understand|notice)|here(?:'s| is| are))
   ^(?:now|first|then|finally),? (?:for|i)|checking|reading|running|looking|searching|starting
   ^feel free|no response|good (?:catch|point|question)
-  let me`)
+  ^je vais (?:d'abord|regarder|lire|vérifier)|ich (?:schaue|sehe|lese|prüfe) (?:mir )?(?:zuerst|zunächst|jetzt|kurz)
+  ^(?:primero |primeiro )?(?:voy a|vou) (?:revisar|mirar|leer|ver|ler|olhar|verificar)|déjame|deixe-me
+  let me`,
+  /^(?:我先|让我|(?:сначала|сейчас) (?:я )?(?:посмотрю|проверю|прочитаю))|^まず.{0,20}(?:確認し|見てみ|読み|調べ)ます|살펴보겠습니다/i,
+)
 const SEQUENCE = /^(?:now|first|next|then|finally),? /i
 
 /** The agent says what it is about to do. */
@@ -58,10 +63,17 @@ export const NARRATION: Cue = {
   test: (text) => ANNOUNCES.test(text) || (SEQUENCE.test(text) && IMPERATIVE.test(text.replace(SEQUENCE, ''))),
 }
 
-export const ACCOMPLISHED = cue(raw`
+export const ACCOMPLISHED = cue(
+  raw`
   ^(?:(?:i|we)(?:'ve| have)? (?:also |now )?)?(?:\w{2,}ed(?! (?:by|in|at) )|made|built|wrote|written|rewrote|set|split|kept|ran)
   now|(?:is|are) (?:done|complete|fixed|in place)|(?:has|have) been \w+ed|no longer
-  (?:add|remov|fix|updat|chang|creat|mov)ed(?<=[:-] \w+)`)
+  (?:add|remov|fix|updat|chang|creat|mov)ed(?<=[:-] \w+)
+  ^ich habe|j'ai|(?:ya )?he \w+[ai]do|ho \w+[aiu]to|añadí|agregué|implementé|adicionei|implementei`,
+  /^(?:我?已|(?:я )?(?:добавил|сделал|написал|реализовал|исправил))|しました。?$|했습니다\.?$/i,
+)
+
+/** "README updated." */
+export const TERSELY_DONE = /^\S+(?: \S+){0,2} (?:added|updated|fixed|written|removed)(?: and |[,.]|$)/
 
 /** Says only that the checks pass or that the work is over. */
 export const ALL_WELL = cue(raw`

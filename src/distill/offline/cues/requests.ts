@@ -44,9 +44,10 @@ export const RULE = cue(
   ^no (?:uses|use|toques)|nunca|siempre|sempre|não use|jamais|toujours|n'utilise|niemals|immer
   (?:never|always|do not|don'?t|avoid)(?<=(?:[,;:.-]|please|and|but|also|just|you|we|must|to) (?:do )?[\w']+)(?! (?:know|think|see|understand|have|get|remember|\w+[^su]s|\w{3,}ed)\b)
   must(?:n't)?(?! have been)|should(?<!there should)(?: not|n't| only| never| always)
-  i prefer|no new|(?:has|have) to (?:be|stay)|and stop \w+ing|niemals|nunca|jamais
+  i prefer|no new|(?:has|have) to (?:be|stay)|and stop \w+ing|niemals|nunca|jamais|nooit|non \w+ mai
+  (?:we|you) (?:can'?t|cannot|may not) (?:use|depend on|rely on|touch)
   from now on|make sure|remember (?:to|that)|going forward`,
-  /^(?:никогда|всегда|не используй|不要|别|禁止|必须)|ないで/i,
+  /^(?:никогда|всегда|не используй|不要|别|禁止|必须)|ないで|마세요/i,
 )
 
 const WISH = cue(raw`
@@ -54,6 +55,7 @@ const WISH = cue(raw`
   i(?: do| would|'d| really| just| also)? (?:want|need|prefer|suggest|like|rather)
   i(?: would|'d) (?!have|be|think|say|guess|not|\w+ed\b)\w+|i (?:don'?t|do not) (?:like|want)
   (?:we|you)(?: do| also| really| only)? (?:need to|have to|want to|ought to|can just)|you can|we need
+  i meant|it(?:'s| is) (?:fine|ok(?:ay)?) to
   it would be (?:good|nice|better|great)|needs to
   should(?<!(?:how|what|why|where|which|there) should)(?! (?:i|we|be (?:able|fine|seeing)|have)\b)`)
 
@@ -77,7 +79,7 @@ export const CHORE = cue(`
 
 export const REVERSAL = cue(`
   ^actually|no(?=,)|wait
-  scratch that|on second thoughts?|changed? (?:my mind|our minds?|of plans?)|never ?mind|forget (?:that|it|about)
+  scra(?:tch|p) that|on (?:second thoughts?|reflection)|changed? (?:my mind|our minds?|of plans?)|never ?mind|forget (?:that|it|about)
   after all|instead(?! of)`)
 
 export const OFFER =

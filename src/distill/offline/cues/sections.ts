@@ -17,8 +17,8 @@ export const DECIDED = cue(
   (?:we'll|we will|we(?:'re| are) going to|let'?s|let us)${ADVERB} (?:use|keep(?! going| it simple)|store|drop|pick|choose)
   (?:we're|we are|i'm|i am) (?:going with|sticking with|switching to|moving to|choosing)
   we won't (?:use|support)
-  decid(?:imos|í|ido|iu)|usaremos|vamos a? ?usar|décidé|décision(?= ?:)|entschieden|entscheidung(?=:)|wir (?:verwenden|nehmen|nutzen)`,
-  /решил|решение:|决定|決定|采用|採用|ことにし|결정/i,
+  decid(?:imos|í|ido|iu)|deciso|usaremos|vamos a? ?usar|(?:nous allons|on va) utiliser|décidé|décision(?= ?:)|entschieden|entscheidung(?=:)|wir (?:verwenden|nehmen|nutzen)`,
+  /решил|решение:|будем использовать|决定|決定|采用|採用|ことにし|결정/i,
 )
 
 /** A decision only if it comes with a reason or a rejected alternative. */
@@ -32,7 +32,7 @@ export const CHOOSES = cue(raw`
 export const REASON = cue(
   `
   because|since|so that|so (?:we|it|they|the)|to (?:avoid|keep|prevent|ensure)|due to|as it|otherwise
-  porque|parce que|weil`,
+  porque|parce que|perché|weil`,
   /потому|因为|ため|ので/,
 )
 export const CONTRAST = cue('instead|rather than|no longer|in favou?r of')
@@ -62,14 +62,14 @@ export const FAILED = cue(
 export const LATER = cue(
   raw`
   ^(?:the )?(?:next(?: steps?| up| time)?|to-?do|remaining(?: work)?|follow[ -]?up|later)(?= ?[:,]| - | (?:is|are|we|i|you|will)\b)
-  ^siguiente|próximo|pendiente|ensuite|prochaine étape|reste à|nächste[rs]?|als nächstes
+  ^siguiente|próximo|pendiente|ensuite|prochaine étape|(?:il )?reste à|resta da|falta|nächste[rs]?|als nächstes
   still(?<!(?:'d|would) still) (?:needs?|have to|has to|to (?:do|be)|open|pending|outstanding)
   (?:not|\w+n't) (?:\w+ ){0,2}yet(?<!\b(?:that|which|when|if) .{0,40})|yet to|remains? to be|remains?(?=\.?$)(?<!\b(?:no|none|nothing) .{0,60})|left to do|what(?:'s| is) left|what remains
   next (?:steps?|thing|task) (?:is|are|will|would)
   (?:as|for|in|to) a (?:\w+ )?follow[ -]?up|(?:for|until) later|(?:is|are|was) (?:deferred|postponed)|future enhancement
   (?:i|we)(?: have not| haven't|'ve not) (?:fixed|added|written|implemented|tested|run|done|committed|pushed|started|finished)
-  tomorrow|next session`,
-  /^(?:далее|дальше|осталось|следующ)|下一步|接下来|待办|次は|次のステップ|다음 단계/i,
+  tomorrow|next session|next time,? let'?s`,
+  /^(?:далее|дальше|осталось|следующ)|下一步|接下来|待办|次は|残りは|次のステップ|다음 단계/i,
 )
 
 export const LATER_TOPIC = cue(
