@@ -4,13 +4,13 @@ import { HOOK_EVENTS } from '../harness/harness.ts'
 import { harnessNamed } from '../harness/registry.ts'
 import { isDisabled, runAgentHook } from '../sessions/hooks/agent-hook.ts'
 import { readPayload } from '../sessions/hooks/payload.ts'
-import { logProblem, logWarnings } from '../sessions/problems.ts'
-import { isPrivate, setPrivate } from '../sessions/seen.ts'
-import { isUninstalled } from '../sessions/uninstalled.ts'
+import { isPrivate, setPrivate } from '../sessions/local/private.ts'
+import { logProblem, logWarnings } from '../sessions/local/problems.ts'
+import { isUninstalled } from '../sessions/local/watching.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<void> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
-  const line = await (await import('../sessions/links/git-hook.ts')).runGitHook(repo, name, rest)
+  const line = await (await import('../sessions/git-hooks/git-hook.ts')).runGitHook(repo, name, rest)
   if (line) process.stdout.write(`baton: ${line}\n`)
   logWarnings(repo, `git ${name}`)
 }

@@ -1,4 +1,4 @@
-import { noteOf } from '../memory/note.ts'
+import { noteOf } from '../memory/notes/text.ts'
 import { linkByHand } from '../sessions/links/manual.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import type { Action } from './shell/command.ts'

@@ -1,6 +1,6 @@
+import { pathInRepo } from '../git/repo.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { describeExplanation, describeLog, logAsMarkdown } from '../sessions/review/describe.ts'
-import { pathInRepo } from '../sessions/review/history.ts'
 import { DEFAULT_LOG_LIMIT, decisionLog } from '../sessions/review/log.ts'
 import { explainTarget } from '../sessions/review/why.ts'
 import type { Action } from './shell/command.ts'

@@ -1,6 +1,30 @@
-import { listBranches } from './branch-list.ts'
 import type { Repo } from './repo.ts'
-import { tryGit } from './run.ts'
+import { git } from './run.ts'
+
+export interface Branch {
+  /** Without the remote's name. */
+  name: string
+  tip: string
+  isRemote: boolean
+  /** The HEAD of origin names it. */
+  isDefault: boolean
+}
+
+/** Local and remote-tracking branches, the last committed to first. */
+export function listBranches(repo: Repo): Branch[] {
+  const format = '--format=%(refname) %(objectname) %(symref)'
+  const rows = git(repo, ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'])
+    .split('\n')
+    .map((line) => line.split(' '))
+  const nameOf = (ref: string) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
+  const main = rows.find(([ref]) => ref === 'refs/remotes/origin/HEAD')?.[2]
+  return rows.flatMap(([ref = '', tip, target]) => {
+    const name = nameOf(ref)
+    return tip && !target
+      ? { name, tip, isRemote: ref.startsWith('refs/remotes/'), isDefault: name === nameOf(main ?? '') }
+      : []
+  })
+}
 
 export interface Branches {
   /** The tips of each branch, here and on the remotes. */
@@ -16,40 +40,4 @@ export function readBranches(repo: Repo): Branches {
   const tips = new Map<string, string[]>()
   for (const { name, tip } of branches) tips.set(name, [...(tips.get(name) ?? []), tip])
   return { tips, main: branches.find(({ isDefault }) => isDefault)?.name ?? USUAL_MAIN.find((name) => tips.has(name)) }
-}
-
-/** What the reflog remembers of a branch that was left. */
-export interface Departure {
-  tip: string
-  hadCommits: boolean
-}
-
-const REFLOG_ENTRIES = 2000
-
-/** By the name that each branch had when this work tree last left it. */
-export function readDepartures(repo: Repo): Map<string, Departure> {
-  const entries = tryGit(repo, [
-    'log',
-    '--walk-reflogs',
-    `--max-count=${REFLOG_ENTRIES}`,
-    '--no-show-signature',
-    '--format=%H %gs',
-    'HEAD',
-    '--',
-  ])
-  const departures = new Map<string, Departure>()
-  const worked = new Set<string>()
-  let on: { tip?: string; committed?: boolean } = {}
-  for (const entry of (entries ?? '').split('\n').reverse()) {
-    const [, left, next] = /^\w+ checkout: moving from (\S+) to (\S+)$/.exec(entry) ?? []
-    const renamed = /^\w* Branch: renamed refs\/heads\/(\S+) to/.exec(entry)?.[1]
-    const branch = left ?? renamed
-    if (branch && (on.committed || renamed)) worked.add(branch)
-    if (branch && on.tip) departures.set(branch, { tip: on.tip, hadCommits: worked.has(branch) })
-    on = {
-      tip: entry.split(' ')[0],
-      committed: !next && (on.committed || /^\w+ (commit|cherry-pick|merge|pull|rebase)/.test(entry)),
-    }
-  }
-  return departures
 }

@@ -1,6 +1,6 @@
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
-import { runGit, tryGit } from './run.ts'
+import { asLines, git, linesOf, runGit, tryGit } from './run.ts'
 
 export interface Commit {
   id: string
@@ -14,9 +14,6 @@ export interface Commit {
   /** What it changes. A merge has none. */
   files: string[]
 }
-
-const asLines = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join('')
-const linesOf = (output: string | undefined) => (output ?? '').split('\n').filter(Boolean)
 
 // Plumbing, so that no setting of the user's changes what is read.
 const DIFF = ['diff-tree', '--stdin', '--root', '-r', '--no-renames', '--no-ext-diff', '--no-textconv']
@@ -97,22 +94,6 @@ export function patchIds(repo: Repo, ids: readonly string[], base?: string): Map
   return new Map(pairs.map(([patch = '', id = '']) => [id, patch]))
 }
 
-const REFLOG_SEARCHED = 1000
-
-/** A move of this work tree's HEAD. */
-export interface Move {
-  to: string
-  /** In the reflog's words, such as `commit (amend): …` or `cherry-pick: …`. */
-  how: string
-}
-
-/** The move that first came to the commit, and then the ones before it. Empty if the reflog has none. */
-export function movesUpTo(repo: Repo, id: string): Move[] {
-  const args = ['log', '-g', '--no-show-signature', `-${REFLOG_SEARCHED}`, '--format=%H %gs', 'HEAD', '--']
-  const moves = linesOf(tryGit(repo, args)).map((line) => ({
-    to: line.slice(0, id.length),
-    how: line.slice(id.length + 1),
-  }))
-  const first = moves.findLastIndex(({ to }) => to === id)
-  return first < 0 ? [] : moves.slice(first)
-}
+/** When it was committed, in milliseconds. */
+export const committedAt = (repo: Repo, commit: string): number =>
+  Number(git(repo, ['rev-list', '--timestamp', '--max-count=1', commit, '--']).split(' ')[0]) * 1000

@@ -1,12 +1,8 @@
-import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { readText } from '../files.ts'
-import { outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
-import { git, runGit } from './run.ts'
+import { git, linesOf } from './run.ts'
 import { type GitSettings, isEnabled } from './settings.ts'
-
-const linesOf = (output: string) => output.split('\n').filter(Boolean)
 
 export const revList = (repo: Repo, options: readonly string[], tip: string, except?: string): string[] =>
   linesOf(git(repo, ['rev-list', ...options, tip, ...(except ? [`^${except}`] : []), '--']))
@@ -37,15 +33,3 @@ export const subjectsOf = (repo: Repo, tip: string, except?: string): string[] =
   revList(repo, ['--reverse', '--no-merges', '--format= %s'], tip, except).flatMap((line) =>
     line.startsWith(' ') ? line.slice(1) : [],
   )
-
-/** With its reflog. A ref that does not exist is no error. */
-export function deleteRef(repo: Repo, name: string): void {
-  outwaitLock(repo, name)
-  git(repo, ['-c', `core.hooksPath=${devNull}`, 'update-ref', '-d', name])
-}
-
-/** Afterwards the ref keeps only its present commit alive. A ref with no reflog is no error. */
-export function emptyReflog(repo: Repo, name: string): void {
-  outwaitLock(repo, name)
-  runGit(repo, ['reflog', 'expire', '--expire=all', '--expire-unreachable=all', name])
-}

@@ -1,10 +1,9 @@
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
-import { git, tryGit } from './run.ts'
+import { git, linesOf, tryGit } from './run.ts'
 
 /** Where code commits stand. Every commit is given by its full id. */
 
-const linesOf = (output: string | undefined) => (output ?? '').split('\n').filter(Boolean)
 const revisions = (wanted: readonly string[], except: readonly string[]) =>
   `${[...wanted, ...except.map((commit) => `^${commit}`)].join('\n')}\n`
 
@@ -74,3 +73,7 @@ export function wasCopiedInto(repo: Repo, main: string, tip: string): boolean {
     (ids) => ids.length > 0 && ids.every((id) => inMain.has(id)),
   )
 }
+
+/** The newest commit that the tip shares with any of the others. */
+export const forkPoint = (repo: Repo, tip: string, others: readonly string[]): string | undefined =>
+  others.length > 0 ? tryGit(repo, ['merge-base', tip, ...others]) : undefined

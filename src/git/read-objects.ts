@@ -1,5 +1,5 @@
 import type { Repo } from './repo.ts'
-import { fieldsOf, git, gitBytes, tryGit } from './run.ts'
+import { asLines, fieldsOf, git, gitBytes, tryGit } from './run.ts'
 
 export interface TreeEntry {
   /** Six octal digits. */
@@ -15,8 +15,6 @@ export interface ObjectInfo {
 
 export const FILE_MODE = '100644'
 export const TREE_MODE = '040000'
-
-const asLines = (names: readonly string[]) => names.map((name) => `${name}\n`).join('')
 
 /** For each name (an id, or `commit:path`) what it is, or undefined where there is no such object. */
 export function describeObjects(repo: Repo, names: readonly string[]): (ObjectInfo | undefined)[] {
@@ -93,4 +91,33 @@ export function recentTrailers(repo: Repo, tip: string, key: string, commits: nu
   return git(repo, ['rev-list', `--max-count=${commits}`, format, tip, '--'])
     .split('\n')
     .filter((line) => line !== '' && !line.startsWith('commit '))
+}
+
+const BATCH_BYTES = 48 * 1024 * 1024
+
+/** The content of each file, a bounded batch at a time. Files that are missing or over `limit` are left out. */
+export function* inBatches<File extends { oid: string }>(
+  repo: Repo,
+  files: readonly File[],
+  limit: number,
+): Generator<[File, Buffer][]> {
+  const idsOf = (some: readonly File[]) => some.map(({ oid }) => oid)
+  const read = (batch: File[]) =>
+    readObjects(repo, idsOf(batch)).flatMap((bytes, at): [File, Buffer][] => {
+      const file = batch[at]
+      return bytes && file ? [[file, bytes]] : []
+    })
+  let batch: File[] = []
+  let size = 0
+  for (const [at, object] of describeObjects(repo, idsOf(files)).entries()) {
+    const file = files[at]
+    if (!file || object?.type !== 'blob' || object.size > limit) continue
+    batch.push(file)
+    size += object.size
+    if (size < BATCH_BYTES) continue
+    yield read(batch)
+    batch = []
+    size = 0
+  }
+  if (batch.length > 0) yield read(batch)
 }

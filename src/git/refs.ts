@@ -42,3 +42,15 @@ export function swapRef(repo: Repo, name: string, next: string, expected: string
   if (LOST_RACE.test(stderr)) return false
   throw new GitError(`git could not move ${name}: ${stderr}`)
 }
+
+/** With its reflog. A ref that does not exist is no error. */
+export function deleteRef(repo: Repo, name: string): void {
+  outwaitLock(repo, name)
+  git(repo, ['-c', `core.hooksPath=${devNull}`, 'update-ref', '-d', name])
+}
+
+/** Afterwards the ref keeps only its present commit alive. A ref with no reflog is no error. */
+export function emptyReflog(repo: Repo, name: string): void {
+  outwaitLock(repo, name)
+  runGit(repo, ['reflog', 'expire', '--expire=all', '--expire-unreachable=all', name])
+}

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { UserError } from '../errors.ts'
 import { readText } from '../files.ts'
 
@@ -32,4 +32,14 @@ export function requireRepo(start: string): Repo {
   const repo = findRepo(start)
   if (!repo) throw new UserError(`${start} is not in a git repository: go to your project, or run \`git init\`.`)
   return repo
+}
+
+/** A path typed in some folder, as git and the memory name it. The top of the work tree is ''. */
+export function pathInRepo(repo: Repo, folder: string, typed: string): string {
+  const inRepo = (path: string) => relative(repo.root, path).split(sep).join('/')
+  const isOutside = (path: string) => /^\.\.(\/|$)/.test(path) || isAbsolute(path)
+  const absolute = resolve(folder, typed)
+  const path = isOutside(inRepo(absolute)) && existsSync(absolute) ? inRepo(realpathSync(absolute)) : inRepo(absolute)
+  if (isOutside(path)) throw new UserError(`${typed} is outside this repository.`)
+  return path
 }

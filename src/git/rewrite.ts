@@ -1,5 +1,5 @@
 import { revList } from './history.ts'
-import { describeObjects, readObjects, type TreeEntry } from './read-objects.ts'
+import { readObjects, type TreeEntry } from './read-objects.ts'
 import { outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { fieldsOf, git, gitBytes } from './run.ts'
@@ -46,35 +46,6 @@ export function readHistory(repo: Repo, tip: string, except?: string): PastCommi
     } else commit = commits.get(field)
   }
   return [...commits.values()]
-}
-
-const BATCH_BYTES = 48 * 1024 * 1024
-
-/** The content of each file, a bounded batch at a time. Files that are missing or over `limit` are left out. */
-export function* inBatches<File extends { oid: string }>(
-  repo: Repo,
-  files: readonly File[],
-  limit: number,
-): Generator<[File, Buffer][]> {
-  const idsOf = (some: readonly File[]) => some.map(({ oid }) => oid)
-  const read = (batch: File[]) =>
-    readObjects(repo, idsOf(batch)).flatMap((bytes, at): [File, Buffer][] => {
-      const file = batch[at]
-      return bytes && file ? [[file, bytes]] : []
-    })
-  let batch: File[] = []
-  let size = 0
-  for (const [at, object] of describeObjects(repo, idsOf(files)).entries()) {
-    const file = files[at]
-    if (!file || object?.type !== 'blob' || object.size > limit) continue
-    batch.push(file)
-    size += object.size
-    if (size < BATCH_BYTES) continue
-    yield read(batch)
-    batch = []
-    size = 0
-  }
-  if (batch.length > 0) yield read(batch)
 }
 
 type Stream = (string | Buffer)[]

@@ -89,3 +89,8 @@ export function tryGit(repo: Repo, args: readonly string[], options?: GitOptions
 
 /** The fields of `-z` output. */
 export const fieldsOf = (output: string): string[] => output.split('\0').slice(0, -1)
+
+export const linesOf = (output: string | undefined): string[] => (output ?? '').split('\n').filter(Boolean)
+
+/** For a command that reads one name a line. */
+export const asLines = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('')

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { readText } from '../files.ts'
 import { peekRef } from './peek-ref.ts'
 import type { Repo } from './repo.ts'
-import { fieldsOf, git, tryGit } from './run.ts'
+import { fieldsOf, git, runGit, tryGit } from './run.ts'
 
 export interface Head {
   /** Missing before the first commit. */
@@ -41,4 +41,21 @@ const STATUS_DEADLINE_MS = 1000
 export function changedFiles(repo: Repo): string[] {
   const args = ['status', '--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules']
   return fieldsOf(tryGit(repo, args, { timeoutMs: STATUS_DEADLINE_MS }) ?? '').map((entry) => entry.slice(3))
+}
+
+/** Changed, staged and untracked files. */
+export const uncommittedPaths = (repo: Repo): string[] =>
+  fieldsOf(git(repo, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal'])).map((entry) =>
+    entry.slice(3),
+  )
+
+/** Those of the paths that are in the index, as a file or as a symbolic link. */
+export const indexedPaths = (repo: Repo, paths: readonly string[]): Set<string> =>
+  new Set(paths.length > 0 ? fieldsOf(git(repo, ['ls-files', '-z', '--', ...paths])) : [])
+
+/** Those of the paths that `git add` would refuse. */
+export function ignoredPaths(repo: Repo, paths: readonly string[]): string[] {
+  // check-ignore takes no pathspec magic, not even `literal`.
+  const options = { input: paths.map((path) => `${path}\0`).join(''), env: { GIT_LITERAL_PATHSPECS: '0' } }
+  return fieldsOf(runGit(repo, ['check-ignore', '-z', '--stdin'], options).stdout.toString())
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { NamedSession } from '../sessions/current.ts'
-import { type Filter, parseSince } from '../sessions/filter.ts'
+import { type Filter, parseSince } from '../sessions/recall/filter.ts'
 
 /** What one call works with. The clone is opened for it, so a change of config or branch is seen at once. */
 export interface Call {

@@ -1,5 +1,6 @@
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { readText, writeAtomically } from '../files.ts'
+import { listFolder, readText, writeAtomically } from '../files.ts'
 import type { Repo } from '../git/repo.ts'
 
 /** A place in Baton's local state, which all worktrees of a clone share and which is never pushed. */
@@ -17,4 +18,13 @@ export function cloneId(repo: Repo): string {
   const minted = randomId(12)
   writeAtomically(path, `${minted}\n`, { durable: true })
   return minted
+}
+
+/** The files of a local folder, the last written first. */
+export function newestFiles(repo: Repo, folder: string): string[] {
+  return listFolder(localPath(repo, folder))
+    .map((name) => localPath(repo, folder, name))
+    .map((path) => ({ path, writtenAt: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .map(({ path }) => path)
 }

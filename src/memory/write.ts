@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../errors.ts'
 import { editTree } from '../git/edit-tree.ts'
 import { NewObjects } from '../git/new-objects.ts'
-import { packLooseObjects } from '../git/pack-loose.ts'
+import { packLooseObjects } from '../git/packs.ts'
 import { readRef } from '../git/refs.ts'
 import { isEnabled } from '../git/settings.ts'
 import { sleep, withLock } from '../lock.ts'

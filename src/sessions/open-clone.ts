@@ -16,6 +16,6 @@ export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: 
     person: personOf(settings, process.env),
     redact: createRedactor(config['redact.patterns']),
     renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
-    dropLocalCopies: async (purged) => (await import('./purged-state.ts')).dropPurgedState(repo, purged),
+    dropLocalCopies: async (purged) => (await import('./local/purged.ts')).dropPurgedState(repo, purged),
   }
 }

@@ -9,7 +9,7 @@ import { currentSession } from './current.ts'
 import { type Position, positionOf } from './flow/position.ts'
 import { type WaitingHandover, waitingHandovers } from './handover/waiting.ts'
 import { lastFired } from './hooks/fired.ts'
-import { readProblems } from './problems.ts'
+import { readProblems } from './local/problems.ts'
 import { failedFiles, queuedFiles } from './queue/waiting.ts'
 import { type Listed, listSessions } from './recall/list.ts'
 

@@ -1,4 +1,4 @@
-import { listBranches } from '../git/branch-list.ts'
+import { listBranches } from '../git/branches.ts'
 import { describeCommits } from '../git/file-history.ts'
 import { existingCommits, reachedFrom } from '../git/reach.ts'
 import { groupBy } from '../group.ts'

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts'
-import { committedAt } from '../git/checkout.ts'
+import { committedAt } from '../git/commits.ts'
 import { recentTrailers } from '../git/read-objects.ts'
 import { isAncestor, resolveCommit } from '../git/refs.ts'
 import type { Repo } from '../git/repo.ts'

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseHookInput, parseHookJob } from '../../src/sessions/links/hook-job.ts'
+import { parseHookInput, parseHookJob } from '../../src/sessions/git-hooks/hook-job.ts'
 import { Job } from '../../src/sessions/queue/job.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, linkedIds, noteOn } from '../support/linked.ts'

@@ -1,4 +1,4 @@
-import { listBranches } from '../../git/branch-list.ts'
+import { listBranches } from '../../git/branches.ts'
 import { remoteNames } from '../../git/remote.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { takeIn } from '../../memory/intake.ts'

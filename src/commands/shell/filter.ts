@@ -1,5 +1,5 @@
 import { harnessNamed } from '../../harness/registry.ts'
-import { type Filter, parseSince } from '../../sessions/filter.ts'
+import { type Filter, parseSince } from '../../sessions/recall/filter.ts'
 import type { Arguments } from './arguments.ts'
 
 /** The values of the options in `FILTERS`, checked. */

@@ -58,3 +58,12 @@ export function moveHead(repo: Repo, { branch, from, to }: BranchMove, remote: s
   git(repo, [...unhooked, 'symbolic-ref', '-m', why, 'HEAD', ref])
   if (remote && !from) tryGit(repo, ['branch', `--set-upstream-to=refs/remotes/${remote}/${branch}`, '--', branch])
 }
+
+/** Checks the commit out on a new branch, whose name is numbered if it is taken. Returns the name. */
+export function switchToNewBranch(repo: Repo, wanted: string, commit: string): string {
+  const taken = readRefs(repo, ['refs/heads'])
+  let name = wanted
+  for (let count = 2; taken.has(`refs/heads/${name}`); count++) name = `${wanted}-${count}`
+  git(repo, ['switch', '--quiet', '--no-track', '--create', name, commit], { env: { GIT_NO_LAZY_FETCH: undefined } })
+  return name
+}

@@ -1,4 +1,4 @@
-import { inBatches } from '../../git/rewrite.ts'
+import { inBatches } from '../../git/read-objects.ts'
 import { LIMITS } from '../../limits.ts'
 import type { Clone } from '../clone.ts'
 import type { Draft } from '../draft.ts'

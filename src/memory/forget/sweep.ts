@@ -1,5 +1,4 @@
-import { deleteRef, emptyReflog } from '../../git/history.ts'
-import { readRef } from '../../git/refs.ts'
+import { deleteRef, emptyReflog, readRef } from '../../git/refs.ts'
 import { REWRITE_REF } from '../../git/rewrite.ts'
 import { clearCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'

@@ -1,6 +1,5 @@
 import type { NewObjects } from '../../git/new-objects.ts'
-import { diffTrees, FILE_MODE, type TreeEntry } from '../../git/read-objects.ts'
-import { inBatches } from '../../git/rewrite.ts'
+import { diffTrees, FILE_MODE, inBatches, type TreeEntry } from '../../git/read-objects.ts'
 import { GitError } from '../../git/run.ts'
 import { LIMITS } from '../../limits.ts'
 import { ERASABLE, Eraser, isRendered } from '../forget/eraser.ts'

@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.ts'
-import { deleteRef, emptyReflog, isPartialClone } from '../../git/history.ts'
-import { readRefs } from '../../git/refs.ts'
+import { isPartialClone } from '../../git/history.ts'
+import { deleteRef, emptyReflog, readRefs } from '../../git/refs.ts'
 import { fetchMissing, fetchRef, RemoteError, remoteNames } from '../../git/remote.ts'
 import type { Patience } from '../../git/remote-run.ts'
 import type { Clone } from '../clone.ts'

@@ -1,6 +1,6 @@
-import { emptyReflog, treeOf } from '../../git/history.ts'
+import { treeOf } from '../../git/history.ts'
 import { NewObjects } from '../../git/new-objects.ts'
-import { isAncestor, readRef, swapRef } from '../../git/refs.ts'
+import { emptyReflog, isAncestor, readRef, swapRef } from '../../git/refs.ts'
 import { PushRefused, pushCommit } from '../../git/remote.ts'
 import { type Patience, timeLeft } from '../../git/remote-run.ts'
 import type { Clone } from '../clone.ts'

@@ -1,9 +1,9 @@
 import { explain } from '../../errors.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { addWarning } from '../../warnings.ts'
+import { readSeen } from '../local/seen.ts'
+import { watchingSince } from '../local/watching.ts'
 import { glanceAt } from '../recall/glance.ts'
-import { readSeen } from '../seen.ts'
-import { watchingSince } from '../since.ts'
 import { captureSource } from './capture.ts'
 import { findSources, isCaptured } from './sources.ts'
 

@@ -6,8 +6,8 @@ import { NewEvent } from '../../memory/event.ts'
 import { actorOf, newEvent } from '../../memory/mint.ts'
 import { clip, oneLine, parseJson } from '../../text.ts'
 import { named } from '../current.ts'
+import { type SessionRef, sessionStatePath } from '../local/session-ref.ts'
 import type { SessionJob } from '../queue/job.ts'
-import { type SessionRef, sessionStatePath } from '../seen.ts'
 
 /** A session's starts, resumes, compactions and ends wait here for its next capture: none is worth a commit. */
 

@@ -9,7 +9,9 @@ import { readCache, readChecked, writeCache, writeChecked } from '../../memory/c
 import type { Clone } from '../../memory/clone.ts'
 import { localPath } from '../../memory/local.ts'
 import type { Conversation } from '../../turn.ts'
-import { isPrivate, keyOf, readSeen } from '../seen.ts'
+import { isPrivate } from '../local/private.ts'
+import { readSeen } from '../local/seen.ts'
+import { sessionKey } from '../local/session-ref.ts'
 import { type Source, sourceAt } from './sources.ts'
 
 interface Saved {
@@ -23,7 +25,7 @@ interface Saved {
 const READER_VERSION = 2
 const WORTH_SAVING_BYTES = 256 * 1024
 
-const savedPath = (clone: Clone, source: Source) => localPath(clone.repo, 'readings', keyOf(source))
+const savedPath = (clone: Clone, source: Source) => localPath(clone.repo, 'readings', sessionKey(source))
 const basisOf = (clone: Clone, source: Source) =>
   JSON.stringify([READER_VERSION, source.path, clone.config['redact.patterns']])
 

@@ -7,7 +7,9 @@ import { worktreeRoots } from '../../git/work-tree.ts'
 import type { Harness, Transcript } from '../../harness/harness.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { addWarning } from '../../warnings.ts'
-import { keyOf, readSeen, recentlySeen, type SessionRef, sessionStatePath } from '../seen.ts'
+import { isPrivate } from '../local/private.ts'
+import { readSeen, recentlySeen } from '../local/seen.ts'
+import { type SessionRef, sessionKey, sessionStatePath } from '../local/session-ref.ts'
 
 /** A session's transcript on this machine. */
 export interface Source extends Transcript {
@@ -34,13 +36,14 @@ export async function findSources(repo: Repo, search: Search = {}): Promise<Sour
   const sources = new Map<string, Source>()
   for (const seen of recentlySeen(repo, since ? SEEN_SEARCHED / 10 : SEEN_SEARCHED)) {
     const source = sourceAt(seen, seen.transcript)
-    if (source) sources.set(keyOf(source), source)
+    if (source) sources.set(sessionKey(source), source)
   }
   for (const harness of harnesses) {
     try {
       for (const transcript of await (await harness.transcripts()).find(folders, process.env, since)) {
         const source = { ...transcript, agent: harness.name }
-        if (source.modifiedAt >= (sources.get(keyOf(source))?.modifiedAt ?? 0)) sources.set(keyOf(source), source)
+        if (source.modifiedAt >= (sources.get(sessionKey(source))?.modifiedAt ?? 0))
+          sources.set(sessionKey(source), source)
       }
     } catch (error) {
       addWarning(`The sessions of ${harness.label} could not be listed: ${messageOf(error)}`)
@@ -56,7 +59,7 @@ export async function findSource(repo: Repo, session: SessionRef, hinted?: strin
   const known = sourceAt(session, hinted) ?? sourceAt(session, readSeen(repo, session)?.transcript)
   if (known) return known
   const harnesses = HARNESSES.filter(({ name }) => name === session.agent)
-  return (await findSources(repo, { harnesses })).find((source) => keyOf(source) === keyOf(session))
+  return (await findSources(repo, { harnesses })).find((source) => sessionKey(source) === sessionKey(session))
 }
 
 /** Changes whenever the transcript does. */
@@ -75,3 +78,5 @@ export function writeCaptured(repo: Repo, source: Source, carriedEvents: number)
 
 /** Whether the memory holds all that this transcript has to give. */
 export const isCaptured = (repo: Repo, source: Source): boolean => readCaptured(repo, source)?.stamp === stampOf(source)
+
+export const isPending = (repo: Repo, source: Source): boolean => !isCaptured(repo, source) && !isPrivate(repo, source)

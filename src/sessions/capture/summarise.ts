@@ -9,7 +9,7 @@ import { sessionName } from '../../memory/session-name.ts'
 import type { Files } from '../../memory/snapshot.ts'
 import { clip, oneLine } from '../../text.ts'
 import type { Conversation } from '../../turn.ts'
-import { readSeen } from '../seen.ts'
+import { readSeen } from '../local/seen.ts'
 import { isForeign, readSource, rootsOf, unreadBytes } from './read.ts'
 import type { Source } from './sources.ts'
 

@@ -4,7 +4,8 @@ import { HARNESSES } from '../../harness/registry.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Caller, FlowContext } from '../../workflow/context.ts'
 import { currentSession } from '../current.ts'
-import { readSeen, type SessionRef } from '../seen.ts'
+import { readSeen } from '../local/seen.ts'
+import type { SessionRef } from '../local/session-ref.ts'
 import { chooserOf } from './position.ts'
 
 /** The transcript covers a prompt that fired no hook, such as an answer to the agent's own question. */

@@ -2,8 +2,9 @@ import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { activeIntentId, keepIntent, ownIntentId } from '../../workflow/active.ts'
 import { named } from '../current.ts'
+import { readSeen } from '../local/seen.ts'
+import type { SessionRef } from '../local/session-ref.ts'
 import { openClone } from '../open-clone.ts'
-import { readSeen, type SessionRef } from '../seen.ts'
 import { activeIntent, chooserOf } from './position.ts'
 
 /** A new session takes the intent of the one that was cleared to open it, or else that of the work tree. */

@@ -3,7 +3,8 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import { activeIntentId } from '../../workflow/active.ts'
 import type { Intent } from '../../workflow/state/intent.ts'
 import { named } from '../current.ts'
-import { readSeen, type SessionRef } from '../seen.ts'
+import { readSeen } from '../local/seen.ts'
+import type { SessionRef } from '../local/session-ref.ts'
 
 /** Where a session stands in a workflow. Nothing heavy is loaded unless it is in one. */
 

@@ -7,7 +7,7 @@ import { addWarning } from '../../warnings.ts'
 import { ownIntentId } from '../../workflow/active.ts'
 import { isIntentId, recordPath, WORK_FOLDER } from '../../workflow/paths.ts'
 import { named } from '../current.ts'
-import type { SessionRef } from '../seen.ts'
+import type { SessionRef } from '../local/session-ref.ts'
 
 /** Saves what changed in the work tree's record folders. Only its own intent's changes are put down to the session. */
 export async function snapshotRecordFolders(clone: Clone, session?: SessionRef): Promise<void> {

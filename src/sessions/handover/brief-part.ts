@@ -5,8 +5,8 @@ import type { CheckedSession } from '../brief/checked.ts'
 import type { BriefContext } from '../brief/context.ts'
 import { type Part, renderListing } from '../brief/layout.ts'
 import { sessionPart } from '../brief/session-part.ts'
+import { isSameSession } from '../local/session-ref.ts'
 import { quoted } from '../quote.ts'
-import { isSameSession } from '../seen.ts'
 import { headline, lastTaken, waitingFor } from './waiting.ts'
 
 const FILES_SHOWN = 8

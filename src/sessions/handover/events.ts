@@ -1,5 +1,4 @@
-import { deleteRef } from '../../git/history.ts'
-import { readRefs } from '../../git/refs.ts'
+import { deleteRef, readRefs } from '../../git/refs.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { NewEvent } from '../../memory/event.ts'
 import { HANDOVER_REFS, type Handover, handoverRef } from '../../memory/handovers.ts'

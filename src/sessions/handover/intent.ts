@@ -5,7 +5,7 @@ import { addWarning } from '../../warnings.ts'
 import { flowContext } from '../flow/context.ts'
 import { positionOf } from '../flow/position.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
-import type { SessionRef } from '../seen.ts'
+import type { SessionRef } from '../local/session-ref.ts'
 
 /** The running workflow that the session is in, with its unfinished artifacts saved. */
 export async function intentToHandOver(clone: Clone, session: SessionRef | undefined): Promise<string | undefined> {

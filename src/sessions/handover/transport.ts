@@ -1,7 +1,6 @@
 import { messageOf } from '../../errors.ts'
-import { deleteRef } from '../../git/history.ts'
 import { NewObjects } from '../../git/new-objects.ts'
-import { readRefs } from '../../git/refs.ts'
+import { deleteRef, readRefs } from '../../git/refs.ts'
 import { fetchRef, pushCommit, RemoteError } from '../../git/remote.ts'
 import { isEnabled } from '../../git/settings.ts'
 import { remotesFor } from '../../git/work/branch.ts'

@@ -3,7 +3,8 @@ import { readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Harness, HookEvent, HookInput } from '../../harness/harness.ts'
 import { peek } from '../../harness/shared/peek.ts'
-import { isSameSession, readSeen, readTerminal, type SessionRef, sessionStatePath } from '../seen.ts'
+import { readSeen, readTerminal } from '../local/seen.ts'
+import { isSameSession, type SessionRef, sessionStatePath } from '../local/session-ref.ts'
 
 export interface HookCall {
   event: HookEvent

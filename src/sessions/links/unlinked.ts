@@ -5,8 +5,8 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import { readSource } from '../capture/read.ts'
 import { findSources, type Source } from '../capture/sources.ts'
 import { named } from '../current.ts'
+import { isPrivate } from '../local/private.ts'
 import { queuedJobs } from '../queue/waiting.ts'
-import { isPrivate } from '../seen.ts'
 import { commitsIn } from './transcript-commits.ts'
 
 export interface Unlinked {

@@ -2,12 +2,12 @@ import { rmSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { linkTable } from '../../memory/links.ts'
+import { newestFiles } from '../../memory/local.ts'
 import { refreshIndex } from '../../memory/search/store.ts'
 import { sessionTable } from '../../memory/sessions.ts'
 import { warmBrief } from '../brief/warm.ts'
 import { refreshLinks } from '../links/refresh.ts'
 import { openClone } from '../open-clone.ts'
-import { newestFirst } from '../seen.ts'
 
 /** How many files each folder of local state keeps. All of them can be done without. */
 const KEPT = { seen: 200, terminals: 50, readings: 30, tips: 200 }
@@ -21,6 +21,6 @@ export async function upkeep(repo: Repo): Promise<void> {
   refreshIndex(memory)
   for (const readTable of [sessionTable, linkTable]) readTable(memory)
   for (const [folder, kept] of Object.entries(KEPT)) {
-    for (const path of newestFirst(repo, folder).slice(kept)) rmSync(path, { force: true })
+    for (const path of newestFiles(repo, folder).slice(kept)) rmSync(path, { force: true })
   }
 }

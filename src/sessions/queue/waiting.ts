@@ -1,9 +1,10 @@
 import { renameSync, rmSync, statSync } from 'node:fs'
 import { listFolder, makeFolder, readJson, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
+import type { AuditEvent } from '../../memory/event.ts'
 import { localPath } from '../../memory/local.ts'
 import { parseJson } from '../../text.ts'
-import { isWhole, parseHookJob } from '../links/hook-job.ts'
+import { isWhole, parseHookJob } from '../git-hooks/hook-job.ts'
 import { Job } from './job.ts'
 
 /** The jobs in the queue, and those set aside because they kept failing. */
@@ -71,3 +72,9 @@ export function requeueFailed(repo: Repo): void {
     rmSync(localPath(repo, 'failed', file), { force: true })
   }
 }
+
+/** What was recorded and still waits for its commit, as for a signer. Reads show it, after all that is stored. */
+export const queuedEvents = (repo: Repo): AuditEvent[] =>
+  queuedJobs(repo, 'record')
+    .flatMap((job) => (job.kind === 'record' ? job.events : []))
+    .map((event) => ({ ...event, clock: Number.MAX_SAFE_INTEGER }))

@@ -2,8 +2,8 @@ import { explain, UserError } from '../../errors.ts'
 import { findRepo, type Repo } from '../../git/repo.ts'
 import { tryLock } from '../../lock.ts'
 import type { Clone } from '../../memory/clone.ts'
+import { logProblem, logWarnings } from '../local/problems.ts'
 import { openClone } from '../open-clone.ts'
-import { logProblem, logWarnings } from '../problems.ts'
 import type { Job } from './job.ts'
 import { countFailure, finishJob, queuedFiles, readJob, setAside } from './waiting.ts'
 import { workerLockPath } from './wake.ts'
@@ -13,11 +13,11 @@ async function perform(clone: Clone, job: Job): Promise<void> {
     case 'session':
       return (await import('../capture/session-job.ts')).runSessionJob(clone, job)
     case 'git':
-      return (await import('../links/git-job.ts')).runGitJob(clone, job)
+      return (await import('../git-hooks/git-job.ts')).runGitJob(clone, job)
     case 'catch-up':
       return (await import('../capture/catch-up.ts')).catchUp(clone, job.starting)
     case 'record':
-      return (await import('../record.ts')).commitRecord(clone, job)
+      return (await import('../record/record.ts')).commitRecord(clone, job)
   }
 }
 

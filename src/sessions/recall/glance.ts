@@ -2,7 +2,7 @@ import { readChecked, writeChecked } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { rowOf, type SessionRow } from '../../memory/sessions.ts'
 import { type Source, stampOf } from '../capture/sources.ts'
-import { sessionStatePath } from '../seen.ts'
+import { sessionStatePath } from '../local/session-ref.ts'
 
 /** What a listing shows of a transcript that is not stored. */
 export interface Glance {

@@ -7,7 +7,7 @@ import { readSession } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { addWarning } from '../../warnings.ts'
 import { isCaptured, type Source } from '../capture/sources.ts'
-import { enqueue } from '../queue/queue.ts'
+import { enqueue } from '../queue/enqueue.ts'
 import { wakeWorker } from '../queue/wake.ts'
 import type { Known } from './known.ts'
 

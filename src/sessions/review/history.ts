@@ -1,7 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
-import { UserError } from '../../errors.ts'
-import type { Repo } from '../../git/repo.ts'
 import { readBranchRecords } from '../../memory/branch-records.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
@@ -17,7 +13,7 @@ import { filesOf } from '../freshness/subject.ts'
 import { unstoredLinks } from '../links/copies.ts'
 import { awaitWorker } from '../queue/await-worker.ts'
 import type { Job } from '../queue/job.ts'
-import { queuedEvents } from '../queue/unwritten.ts'
+import { queuedEvents } from '../queue/waiting.ts'
 
 /** What `log` and `why` both work from. */
 export interface History extends Ties {
@@ -117,14 +113,4 @@ export function decisionsOfLink({ data, time, author, email, agent, session, bra
     branch,
     files: data.files,
   }))
-}
-
-/** A path typed in some folder, as git and the memory name it. The top of the work tree is ''. */
-export function pathInRepo(repo: Repo, folder: string, typed: string): string {
-  const inRepo = (path: string) => relative(repo.root, path).split(sep).join('/')
-  const isOutside = (path: string) => /^\.\.(\/|$)/.test(path) || isAbsolute(path)
-  const absolute = resolve(folder, typed)
-  const path = isOutside(inRepo(absolute)) && existsSync(absolute) ? inRepo(realpathSync(absolute)) : inRepo(absolute)
-  if (isOutside(path)) throw new UserError(`${typed} is outside this repository.`)
-  return path
 }

@@ -5,8 +5,8 @@ import type { Clone } from '../../memory/clone.ts'
 import { allDecisions, type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
 import { isUnder } from '../../memory/paths.ts'
 import { firstOf } from '../../memory/table.ts'
-import { type Filter, matches } from '../filter.ts'
 import { filesOf } from '../freshness/subject.ts'
+import { type Filter, matches } from '../recall/filter.ts'
 import { decisionsOfLink, type History, openHistory, type Presented, present } from './history.ts'
 
 export interface LogRequest extends Filter {

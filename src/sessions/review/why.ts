@@ -4,12 +4,13 @@ import { UserError } from '../../errors.ts'
 import { blameLine, describeCommits, historyOf } from '../../git/file-history.ts'
 import { resolveCommit } from '../../git/refs.ts'
 import type { Repo } from '../../git/repo.ts'
+import { pathInRepo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { LinkEvent } from '../../memory/links.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { readSessionsNamed } from '../../memory/sessions.ts'
 import { oneLine } from '../../text.ts'
-import { decisionsOfLink, openHistory, type Presented, pathInRepo, present } from './history.ts'
+import { decisionsOfLink, openHistory, type Presented, present } from './history.ts'
 
 /** What one session had to do with a commit. */
 export interface Origin {

@@ -2,7 +2,7 @@ import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
 import { findSources } from '../../sessions/capture/sources.ts'
 import { firedUnnamed, lastFired } from '../../sessions/hooks/fired.ts'
-import { readSince } from '../../sessions/since.ts'
+import { readSince } from '../../sessions/local/watching.ts'
 import type { Finding } from '../check.ts'
 
 /** A turn may write to its transcript for a long time between two hooks. */

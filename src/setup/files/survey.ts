@@ -1,5 +1,5 @@
-import { indexedPaths } from '../../git/indexed.ts'
 import type { Repo } from '../../git/repo.ts'
+import { indexedPaths } from '../../git/work-tree.ts'
 import type { Installable } from '../../harness/harness.ts'
 import { type Target, targetsOf } from './targets.ts'
 

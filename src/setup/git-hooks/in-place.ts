@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, statSync } fro
 import { dirname, join } from 'node:path'
 import { listFolder, makeFolder, readBytes, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
-import { GIT_HOOKS, type GitHook } from '../../sessions/links/hook-job.ts'
+import { GIT_HOOKS, type GitHook } from '../../sessions/git-hooks/hook-job.ts'
 import { removeIfEmpty } from '../files/disk.ts'
 import { BLOCK, hookBlock, SHEBANG } from './scripts.ts'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { ignoredPaths } from '../../git/indexed.ts'
 import type { Repo } from '../../git/repo.ts'
+import { ignoredPaths } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { isInside } from '../../harness/shared/places.ts'
 import { installablesOf } from '../agents.ts'

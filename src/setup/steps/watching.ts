@@ -1,5 +1,4 @@
-import { forgetSince, watchingSince } from '../../sessions/since.ts'
-import { setUninstalled } from '../../sessions/uninstalled.ts'
+import { setUninstalled, stopWatching, watchingSince } from '../../sessions/local/watching.ts'
 import type { Step } from '../step.ts'
 
 /** Sessions from before `init`, or from while Baton was uninstalled, are not swept up unasked. */
@@ -11,7 +10,7 @@ export const watching: Step = {
   },
   uninstall({ repo }) {
     setUninstalled(repo, true)
-    forgetSince(repo)
+    stopWatching(repo)
     return []
   },
 }

@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../../../files.ts'
 import type { Repo } from '../../../git/repo.ts'
-import { localPath, randomId } from '../../../memory/local.ts'
+import { localPath, newestFiles, randomId } from '../../../memory/local.ts'
+import { SessionRef, sessionKey } from '../../local/session-ref.ts'
 import { wakeWorker } from '../../queue/wake.ts'
-import { keyOf, newestFirst, SessionRef } from '../../seen.ts'
 import type { Source } from '../sources.ts'
 
 /** Sessions that are stored and wait for the model. They are no jobs: nothing that empties the queue waits for them. */
@@ -16,7 +16,7 @@ export const NOTEBOOK = 'notebook-1'
 const Due = z.object({ ...SessionRef.shape, path: z.string(), root: z.string(), mark: z.string() })
 export type Due = z.infer<typeof Due>
 
-const fileOf = (repo: Repo, session: SessionRef) => localPath(repo, FOLDER, keyOf(session))
+const fileOf = (repo: Repo, session: SessionRef) => localPath(repo, FOLDER, sessionKey(session))
 const readDue = (file: string) => Due.safeParse(readJson(file)).data
 
 export function markDue(repo: Repo, { agent, id, path }: Source): void {
@@ -25,7 +25,7 @@ export function markDue(repo: Repo, { agent, id, path }: Source): void {
 }
 
 /** The last captured first. */
-export const dueSessions = (repo: Repo): Due[] => newestFirst(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
+export const dueSessions = (repo: Repo): Due[] => newestFiles(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
 
 /** For a command that captured a session and does not wait for the model. */
 export function wakeModel(repo: Repo): void {

@@ -2,8 +2,8 @@ import { utimesSync } from 'node:fs'
 import { writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
-import { isCaptured, type Source, sourceAt } from '../capture/sources.ts'
-import { isPrivate, recentlySeen } from '../seen.ts'
+import { isPending, type Source, sourceAt } from '../capture/sources.ts'
+import { recentlySeen } from '../local/seen.ts'
 
 /** How the pre-push hook tells, without starting Node, that no session has anything new. */
 
@@ -11,8 +11,6 @@ const MOST_SESSIONS = 20
 
 export const recentSources = (repo: Repo): Source[] =>
   recentlySeen(repo, MOST_SESSIONS).flatMap((seen) => sourceAt(seen, seen.transcript) ?? [])
-
-export const isPending = (repo: Repo, source: Source): boolean => !isCaptured(repo, source) && !isPrivate(repo, source)
 
 /** Lists the transcripts in a file dated `asOf`, when all that they held had been dealt with. */
 export function noteCaptured(repo: Repo, sources: readonly Source[], asOf: Date): void {

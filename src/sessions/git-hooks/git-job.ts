@@ -1,16 +1,17 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Commit, movesUpTo, readCommits } from '../../git/commits.ts'
+import { type Commit, readCommits } from '../../git/commits.ts'
+import { movesUpTo } from '../../git/reflog.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { addWarning } from '../../warnings.ts'
 import { currentSession } from '../current.ts'
+import { markIfUnrecorded, recordBranches } from '../links/branches.ts'
+import { sessionsByFiles } from '../links/by-files.ts'
+import { findPicked, findRedone } from '../links/copies.ts'
+import { rememberRewrites } from '../links/rewrites.ts'
+import { carryLinks, linkCommit } from '../links/store.ts'
 import type { GitJob } from '../queue/job.ts'
-import { markIfUnrecorded, recordBranches } from './branches.ts'
-import { sessionsByFiles } from './by-files.ts'
-import { findPicked, findRedone } from './copies.ts'
-import { rememberRewrites } from './rewrites.ts'
-import { carryLinks, linkCommit } from './store.ts'
 
 const FETCH_DEADLINE_MS = 15_000
 const PULL_TAKES_MS = 5 * 60_000

@@ -1,6 +1,6 @@
-import { clip, plural } from '../text.ts'
-import type { LinkEvent, LinkedDecision } from './links.ts'
-import { withReason } from './records.ts'
+import { clip, plural } from '../../text.ts'
+import type { LinkEvent, LinkedDecision } from '../links.ts'
+import { withReason } from '../records.ts'
 
 const MOST_SESSIONS = 3
 const MOST_DECISIONS = 6

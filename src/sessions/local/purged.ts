@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs'
-import { listFolder } from '../files.ts'
-import type { Repo } from '../git/repo.ts'
-import type { Tombstone } from '../memory/forget/tombstone.ts'
-import { localPath } from '../memory/local.ts'
-import { NOTEBOOK } from './capture/model/due.ts'
-import { keyOf } from './seen.ts'
+import { listFolder } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import type { Tombstone } from '../../memory/forget/tombstone.ts'
+import { localPath } from '../../memory/local.ts'
+import { NOTEBOOK } from '../capture/model/due.ts'
+import { sessionKey } from './session-ref.ts'
 
 /** Removes what this machine keeps of purged sessions, and every saved reading and model's note, since any of them may quote. */
 export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void {
-  const endings = purged.flatMap(({ source }) => (source ? keyOf({ agent: '', id: source }) : []))
+  const endings = purged.flatMap(({ source }) => (source ? sessionKey({ agent: '', id: source }) : []))
   const folders = listFolder(localPath(repo, 'sessions')).filter((key) => endings.some((end) => key.endsWith(end)))
   const notebooks = listFolder(localPath(repo, 'sessions')).map((key) => localPath(repo, 'sessions', key, NOTEBOOK))
   for (const path of [

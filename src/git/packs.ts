@@ -19,3 +19,9 @@ export function packLooseObjects(repo: Repo, refs: readonly string[]): void {
   git(repo, ['pack-objects', '-q', '--delta-base-offset', ...onlyLoose, join(objects, 'pack', 'pack')], { input })
   git(repo, ['prune-packed', '-q'])
 }
+
+/** Writes the texts as blobs in one pack, where thousands of loose objects would take a minute. */
+export function packBlobs(repo: Repo, texts: readonly string[]): void {
+  const input = texts.map((text) => `blob\ndata ${Buffer.byteLength(text)}\n${text}\n`).join('')
+  git(repo, ['-c', 'fastimport.unpackLimit=0', 'fast-import', '--quiet'], { input })
+}

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.ts'
+import { UsageError } from '../../errors.ts'
 
 /** The `--since`, `--author` and `--agent` of listings. */
 export interface Filter {

@@ -1,0 +1,29 @@
+import { existsSync, rmSync } from 'node:fs'
+import { readText, writeAtomically } from '../../files.ts'
+import type { Repo } from '../../git/repo.ts'
+import { localPath } from '../../memory/local.ts'
+
+const sincePath = (repo: Repo) => localPath(repo, 'since')
+
+export const readSince = (repo: Repo): number | undefined => Number(readText(sincePath(repo))) || undefined
+
+/** When Baton came to this clone. The first to ask fixes it, and `init` asks. */
+export function watchingSince(repo: Repo): number {
+  const known = readSince(repo)
+  if (known) return known
+  writeAtomically(sincePath(repo), String(Date.now()))
+  return Date.now()
+}
+
+export const stopWatching = (repo: Repo): void => rmSync(sincePath(repo), { force: true })
+
+const uninstalledPath = (repo: Repo) => localPath(repo, 'uninstalled')
+
+/** Hooks outlive `uninstall` in agents that are still running and in committed settings. They must then do nothing. */
+export const isUninstalled = (repo: Repo): boolean => existsSync(uninstalledPath(repo))
+
+export function setUninstalled(repo: Repo, uninstalled: boolean): void {
+  if (uninstalled)
+    writeAtomically(uninstalledPath(repo), 'Hooks do nothing in this clone until `baton init` runs again.\n')
+  else rmSync(uninstalledPath(repo), { force: true })
+}
