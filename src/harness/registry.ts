@@ -9,8 +9,10 @@ import type { Harness } from './harness.ts'
 import { kiro } from './kiro/index.ts'
 import { opencode } from './opencode/index.ts'
 
-/** Every supported agent. The first is the one that `init` sets up when it finds none. */
 export const HARNESSES: Harness[] = [claudeCode, codex, geminiCli, opencode, copilotCli, kiro, antigravity, cursor]
+
+/** What `init` sets up when it finds no agent, and what examples name. */
+export const DEFAULT_HARNESS = claudeCode
 
 export const findHarness = (name: string): Harness | undefined => HARNESSES.find((harness) => harness.name === name)
 

@@ -1,6 +1,6 @@
 import type { Repo } from '../git/repo.ts'
 import type { Harness, Installable } from '../harness/harness.ts'
-import { HARNESSES } from '../harness/registry.ts'
+import { DEFAULT_HARNESS, HARNESSES } from '../harness/registry.ts'
 import { localPath } from '../memory/local.ts'
 import { Manifest } from './files/manifest.ts'
 import { SKILLS } from './skills.ts'
@@ -24,5 +24,5 @@ export function initialisedAgents(repo: Repo): Harness[] {
 /** The agents that `init` takes when it is given none. */
 export async function defaultAgents(repo: Repo): Promise<Harness[]> {
   const found = [...(await presentAgents(repo)), ...initialisedAgents(repo)]
-  return found.length > 0 ? HARNESSES.filter((agent) => found.includes(agent)) : HARNESSES.slice(0, 1)
+  return found.length > 0 ? HARNESSES.filter((agent) => found.includes(agent)) : [DEFAULT_HARNESS]
 }

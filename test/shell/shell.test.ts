@@ -29,6 +29,7 @@ test('the help lists every public command under its job', () => {
 test("each command's help has an example, which its parser accepts", () => {
   for (const command of COMMANDS) {
     expect(commandHelp(command, COMMANDS)).toContain(`Example\n  ${command.example}`)
+    expect(command.example).not.toMatch(/<\w+>/)
     const [, typed] = command.example.split(' > ')[0].split(`baton ${command.name}`)
     const words = (typed.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''))
     expect(() => parseArguments(command, words), command.example).not.toThrow()

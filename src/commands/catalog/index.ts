@@ -1,24 +1,20 @@
 import type { Command } from '../shell/command.ts'
-import { DISTILL_COMMANDS } from './distill.ts'
+import { CONNECT_COMMANDS } from './connect.ts'
 import { HANDOVER_COMMANDS } from './handover.ts'
-import { HISTORY_COMMANDS } from './history.ts'
-import { MEMORY_COMMANDS } from './memory.ts'
+import { INTERNAL_COMMANDS } from './internal.ts'
+import { RECALL_COMMANDS } from './recall.ts'
+import { REMEMBER_COMMANDS } from './remember.ts'
 import { REVIEW_COMMANDS } from './review.ts'
-import { SEARCH_COMMANDS } from './search.ts'
 import { SETUP_COMMANDS } from './setup.ts'
-import { SYNC_COMMANDS } from './sync.ts'
-import { TOOLS_COMMANDS } from './tools.ts'
 import { WORKFLOW_COMMANDS } from './workflow.ts'
 
 export const COMMANDS: Command[] = [
   ...SETUP_COMMANDS,
-  ...MEMORY_COMMANDS,
-  ...DISTILL_COMMANDS,
-  ...SEARCH_COMMANDS,
-  ...SYNC_COMMANDS,
-  ...HISTORY_COMMANDS,
+  ...REMEMBER_COMMANDS,
+  ...RECALL_COMMANDS,
   ...REVIEW_COMMANDS,
   ...HANDOVER_COMMANDS,
   ...WORKFLOW_COMMANDS,
-  ...TOOLS_COMMANDS,
+  ...CONNECT_COMMANDS,
+  ...INTERNAL_COMMANDS,
 ]

@@ -1,10 +1,9 @@
-import { type Command, YES } from '../shell/command.ts'
+import { inGroup, YES } from '../shell/command.ts'
 
-export const SETUP_COMMANDS: Command[] = [
+export const SETUP_COMMANDS = inGroup('Set up', [
   {
     name: 'init',
     summary: 'Set up this clone: hooks, the MCP server and /recover',
-    group: 'Set up',
     example: 'baton init --team',
     options: {
       '--agent <agent>': 'Set up this agent; repeat it for more. By default, those that are installed',
@@ -13,28 +12,41 @@ export const SETUP_COMMANDS: Command[] = [
       '--llm <llm>': 'Distil sessions with this model, or with none',
       ...YES,
     },
-    load: () => import('../init.ts').then((m) => m.init),
+    load: async () => (await import('../init.ts')).init,
   },
   {
     name: 'uninstall',
     summary: 'Undo init, and keep the memory',
-    group: 'Set up',
     example: 'baton uninstall',
     options: { '--team': 'Also take Baton out of the files that a teammate committed', ...YES },
-    load: () => import('../uninstall.ts').then((m) => m.uninstall),
+    load: async () => (await import('../uninstall.ts')).uninstall,
   },
   {
     name: 'doctor',
     summary: 'Check that sessions are being captured, and say what is wrong',
-    group: 'Set up',
     example: 'baton doctor --fix',
     options: { '--fix': 'Repair what can be repaired' },
-    load: () => import('../doctor.ts').then((m) => m.doctor),
+    load: async () => (await import('../doctor.ts')).doctor,
   },
   {
-    name: 'slash recover',
-    summary: 'Print what /recover loads, for the arguments on stdin',
-    example: 'echo --previous | baton slash recover',
-    load: () => import('../slash-recover.ts').then((m) => m.slashRecover),
+    name: 'status',
+    summary: 'Show capture, sharing, handovers and the workflow at a glance',
+    example: 'baton status',
+    load: async () => (await import('../status.ts')).status,
   },
-]
+  {
+    name: 'import',
+    operands: '<path>',
+    summary: "Move in from a memory folder, ctxloom's sessions or an AI-DLC record",
+    example: 'baton import memory --dry-run',
+    options: { '--dry-run': 'Only show what it would add, and what it cannot read' },
+    load: async () => (await import('../import.ts')).importFiles,
+  },
+  {
+    name: 'completions',
+    operands: '<shell>',
+    summary: 'Print the tab completion script for bash, zsh or fish',
+    example: 'baton completions zsh > ~/.zfunc/_baton',
+    load: async () => (await import('../completions/scripts.ts')).completions,
+  },
+])

@@ -1,12 +1,10 @@
-import { type Action, type Command, YES } from '../shell/command.ts'
+import { type Action, inGroup, NEVER_ASKS, YES } from '../shell/command.ts'
 
 const INTENT = { '--intent <intent>': 'Another workflow than the active one' }
 const TARGET = {
   '--stage <stage>': 'A stage, by slug or number',
   '--phase <phase>': 'The first planned stage of a phase, by name or number',
 }
-// So that a script can pass --yes to every command that changes the course of a workflow.
-const NEVER_ASKS = { '-y, --yes': 'Has no effect: this command does not ask' }
 
 const from =
   <Name extends string>(load: () => Promise<Record<NoInfer<Name>, Action>>, name: Name) =>
@@ -17,7 +15,7 @@ const moving = () => import('../flow/move.ts')
 const working = () => import('../flow/work.ts')
 const reports = () => import('../flow/report.ts')
 
-const COMMANDS: Omit<Command, 'group'>[] = [
+export const WORKFLOW_COMMANDS = inGroup('Workflows', [
   {
     name: 'flow',
     summary: 'Show the workflow, and choose: resume, redo, jump or start fresh',
@@ -189,6 +187,4 @@ const COMMANDS: Omit<Command, 'group'>[] = [
     options: { ...INTENT, ...YES },
     load: from(reports, 'outcomes'),
   },
-]
-
-export const WORKFLOW_COMMANDS: Command[] = COMMANDS.map((command) => ({ ...command, group: 'Workflows' }))
+])

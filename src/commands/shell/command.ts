@@ -31,7 +31,13 @@ export interface Command {
   load(): Promise<Action>
 }
 
+export const inGroup = (group: Command['group'], commands: readonly Command[]): Command[] =>
+  commands.map((command) => ({ ...command, group }))
+
 export const YES = { '-y, --yes': 'Go ahead without asking' }
+
+/** So that a script can pass --yes to every command that changes the course of the work. */
+export const NEVER_ASKS = { '-y, --yes': 'Has no effect: this command does not ask' }
 
 export const FILTERS = {
   '--since <when>': 'Only since a date (2026-03-01), an age (3d, 2 weeks), today or yesterday',

@@ -1,0 +1,56 @@
+import { FILTERS, inGroup } from '../shell/command.ts'
+
+export const RECALL_COMMANDS = inGroup('Recall', [
+  {
+    name: 'recover',
+    summary: 'Print your last session with real content',
+    options: { '--previous': 'The session before the current one, whatever it holds' },
+    example: 'baton recover',
+    load: async () => (await import('../recover.ts')).recover,
+  },
+  {
+    name: 'brief',
+    summary: 'Print what a new session is told',
+    options: { '--budget <characters>': 'The longest that it may be' },
+    example: 'baton brief --budget 3000',
+    load: async () => (await import('../brief.ts')).brief,
+  },
+  {
+    name: 'list',
+    summary: 'List stored and pending sessions, newest first',
+    options: FILTERS,
+    example: 'baton list --since 3d --author alice',
+    load: async () => (await import('../list.ts')).list,
+  },
+  {
+    name: 'show',
+    operands: '<session-or-day>',
+    summary: 'Print a session, by the start of its name or id, or a day: today, yesterday or a date',
+    options: { '--conversation': 'What was said, from the transcript on this machine' },
+    example: 'baton show calm-teal-otter',
+    load: async () => (await import('../show.ts')).show,
+  },
+  {
+    name: 'distill',
+    operands: '<transcript>',
+    summary: 'Print the summary of a transcript file, and store nothing',
+    options: {
+      '--budget <characters>': 'The longest that the summary may be (default: 9000)',
+      '--llm <llm>': 'Distil it with this model, at your cost: anthropic, or an agent that you are logged in to',
+    },
+    example: 'baton distill session.jsonl --budget 4000',
+    load: async () => (await import('../distill.ts')).distill,
+  },
+  {
+    name: 'search',
+    operands: '<...words>',
+    summary: 'Search sessions, decisions, memory lines, the diary and workflow artifacts',
+    options: {
+      ...FILTERS,
+      '--until <when>': 'Only up to a date (inclusive) or an age',
+      '--file <path>': 'Only what edited or mentions this file or folder',
+    },
+    example: 'baton search retry backoff --file src/api --since 2w',
+    load: async () => (await import('../search.ts')).search,
+  },
+])
