@@ -97,6 +97,17 @@ test.each(['cache', 'main'])('a commit that a reset dropped from %s takes its de
   expect(await state()).toBe(branch === 'main' ? 'merged' : 'on-branch')
 })
 
+test('a commit left behind on a detached HEAD takes its decisions with it', async () => {
+  const repo = sandbox().repo()
+  repo.git('checkout', '-q', '--detach')
+  const session = claudeSession(repo).prompt('Add a cache.').reply(DECISION).edit('cache.ts')
+  session.commit('Add a cache')
+  await session.end()
+  expect(repo.json('log')).toMatchObject([{ state: 'on-branch' }])
+  repo.git('checkout', '-q', 'main')
+  expect(repo.json('log')).toMatchObject([{ state: 'dropped' }])
+})
+
 test('a reset that keeps the work drops nothing, even once that work is committed unseen and changed', async () => {
   const { repo, state } = await decidedOnBranch()
   repo.git('checkout', '-q', 'cache')

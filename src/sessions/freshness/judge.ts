@@ -103,11 +103,11 @@ function stateOfDeletedBranch(
   return left ? 'abandoned' : 'elsewhere'
 }
 
-/** Its branch lives on without its commits, and without their work. */
-function wasDropped({ branch = '', commits }: Subject, { repo, branches, existing, allTips }: Evidence): boolean {
+/** Its branch lives on without its commits and without their work, or they were left on a detached HEAD. */
+function wasDropped({ branch = 'HEAD', commits }: Subject, { repo, branches, existing, allTips }: Evidence): boolean {
   // A commit that this clone lacks may be a copy that has yet to be fetched.
   const isKnown = commits.length > 0 && commits.every((commit) => existing.has(commit))
-  return isKnown && branches.tips.has(branch) && areChangesLost(repo, commits, allTips)
+  return isKnown && (branch === 'HEAD' || branches.tips.has(branch)) && areChangesLost(repo, commits, allTips)
 }
 
 function stateOf(subject: Subject, evidence: Evidence, head: Head): State {
