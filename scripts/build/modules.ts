@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { type BuildOptions, build, transform } from 'esbuild'
 
 /** A module of the program, as an expression: a function of `exports` and `require`. */
-export interface Module {
+interface Module {
   id: string
   code: string
 }

@@ -98,7 +98,7 @@ export interface Installer {
   pendingSteps(root: string, env: Env): string[]
 }
 
-export interface IsolatedCommand {
+interface IsolatedCommand {
   program: string
   args: string[]
   /** Added to the environment. An undefined value removes the variable. */

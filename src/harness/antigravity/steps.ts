@@ -1,8 +1,9 @@
 import { parseJson } from '../../text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { promptEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../shared/fields.ts'
 import { describedFormat } from '../shared/jsonl.ts'
-import { inTag, promptEntry, withoutTag } from '../shared/said.ts'
+import { inTag, withoutTag } from '../shared/tags.ts'
 
 const EDIT_TOOL = /^(write_to_file|(multi_)?replace_file_content)$/
 const IGNORED =

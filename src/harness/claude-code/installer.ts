@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { HOOK_EVENTS, type Installable, type Installer, type Skill } from '../harness.ts'
-import { hookCommand, MCP_NAME, MCP_SERVER } from '../shared/commands.ts'
-import { findProgram } from '../shared/places.ts'
+import type { Installable, Installer, Skill } from '../harness.ts'
+import { hookItem, hooksOf, isInstalled, mcpServerIn } from '../shared/installables.ts'
+import { MCP_NAME } from '../shared/invocation.ts'
 import { skillFile } from '../shared/skill-file.ts'
 import { configFolder } from './folders.ts'
 import { claudeCode, EVENT_NAMES } from './index.ts'
@@ -14,13 +13,9 @@ const TEAM_SETTINGS = '.claude/settings.json'
 const TIMEOUT_SECONDS = 15
 
 const hooks = (path: string): Installable[] =>
-  HOOK_EVENTS.map((event) => ({
-    kind: 'json-item',
-    path,
-    purpose: 'hooks',
-    at: ['hooks', EVENT_NAMES[event]],
-    value: { hooks: [{ type: 'command', command: hookCommand(claudeCode.name, event), timeout: TIMEOUT_SECONDS }] },
-  }))
+  hooksOf(claudeCode.name, EVENT_NAMES).map(({ name, command }) =>
+    hookItem(path, name, { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }),
+  )
 
 /**
  * The arguments are pasted in before a shell sees the text, so only a quoted here-document keeps them inert.
@@ -39,19 +34,20 @@ function slashCommand(skill: Skill): Installable {
 }
 
 export const installer: Installer = {
-  isPresent: (root, env) =>
-    Boolean(findProgram('claude', env)) || [configFolder(env), join(root, '.claude')].some(existsSync),
+  isPresent: (root, env) => isInstalled(['claude'], [configFolder(env), join(root, '.claude')], env),
 
   installables(scope, skills) {
-    const purpose = 'MCP server'
-    const everywhere: Installable[] = [
-      { kind: 'json-key', path: '.mcp.json', purpose, at: ['mcpServers', MCP_NAME], value: MCP_SERVER },
-      ...skills.map(slashCommand),
-    ]
+    const everywhere = [mcpServerIn('.mcp.json'), ...skills.map(slashCommand)]
     if (scope === 'team') return [...hooks(TEAM_SETTINGS), ...everywhere]
     return [
       ...hooks(LOCAL_SETTINGS),
-      { kind: 'json-item', path: LOCAL_SETTINGS, purpose, at: ['enabledMcpjsonServers'], value: MCP_NAME },
+      {
+        kind: 'json-item',
+        path: LOCAL_SETTINGS,
+        purpose: 'MCP server',
+        at: ['enabledMcpjsonServers'],
+        value: MCP_NAME,
+      },
       ...everywhere,
     ]
   },

@@ -1,6 +1,6 @@
 import { HOUSEKEEPING } from '../../housekeeping.ts'
 import type { Entry } from '../../turn.ts'
-import { inTag, withoutTag } from '../shared/said.ts'
+import { inTag, withoutTag } from '../shared/tags.ts'
 
 /** Text in a user's record that the program wrote. */
 const MACHINE_TEXT =

@@ -2,8 +2,8 @@ import type { Todo } from '../../turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
 import { commitMessagesIn } from '../shared/commits.ts'
-import { type Fields, fieldsOf, stringOf, textsOf } from '../shared/fields.ts'
-import { statusOf, todosEntry } from '../shared/todos.ts'
+import { statusOf, todosEntry } from '../shared/entries.ts'
+import { type Fields, fieldsOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
 import { withoutInjections } from './prompts.ts'
 
 const MOST_AWAITED = 64
@@ -105,7 +105,7 @@ export class Tools {
       [...text.matchAll(/"([^"]+)"="([^"]*)"/g)].map(([, question = '', answer]) => [question, answer])
     for (const [question = '', answer] of answers.length > 0 ? answers : quoted()) {
       const { notes } = fieldsOf(fieldsOf(details.annotations)[question])
-      const said = [answer, notes].flat().flatMap((part) => stringOf(part) ?? [])
+      const said = stringsOf([answer, notes].flat())
       this.builder.add({ kind: 'prompt', via: 'answer', question, text: said.join(', ') })
     }
   }

@@ -3,7 +3,7 @@ import { listFolder } from '../../files.ts'
 import type { Transcript, Transcripts } from '../harness.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { peekField } from '../shared/peek.ts'
-import { isInside, spellingsOf } from '../shared/places.ts'
+import { spellingsOf, startedIn } from '../shared/places.ts'
 import { isProjectOf, projectName, projectsFolder, transcriptsIn } from './folders.ts'
 import { claudeFormat } from './records.ts'
 import { openSessions } from './running.ts'
@@ -18,10 +18,11 @@ const MESSAGE = /"message"\s*:\s*\{\s*"(role|content|id|model)"/
 
 /** Folder names are lossy (/x/app-2 and /x/app/2 share one), so the records say where a session started. */
 function sessionsIn(projects: string, name: string, folders: readonly string[], since: number): Transcript[] {
+  const isOurFolder = startedIn(folders)
   const isNamedForOurs = folders.some((folder) => isProjectOf(name, folder))
   function isOurs({ path, size }: Transcript): boolean {
     const cwd = peekField(path, size, 'cwd')
-    if (cwd && folders.some((folder) => isInside(folder.normalize('NFC'), cwd.normalize('NFC')))) return true
+    if (isOurFolder(cwd)) return true
     // A session that was moved here, with its project or from another machine, still names its old folder.
     return isNamedForOurs && !(cwd && isProjectOf(name, cwd))
   }

@@ -1,9 +1,9 @@
 import { parseJson } from '../../text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST } from '../shared/clean.ts'
-import { type Fields, fieldsOf, listOf, stringOf, textsOf } from '../shared/fields.ts'
+import { todosEntry } from '../shared/entries.ts'
+import { type Fields, fieldsOf, listOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
 import { patchedPaths } from '../shared/patch.ts'
-import { todosEntry } from '../shared/todos.ts'
 
 const MOST_QUESTIONS = 20
 const SHELL_TOOL = /^(exec_command|shell|shell_command)$/
@@ -19,7 +19,7 @@ export interface CallState {
 
 /** `['bash', '-lc', script]` is that script. */
 export function commandOf(command: unknown): string {
-  const words = [command].flat().flatMap((word) => stringOf(word) ?? [])
+  const words = stringsOf([command].flat())
   return words.length >= 3 && /^-(l?c|Command)$/.test(words.at(-2) ?? '') ? (words.at(-1) ?? '') : words.join(' ')
 }
 
@@ -75,7 +75,7 @@ export class ModelCalls {
     if (state.hasItems && state.questions.length === 0) return
     const { output, metadata, answers } = fieldsOf(parseJson(text))
     for (const question of answers ? state.questions.splice(0) : []) {
-      const chosen = listOf(fieldsOf(fieldsOf(answers)[question.id]).answers).flatMap((part) => stringOf(part) ?? [])
+      const chosen = stringsOf(fieldsOf(fieldsOf(answers)[question.id]).answers)
       builder.add({ kind: 'prompt', via: 'answer', question: question.text, text: chosen.join(', ') })
     }
     const exitCode = fieldsOf(metadata).exit_code ?? Number(EXIT_CODE.exec(text)?.[1] ?? 0)

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { HookEvent, Installer } from '../harness.ts'
-import { MCP_NAME, MCP_SERVER } from '../shared/commands.ts'
 import { hookItem, hooksOf, isInstalled, skillsIn } from '../shared/installables.ts'
+import { MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
 import { codex, codexHome } from './index.ts'
 import { HOOKS_FILE, trustOf } from './trust.ts'
 

@@ -1,7 +1,7 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { promptEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
-import { promptEntry } from '../shared/said.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type CallState, commandOf, ModelCalls } from './calls.ts'
 

@@ -4,7 +4,7 @@ import { parse } from 'smol-toml'
 import { readText } from '../../files.ts'
 import type { Env } from '../harness.ts'
 import { type Fields, fieldsOf, listOf } from '../shared/fields.ts'
-import { readSettings } from '../shared/installables.ts'
+import { readAgentSettings } from '../shared/installables.ts'
 import { spellingsOf } from '../shared/places.ts'
 import { codexHome } from './index.ts'
 
@@ -32,7 +32,7 @@ export function trustOf(root: string, env: Env) {
   const config = userConfig(env)
   const roots = spellingsOf([root])
   const approvals = fieldsOf(fieldsOf(config.hooks).state)
-  const installed = fieldsOf(readSettings(join(root, HOOKS_FILE)).hooks)
+  const installed = fieldsOf(readAgentSettings(join(root, HOOKS_FILE)).hooks)
 
   function approves(eventName: string, command: string): boolean {
     const event = eventName.replace(/\B[A-Z]/g, '_$&').toLowerCase()

@@ -1,9 +1,9 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
+import { promptEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { patchedPaths } from '../shared/patch.ts'
-import { promptEntry } from '../shared/said.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type TodoRow, todosAfter } from './todo-table.ts'
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import type { Env, Installer } from '../harness.ts'
-import { listOf, stringOf } from '../shared/fields.ts'
-import { hookFile, hooksOf, isInstalled, mcpServerIn, readSettings, skillsIn } from '../shared/installables.ts'
-import { startedIn } from '../shared/started-in.ts'
+import { stringsOf } from '../shared/fields.ts'
+import { hookFile, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
+import { startedIn } from '../shared/places.ts'
 import { copilotCli, copilotHome } from './index.ts'
 
 const HOOKS = hooksOf(copilotCli.name, {
@@ -14,8 +14,8 @@ const HOOKS = hooksOf(copilotCli.name, {
 })
 
 function isTrusted(root: string, env: Env): boolean {
-  const { trustedFolders } = readSettings(join(copilotHome(env), 'config.json'))
-  const folders = listOf(trustedFolders).flatMap((folder) => stringOf(folder) ?? [])
+  const { trustedFolders } = readAgentSettings(join(copilotHome(env), 'config.json'))
+  const folders = stringsOf(trustedFolders)
   return env.COPILOT_ALLOW_ALL === 'true' || startedIn(folders)(root)
 }
 

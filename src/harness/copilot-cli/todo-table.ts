@@ -1,5 +1,5 @@
 import type { Todo } from '../../turn.ts'
-import { statusOf } from '../shared/todos.ts'
+import { statusOf } from '../shared/entries.ts'
 
 /** Copilot keeps its todos in a SQL table. This follows the plain statements that models write for it. */
 

@@ -1,9 +1,9 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import { describedFormat } from '../shared/jsonl.ts'
 import { patchedPaths } from '../shared/patch.ts'
-import { inTag, promptEntry } from '../shared/said.ts'
-import { todosEntry } from '../shared/todos.ts'
+import { inTag } from '../shared/tags.ts'
 
 /** No results are recorded, so every call counts as a success. */
 function takeCall(builder: ConversationBuilder, { name, input }: Fields): void {

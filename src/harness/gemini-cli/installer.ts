@@ -2,8 +2,8 @@ import { dirname, join } from 'node:path'
 import { listFolder } from '../../files.ts'
 import type { Env, Installer } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
-import { hookItem, hooksOf, isInstalled, mcpServerIn, readSettings, skillsIn } from '../shared/installables.ts'
-import { startedIn } from '../shared/started-in.ts'
+import { hookItem, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
+import { startedIn } from '../shared/places.ts'
 import { geminiCli, geminiHome } from './index.ts'
 
 const SETTINGS = '.gemini/settings.json'
@@ -17,17 +17,17 @@ const HOOKS = hooksOf(geminiCli.name, {
 })
 
 function isTrusted(root: string, env: Env): boolean {
-  const { security } = readSettings(join(geminiHome(env), 'settings.json'))
+  const { security } = readAgentSettings(join(geminiHome(env), 'settings.json'))
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || fieldsOf(fieldsOf(security).folderTrust).enabled === false)
     return true
   const [, nearestRule] =
-    Object.entries(readSettings(join(geminiHome(env), 'trustedFolders.json')))
+    Object.entries(readAgentSettings(join(geminiHome(env), 'trustedFolders.json')))
       .filter(([folder, rule]) => startedIn([rule === 'TRUST_PARENT' ? dirname(folder) : folder])(root))
       .sort(([a], [b]) => b.length - a.length)[0] ?? []
   return nearestRule === 'TRUST_FOLDER' || nearestRule === 'TRUST_PARENT'
 }
 
-const hasHooksOff = (path: string): boolean => fieldsOf(readSettings(path).hooksConfig).enabled === false
+const hasHooksOff = (path: string): boolean => fieldsOf(readAgentSettings(path).hooksConfig).enabled === false
 
 export const installer: Installer = {
   isPresent(root, env) {

@@ -1,7 +1,8 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { promptEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
-import { inTag, promptEntry, withoutTag } from '../shared/said.ts'
+import { inTag, withoutTag } from '../shared/tags.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { takeToolCall } from './tools.ts'
 

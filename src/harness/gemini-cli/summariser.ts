@@ -4,14 +4,14 @@ import { ModelError } from '../../completion.ts'
 import { parseJson } from '../../text.ts'
 import type { Env, Summariser } from '../harness.ts'
 import { countOf, fieldsOf, isFields } from '../shared/fields.ts'
-import { homeOf } from '../shared/places.ts'
+import { userCache } from '../shared/places.ts'
 import { transcripts } from './transcripts.ts'
 
 /** It has no options for these, so they are the settings of the folder that it runs in. */
 const ISOLATION = { hooksConfig: { enabled: false }, tools: { core: [] }, skills: { enabled: false } }
 
 /** Always the same, because Gemini CLI registers each folder that it runs in for good. */
-const folderOf = (env: Env) => join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'baton', 'summariser')
+const folderOf = (env: Env) => join(userCache(env), 'summariser')
 
 export const summariser: Summariser = {
   smallModel: 'flash-lite',

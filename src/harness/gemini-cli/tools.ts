@@ -1,7 +1,7 @@
 import { parseJson } from '../../text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf } from '../shared/fields.ts'
-import { todosEntry } from '../shared/todos.ts'
 
 const PLAN_FILE = /[\\/]\.gemini[\\/]tmp[\\/].*[\\/]plans[\\/]/
 /** A command that fails still has the status `success`. The program's own lines come after the output. */

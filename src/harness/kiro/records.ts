@@ -1,7 +1,18 @@
 import type { ConversationBuilder, Details } from '../shared/builder.ts'
-import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
+import { promptEntry } from '../shared/entries.ts'
+import {
+  countOf,
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  stringOf,
+  stringsOf,
+  textsOf,
+  timeOf,
+} from '../shared/fields.ts'
 import { describedFormat } from '../shared/jsonl.ts'
-import { promptEntry, withoutTag } from '../shared/said.ts'
+import { withoutTag } from '../shared/tags.ts'
 
 const IGNORED = /^(session_\w+|turn_(start|end)|usage_summary|\w*interaction\w*|steering\w*|sub_agent\w*)$/
 const SHELL_TOOL = /^(shell|bash|execute_?(bash|pwsh|cmd))$/i
@@ -55,10 +66,7 @@ function takeEvent(builder: ConversationBuilder, event: Fields): boolean {
 const blocksOf = (content: unknown, kind: string): unknown[] =>
   listOf(content).flatMap((block) => (fieldsOf(block).kind === kind ? [fieldsOf(block).data] : []))
 
-const textOf = (content: unknown): string =>
-  blocksOf(content, 'text')
-    .flatMap((text) => stringOf(text) ?? [])
-    .join('\n')
+const textOf = (content: unknown): string => stringsOf(blocksOf(content, 'text')).join('\n')
 
 /** The engine of CLI 2. */
 function takeMessage(builder: ConversationBuilder, kind: unknown, { content, meta }: Fields): boolean {

@@ -2,6 +2,7 @@ import { mkdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../errors.ts'
 import { readJson, writeAtomically } from '../../files.ts'
+import { groupBy } from '../../group.ts'
 import { parseJson } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
 import type { Env } from '../harness.ts'
@@ -45,8 +46,8 @@ function exportSessions(sessions: { id: string; path: string; row: Fields }[], e
      union all select id, message_id, time_created, data from part ${theirs} order by time_created, id`,
     env,
   )
-  const owned = new Map<unknown, Fields[]>()
-  for (const row of rows) owned.set(row.owner, [...(owned.get(row.owner) ?? []), dataOf(row)])
+  const byOwner = groupBy(rows, ({ owner }) => owner)
+  const ownedBy = (id: unknown) => (byOwner.get(id) ?? []).map(dataOf)
 
   for (const { id, path, row } of sessions) {
     const { directory, title } = row
@@ -57,7 +58,7 @@ function exportSessions(sessions: { id: string; path: string; row: Fields }[], e
       revert: parseJson(stringOf(row.revert) ?? ''),
       time: { created: row.time_created },
     }
-    const messages = (owned.get(id) ?? []).map((message) => ({ info: message, parts: owned.get(message.id) ?? [] }))
+    const messages = ownedBy(id).map((message) => ({ info: message, parts: ownedBy(message.id) }))
     save(path, { info, messages }, env)
     const updated = new Date(countOf(row.updated))
     utimesSync(path, updated, updated)

@@ -1,8 +1,7 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
-import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
+import { promptEntry, todosEntry } from '../shared/entries.ts'
+import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf, timeOf } from '../shared/fields.ts'
 import { patchedPaths } from '../shared/patch.ts'
-import { promptEntry } from '../shared/said.ts'
-import { todosEntry } from '../shared/todos.ts'
 
 const KNOWN_PART = /^(text|reasoning|tool|patch|step-start|step-finish|compaction|file|agent|subtask|snapshot|retry)$/
 const UNTITLED = /^New session - \d/
@@ -42,7 +41,7 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
       break
     case 'question':
       for (const [index, asked] of listOf(input.questions).entries()) {
-        const chosen = listOf(listOf(metadata.answers)[index]).flatMap((answer) => stringOf(answer) ?? [])
+        const chosen = stringsOf(listOf(metadata.answers)[index])
         builder.add({
           kind: 'prompt',
           via: 'answer',

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Installable, Installer, Skill } from '../harness.ts'
-import { hookCommand, MCP_NAME, MCP_SERVER } from '../shared/commands.ts'
 import { isInstalled, skillsIn } from '../shared/installables.ts'
+import { hookCommand, MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
 import { dataFolder } from './folders.ts'
 import { opencode } from './index.ts'
 import plugin from './plugin.js?raw'

@@ -1,4 +1,4 @@
-import { type ShellCommand, shellCommands } from './shell.ts'
+import { type ShellCommand, shellCommands } from './shell-script.ts'
 
 /** What may stand before `git` in a command that runs it. */
 const PREFIX = /^(\w+=|(env|command|sudo|time|exec|if|then|else|do|!|\{)$)/

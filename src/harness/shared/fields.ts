@@ -16,6 +16,9 @@ export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? val
 export const stringOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined
 
+/** The strings of a list, without the empty ones. */
+export const stringsOf = (value: unknown): string[] => listOf(value).flatMap((item) => stringOf(item) ?? [])
+
 export const countOf = (value: unknown): number =>
   typeof value === 'number' && Number.isFinite(value) && value > 0 ? Math.floor(value) : 0
 

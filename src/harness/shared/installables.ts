@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { parse } from 'jsonc-parser'
 import { readText } from '../../files.ts'
 import { type Env, HOOK_EVENTS, type HookEvent, type Installable, type Skill } from '../harness.ts'
-import { hookCommand, MCP_NAME, MCP_SERVER } from './commands.ts'
 import { type Fields, fieldsOf } from './fields.ts'
+import { hookCommand, MCP_NAME, MCP_SERVER } from './invocation.ts'
 import { findProgram } from './places.ts'
 import { skillFile } from './skill-file.ts'
 
@@ -11,7 +11,7 @@ export const isInstalled = (programs: readonly string[], folders: readonly strin
   programs.some((program) => findProgram(program, env)) || folders.some(existsSync)
 
 /** An agent's own settings, which may hold comments. Empty if they cannot be read. */
-export function readSettings(path: string): Fields {
+export function readAgentSettings(path: string): Fields {
   try {
     return fieldsOf(parse(readText(path) ?? ''))
   } catch {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../turn.ts'
-import { withoutTag } from './said.ts'
+import { withoutTag } from './tags.ts'
 
 const LOADED_TAG = 'baton_context'
 const UNASKED =

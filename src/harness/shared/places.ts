@@ -5,6 +5,9 @@ import type { Env, Transcript } from '../harness.ts'
 
 export const homeOf = (env: Env): string => env.HOME || env.USERPROFILE || homedir()
 
+/** Where Baton keeps what belongs to no one repository. */
+export const userCache = (env: Env): string => join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'baton')
+
 /** Whether `path` is `folder` or lies below it. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path)
@@ -43,4 +46,11 @@ export function findProgram(name: string, env: Env): string | undefined {
     .filter(Boolean)
     .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
     .find(isProgram)
+}
+
+/** Tells whether the folder that a session recorded is one of these, or lies below one. */
+export function startedIn(given: readonly string[]): (cwd: unknown) => boolean {
+  const folders = spellingsOf(given).map((folder) => folder.normalize('NFC'))
+  return (cwd) =>
+    typeof cwd === 'string' && cwd !== '' && folders.some((folder) => isInside(folder, cwd.normalize('NFC')))
 }

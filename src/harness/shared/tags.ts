@@ -1,5 +1,3 @@
-import type { Entry } from '../../turn.ts'
-
 /** Removes each `<tag>…</tag>`, in linear time. */
 export function withoutTag(text: string, tag: string): string {
   const [first = '', ...rest] = text.split(`<${tag}>`)
@@ -13,9 +11,4 @@ export function inTag(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`)
   const end = text.lastIndexOf(`</${tag}>`)
   return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim()
-}
-
-/** What a person typed, which is a command if it opens with `/name`. */
-export function promptEntry(text: string, via: 'typed' | 'queued' = 'typed'): Entry {
-  return { kind: 'prompt', via: /^\s*\/[\w:-]+(\s|$)/.test(text) ? 'command' : via, text }
 }

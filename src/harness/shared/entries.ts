@@ -12,3 +12,8 @@ export function todosEntry(items: unknown, textKey: string): Entry {
     .map((item) => ({ text: stringOf(item[textKey]) ?? '', status: statusOf(item.status) }))
   return { kind: 'todos', todos: todos.filter((todo) => todo.text) }
 }
+
+/** What a person typed, which is a command if it opens with `/name`. */
+export function promptEntry(text: string, via: 'typed' | 'queued' = 'typed'): Entry {
+  return { kind: 'prompt', via: /^\s*\/[\w:-]+(\s|$)/.test(text) ? 'command' : via, text }
+}
