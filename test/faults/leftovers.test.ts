@@ -119,3 +119,21 @@ test('garbage in every other file of local state stops no capture and no write',
   ])
   check()
 })
+
+test('a pickup that is killed just before it frees the index frees it when run again', () => {
+  const { alice, join: clone } = team()
+  const bob = clone()
+  alice.write('a.txt', 'half done\n')
+  alice.baton('handover', '--yes')
+  const trap = bob.write(
+    `${bob.home}/trap.cjs`,
+    `const fs = require('node:fs')
+    const remove = fs.rmSync
+    fs.rmSync = (path, options) =>
+      String(path).endsWith('index.lock') ? process.kill(process.pid, 'SIGKILL') : remove(path, options)
+    require('node:module').syncBuiltinESMExports()`,
+  )
+  expect(bob.with({ NODE_OPTIONS: `--require ${trap}` }).tryBaton('pickup').signal).toBe('SIGKILL')
+  bob.baton('pickup')
+  expect([gitLocks(bob), bob.read('a.txt')]).toEqual([[], 'half done\n'])
+})

@@ -86,7 +86,7 @@ async function restore(
   assertNoOperation(repo)
   const fetched = await fetchWork(clone, handover, begun !== undefined, options)
   if (begun) await clearBranchLocks(repo, begun.branch)
-  return withIndexLock(repo, async () => {
+  const applied = await withIndexLock(repo, async () => {
     const head = readHead(repo)
     const landing = chooseLanding(repo, head, handover, asked ?? begun?.branch)
     const trustsModes = setting(clone.settings, 'core.filemode') !== 'false'
@@ -104,9 +104,11 @@ async function restore(
     writeJournal(repo, journal)
     applyRestore(repo, plan)
     moveHead(repo, landing, fetched.remote, `baton pickup ${handover.data.name}`)
-    writeJournal(repo, { ...journal, restored: true })
     return journal
   })
+  // Only now, since a run that finds it restored does not look for a killed one's lock.
+  writeJournal(repo, { ...applied, restored: true })
+  return applied
 }
 
 /** Every step after the restore may be done twice. */
