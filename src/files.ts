@@ -47,6 +47,12 @@ export function readTextWithin(limit: Limit, path: string, shownAs: string): str
 /** Undefined if the file is missing or is not JSON. */
 export const readJson = (path: string): unknown => parseJson(readText(path) ?? '')
 
+/** The value on each line of a log. It is undefined for a line that is not JSON, as a torn one. */
+export const readJsonLines = (path: string): unknown[] => (readText(path) ?? '').split('\n').map(parseJson)
+
+/** When the file was last written, in milliseconds, or undefined if there is none. */
+export const writtenAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs
+
 /** Sorted names; a missing folder has none. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path).sort()) ?? []
 

@@ -1,7 +1,8 @@
-import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from './errors.ts'
-import { makeFolder, readText } from './files.ts'
+import { makeFolder, readText, writtenAt } from './files.ts'
 
 // These locks only save work: correctness rests on compare-and-swap. They go by process id, not by a heartbeat,
 // because the holder blocks on git, and because a killed holder should cost no wait.
@@ -26,7 +27,7 @@ export function isRunning(pid: number): boolean {
 
 export function isLocked(path: string): boolean {
   const holder = readText(path)
-  const age = Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0))
+  const age = Math.abs(Date.now() - (writtenAt(path) ?? 0))
   if (holder === undefined) return false
   return holder === '' ? age < BEING_WRITTEN_MS : age < ABANDONED_MS && isRunning(Number(holder))
 }
@@ -55,8 +56,6 @@ export function tryLock(path: string): Lock | undefined {
   }
   return undefined
 }
-
-export const sleep = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms))
 
 /** Runs the task with the lock, or without it once patience has run out. */
 export async function withLock<T>(path: string, patienceMs: number, task: () => Promise<T>): Promise<T> {

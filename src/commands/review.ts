@@ -1,7 +1,7 @@
 import { pathInRepo } from '../git/repo.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { describeExplanation, describeLog, logAsMarkdown } from '../sessions/review/describe.ts'
-import { DEFAULT_LOG_LIMIT, decisionLog } from '../sessions/review/log.ts'
+import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../sessions/review/log.ts'
 import { explainTarget } from '../sessions/review/why.ts'
 import type { Action } from './shell/command.ts'
 import { filterOf } from './shell/filter.ts'
@@ -13,7 +13,7 @@ export const log: Action = async (args) => {
   const request = { ...filterOf(args), grep: args.text('grep'), range: args.text('range'), limit: args.count('limit') }
   const clone = await openClone()
   const path = args.operands[0] && pathInRepo(clone.repo, process.cwd(), args.operands[0])
-  const decisions = await decisionLog(clone, { ...request, path })
+  const decisions = await readDecisionLog(clone, { ...request, path })
   if (args.flag('markdown')) return { json: decisions, text: logAsMarkdown(decisions) }
   const isCut = !request.limit && !request.range && decisions.length === DEFAULT_LOG_LIMIT
   const rest = isCut ? `\n\nThese are the newest ${DEFAULT_LOG_LIMIT}. For more, add --limit.` : ''

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts'
 import type { Repo } from './repo.ts'
-import { fieldsOf, git, runGit, tryGit } from './run.ts'
+import { asLines, fieldsOf, git, linesOf, runGit, tryGit } from './run.ts'
 
 /** The history of the user's code. Paths are relative to the top of the work tree. */
 
@@ -18,7 +18,7 @@ const LOG = ['-c', 'log.showSignature=false', 'log', '--no-notes', '--no-color',
 export function describeCommits(repo: Repo, commits: readonly string[]): CodeCommit[] {
   if (commits.length === 0) return []
   const output = git(repo, [...LOG, '--no-walk=unsorted', '--stdin', '--format=%H%x00%aN%x00%aI%x00%s'], {
-    input: `${commits.join('\n')}\n`,
+    input: asLines(commits),
   })
   const fields = fieldsOf(output)
   return Array.from({ length: fields.length / 4 }, (_, at) => {
@@ -28,11 +28,11 @@ export function describeCommits(repo: Repo, commits: readonly string[]): CodeCom
 }
 
 /** The commits of a range such as `main..HEAD`, newest first. */
-export function commitsIn(repo: Repo, range: string): string[] {
+export function commitsOfRange(repo: Repo, range: string): string[] {
   const listed = tryGit(repo, ['rev-list', '--end-of-options', range, '--'])
   if (listed === undefined)
     throw new UserError(`"${range}" is not a range of commits here.`, { hint: 'For example: main..HEAD' })
-  return listed.split('\n').filter(Boolean)
+  return linesOf(listed)
 }
 
 /** The commits that changed a path, newest first, and every name that it has had. */

@@ -17,13 +17,13 @@ export const missingObjects = (repo: Repo, tip: string, complete?: string, commi
     (line) => (line.startsWith('?') ? line.slice(1) : []),
   )
 
-export const rootsOf = (repo: Repo, tip: string): string[] => revList(repo, ['--max-parents=0'], tip)
+export const rootCommits = (repo: Repo, tip: string): string[] => revList(repo, ['--max-parents=0'], tip)
 
 /** Whether a shallow clone has only the newer part of this history. */
 export function isCutShort(repo: Repo, tip: string): boolean {
   const boundary = new Set(linesOf(readText(join(repo.commonDir, 'shallow')) ?? ''))
   const hasParent = (commit: string) => /^tree \w+\nparent /.test(git(repo, ['cat-file', 'commit', commit]))
-  return boundary.size > 0 && rootsOf(repo, tip).some((root) => boundary.has(root) && hasParent(root))
+  return boundary.size > 0 && rootCommits(repo, tip).some((root) => boundary.has(root) && hasParent(root))
 }
 
 export const treeOf = (repo: Repo, commit: string): string => git(repo, ['rev-parse', `${commit}^{tree}`])

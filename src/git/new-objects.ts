@@ -4,10 +4,10 @@ import { isatty } from 'node:tty'
 import { messageOf, UserError } from '../errors.ts'
 import { readText, writeAtomically } from '../files.ts'
 import { isRunning } from '../lock.ts'
-import { describeObjects, readObjects, TREE_MODE, type TreeEntry } from './read-objects.ts'
+import { describeObjects, GITLINK_MODE, readObjects, TREE_MODE, type TreeEntry } from './read-objects.ts'
 import { swapRef } from './refs.ts'
 import type { Repo } from './repo.ts'
-import { GitError, git, runGit } from './run.ts'
+import { asLines, GitError, git, runGit } from './run.ts'
 import { type GitSettings, setting } from './settings.ts'
 
 export interface CommitSpec {
@@ -34,7 +34,7 @@ const safeFs = {
 const signerDeadlineMs = () => (isatty(0) ? 120_000 : 10_000)
 const SECURE_ATTEMPTS = 20
 
-const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === '160000' ? 'commit' : 'blob')
+const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === GITLINK_MODE ? 'commit' : 'blob')
 
 /** `git gc` removes temporary files and empty object folders, even those that a write is about to use. */
 async function despiteGc(write: () => Promise<string>): Promise<string> {
@@ -161,7 +161,7 @@ export class NewObjects {
       const collecting = isRunning(Number.parseInt(readText(join(this.repo.commonDir, 'gc.pid')) ?? '', 10))
       await this.rewriteMissing()
       if (!collecting || this.writers.size === 0) return
-      const input = `${[...this.writers.keys()].join('\n')}\n`
+      const input = asLines([...this.writers.keys()])
       const pack = join(this.repo.commonDir, 'objects', 'pack', 'pack')
       if (runGit(this.repo, ['pack-objects', '-q', pack], { input }).status === 0) return
     }

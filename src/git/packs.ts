@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readRefs } from './refs.ts'
 import type { Repo } from './repo.ts'
-import { git, tryGit } from './run.ts'
+import { asLines, git, tryGit } from './run.ts'
 
 const LOOSE_COMMITS_KEPT = 40
 
@@ -14,7 +14,7 @@ export function packLooseObjects(repo: Repo, refs: readonly string[]): void {
   const objects = join(repo.commonDir, 'objects')
   const old = tryGit(repo, ['rev-parse', '-q', '--verify', `${refs[0]}~${LOOSE_COMMITS_KEPT}`])
   if (!old || !existsSync(join(objects, old.slice(0, 2), old.slice(2)))) return
-  const input = [...readRefs(repo, refs).values()].map((tip) => `${tip}\n`).join('')
+  const input = asLines([...readRefs(repo, refs).values()])
   const onlyLoose = ['--revs', '--unpacked', '--incremental', '--missing=allow-any']
   git(repo, ['pack-objects', '-q', '--delta-base-offset', ...onlyLoose, join(objects, 'pack', 'pack')], { input })
   git(repo, ['prune-packed', '-q'])

@@ -1,11 +1,12 @@
+import { listCommits } from './commits.ts'
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
-import { git, linesOf, tryGit } from './run.ts'
+import { asLines, git, linesOf, tryGit } from './run.ts'
 
 /** Where code commits stand. Every commit is given by its full id. */
 
 const revisions = (wanted: readonly string[], except: readonly string[]) =>
-  `${[...wanted, ...except.map((commit) => `^${commit}`)].join('\n')}\n`
+  asLines([...wanted, ...except.map((commit) => `^${commit}`)])
 
 export function existingCommits(repo: Repo, commits: readonly string[]): string[] {
   const found = describeObjects(repo, commits)
@@ -43,13 +44,13 @@ export function revertedAmong(repo: Repo, tips: readonly string[], commits: read
     if (undone.has(revert)) continue
     const named = [...message.matchAll(/This reverts commit ([0-9a-f]{7,64})(, reversing)?/g)]
     for (const [, target = '', ofMerge] of named) {
-      const merged = ofMerge ? linesOf(tryGit(repo, ['rev-list', `${target}^1..${target}`, '--'])) : []
+      const merged = ofMerge ? listCommits(repo, [`${target}^1..${target}`]) : []
       for (const [commit] of known) if (commit.startsWith(target) || merged.includes(commit)) undone.add(commit)
     }
     // A forge's revert names only the title.
     const title = named.length === 0 ? /^Revert "(.+)"/.exec(message)?.[1] : undefined
     const titled = known.filter(
-      ([, other]) => [title].includes(subjectOf(other).replace(/ \(#\d+\)$/, '')) || subjectOf(other) === title,
+      ([, other]) => subjectOf(other) === title || subjectOf(other).replace(/ \(#\d+\)$/, '') === title,
     )
     if (titled.length === 1) for (const [commit] of titled) undone.add(commit)
   }

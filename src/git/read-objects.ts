@@ -15,6 +15,11 @@ export interface ObjectInfo {
 
 export const FILE_MODE = '100644'
 export const TREE_MODE = '040000'
+export const GITLINK_MODE = '160000'
+export const LINK_MODE = '120000'
+
+export const isSameEntry = (a: TreeEntry | undefined, b: TreeEntry | undefined): boolean =>
+  a?.oid === b?.oid && a?.mode === b?.mode
 
 /** For each name (an id, or `commit:path`) what it is, or undefined where there is no such object. */
 export function describeObjects(repo: Repo, names: readonly string[]): (ObjectInfo | undefined)[] {
@@ -29,7 +34,11 @@ export function describeObjects(repo: Repo, names: readonly string[]): (ObjectIn
 /** The content of each named object, in one process. Check sizes first where a teammate chose them. */
 export function readObjects(repo: Repo, names: readonly string[]): (Buffer | undefined)[] {
   if (names.length === 0) return []
-  const output = gitBytes(repo, ['cat-file', '--batch', '--buffer'], { input: asLines(names) })
+  return parseBatch(gitBytes(repo, ['cat-file', '--batch', '--buffer'], { input: asLines(names) }), names)
+}
+
+/** The output of `cat-file --batch` for these names. */
+export function parseBatch(output: Buffer, names: readonly string[]): (Buffer | undefined)[] {
   let at = 0
   return names.map(() => {
     const headerEnd = output.indexOf(0x0a, at)
@@ -74,13 +83,18 @@ export function diffTrees(
   paths: readonly string[] = [],
 ): TreeChange[] | undefined {
   const output = tryGit(repo, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to, '--', ...paths])
-  if (output === undefined) return undefined
-  const fields = fieldsOf(output)
+  return output === undefined ? undefined : parseRawDiff(output)
+}
+
+/** The output of `diff-tree -z`. A renamed file is one change, at its new path. */
+export function parseRawDiff(output: string): TreeChange[] {
   const entry = (mode = '', oid = '') => (mode === '000000' ? undefined : { mode, oid })
+  const fields = fieldsOf(output)
   const changes: TreeChange[] = []
-  for (let at = 0; at < fields.length; at += 2) {
-    const [oldMode, newMode, oldId, newId] = (fields[at] ?? '').slice(1).split(' ')
-    changes.push({ path: fields[at + 1] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) })
+  for (let at = 0; at < fields.length; at++) {
+    const [oldMode, newMode, oldId, newId, status = ''] = (fields[at] ?? '').slice(1).split(' ')
+    at += status.startsWith('R') ? 2 : 1
+    changes.push({ path: fields[at] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) })
   }
   return changes
 }

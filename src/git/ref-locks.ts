@@ -1,5 +1,6 @@
-import { rmSync, statSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { writtenAt } from '../files.ts'
 import { pause } from '../pause.ts'
 import type { Repo } from './repo.ts'
 
@@ -10,14 +11,12 @@ const POLL_MS = 25
 /** Git gives up on the lock of packed-refs after a second. */
 const SAME_COMMAND_MS = 1500
 
-const writtenAt = (repo: Repo, file: string) => statSync(join(repo.commonDir, file), { throwIfNoEntry: false })?.mtimeMs
-
-export const lockedAt = (repo: Repo, ref: string): number | undefined => writtenAt(repo, `${ref}.lock`)
+export const lockedAt = (repo: Repo, ref: string): number | undefined => writtenAt(join(repo.commonDir, `${ref}.lock`))
 
 /** Removes the lock of a ref, taken at `since` by a git that is dead, with the others which that git took next. */
 export function breakLock(repo: Repo, ref: string, since: number): void {
   // Deleting a ref also locks packed-refs. That lock is the user's too, so it goes only if it is of the same moment.
-  const later = (writtenAt(repo, 'packed-refs.lock') ?? Number.NaN) - since
+  const later = (writtenAt(join(repo.commonDir, 'packed-refs.lock')) ?? Number.NaN) - since
   const packed = later >= 0 && later < SAME_COMMAND_MS ? ['packed-refs.new', 'packed-refs.lock'] : []
   for (const file of [...packed, `logs/${ref}.lock`, `${ref}.lock`]) rmSync(join(repo.commonDir, file), { force: true })
 }

@@ -1,8 +1,7 @@
-import { devNull } from 'node:os'
 import { peekRef } from './peek-ref.ts'
 import { LOCK_PATIENCE_MS, outwaitLock } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
-import { GitError, git, runGit, tryGit } from './run.ts'
+import { GitError, git, NO_HOOKS, runGit, tryGit } from './run.ts'
 
 /** The ids of the refs that these full names or folders of refs match. */
 export function readRefs(repo: Repo, names: readonly string[]): Map<string, string> {
@@ -24,7 +23,7 @@ export const isAncestor = (repo: Repo, ancestor: string, descendant: string): bo
   ancestor === descendant || runGit(repo, ['merge-base', '--is-ancestor', ancestor, descendant]).status === 0
 
 const UPDATE_REF = [
-  ...['-c', `core.hooksPath=${devNull}`], // the user's reference-transaction hook is for the user's refs
+  ...NO_HOOKS,
   ...['-c', 'core.fsync=reference'],
   ...['-c', `core.filesRefLockTimeout=${LOCK_PATIENCE_MS}`],
   'update-ref',
@@ -46,7 +45,7 @@ export function swapRef(repo: Repo, name: string, next: string, expected: string
 /** With its reflog. A ref that does not exist is no error. */
 export function deleteRef(repo: Repo, name: string): void {
   outwaitLock(repo, name)
-  git(repo, ['-c', `core.hooksPath=${devNull}`, 'update-ref', '-d', name])
+  git(repo, [...NO_HOOKS, 'update-ref', '-d', name])
 }
 
 /** Afterwards the ref keeps only its present commit alive. A ref with no reflog is no error. */

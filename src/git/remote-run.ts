@@ -1,11 +1,9 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
-import { devNull } from 'node:os'
-import { sleep } from '../lock.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Repo } from './repo.ts'
-import { unlocatedEnv } from './run.ts'
+import { NO_HOOKS, unlocatedEnv } from './run.ts'
 
-// Git is spawned here rather than through simple-git, which cannot start it in a process group of its own:
-// its timeout would stop git and leave ssh waiting, with the terminal still open to a prompt.
+// Git runs in a process group of its own here: a timeout that stopped only git would leave ssh waiting.
 
 export interface Patience {
   /** When to give up, on the clock of `performance.now()`. Without it only silence ends the wait. */
@@ -27,7 +25,6 @@ const GRACE_MS = 150
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 const UNOBTRUSIVE = [
-  `core.hooksPath=${devNull}`, // neither the user's hooks nor Baton's own
   'gc.auto=0',
   'maintenance.auto=false',
   'fetch.writeCommitGraph=false',
@@ -66,7 +63,7 @@ export async function runRemote(
 ): Promise<RemoteResult> {
   const { mayPrompt } = patience
   const settings = mayPrompt ? UNOBTRUSIVE : [...UNOBTRUSIVE, 'credential.interactive=false', 'push.gpgSign=false']
-  const child = spawn('git', [...settings.flatMap((pair) => ['-c', pair]), ...args], {
+  const child = spawn('git', [...NO_HOOKS, ...settings.flatMap((pair) => ['-c', pair]), ...args], {
     cwd: repo.root,
     env: { ...unlocatedEnv(), LC_ALL: 'C', ...(mayPrompt ? {} : NO_PROMPTS) },
     // A session of its own has no terminal for ssh to open.

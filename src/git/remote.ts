@@ -1,11 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../errors.ts'
-import { sleep } from '../lock.ts'
 import { clip, oneLine } from '../text.ts'
 import { missingObjects } from './history.ts'
 import { breakLock, lockedAt } from './ref-locks.ts'
 import { type Patience, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
 import type { Repo } from './repo.ts'
-import { tryGit } from './run.ts'
+import { asLines, tryGit } from './run.ts'
 import type { GitSettings } from './settings.ts'
 
 /** The remote could not be reached, or said no. The message is one clause that names it. */
@@ -88,7 +88,7 @@ export async function fetchMissing(
   if (missing.length === 0) return
   // If told which commits are here, the remote would take their files to be here too.
   const args = ['-c', 'fetch.negotiationAlgorithm=noop', ...FETCH, '--no-filter', '--stdin', '--', remote]
-  const result = await runRemote(repo, args, patience, `${missing.join('\n')}\n`)
+  const result = await runRemote(repo, args, patience, asLines(missing))
   if (result.timedOut || missingObjects(repo, tip, complete).length > 0) throw failure(remote, result)
 }
 

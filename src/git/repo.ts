@@ -43,3 +43,9 @@ export function pathInRepo(repo: Repo, folder: string, typed: string): string {
   if (isOutside(path)) throw new UserError(`${typed} is outside this repository.`)
   return path
 }
+
+/** The work tree around the folder, if that belongs to this clone, and otherwise the one given. */
+export function workTreeAt(repo: Repo, folder: string): Repo {
+  const found = findRepo(folder)
+  return found?.commonDir === repo.commonDir ? found : repo
+}

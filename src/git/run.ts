@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { devNull } from 'node:os'
 import { codeOf, UserError } from '../errors.ts'
 import type { Repo } from './repo.ts'
 
@@ -94,3 +95,6 @@ export const linesOf = (output: string | undefined): string[] => (output ?? '').
 
 /** For a command that reads one name a line. */
 export const asLines = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('')
+
+/** Neither the user's hooks nor Baton's own are meant for what Baton does with git. */
+export const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`]

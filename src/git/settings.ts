@@ -49,3 +49,5 @@ export const removeValue = (repo: Repo, key: string, value: string): boolean =>
 
 /** Where git looks for this work tree's hooks. */
 export const hooksFolder = (repo: Repo): string => resolve(repo.root, git(repo, ['rev-parse', '--git-path', 'hooks']))
+
+export const signsCommits = (settings: GitSettings): boolean => isEnabled(settings, 'commit.gpgsign')

@@ -4,7 +4,7 @@ import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
 import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../errors.ts'
-import { findRepo, requireRepo } from '../git/repo.ts'
+import { requireRepo, workTreeAt } from '../git/repo.ts'
 import { readSeen } from '../sessions/local/seen.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { quoted } from '../sessions/quote.ts'
@@ -39,8 +39,8 @@ async function openCall(meta: Meta): Promise<Call> {
   const repo = requireRepo(process.cwd())
   const session = callingSession(repo, meta)
   // The session may work in another worktree than the one that the server was started in.
-  const own = session && findRepo(readSeen(repo, session)?.root ?? repo.root)
-  return { clone: await openClone(own?.commonDir === repo.commonDir ? own : repo), session }
+  const root = session && readSeen(repo, session)?.root
+  return { clone: await openClone(root ? workTreeAt(repo, root) : repo), session }
 }
 
 let lastCall: Promise<unknown> = Promise.resolve()

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { uniqueBy } from '../group.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { compareText, parseJson } from '../text.ts'
 import { addWarning } from '../warnings.ts'
@@ -57,8 +58,7 @@ export function parseLog(path: string, text: string): AuditEvent[] {
 
 /** In order, and once each: two clones may both have written an event that either could derive. */
 export function ordered<Event extends { clock: number; id: string }>(events: readonly Event[]): Event[] {
-  const seen = new Set<string>()
-  return events.toSorted(inOrder).filter(({ id }) => !seen.has(id) && seen.add(id))
+  return uniqueBy(events.toSorted(inOrder), ({ id }) => id)
 }
 
 /** The events of every clone under these folders. Their `data` is unchecked until `ofType` has seen it. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { DAY_MS } from '../time.ts'
 import type { Person } from './clone.ts'
 import { type AuditEvent, ofType, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'
@@ -51,7 +52,7 @@ export function handoversOf(events: readonly AuditEvent[]): Handover[] {
 
 export const readHandovers = (files: Files): Handover[] => handoversOf(readEvents(files, HANDOVER_LOG))
 
-const ANNOUNCED_MS = 7 * 86_400_000
+const ANNOUNCED_MS = 7 * DAY_MS
 
 export const isRecent = ({ time }: { time: string }): boolean => Math.abs(Date.now() - Date.parse(time)) < ANNOUNCED_MS
 

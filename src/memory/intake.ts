@@ -7,7 +7,7 @@ import type { Clone } from './clone.ts'
 import { pendingPurges } from './forget/pending.ts'
 import { MEMORY_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
-import { inspect, trackingRef } from './source.ts'
+import { kindOfTip, trackingRef } from './source.ts'
 
 export interface IntakeOptions {
   /** Move no ref and wait on no signer, as hooks and reports must. The result still includes what was fetched. */
@@ -54,7 +54,7 @@ async function join(clone: Clone, ours: string | undefined, theirs: string, read
   const known = remembered(clone, { ours, theirs })
   if (known && (readOnly || known === ours)) return known
   if (!known && ours && isAncestor(repo, theirs, ours)) return ours
-  const kind = known ? 'memory' : inspect(clone, theirs, ours)
+  const kind = known ? 'memory' : kindOfTip(clone, theirs, ours)
   if (kind === 'foreign') addWarning(`${trackingRef(clone)} is not a Baton memory, and is ignored.`)
   if (kind !== 'memory') return ours
 

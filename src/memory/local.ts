@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { listFolder, readText, writeAtomically } from '../files.ts'
+import { listFolder, readText, writeAtomically, writtenAt } from '../files.ts'
 import type { Repo } from '../git/repo.ts'
 
 /** A place in Baton's local state, which all worktrees of a clone share and which is never pushed. */
@@ -10,13 +9,17 @@ export const localPath = (repo: Repo, ...parts: string[]): string => join(repo.c
 export const randomId = (digits = 16): string =>
   Array.from({ length: digits }, () => Math.floor(Math.random() * 16).toString(16)).join('')
 
+const cloneIdPath = (repo: Repo) => localPath(repo, 'clone-id')
+
+/** For a reader, which must not mint one. */
+export const savedCloneId = (repo: Repo): string | undefined => readText(cloneIdPath(repo))?.trim()
+
 /** Names this clone's audit files, so that no two clones append to one. */
 export function cloneId(repo: Repo): string {
-  const path = localPath(repo, 'clone-id')
-  const known = readText(path)?.trim()
+  const known = savedCloneId(repo)
   if (known && /^[0-9a-f]{12}$/.test(known)) return known
   const minted = randomId(12)
-  writeAtomically(path, `${minted}\n`, { durable: true })
+  writeAtomically(cloneIdPath(repo), `${minted}\n`, { durable: true })
   return minted
 }
 
@@ -24,7 +27,7 @@ export function cloneId(repo: Repo): string {
 export function newestFiles(repo: Repo, folder: string): string[] {
   return listFolder(localPath(repo, folder))
     .map((name) => localPath(repo, folder, name))
-    .map((path) => ({ path, writtenAt: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .map((path) => ({ path, at: writtenAt(path) ?? 0 }))
+    .sort((a, b) => b.at - a.at)
     .map(({ path }) => path)
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
+import { uniqueBy } from '../group.ts'
 import { type AuditEvent, ofType } from './event.ts'
 import { Identifier, Line } from './fields.ts'
-import { dayLog, decisionLog, INDEX_LOG } from './paths.ts'
+import { dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'
 
 /** What people and agents record on purpose: lasting facts, diary entries and decisions. */
 
@@ -41,8 +42,7 @@ export function standingFacts(events: readonly AuditEvent[]): Fact[] {
 
 /** The lines of the index, oldest first. */
 export function factsOf(events: readonly AuditEvent[]): Fact[] {
-  const seen = new Set<string>()
-  return standingFacts(events).filter(({ data }) => !seen.has(data.text) && seen.add(data.text))
+  return uniqueBy(standingFacts(events), ({ data }) => data.text)
 }
 
 export const diaryOf = (events: readonly AuditEvent[]): Fact[] => ofType(events, DIARY_ENTRY, Text)
@@ -52,3 +52,5 @@ export const decisionsOf = (events: readonly AuditEvent[]): RecordedDecision[] =
 
 export const withReason = ({ text, why }: { text: string; why?: string }): string =>
   why ? `${text.replace(/\.$/, '')}. Why: ${why}` : text
+
+export const factLine = ({ data, author, time }: Fact): string => `- ${data.text} (${author}, ${dayOf(time)})`

@@ -16,10 +16,8 @@ import {
   sessionFolder,
   sessionPath,
 } from './paths.ts'
-import { type Fact, factsOf } from './records.ts'
+import { factLine, factsOf } from './records.ts'
 import { readSessions } from './sessions.ts'
-
-export const factLine = ({ data, author, time }: Fact): string => `- ${data.text} (${author}, ${dayOf(time)})`
 
 function renderIndex(draft: Draft): void {
   const lines = factsOf(readEvents(draft, INDEX_LOG)).map((fact) => `${factLine(fact)}\n`)

@@ -1,4 +1,6 @@
+import { uniqueBy } from '../group.ts'
 import { compareText } from '../text.ts'
+import { DAY_MS } from '../time.ts'
 import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'
 import { parseSession, type Session, type SessionHeader } from './session-file.ts'
 import type { Files, Snapshot } from './snapshot.ts'
@@ -31,10 +33,11 @@ const SESSION_ROWS: View<SessionRow> = {
 
 /** Every stored session, the last started first. */
 export function storedSessions(memory: Snapshot): SessionRow[] {
-  const seen = new Set<string>()
-  return readView(memory, SESSION_ROWS)
-    .sort((a, b) => compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name))
-    .filter(({ name }) => !seen.has(name) && seen.add(name))
+  const rows = readView(memory, SESSION_ROWS).sort(
+    (a, b) => compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name),
+  )
+
+  return uniqueBy(rows, ({ name }) => name)
 }
 
 /** The same by name, for a reader that wants only a few. */
@@ -43,8 +46,6 @@ export const sessionTable = (memory: Snapshot): Table<SessionRow> =>
 
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]
-
-const DAY_MS = 86_400_000
 
 /** The sessions that these events belong to. Most started that day or the one before, which spares the full listing. */
 export function readSessionsNamed(memory: Snapshot, events: readonly { session: string; time: string }[]): Session[] {

@@ -1,5 +1,5 @@
 import { KEYS } from '../config/keys.ts'
-import { isPartialClone, missingObjects, rootsOf } from '../git/history.ts'
+import { isPartialClone, missingObjects, rootCommits } from '../git/history.ts'
 import { setting } from '../git/settings.ts'
 import type { Clone } from './clone.ts'
 import { formatOf } from './format.ts'
@@ -26,7 +26,7 @@ export function trackingRef(clone: Clone): string {
 }
 
 /** What a commit is: a memory that is all here, one of which a partial clone lacks objects, or something else. */
-export function inspect(clone: Clone, tip: string, complete?: string): 'memory' | 'incomplete' | 'foreign' {
+export function kindOfTip(clone: Clone, tip: string, complete?: string): 'memory' | 'incomplete' | 'foreign' {
   const { repo, settings, config } = clone
   const isPartial = isPartialClone(settings)
   const memory = new Snapshot(repo, tip)
@@ -35,6 +35,6 @@ export function inspect(clone: Clone, tip: string, complete?: string): 'memory' 
   if (formatOf(memory) === undefined) return 'foreign'
   // A commit can add baton.yaml to a code branch and point the configuration at it, but it cannot change the root.
   const isFounded = (root: string) => new Snapshot(repo, root).list(FORMAT_FILE).size > 0
-  if (config['memory.remote_ref'] !== DEFAULT_REF && !rootsOf(repo, tip).every(isFounded)) return 'foreign'
+  if (config['memory.remote_ref'] !== DEFAULT_REF && !rootCommits(repo, tip).every(isFounded)) return 'foreign'
   return isPartial && missingObjects(repo, tip, complete).length > 0 ? 'incomplete' : 'memory'
 }

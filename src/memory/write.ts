@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UserError } from '../errors.ts'
 import { editTree } from '../git/edit-tree.ts'
 import { NewObjects } from '../git/new-objects.ts'
 import { packLooseObjects } from '../git/packs.ts'
 import { readRef } from '../git/refs.ts'
-import { isEnabled } from '../git/settings.ts'
-import { sleep, withLock } from '../lock.ts'
+import { signsCommits } from '../git/settings.ts'
+import { withLock } from '../lock.ts'
 import { addWarning } from '../warnings.ts'
 import type { Clone } from './clone.ts'
 import { Draft } from './draft.ts'
@@ -74,7 +75,7 @@ export async function commitChange(clone: Clone, change: Change): Promise<Snapsh
       parents: base.tip ? [base.tip] : [],
       message: commitMessage(description, draft.appended, draft.clock),
       author: clone.person,
-      sign: isEnabled(clone.settings, 'commit.gpgsign'),
+      sign: signsCommits(clone.settings),
     })
     if (!(await objects.publish(MEMORY_REF, commit, base.tip))) return false
     tidy(clone)

@@ -2,7 +2,7 @@ import type { Clone } from '../memory/clone.ts'
 import { readSupersessions } from '../memory/decisions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import type { Standing } from '../sessions/freshness/standing.ts'
-import { decisionLog } from '../sessions/review/log.ts'
+import { readDecisionLog } from '../sessions/review/log.ts'
 
 /** Checking a decision against git takes far longer than drawing it. */
 const NEWEST_CHECKED = 1000
@@ -19,7 +19,7 @@ const TAGS: Partial<Record<Standing['state'], string>> = {
 /** By id, a word for each decision that may not hold. */
 export async function standingsOf(clone: Clone, memory: Snapshot): Promise<Map<string, string>> {
   const standings = new Map<string, string>()
-  for (const { id, state } of await decisionLog(clone, { limit: NEWEST_CHECKED })) {
+  for (const { id, state } of await readDecisionLog(clone, { limit: NEWEST_CHECKED })) {
     if (TAGS[state]) standings.set(id, TAGS[state])
   }
   for (const [retired] of readSupersessions(memory)) standings.set(retired, 'superseded')

@@ -1,11 +1,10 @@
 import { existsSync, rmSync } from 'node:fs'
-import { devNull } from 'node:os'
 import { join } from 'node:path'
-import { sleep } from '../../lock.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { readRefs } from '../refs.ts'
 import { remoteNames } from '../remote.ts'
 import type { Repo } from '../repo.ts'
-import { git, runGit, tryGit } from '../run.ts'
+import { git, NO_HOOKS, runGit, tryGit } from '../run.ts'
 import { type GitSettings, setting } from '../settings.ts'
 
 export const isBranchName = (repo: Repo, name: string): boolean =>
@@ -53,9 +52,8 @@ export interface BranchMove {
 /** Moves the branch and points HEAD at it, touching no file. A new branch follows its namesake on the remote. */
 export function moveHead(repo: Repo, { branch, from, to }: BranchMove, remote: string | undefined, why: string): void {
   const ref = `refs/heads/${branch}`
-  const unhooked = ['-c', `core.hooksPath=${devNull}`]
-  if (to && to !== from) git(repo, [...unhooked, 'update-ref', '-m', why, ref, to, from ?? ''])
-  git(repo, [...unhooked, 'symbolic-ref', '-m', why, 'HEAD', ref])
+  if (to && to !== from) git(repo, [...NO_HOOKS, 'update-ref', '-m', why, ref, to, from ?? ''])
+  git(repo, [...NO_HOOKS, 'symbolic-ref', '-m', why, 'HEAD', ref])
   if (remote && !from) tryGit(repo, ['branch', `--set-upstream-to=refs/remotes/${remote}/${branch}`, '--', branch])
 }
 

@@ -1,8 +1,9 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs'
 import { codeOf } from '../../errors.ts'
 import type { TreeEntry } from '../read-objects.ts'
+import { GITLINK_MODE, isSameEntry, LINK_MODE } from '../read-objects.ts'
 import type { Repo } from '../repo.ts'
-import { GITLINK_MODE, LINK_MODE, onDisk, type Scratch, shownPath, withScratch } from './scratch.ts'
+import { onDisk, type Scratch, shownPath, withScratch } from './scratch.ts'
 import type { Work } from './snapshot.ts'
 
 /** What it takes to bring the index and the files from HEAD to some work, leaving every other path as it is. */
@@ -76,7 +77,6 @@ function hashFiles(repo: Repo, touched: readonly Touched[]): Map<string, TreeEnt
   })
 }
 
-const isSame = (a: TreeEntry | undefined, b: TreeEntry | undefined) => a?.oid === b?.oid && a?.mode === b?.mode
 const asFile = (entry: TreeEntry | undefined) => (entry?.mode === GITLINK_MODE ? undefined : entry)
 
 /** A path may be as HEAD has it or as the work has it, so a restore that was cut short can be planned again. */
@@ -90,16 +90,16 @@ export function planRestore(repo: Repo, head: string | undefined, work: Work, tr
   })
   const disk = hashFiles(repo, touched)
   const isSameFile = (a: TreeEntry | undefined, b: TreeEntry | undefined) =>
-    isSame(a, b) || (!trustsModes && a?.oid === b?.oid && a?.mode !== LINK_MODE)
+    isSameEntry(a, b) || (!trustsModes && a?.oid === b?.oid && a?.mode !== LINK_MODE)
 
   const plan: RestorePlan = { tree: work.files, write: [], remove: [], submodules: [], stage: [], conflicts: [] }
   for (const { path, head, staged, file } of touched) {
     const [indexed, found] = [index.get(path), disk.get(path)]
-    const isIndexClean = !indexed?.unmerged && [head, staged, file].some((entry) => isSame(indexed, entry))
+    const isIndexClean = !indexed?.unmerged && [head, staged, file].some((entry) => isSameEntry(indexed, entry))
     const isDone = isSameFile(found, asFile(file))
     const isFileClean = isDone || isSameFile(found, asFile(head)) || (!found && indexed?.sparse)
     if (!isIndexClean || !isFileClean) plan.conflicts.push(path)
-    if (!isSame(indexed, staged) || indexed?.sparse) plan.stage.push([path, staged])
+    if (!isSameEntry(indexed, staged) || indexed?.sparse) plan.stage.push([path, staged])
     if (!isDone) (asFile(file) ? plan.write : plan.remove).push(path)
     if (file?.mode === GITLINK_MODE) plan.submodules.push(path)
   }

@@ -1,9 +1,10 @@
 import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs'
-import { devNull, tmpdir } from 'node:os'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { TreeEntry } from '../read-objects.ts'
+import { parseRawDiff, type TreeChange } from '../read-objects.ts'
 import type { Repo } from '../repo.ts'
-import { fieldsOf, gitBytes } from '../run.ts'
+import { fieldsOf, gitBytes, NO_HOOKS } from '../run.ts'
 
 // A file's name need not be UTF-8. In this folder a path is its bytes, held one to a character.
 
@@ -11,21 +12,12 @@ export const shownPath = (path: string): string => Buffer.from(path, 'latin1').t
 export const onDisk = (folder: string, path: string): Buffer =>
   Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')])
 
-export const GITLINK_MODE = '160000'
-export const LINK_MODE = '120000'
-
 const PLAIN = [
-  ...['-c', `core.hooksPath=${devNull}`],
+  ...NO_HOOKS,
   ...['-c', 'core.splitIndex=false'], // it would write a second file beside the user's index
   ...['-c', 'core.fsmonitor=false'],
   ...['-c', 'core.safecrlf=false'],
 ]
-
-export interface EntryChange {
-  path: string
-  before?: TreeEntry
-  after?: TreeEntry
-}
 
 /** Git with an index, and perhaps an object folder, of its own. */
 export class Scratch {
@@ -78,22 +70,10 @@ export class Scratch {
   }
 
   /** With `followRenames`, a moved file is one change, from its old content to its new path. */
-  changes(from: string, to: string, followRenames = false): EntryChange[] {
+  changes(from: string, to: string, followRenames = false): TreeChange[] {
     const renames = followRenames ? '-M' : '--no-renames'
     return parseRawDiff(this.run(['diff-tree', '-r', '-z', '--no-abbrev', renames, from, to, '--']))
   }
-}
-
-function parseRawDiff(output: string): EntryChange[] {
-  const entry = (mode = '', oid = '') => (mode === '000000' ? undefined : { mode, oid })
-  const fields = fieldsOf(output)
-  const changes: EntryChange[] = []
-  for (let at = 0; at < fields.length; at++) {
-    const [oldMode, newMode, oldId, newId, status = ''] = (fields[at] ?? '').slice(1).split(' ')
-    at += status.startsWith('R') ? 2 : 1
-    changes.push({ path: fields[at] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) })
-  }
-  return changes
 }
 
 /** With `quarantine`, the objects that the task writes vanish with it, and the repository is only read. */

@@ -67,7 +67,7 @@ export function workIn(repo: Repo, snapshot: string): Work {
 export const mergedTree = (repo: Repo, commit: string, other: string): string | undefined =>
   tryGit(repo, ['merge-tree', '--write-tree', '--no-messages', commit, other])
 
-export interface CommitInfo {
+export interface CommitMessage {
   id: string
   parents: string[]
   author: string
@@ -76,8 +76,8 @@ export interface CommitInfo {
   message: string
 }
 
-/** Oldest first. */
-export function readCommits(repo: Repo, revisions: readonly string[]): CommitInfo[] {
+/** The commits that `git rev-list` gives for these revisions, oldest first. */
+export function readMessages(repo: Repo, revisions: readonly string[]): CommitMessage[] {
   const output = git(repo, ['rev-list', '--reverse', '--format=%x00%H%n%P%n%an%n%ct%n%B%x00', ...revisions, '--'])
   return output
     .split('\0')

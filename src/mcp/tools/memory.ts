@@ -4,7 +4,7 @@ import { quotedRecords } from '../../sessions/quote.ts'
 import { describeFound, searchMemory } from '../../sessions/recall/search.ts'
 import { decide, describeRecorded, remember } from '../../sessions/record/record.ts'
 import { describeExplanation, describeLog } from '../../sessions/review/describe.ts'
-import { decisionLog } from '../../sessions/review/log.ts'
+import { readDecisionLog } from '../../sessions/review/log.ts'
 import { explainTarget } from '../../sessions/review/why.ts'
 import { type Call, FILTERS, filterFrom, optionalText, type Tool, text, tool } from '../tool.ts'
 
@@ -37,7 +37,7 @@ export const MEMORY_TOOLS: Tool[] = [
     reads: true,
     async run(input, call) {
       const request = { ...filterFrom(input), path: pathOf(call, input.path), limit: input.limit }
-      return quotedRecords(describeLog(await decisionLog(call.clone, request)))
+      return quotedRecords(describeLog(await readDecisionLog(call.clone, request)))
     },
   }),
   tool({

@@ -4,7 +4,7 @@ import type { NewObjects } from '../../git/new-objects.ts'
 import { inBatches } from '../../git/read-objects.ts'
 import type { Repo } from '../../git/repo.ts'
 import { type PastCommit, readHistory, writeBlobs, writeHistory } from '../../git/rewrite.ts'
-import { isEnabled } from '../../git/settings.ts'
+import { signsCommits } from '../../git/settings.ts'
 import { LIMITS } from '../../limits.ts'
 import { reportProgress } from '../../progress.ts'
 import type { Clone } from '../clone.ts'
@@ -150,6 +150,6 @@ export async function rewriteWithout(
 
   const commits = [...rewritten.values()]
   const unsigned = writeHistory(repo, commits)
-  const mustSign = isEnabled(clone.settings, 'commit.gpgsign')
+  const mustSign = signsCommits(clone.settings)
   return { tip: (mustSign ? await signed(clone, objects, commits, unsigned) : unsigned.at(-1)) ?? tip, quotingItems }
 }

@@ -1,3 +1,4 @@
+import { compareText } from '../../text.ts'
 import { PURGED } from './items.ts'
 
 /** Text shorter than this turns up by chance, so it is removed only where an id ties it to the record. */
@@ -10,7 +11,7 @@ const splitsWord = (text: string, at: number) => isWordCharacter(text[at - 1]) &
 export const quotable = (texts: Iterable<string>): string[] =>
   [...new Set([...texts].map((text) => text.replace(/\.$/, '')))]
     .filter((text) => text.length >= SHORTEST_QUOTE)
-    .sort((a, b) => b.length - a.length || (a < b ? -1 : 1))
+    .sort((a, b) => b.length - a.length || compareText(a, b))
 
 /** What any quote of the text starts with, as it is and inside a JSON string. */
 export function openingsOf(quote: string): string[] {

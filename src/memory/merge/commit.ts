@@ -1,5 +1,5 @@
 import type { NewObjects } from '../../git/new-objects.ts'
-import { isEnabled } from '../../git/settings.ts'
+import { signsCommits } from '../../git/settings.ts'
 import type { Clone } from '../clone.ts'
 import { commitMessage } from '../message.ts'
 
@@ -22,6 +22,6 @@ export const upkeepCommit = (
     parents,
     message: commitMessage({ subject }, [], clock),
     author: clone.person,
-    sign: !preview && isEnabled(clone.settings, 'commit.gpgsign'),
+    sign: !preview && signsCommits(clone.settings),
     patienceMs,
   })

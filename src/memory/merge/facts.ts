@@ -1,5 +1,5 @@
 import type { NewObjects } from '../../git/new-objects.ts'
-import { diffTrees, FILE_MODE, inBatches, type TreeEntry } from '../../git/read-objects.ts'
+import { diffTrees, FILE_MODE, inBatches, isSameEntry, type TreeEntry } from '../../git/read-objects.ts'
 import { GitError } from '../../git/run.ts'
 import { LIMITS } from '../../limits.ts'
 import { ERASABLE, Eraser, isRendered } from '../forget/eraser.ts'
@@ -22,8 +22,6 @@ export interface MergedFacts {
   /** For each side, the purges that only the other has. */
   lacks: Pair<Tombstone[]>
 }
-
-const isSame = (a?: TreeEntry, b?: TreeEntry) => a?.oid === b?.oid && a?.mode === b?.mode
 
 /** Reads the versions of the files that `isWanted` picks. */
 function load({ repo }: Snapshot, files: Map<string, Sides>, isWanted: (path: string, sides: Sides) => boolean): void {
@@ -62,7 +60,7 @@ async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, side
     else if (bytes) left.push(await holding(bytes))
   }
   const [a, b] = left
-  if (!a || !b || isSame(a, b)) return a
+  if (!a || !b || isSameEntry(a, b)) return a
   return isLogPath(path) && a.bytes && b.bytes ? holding(uniteLogs(a.bytes, b.bytes)) : winnerOf(path, a, b)
 }
 
@@ -93,6 +91,7 @@ export async function mergeFacts(objects: NewObjects, a: Tip, b: Tip): Promise<M
     merged.set(path, file && { mode: file.mode, oid: file.oid })
   }
   yieldToFolders(merged)
-  const editsOf = (side: 0 | 1) => new Map([...merged].filter(([path, to]) => !isSame(files.get(path)?.[side], to)))
+  const editsOf = (side: 0 | 1) =>
+    new Map([...merged].filter(([path, to]) => !isSameEntry(files.get(path)?.[side], to)))
   return { edits: [editsOf(0), editsOf(1)], lacks }
 }

@@ -5,7 +5,7 @@ import { fetchMissing, fetchRef, RemoteError, remoteNames } from '../../git/remo
 import type { Patience } from '../../git/remote-run.ts'
 import type { Clone } from '../clone.ts'
 import { readTips, type Tips } from '../intake.ts'
-import { DEFAULT_REF, inspect, sourceRemote, trackingRef } from '../source.ts'
+import { DEFAULT_REF, kindOfTip, sourceRemote, trackingRef } from '../source.ts'
 import { recordAnswer } from './state.ts'
 
 const notMemory = (clone: Clone, where: string) =>
@@ -19,7 +19,7 @@ function refuseCodeBranch(clone: Clone): void {
   if (ref === DEFAULT_REF) return
   for (const [name, tip] of readRefs(clone.repo, [ref, trackingRef(clone)])) {
     if (name !== ref && name !== trackingRef(clone)) continue
-    if (inspect(clone, tip) === 'foreign') throw notMemory(clone, name === ref ? 'here' : `on ${sourceRemote(clone)}`)
+    if (kindOfTip(clone, tip) === 'foreign') throw notMemory(clone, name === ref ? 'here' : `on ${sourceRemote(clone)}`)
   }
 }
 
@@ -38,7 +38,7 @@ export async function fetchMemory(clone: Clone, patience: Patience): Promise<Tip
   const { ours, theirs } = readTips(clone)
   if (theirs && theirs !== ours) {
     if (isPartialClone(settings)) await fetchMissing(repo, remote, { tip: theirs, complete: ours }, patience)
-    if (inspect(clone, theirs, ours) === 'foreign') {
+    if (kindOfTip(clone, theirs, ours) === 'foreign') {
       if (!before.theirs) deleteRef(repo, into)
       throw notMemory(clone, `on ${remote}`)
     }

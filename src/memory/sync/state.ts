@@ -1,13 +1,13 @@
-import { existsSync, rmSync, statSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { readText, writeAtomically } from '../../files.ts'
+import { readText, writeAtomically, writtenAt } from '../../files.ts'
 import { isPartialClone } from '../../git/history.ts'
 import type { Repo } from '../../git/repo.ts'
 import { addWarning } from '../../warnings.ts'
 import type { Clone } from '../clone.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
-import { inspect, sourceRemote, trackingRef } from '../source.ts'
+import { kindOfTip, sourceRemote, trackingRef } from '../source.ts'
 
 /** What this clone knows of its remote without asking it. */
 
@@ -26,8 +26,7 @@ export function recordSyncedTip(repo: Repo, tip: string | undefined): void {
 export const recordFetchTry = (repo: Repo): void => writeAtomically(lastTryFile(repo), '')
 
 /** A clock that was set back makes the last try old, not recent for ever. */
-export const msSinceFetchTry = (repo: Repo): number =>
-  Math.abs(Date.now() - (statSync(lastTryFile(repo), { throwIfNoEntry: false })?.mtimeMs ?? 0))
+export const msSinceFetchTry = (repo: Repo): number => Math.abs(Date.now() - (writtenAt(lastTryFile(repo)) ?? 0))
 
 export const recordAnswer = (clone: Clone): void => writeAtomically(answeredFile(clone.repo), trackingRef(clone))
 
@@ -51,7 +50,7 @@ function whyNotFetched(clone: Clone): string | undefined {
 
   const { ours, theirs } = readTips(clone)
   if (theirs) {
-    const isIncomplete = isPartial && theirs !== ours && inspect(clone, theirs, ours) === 'incomplete'
+    const isIncomplete = isPartial && theirs !== ours && kindOfTip(clone, theirs, ours) === 'incomplete'
     return isIncomplete ? 'this is a partial (blobless) clone' : undefined
   }
   if (isCovered || readText(answeredFile(repo)) === trackingRef(clone)) return undefined

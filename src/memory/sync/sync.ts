@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UserError } from '../../errors.ts'
 import { revList } from '../../git/history.ts'
 import { RemoteError, remoteNames } from '../../git/remote.ts'
 import { type Patience, timeLeft } from '../../git/remote-run.ts'
-import { sleep, withLock } from '../../lock.ts'
+import { withLock } from '../../lock.ts'
 import { oneLine, plural } from '../../text.ts'
 import type { Clone } from '../clone.ts'
 import { pendingPurges, strikeOff } from '../forget/pending.ts'
@@ -10,7 +11,7 @@ import { finishPurges } from '../forget/purge.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
 import { advanceTo } from '../merge/advance.ts'
-import { inspect, sharedRemote, sourceRemote } from '../source.ts'
+import { kindOfTip, sharedRemote, sourceRemote } from '../source.ts'
 import { fetchMemory } from './fetch.ts'
 import { Push, type Pushed } from './push.ts'
 import { msSinceFetchTry, recordFetchTry, recordSyncedTip } from './state.ts'
@@ -69,7 +70,7 @@ class Exchange {
   /** What an earlier fetch brought comes first: the remote may have been rewound since. */
   async catchUp(): Promise<void> {
     const { ours, theirs } = readTips(this.clone)
-    if (theirs && theirs !== ours && inspect(this.clone, theirs, ours) === 'memory') await this.merge(theirs, ours)
+    if (theirs && theirs !== ours && kindOfTip(this.clone, theirs, ours) === 'memory') await this.merge(theirs, ours)
   }
 
   async pull() {

@@ -3,8 +3,7 @@ import { HARNESSES } from '../../harness/registry.ts'
 import { isBy, NO_DOMAIN } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
-import { findSource, findSources, isCaptured, type Source } from '../capture/sources.ts'
-import { isPrivate } from '../local/private.ts'
+import { findSource, findSources, isCaptured, isPending, type Source } from '../capture/sources.ts'
 import { readSeen } from '../local/seen.ts'
 import { isSameSession } from '../local/session-ref.ts'
 import { savedGlance } from '../recall/glance.ts'
@@ -39,9 +38,7 @@ async function lastUncaptured(context: BriefContext, since: number): Promise<Ses
     folders: [clone.repo.root],
     since,
   })
-  const waiting = sources.filter(
-    (source) => !isSameSession(source, session) && !isCaptured(clone.repo, source) && !isPrivate(clone.repo, source),
-  )
+  const waiting = sources.filter((source) => !isSameSession(source, session) && isPending(clone.repo, source))
   for (const source of waiting.slice(0, MAX_UNCAPTURED_TRIED)) {
     const distilled = await distilledInPassing(context, source)
     if (distilled) return distilled

@@ -1,5 +1,6 @@
 import { branchRecordsAmong } from '../../memory/branch-records.ts'
 import type { Clone } from '../../memory/clone.ts'
+import { isBy } from '../../memory/clone.ts'
 import { logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import { readEvents } from '../../memory/event.ts'
@@ -44,7 +45,7 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
   const folders = [...chosenDays].flatMap((day) => [dayLog(day), decisionLog(day)])
   const events = readEvents(memory, INDEX_LOG, ...new Set([...folders, ...later]))
   const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
-  const ownLog = log.filter(({ email }) => email === clone.person.email).slice(-OWN_LINES)
+  const ownLog = log.filter((line) => isBy(line, clone.person)).slice(-OWN_LINES)
   const facts = factsOf(events)
   const kept = log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line))
   const recorded = recordedDecisions(events)

@@ -2,7 +2,7 @@ import { isBy } from '../../memory/clone.ts'
 import type { LogLine } from '../../memory/daily.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
-import { factsOf } from '../../memory/records.ts'
+import { factLine, factsOf } from '../../memory/records.ts'
 import type { BriefContext } from './context.ts'
 import { type Part, renderListing } from './layout.ts'
 
@@ -10,9 +10,7 @@ export function indexPart({ digest }: BriefContext, queued: readonly AuditEvent[
   const waiting = factsOf(queued).filter(({ id }) => !digest.facts.some((fact) => fact.id === id))
   const listing = {
     heading: `# Lasting facts (${INDEX_FILE})`,
-    lines: [...digest.facts, ...waiting]
-      .map(({ data, author, time }) => `- ${data.text} (${author}, ${dayOf(time)})`)
-      .reverse(),
+    lines: [...digest.facts, ...waiting].map(factLine).reverse(),
     total: digest.factCount + waiting.length,
     rest: (count: number) => `(${count} more left out: git show baton/memory:${INDEX_FILE})`,
     arrange: (kept: string[]) => kept.reverse(),

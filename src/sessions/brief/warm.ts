@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../group.ts'
 import { writeCache } from '../../memory/cache.ts'
 import { type Clone, isBy } from '../../memory/clone.ts'
 import { readSupersessions } from '../../memory/decisions.ts'
@@ -17,8 +18,7 @@ function ownPast(clone: Clone, memory: Snapshot): OwnPast {
   const own = storedSessions(memory)
     .filter((row) => isBy(row, clone.person))
     .sort((a, b) => compareText(b.endedAt, a.endedAt))
-  const branches = new Set<string | undefined>()
-  const lastOnBranch = own.filter(({ branch }) => !branches.has(branch) && branches.add(branch))
+  const lastOnBranch = uniqueBy(own, ({ branch }) => branch)
   const kept = [...new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])]
   return {
     paths: kept.map(({ name, startedAt }) => sessionPath(name, startedAt)),

@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs'
-import { makeFolder, readText } from '../../files.ts'
+import { makeFolder, readJsonLines } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { NewEvent } from '../../memory/event.ts'
 import { actorOf, newEvent } from '../../memory/mint.ts'
-import { clip, oneLine, parseJson } from '../../text.ts'
+import { clip, oneLine } from '../../text.ts'
 import { named } from '../current.ts'
 import { type SessionRef, sessionStatePath } from '../local/session-ref.ts'
 import type { SessionJob } from '../queue/job.ts'
@@ -23,6 +23,4 @@ export function spoolLifecycle(clone: Clone, { id, time, session, lifecycle }: S
 }
 
 export const spooledLifecycle = (repo: Repo, session: SessionRef): NewEvent[] =>
-  (readText(spoolPath(repo, session)) ?? '')
-    .split('\n')
-    .flatMap((line) => NewEvent.safeParse(parseJson(line)).data ?? [])
+  readJsonLines(spoolPath(repo, session)).flatMap((line) => NewEvent.safeParse(line).data ?? [])

@@ -1,4 +1,4 @@
-import { sleep } from '../../lock.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Clone } from '../../memory/clone.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import { isPrivate } from '../local/private.ts'

@@ -9,6 +9,7 @@ import { type Departure, readDepartures } from '../../git/reflog.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Head } from '../../git/work-tree.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
+import { DAY_MS } from '../../time.ts'
 import { findSquashes } from '../links/squashes.ts'
 import type { Standing } from './standing.ts'
 import type { Subject } from './subject.ts'
@@ -121,7 +122,7 @@ function stateOf(subject: Subject, evidence: Evidence, head: Head): State {
 }
 
 const FILES_TRACED = 5
-const CLOCK_SKEW_MS = 86_400_000
+const CLOCK_SKEW_MS = DAY_MS
 
 function areFilesGone(repo: Repo, head: Head, { files, time }: Subject): boolean {
   const tip = head.commit

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { writtenAt } from '../../files.ts'
 import { type Commit, readCommits } from '../../git/commits.ts'
 import { movesUpTo } from '../../git/reflog.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -44,7 +44,7 @@ async function afterPull(clone: Clone): Promise<void> {
 
 /** `git pull --rebase` runs post-rewrite and not post-merge. */
 function followsFetch({ repo }: Clone, { time }: GitJob): boolean {
-  const fetchedAt = statSync(join(repo.gitDir, 'FETCH_HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const fetchedAt = writtenAt(join(repo.gitDir, 'FETCH_HEAD')) ?? 0
   return Math.abs(Date.parse(time) - fetchedAt) < PULL_TAKES_MS
 }
 

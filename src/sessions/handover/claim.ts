@@ -2,7 +2,7 @@ import { messageOf, UserError } from '../../errors.ts'
 import { isPartialClone, treeOf } from '../../git/history.ts'
 import { isAncestor, readRef, resolveCommit } from '../../git/refs.ts'
 import { fetchMissing, fetchRef, pushCommit, RemoteError } from '../../git/remote.ts'
-import { readCommits } from '../../git/work/snapshot.ts'
+import { readMessages } from '../../git/work/snapshot.ts'
 import { readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Handover, handoverRef } from '../../memory/handovers.ts'
@@ -84,7 +84,7 @@ export async function fetchWork(
 export async function claim(clone: Clone, { data }: Handover, fetched: Fetched, options: SyncOptions): Promise<void> {
   const { remote, tip } = fetched
   if (!remote || !tip) return
-  const [last] = tip === data.snapshot ? [] : readCommits(clone.repo, ['--max-count=1', tip])
+  const [last] = tip === data.snapshot ? [] : readMessages(clone.repo, ['--max-count=1', tip])
   if (last?.message.startsWith(claimSubject(clone))) return
   const lost = (who: string) =>
     new UserError(`${data.name} is being picked up by ${who}, so nothing was changed here.`, {

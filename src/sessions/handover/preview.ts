@@ -1,6 +1,7 @@
+import type { TreeChange } from '../../git/read-objects.ts'
 import { pushUrls } from '../../git/remote.ts'
-import { type EntryChange, type Scratch, shownPath, withScratch } from '../../git/work/scratch.ts'
-import { assertNoOperation, dirtySubmodules, readCommits, readWork, type Work } from '../../git/work/snapshot.ts'
+import { type Scratch, shownPath, withScratch } from '../../git/work/scratch.ts'
+import { assertNoOperation, dirtySubmodules, readMessages, readWork, type Work } from '../../git/work/snapshot.ts'
 import { readHead } from '../../git/work-tree.ts'
 import { type Clone, isBy } from '../../memory/clone.ts'
 import { assertWritable, formatOf } from '../../memory/format.ts'
@@ -51,7 +52,7 @@ export interface Preview {
 }
 
 function changedFiles(scratch: Scratch, { base, staged, files }: Work): ChangedFile[] {
-  const letter = ({ before, after }: EntryChange) => (before ? (after ? 'M' : 'D') : 'A')
+  const letter = ({ before, after }: TreeChange) => (before ? (after ? 'M' : 'D') : 'A')
   const statuses = new Map(scratch.changes(base ?? scratch.emptyTree(), staged).map((c) => [c.path, `${letter(c)} `]))
   for (const change of scratch.changes(staged, files)) {
     const first = statuses.get(change.path)?.[0]
@@ -87,7 +88,7 @@ export async function previewHandover(clone: Clone, { message, to, current }: Ha
   assertWritable(formatOf(memory))
   const { commit, branch } = readHead(repo)
   const remote = codeRemotes(clone, branch).own
-  const unpushed = commit && remote ? readCommits(repo, [commit, '--not', `--remotes=${remote}`]) : []
+  const unpushed = commit && remote ? readMessages(repo, [commit, '--not', `--remotes=${remote}`]) : []
   const { work, nested, files } = withScratch(repo, { quarantine: true }, (scratch) => {
     const { nested, ...work } = readWork(scratch, commit)
     assertNoSecrets(scratch, work, unpushed, clone.config['redact.patterns'])

@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts'
-import { revisionsBetween } from '../../git/work/added-text.ts'
+import { revisionsBetween } from '../../git/work/revisions.ts'
 import { type Scratch, shownPath } from '../../git/work/scratch.ts'
-import type { CommitInfo, Work } from '../../git/work/snapshot.ts'
+import type { CommitMessage, Work } from '../../git/work/snapshot.ts'
 import { createRedactor, findSecrets } from '../../redact.ts'
 import { oneLine } from '../../text.ts'
 
@@ -43,7 +43,7 @@ function placesOfSecrets(
 export function assertNoSecrets(
   scratch: Scratch,
   work: Work,
-  commits: readonly CommitInfo[],
+  commits: readonly CommitMessage[],
   patterns: readonly string[],
 ): void {
   const empty = scratch.emptyTree()

@@ -2,7 +2,7 @@ import { messageOf } from '../../errors.ts'
 import { NewObjects } from '../../git/new-objects.ts'
 import { deleteRef, readRefs } from '../../git/refs.ts'
 import { fetchRef, pushCommit, RemoteError } from '../../git/remote.ts'
-import { isEnabled } from '../../git/settings.ts'
+import { signsCommits } from '../../git/settings.ts'
 import { remotesFor } from '../../git/work/branch.ts'
 import type { Work } from '../../git/work/snapshot.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -37,7 +37,7 @@ export function writeCommit(clone: Clone, tree: string, parent: string | undefin
     message: `${subject}\n\n[skip ci]\n`,
     // A clone that does not share tells the remote nothing of who uses it.
     author: isNamed ? clone.person : { name: 'someone', email: 'baton@localhost' },
-    sign: isNamed && isEnabled(clone.settings, 'commit.gpgsign'),
+    sign: isNamed && signsCommits(clone.settings),
   })
 }
 

@@ -1,15 +1,14 @@
 import { UserError } from '../../errors.ts'
-import { readText } from '../../files.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { HANDOVER_TAKEN, type Handover, isRecent, isRecipient, readHandovers } from '../../memory/handovers.ts'
-import { localPath } from '../../memory/local.ts'
+import { savedCloneId } from '../../memory/local.ts'
 import { dayOf } from '../../memory/paths.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 
 /** Which handovers concern this person in this clone. */
 
 export const isThisClone = ({ repo }: Clone, id: string | undefined): boolean =>
-  id !== undefined && id === readText(localPath(repo, 'clone-id'))?.trim()
+  id !== undefined && id === savedCloneId(repo)
 
 const isOnOffer = (clone: Clone, handover: Handover): boolean =>
   !handover.ended && isRecent(handover) && (handover.data.pushed || isThisClone(clone, handover.data.clone))

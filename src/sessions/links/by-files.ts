@@ -4,17 +4,18 @@ import { isInside } from '../../harness/shared/places.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { type Link, readLinkEvents, readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { DAY_MS } from '../../time.ts'
 import type { Turn } from '../../turn.ts'
 import { isForeign, readSource, rootsOf } from '../capture/read.ts'
 import { findSources, type Source } from '../capture/sources.ts'
 import { type NamedSession, named } from '../current.ts'
 import { type Evidence, outlineOf } from './outline.ts'
 import { uncommittedEdits } from './steps.ts'
-import { commitsIn } from './transcript-commits.ts'
+import { sightingsIn } from './transcript-commits.ts'
 
 /** Finds the sessions behind a commit that a person typed. */
 
-const RECENT_MS = 24 * 3_600_000
+const RECENT_MS = DAY_MS
 const MOST_SESSIONS = 20
 const MOST_EARLIER_COMMITS = 300
 
@@ -53,7 +54,7 @@ async function editTimes(clone: Clone, memory: Snapshot, links: readonly Link[],
     memory,
     links.filter(({ session }) => session === name),
   )
-  const commits = { sighted: commitsIn(clone, turns), linked, claimed: [evidence] }
+  const commits = { sighted: sightingsIn(clone, turns), linked, claimed: [evidence] }
   const { steps, marks } = outlineOf(turns, rootsOf(clone, source, conversation), commits)
   const mark = marks.get(evidence.commit.id)
   return [...(mark ? uncommittedEdits(steps, mark) : [])].map(([file, editing]) => {

@@ -8,7 +8,7 @@ import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../../memo
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { firstOf, type Table } from '../../memory/table.ts'
 import { isTrunk } from './branches.ts'
-import { authoredHash, type Carry, combined } from './ledger.ts'
+import { authoredHash, type Carry, unitedLink } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 
 /** Finds the commits that repeat linked ones where no hook said so: squashes, and picks. It writes nothing. */
@@ -115,7 +115,7 @@ function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: C
   for (const link of readLinkEvents(memory, sources)) {
     const carried = { ...link.data, via, from: link.commit, files }
     const first = bySession.get(link.session)?.data ?? carried
-    bySession.set(link.session, { ...link, commit: id, data: combined(first, carried) })
+    bySession.set(link.session, { ...link, commit: id, data: unitedLink(first, carried) })
   }
   return [...bySession.values()]
 }

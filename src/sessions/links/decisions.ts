@@ -44,7 +44,7 @@ export interface Circumstances {
   lastTurn?: number
 }
 
-export function inferredDecisions(around: Circumstances): LinkedDecision[] {
+export function inferredConcerning(around: Circumstances): LinkedDecision[] {
   const { session, items, steps, leading, files, otherFiles, lastTurn = Number.POSITIVE_INFINITY } = around
   function concerns(item: Item): boolean {
     if (item.section !== 'Decisions' || item.turn > lastTurn) return false
@@ -69,7 +69,7 @@ export interface Period {
   spent: ReadonlySet<string>
 }
 
-export function recordedDecisions(
+export function recordedConcerning(
   all: readonly RecordedDecision[],
   { session, files, otherFiles }: Circumstances,
   period: Period,

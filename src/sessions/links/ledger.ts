@@ -1,6 +1,6 @@
 import { listFolder } from '../../files.ts'
 import { type Commit, patchIds, readCommits } from '../../git/commits.ts'
-import { groupBy } from '../../group.ts'
+import { groupBy, uniqueBy } from '../../group.ts'
 import type { Draft } from '../../memory/draft.ts'
 import {
   COMMIT_LINKED,
@@ -36,9 +36,8 @@ export const authoredHash = ({ authorEmail, authoredAt }: Commit): string =>
 const keyOf = ({ commit, session }: Pick<Link, 'commit' | 'session'>) => `${commit} ${session}`
 
 /** What is known of a link from two accounts of it. The first stands where they differ. */
-export function combined(first: LinkData, second: LinkData): LinkData {
-  const all = [...first.decisions, ...second.decisions]
-  const decisions = all.filter(({ id }, at) => all.findIndex((other) => other.id === id) === at)
+export function unitedLink(first: LinkData, second: LinkData): LinkData {
+  const decisions = uniqueBy([...first.decisions, ...second.decisions], ({ id }) => id)
   return {
     ...second,
     ...first,
@@ -113,7 +112,7 @@ export class Ledger {
       if (this.privateSessions.has(session) || ids.some((id) => this.forgotten.has(id))) return false
       const known = this.loaded.get(keyOf(link))
       const decisions = link.data.decisions.filter(({ id }) => !this.forgotten.has(id))
-      const data = combined(known?.data ?? { ...link.data, decisions: [] }, { ...link.data, decisions })
+      const data = unitedLink(known?.data ?? { ...link.data, decisions: [] }, { ...link.data, decisions })
       if (known && !isRicher(data, known.data)) return false
       for (const links of [this.loaded, this.changed]) links.set(keyOf(link), { ...(known ?? link), data })
       return true

@@ -1,6 +1,7 @@
 import { ownTurns } from '../../distill/content.ts'
 import { relativeText } from '../../distill/paths.ts'
 import { readCommits } from '../../git/commits.ts'
+import { uniqueBy } from '../../group.ts'
 import type { Draft } from '../../memory/draft.ts'
 import { readEvents } from '../../memory/event.ts'
 import { decisionLog } from '../../memory/paths.ts'
@@ -8,14 +9,15 @@ import { decisionsOf, type RecordedDecision } from '../../memory/records.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { textsOf } from '../../summary.ts'
 import { clip, oneLine } from '../../text.ts'
+import { DAY_MS, HOUR_MS } from '../../time.ts'
 import type { Turn } from '../../turn.ts'
 import type { NamedSession } from '../current.ts'
 import { positionOf } from '../flow/position.ts'
-import { type Circumstances, inferredDecisions, recordedDecisions } from './decisions.ts'
+import { type Circumstances, inferredConcerning, recordedConcerning } from './decisions.ts'
 import { Ledger, type NewLink } from './ledger.ts'
 import { type Evidence, type Outline, outlineOf } from './outline.ts'
 import { type Step, stepsLeadingTo } from './steps.ts'
-import { commitsIn, type Sighting } from './transcript-commits.ts'
+import { type Sighting, sightingsIn } from './transcript-commits.ts'
 
 /** As much as is known of a session: its transcript may be elsewhere, and it may not be stored yet. */
 export interface Subject extends NamedSession {
@@ -27,9 +29,8 @@ export interface Subject extends NamedSession {
 const REQUEST_LENGTH = 400
 /** Shorter prompts, such as "yes, do it", only agree to what was asked before. */
 const SHORTEST_REQUEST = 20
-const DAY_MS = 86_400_000
 /** A workflow may have moved on since an older commit. */
-const STAGE_KNOWN_MS = 3_600_000
+const STAGE_KNOWN_MS = HOUR_MS
 const MOST_MONTHS = 24
 
 const iso = (time: number) => new Date(time).toISOString()
@@ -123,7 +124,7 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
       turns: mark && [leading[0]?.turn.number ?? mark.turn, mark.turn],
       entries: mark?.entries,
       files: [],
-      decisions: [...recordedDecisions(recorded, around, period), ...inferredDecisions(around)],
+      decisions: [...recordedConcerning(recorded, around, period), ...inferredConcerning(around)],
     },
   }
 }
@@ -137,7 +138,7 @@ export async function linkSession(
   subject: Subject,
   claimed: readonly Evidence[] = [],
 ): Promise<Ledger | undefined> {
-  const sighted = commitsIn(draft.clone, subject.turns)
+  const sighted = sightingsIn(draft.clone, subject.turns)
   const ledger = new Ledger(draft)
   const linked = ledger.where(({ session }) => session === subject.name)
   const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)
@@ -147,9 +148,8 @@ export async function linkSession(
       unfinished.map(({ commit }) => commit),
     ).values(),
   ].map((commit): Evidence => ({ commit, via: 'session', at: commit.committedAt }))
-  const evidence = [...claimed, ...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
-    .filter((one, at, all) => all.findIndex(({ commit }) => commit.id === one.commit.id) === at)
-    .sort((a, b) => a.at - b.at)
+  const all = [...claimed, ...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
+  const evidence = uniqueBy(all, ({ commit }) => commit.id).sort((a, b) => a.at - b.at)
   if (evidence.length === 0) return undefined
 
   const times = [...evidence.map(({ at }) => at), Date.parse(subject.summary?.startedAt ?? '')].filter(Boolean)

@@ -1,6 +1,8 @@
 import { type Commit, readCommits, resolveIds, sinceOption, walkCommits } from '../../git/commits.ts'
+import { uniqueBy } from '../../group.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { oneLine } from '../../text.ts'
+import { MINUTE_MS } from '../../time.ts'
 import type { Turn } from '../../turn.ts'
 
 /** A commit that a conversation shows being made, after this many entries of this turn. */
@@ -12,7 +14,6 @@ export interface Sighting {
 
 /** Git keeps whole seconds, and a command's end is written down a moment after it. */
 const SLACK_MS = 2000
-const MINUTE_MS = 60_000
 const MOST_SEARCHED = 500
 
 /** Some transcripts give only the minute of each prompt. Such a turn lasts until the next one, or until now. */
@@ -42,7 +43,7 @@ function finderBySubject(clone: Clone, turns: readonly Turn[], first: Turn | und
 }
 
 /** The conversation's commits that this repository has, in order. */
-export function commitsIn(clone: Clone, turns: readonly Turn[]): Sighting[] {
+export function sightingsIn(clone: Clone, turns: readonly Turn[]): Sighting[] {
   const said = turns.flatMap((turn) =>
     turn.entries.flatMap((entry, at) => (entry.kind === 'commit' ? { ...entry, turn, entries: at + 1 } : [])),
   )
@@ -53,9 +54,9 @@ export function commitsIn(clone: Clone, turns: readonly Turn[]): Sighting[] {
     [...ids.values()].filter((id) => id !== undefined),
   )
   const bySubject = finderBySubject(clone, turns, said.find(({ sha }) => !sha)?.turn)
-  const seen = new Set<string>()
-  return said.flatMap(({ sha, message, turn, entries }) => {
+  const sightings = said.flatMap(({ sha, message, turn, entries }) => {
     const commit = sha ? commits.get(ids.get(sha) ?? '') : bySubject(message, turn)
-    return commit && !seen.has(commit.id) && seen.add(commit.id) ? { commit, turn: turn.number, entries } : []
+    return commit ? { commit, turn: turn.number, entries } : []
   })
+  return uniqueBy(sightings, ({ commit }) => commit.id)
 }

@@ -7,7 +7,7 @@ import { findSources, type Source } from '../capture/sources.ts'
 import { named } from '../current.ts'
 import { isPrivate } from '../local/private.ts'
 import { queuedJobs } from '../queue/waiting.ts'
-import { commitsIn } from './transcript-commits.ts'
+import { sightingsIn } from './transcript-commits.ts'
 
 export interface Unlinked {
   /** Their hook ran, and its job is not done. */
@@ -33,7 +33,7 @@ export async function findUnlinked(clone: Clone, memory: Snapshot, since: number
   const forgotten = memory.forgotten()
   const missed: Unlinked['missed'] = []
   for (const source of (await findSources(repo, { since })).slice(0, MOST_SESSIONS)) {
-    const commits = commitsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) => isNew(commit.id))
+    const commits = sightingsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) => isNew(commit.id))
     if (isPrivate(repo, source) || forgotten.has(named(source).name)) continue
     missed.push(...commits.map(({ commit }) => ({ commit: commit.id, source })))
   }

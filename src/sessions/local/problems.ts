@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
 import * as z from 'zod/mini'
-import { readText, writeAtomically } from '../../files.ts'
+import { readJsonLines, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
-import { clip, oneLine, parseJson, plural } from '../../text.ts'
+import { clip, oneLine, plural } from '../../text.ts'
 import { takeWarnings } from '../../warnings.ts'
 
 /** What hooks and the worker swallowed, kept for `doctor` and the next session start. */
@@ -18,7 +18,7 @@ const asLine = (problem: Problem) => `${JSON.stringify(problem)}\n`
 
 /** Oldest first. */
 export const readProblems = (repo: Repo): Problem[] =>
-  (readText(logPath(repo)) ?? '').split('\n').flatMap((line) => Problem.safeParse(parseJson(line)).data ?? [])
+  readJsonLines(logPath(repo)).flatMap((line) => Problem.safeParse(line).data ?? [])
 
 /** It never throws: with a full or read-only disk, stderr is all that is left. */
 export function logProblem(repo: Repo, source: string, message: string): void {

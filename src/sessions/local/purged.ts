@@ -6,7 +6,7 @@ import { localPath } from '../../memory/local.ts'
 import { NOTEBOOK } from '../capture/model/due.ts'
 import { sessionKey } from './session-ref.ts'
 
-/** Removes what this machine keeps of purged sessions, and every saved reading and model's note, since any of them may quote. */
+/** Removes the local state of purged sessions, and every saved reading and model's note, since any may quote them. */
 export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void {
   const endings = purged.flatMap(({ source }) => (source ? sessionKey({ agent: '', id: source }) : []))
   const folders = listFolder(localPath(repo, 'sessions')).filter((key) => endings.some((end) => key.endsWith(end)))

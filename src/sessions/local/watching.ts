@@ -3,6 +3,8 @@ import { readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 
+/** Whether Baton watches this clone, and since when. */
+
 const sincePath = (repo: Repo) => localPath(repo, 'since')
 
 export const readSince = (repo: Repo): number | undefined => Number(readText(sincePath(repo))) || undefined

@@ -1,5 +1,5 @@
-import { renameSync, rmSync, statSync } from 'node:fs'
-import { listFolder, makeFolder, readJson, readText, writeAtomically } from '../../files.ts'
+import { renameSync, rmSync } from 'node:fs'
+import { listFolder, makeFolder, readJson, readText, writeAtomically, writtenAt } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { localPath } from '../../memory/local.ts'
@@ -17,7 +17,7 @@ const filesIn = (repo: Repo, folder: string) =>
 
 /** The git hooks cannot put the time in a name. */
 const queuedAt = (repo: Repo, file: string) =>
-  Number.parseInt(file, 10) || (statSync(localPath(repo, 'queue', file), { throwIfNoEntry: false })?.mtimeMs ?? 0)
+  Number.parseInt(file, 10) || (writtenAt(localPath(repo, 'queue', file)) ?? 0)
 
 const isBeingWritten = (repo: Repo, file: string, at: number) =>
   file.startsWith('git-') &&

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
-import { findRepo, type Repo } from '../../git/repo.ts'
+import type { Repo } from '../../git/repo.ts'
+import { workTreeAt } from '../../git/repo.ts'
 import { unlocatedEnv } from '../../git/run.ts'
 import { isLocked } from '../../lock.ts'
 import { localPath } from '../../memory/local.ts'
@@ -10,8 +11,7 @@ export const workerLockPath = (repo: Repo): string => localPath(repo, 'worker.lo
 export function wakeWorker(repo: Repo): void {
   if (isLocked(workerLockPath(repo))) return
   // A linked worktree may be deleted as its session ends, so the main one is preferred.
-  const main = findRepo(repo.commonDir)
-  const cwd = main?.commonDir === repo.commonDir ? main.root : repo.root
+  const cwd = workTreeAt(repo, repo.commonDir).root
   const options = { cwd, env: unlocatedEnv(), detached: true, stdio: 'ignore', windowsHide: true } as const
   spawn(process.execPath, [process.argv[1] ?? '', 'worker'], options)
     .on('error', () => {}) // the job stays queued for the next hook

@@ -1,5 +1,6 @@
 import { explain, UserError } from '../../errors.ts'
-import { findRepo, type Repo } from '../../git/repo.ts'
+import type { Repo } from '../../git/repo.ts'
+import { workTreeAt } from '../../git/repo.ts'
 import { tryLock } from '../../lock.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { logProblem, logWarnings } from '../local/problems.ts'
@@ -30,8 +31,7 @@ export async function runJob(repo: Repo, file: string): Promise<void> {
     throw new UserError(`The queued job ${file} cannot be read, and was set aside.`)
   }
   try {
-    const origin = findRepo(job.root)
-    await perform(await openClone(origin?.commonDir === repo.commonDir ? origin : repo), job)
+    await perform(await openClone(workTreeAt(repo, job.root)), job)
   } catch (error) {
     if (readJob(repo, file) !== 'gone') countFailure(repo, file, job)
     throw error

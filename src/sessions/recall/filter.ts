@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors.ts'
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../time.ts'
 
 /** The `--since`, `--author` and `--agent` of listings. */
 export interface Filter {
@@ -8,21 +9,20 @@ export interface Filter {
   agent?: string
 }
 
-const HOUR = 3_600_000
-const DAY = 24 * HOUR
 const UNITS: [RegExp, number][] = [
-  [/^(min|minutes?|mins)$/, HOUR / 60],
-  [/^(h|hours?)$/, HOUR],
-  [/^(d|days?)$/, DAY],
-  [/^(w|weeks?)$/, 7 * DAY],
-  [/^(mo|months?)$/, 30 * DAY],
-  [/^(y|years?)$/, 365 * DAY],
+  [/^(min|minutes?|mins)$/, MINUTE_MS],
+  [/^(h|hours?)$/, HOUR_MS],
+  [/^(d|days?)$/, DAY_MS],
+  [/^(w|weeks?)$/, 7 * DAY_MS],
+  [/^(mo|months?)$/, 30 * DAY_MS],
+  [/^(y|years?)$/, 365 * DAY_MS],
 ]
 
 /** `YYYY-MM-DD` for a real date, `today` or `yesterday`. Days are UTC, as in the daily log. */
 export function parseDay(typed: string, now = Date.now()): string | undefined {
   const daysBack = ['today', 'yesterday'].indexOf(typed.toLowerCase())
-  const time = daysBack >= 0 ? now - daysBack * DAY : /^\d{4}-\d\d-\d\d$/.test(typed) ? Date.parse(typed) : Number.NaN
+  const time =
+    daysBack >= 0 ? now - daysBack * DAY_MS : /^\d{4}-\d\d-\d\d$/.test(typed) ? Date.parse(typed) : Number.NaN
   const day = Number.isNaN(time) ? undefined : new Date(time).toISOString().slice(0, 10)
   return daysBack >= 0 || day === typed ? day : undefined
 }

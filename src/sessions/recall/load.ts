@@ -1,5 +1,5 @@
 import { explain, UserError } from '../../errors.ts'
-import { isEnabled } from '../../git/settings.ts'
+import { signsCommits } from '../../git/settings.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { withoutForgotten } from '../../memory/forget/items.ts'
 import type { Session } from '../../memory/session-file.ts'
@@ -18,7 +18,7 @@ async function distilNow(clone: Clone, memory: Snapshot, source: Source, wasStor
   const { summarise } = await import('../capture/summarise.ts')
   const distilled = await summarise(clone, source)
   try {
-    if (isEnabled(clone.settings, 'commit.gpgsign')) {
+    if (signsCommits(clone.settings)) {
       enqueue(clone.repo, { kind: 'session', session: source, transcript: source.path, capture: 'read' })
       wakeWorker(clone.repo)
     } else {

@@ -8,7 +8,7 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import { warnIfNotFetched } from '../../memory/sync/state.ts'
 import { clip, oneLine } from '../../text.ts'
 import { queuedEvents } from '../queue/waiting.ts'
-import { QUOTE_NOTICE, quoted } from '../quote.ts'
+import { MEMORY_NOTICE, quoted } from '../quote.ts'
 import { type Filter, matches } from './filter.ts'
 
 export interface SearchRequest extends Filter {
@@ -59,5 +59,5 @@ export function describeFound({ hits, more }: Found, decorate = (text: string, _
     has('artifact') && `Read an artifact with \`git show ${MEMORY_REF}:PATH\`.`,
   ].filter(Boolean)
   const described = hits.map((hit) => decorate(describeHit(hit), hit))
-  return [`Baton memory. ${QUOTE_NOTICE}`, ...described, next.join(' ')].join('\n\n').trimEnd()
+  return [MEMORY_NOTICE, ...described, next.join(' ')].join('\n\n').trimEnd()
 }

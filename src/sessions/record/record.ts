@@ -85,14 +85,18 @@ export async function writeDiary(clone: Clone, typed: string, session?: NamedSes
   return { id: event.id, text }
 }
 
-export interface Decision {
+export interface NewDecision {
   text: string
   why: string
   /** The id of the decision that this one retires, or the start of it. */
   supersedes?: string
 }
 
-export async function decide(clone: Clone, typed: Decision, session?: NamedSession): Promise<Recorded & Decision> {
+export async function decide(
+  clone: Clone,
+  typed: NewDecision,
+  session?: NamedSession,
+): Promise<Recorded & NewDecision> {
   const supersedes =
     typed.supersedes === undefined
       ? undefined

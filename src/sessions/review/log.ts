@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { commitsIn, historyOf } from '../../git/file-history.ts'
+import { commitsOfRange, historyOf } from '../../git/file-history.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { allDecisions, type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
 import { isUnder } from '../../memory/paths.ts'
@@ -66,9 +66,9 @@ function* batchesOf(history: History, range: readonly string[] | undefined): Gen
 }
 
 /** The decision history, newest first. A range is given whole unless a limit is named. */
-export async function decisionLog(clone: Clone, request: LogRequest): Promise<Presented[]> {
+export async function readDecisionLog(clone: Clone, request: LogRequest): Promise<Presented[]> {
   const { path, grep, range, limit = range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT } = request
-  const commits = range === undefined ? undefined : commitsIn(clone.repo, range)
+  const commits = range === undefined ? undefined : commitsOfRange(clone.repo, range)
   const history = await openHistory(clone, commits)
   const tests = [path ? concerns(history, path) : [], grep ? mentions(grep) : []].flat()
   const found = new Map<string, Decision>()

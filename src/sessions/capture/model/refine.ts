@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Notebook } from '../../../distill/model/notebook.ts'
 import { explain } from '../../../errors.ts'
-import { findRepo, type Repo } from '../../../git/repo.ts'
-import { sleep, tryLock } from '../../../lock.ts'
+import type { Repo } from '../../../git/repo.ts'
+import { workTreeAt } from '../../../git/repo.ts'
+import { tryLock } from '../../../lock.ts'
 import { readChecked, writeChecked } from '../../../memory/cache.ts'
 import type { Clone } from '../../../memory/clone.ts'
 import { readTombstones } from '../../../memory/forget/tombstone.ts'
@@ -66,8 +68,7 @@ async function refine(clone: Clone, due: Due): Promise<Answer> {
 
 /** Returns what went wrong with it, if anything. */
 async function attempt(repo: Repo, due: Due): Promise<Answer['trouble']> {
-  const origin = findRepo(due.root)
-  const clone = await openClone(origin?.commonDir === repo.commonDir ? origin : repo)
+  const clone = await openClone(workTreeAt(repo, due.root))
   const { trouble } = await refine(clone, due).catch(
     (error): Answer => ({ trouble: { kind: 'failure', clause: explain(error) } }),
   )
@@ -80,7 +81,10 @@ async function attempt(repo: Repo, due: Due): Promise<Answer['trouble']> {
   return trouble && { ...trouble, clause: describeTrouble(clone.config, what, trouble.clause) }
 }
 
-/** Tries each due session once, and returns the problems, which it has also logged. With no `wait` it leaves them to a run that is under way. */
+/**
+ * Tries each due session once, and returns the problems, which it has also logged.
+ * With no `wait` it leaves them to a run that is under way.
+ */
 export async function refineDue(repo: Repo, { wait = false } = {}): Promise<string[]> {
   const tried = new Set<string>()
   const problems: string[] = []

@@ -2,11 +2,11 @@ import { appendFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod/mini'
 import type { Config } from '../../../config/resolve.ts'
-import { makeFolder, readText } from '../../../files.ts'
+import { makeFolder, readJsonLines } from '../../../files.ts'
 import type { Repo } from '../../../git/repo.ts'
 import { localPath } from '../../../memory/local.ts'
 import { dayOf } from '../../../memory/paths.ts'
-import { parseJson, plural } from '../../../text.ts'
+import { plural } from '../../../text.ts'
 
 /** What the distilling model has cost. */
 
@@ -37,9 +37,8 @@ const plus = (a: Spent, b: Spent): Spent => ({
 /** Appended to, so that neither a kill nor another process loses a count. */
 export const ledgerAt = (path: string): Ledger => ({
   spent: () =>
-    (readText(path) ?? '')
-      .split('\n')
-      .flatMap((line) => Spent.safeParse(parseJson(line)).data ?? [])
+    readJsonLines(path)
+      .flatMap((line) => Spent.safeParse(line).data ?? [])
       .reduce(plus, NOTHING_SPENT),
   add(change) {
     makeFolder(dirname(path))

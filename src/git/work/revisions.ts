@@ -1,6 +1,8 @@
 import { decodeText } from '../../text.ts'
 import type { TreeEntry } from '../read-objects.ts'
-import { GITLINK_MODE, type Scratch, shownPath } from './scratch.ts'
+import { GITLINK_MODE, parseBatch } from '../read-objects.ts'
+import { asLines } from '../run.ts'
+import { type Scratch, shownPath } from './scratch.ts'
 
 export interface Revision {
   path: string
@@ -12,15 +14,9 @@ const FILES_PER_READ = 50
 
 function readTexts(scratch: Scratch, entries: readonly (TreeEntry | undefined)[]): string[] {
   const ids = entries.map((entry) => (entry && entry.mode !== GITLINK_MODE ? entry.oid : undefined))
-  const output = scratch.bytes(['cat-file', '--batch'], Buffer.from(ids.map((id) => (id ? `${id}\n` : '')).join('')))
-  let at = 0
-  return ids.map((id) => {
-    if (!id) return ''
-    const start = output.indexOf(0x0a, at) + 1
-    const size = /(\d+)\n$/.exec(output.toString('latin1', at, start))?.[1]
-    at = size === undefined ? start : start + Number(size) + 1
-    return decodeText(output.subarray(start, start + Number(size ?? 0)))
-  })
+  const wanted = ids.filter((id) => id !== undefined)
+  const contents = parseBatch(scratch.bytes(['cat-file', '--batch'], Buffer.from(asLines(wanted))), wanted).values()
+  return ids.map((id) => (id ? decodeText(contents.next().value ?? Buffer.alloc(0)) : ''))
 }
 
 /** Each file that changed, before and after. Unlike a patch, this hides nothing that git takes for binary. */
