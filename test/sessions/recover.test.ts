@@ -91,6 +91,17 @@ test('capture --all backfills this repository’s sessions with progress, and li
   })
 })
 
+test.each([
+  ['other', 'stored'],
+  ['app-2', 'stored'],
+  ['app/vendor/lib', 'empty'],
+])('only a repository inside this one is foreign: a transcript from %s is %s', (folder, outcome) => {
+  const box = sandbox()
+  const repo = box.repo()
+  const { path } = about(box.repo(folder), 'billing')
+  expect(repo.json('capture', path).sessions).toMatchObject([{ outcome }])
+})
+
 test('show takes a name, an id or a unique prefix', () => {
   const repo = sandbox().repo()
   about(repo, 'billing', { id: '1234e5-aa' })

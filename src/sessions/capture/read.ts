@@ -5,6 +5,7 @@ import { findRepo } from '../../git/repo.ts'
 import { worktreeRoots } from '../../git/work-tree.ts'
 import type { Harness, Reading } from '../../harness/harness.ts'
 import { harnessNamed } from '../../harness/registry.ts'
+import { isInside } from '../../harness/shared/places.ts'
 import { readCache, readChecked, writeCache, writeChecked } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { localPath } from '../../memory/local.ts'
@@ -77,5 +78,5 @@ export function rootsOf(clone: Clone, source: Source, { cwd }: Conversation): st
 /** Whether it ran in another repository that lies inside this one, such as a submodule. */
 export function isForeign({ repo }: Clone, { cwd }: Conversation): boolean {
   const theirs = cwd && existsSync(cwd) ? findRepo(cwd) : undefined
-  return theirs !== undefined && theirs.commonDir !== repo.commonDir && theirs.root.startsWith(repo.root)
+  return theirs !== undefined && theirs.commonDir !== repo.commonDir && isInside(repo.root, theirs.root)
 }
