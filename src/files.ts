@@ -13,10 +13,11 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { decodeText } from './encoding.ts'
 import { codeOf, UserError } from './errors.ts'
 import { assertWithin, type Limit } from './limits.ts'
 import { pause } from './pause.ts'
-import { decodeText, parseJson } from './text.ts'
+import { parseJson } from './text.ts'
 
 function unlessMissing<T>(read: () => T): T | undefined {
   try {

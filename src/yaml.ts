@@ -1,7 +1,7 @@
 import { CST, isNode, LineCounter, Parser, parseDocument, visit } from 'yaml'
+import { isMisread, SAVE_AS_UTF8 } from './encoding.ts'
 import { messageOf, UserError } from './errors.ts'
 import { assertWithin, LIMITS, overLimit } from './limits.ts'
-import { isMisread, SAVE_AS_UTF8 } from './text.ts'
 
 export interface ParsedYaml {
   value: unknown

@@ -1,6 +1,7 @@
 import { UsageError } from '../errors.ts'
 import { currentSession } from '../sessions/current.ts'
-import { cancelHandover, type Done, handOver } from '../sessions/handover/offer.ts'
+import { cancelHandover } from '../sessions/handover/cancel.ts'
+import { type Done, handOver } from '../sessions/handover/offer.ts'
 import { describePreview, previewHandover } from '../sessions/handover/preview.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import type { Action, Report } from './shell/command.ts'

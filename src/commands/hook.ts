@@ -2,11 +2,11 @@ import { explain, UserError } from '../errors.ts'
 import { findRepo, type Repo } from '../git/repo.ts'
 import { HOOK_EVENTS } from '../harness/harness.ts'
 import { harnessNamed } from '../harness/registry.ts'
-import { isDisabled, runAgentHook } from '../sessions/hooks/agent-hook.ts'
+import { runAgentHook } from '../sessions/hooks/agent-hook.ts'
 import { readPayload } from '../sessions/hooks/payload.ts'
 import { isPrivate, setPrivate } from '../sessions/local/private.ts'
 import { logProblem, logWarnings } from '../sessions/local/problems.ts'
-import { isUninstalled } from '../sessions/local/watching.ts'
+import { isDisabled, isUninstalled } from '../sessions/local/watching.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<void> {
   if (isDisabled(process.env) || isUninstalled(repo)) return

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { groupBy } from '../group.ts'
+import { groupBy } from '../collections.ts'
 import { LIMITS } from '../limits.ts'
 import { readEvents } from '../memory/event.ts'
 import { derivedId, newEvent } from '../memory/mint.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { uniqueBy } from '../group.ts'
+import { uniqueBy } from '../collections.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { compareText, parseJson } from '../text.ts'
 import { addWarning } from '../warnings.ts'

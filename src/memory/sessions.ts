@@ -1,4 +1,4 @@
-import { uniqueBy } from '../group.ts'
+import { uniqueBy } from '../collections.ts'
 import { compareText } from '../text.ts'
 import { DAY_MS } from '../time.ts'
 import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'

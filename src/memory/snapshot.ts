@@ -1,7 +1,7 @@
+import { decodeText } from '../encoding.ts'
 import { describeObjects, listTree, readObjects, recentTrailers, type TreeEntry } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
 import { LIMITS, overLimit } from '../limits.ts'
-import { decodeText } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import { FORGOTTEN, isSessionPath } from './paths.ts'
 

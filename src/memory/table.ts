@@ -83,10 +83,3 @@ export function readTable<Row>(memory: Snapshot, source: TableSource<Row>): Tabl
   for (const warning of headerOf(bytes).warnings) addWarning(warning)
   return decode(bytes, source)
 }
-
-/** The first rows that pass the test. No later one is looked at. */
-export function firstOf<Row>(rows: Iterable<Row>, limit: number, isWanted: (row: Row) => boolean): Row[] {
-  const found: Row[] = []
-  for (const row of rows) if (isWanted(row) && found.push(row) >= limit) break
-  return found
-}

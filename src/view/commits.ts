@@ -1,7 +1,7 @@
+import { groupBy } from '../collections.ts'
 import { listBranches } from '../git/branches.ts'
 import { describeCommits } from '../git/file-history.ts'
 import { existingCommits, reachedFrom } from '../git/reach.ts'
-import { groupBy } from '../group.ts'
 import type { Clone } from '../memory/clone.ts'
 import { Time } from '../memory/fields.ts'
 import { readLinks } from '../memory/links.ts'

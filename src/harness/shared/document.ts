@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
+import { decodeText } from '../../encoding.ts'
 import { assertWithin } from '../../limits.ts'
-import { decodeText, parseJson } from '../../text.ts'
+import { parseJson } from '../../text.ts'
 import type { Reading, ReadOptions } from '../harness.ts'
 import { ConversationBuilder } from './builder.ts'
 import { type Fields, fieldsOf } from './fields.ts'

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
+import { decodeText } from '../../encoding.ts'
 import { overLimit } from '../../limits.ts'
-import { decodeText, parseJson } from '../../text.ts'
+import { parseJson } from '../../text.ts'
 import type { Entry } from '../../turn.ts'
 import { addWarning } from '../../warnings.ts'
 import type { Reading, ReadOptions } from '../harness.ts'

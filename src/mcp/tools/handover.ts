@@ -1,5 +1,6 @@
 import { UserError } from '../../errors.ts'
-import { cancelHandover, type Done, handOver } from '../../sessions/handover/offer.ts'
+import { cancelHandover } from '../../sessions/handover/cancel.ts'
+import { type Done, handOver } from '../../sessions/handover/offer.ts'
 import { pickUp } from '../../sessions/handover/pickup.ts'
 import { describePreview, previewHandover } from '../../sessions/handover/preview.ts'
 import { quoted } from '../../sessions/quote.ts'

@@ -1,4 +1,5 @@
-import { decodeText, parseJson } from '../../text.ts'
+import { decodeText } from '../../encoding.ts'
+import { parseJson } from '../../text.ts'
 import { linesOfLog, logOfLines } from '../merge/logs.ts'
 import { inferredDecisionId } from '../mint.ts'
 import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder, SESSIONS } from '../paths.ts'

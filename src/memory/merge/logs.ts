@@ -1,4 +1,5 @@
-import { compareText, decodeText, parseJson, utf16OrderOf } from '../../text.ts'
+import { decodeText, utf16OrderOf } from '../../encoding.ts'
+import { compareText, parseJson } from '../../text.ts'
 import { PURGED } from '../forget/items.ts'
 
 /** A log's lines are held as latin1, which keeps every byte whatever a teammate wrote. */

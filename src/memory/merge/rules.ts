@@ -1,6 +1,7 @@
+import { decodeText } from '../../encoding.ts'
 import type { TreeEntry } from '../../git/read-objects.ts'
 import { LIMITS } from '../../limits.ts'
-import { compareText, decodeText } from '../../text.ts'
+import { compareText } from '../../text.ts'
 import { warningsDuring } from '../../warnings.ts'
 import { isTombstonePath, parseTombstone } from '../forget/tombstone.ts'
 import { parseFormat } from '../format.ts'

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../group.ts'
+import { uniqueBy } from '../../collections.ts'
 import { writeCache } from '../../memory/cache.ts'
 import { type Clone, isBy } from '../../memory/clone.ts'
 import { readSupersessions } from '../../memory/decisions.ts'

@@ -1,7 +1,6 @@
-import { deleteRef, readRefs } from '../../git/refs.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { NewEvent } from '../../memory/event.ts'
-import { HANDOVER_REFS, type Handover, handoverRef } from '../../memory/handovers.ts'
+import type { Handover } from '../../memory/handovers.ts'
 import { cloneId } from '../../memory/local.ts'
 import { actorOf, derivedId, newEvent } from '../../memory/mint.ts'
 import { HANDOVER_LOG } from '../../memory/paths.ts'
@@ -20,11 +19,3 @@ export const commitEvents = (clone: Clone, what: string, events: NewEvent[], int
     draft.append(HANDOVER_LOG, ...events)
     return { ...events[0], intent, subject: `handover: ${what}` }
   })
-
-/** Lets go of the code of handovers that were taken or cancelled elsewhere. */
-export function dropEndedRefs({ repo }: Clone, handovers: readonly Handover[]): void {
-  const refs = readRefs(repo, [HANDOVER_REFS])
-  for (const { ended, data } of handovers) {
-    if (ended && refs.get(handoverRef(data.name)) === data.snapshot) deleteRef(repo, handoverRef(data.name))
-  }
-}

@@ -4,32 +4,22 @@ import { pushCommit, RemoteError } from '../../git/remote.ts'
 import { withScratch } from '../../git/work/scratch.ts'
 import { readWork } from '../../git/work/snapshot.ts'
 import { readHead } from '../../git/work-tree.ts'
-import { type Clone, isBy } from '../../memory/clone.ts'
-import {
-  HANDOVER_CANCELLED,
-  HANDOVER_OFFERED,
-  type Handover,
-  handoverRef,
-  type Offer,
-  readHandovers,
-} from '../../memory/handovers.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { HANDOVER_CANCELLED, HANDOVER_OFFERED, handoverRef, type Offer, readHandovers } from '../../memory/handovers.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { cloneId, randomId } from '../../memory/local.ts'
 import { actorOf, newEvent } from '../../memory/mint.ts'
 import { storedSessions } from '../../memory/sessions.ts'
-import { sharedRemote } from '../../memory/source.ts'
-import { fetchAndMerge, patienceOf, type SyncOptions, sync } from '../../memory/sync/sync.ts'
+import { patienceOf, type SyncOptions } from '../../memory/sync/sync.ts'
 import { clip } from '../../text.ts'
 import { addWarning } from '../../warnings.ts'
 import { captureSource } from '../capture/capture.ts'
 import { findSource } from '../capture/sources.ts'
-import type { NamedSession } from '../current.ts'
 import { drainQueue } from '../queue/worker.ts'
-import { commitEvents, dropEndedRefs, endingOf } from './events.ts'
+import { commitEvents, endingOf } from './events.ts'
 import { intentToHandOver } from './intent.ts'
 import { type Preview, whyLocal } from './preview.ts'
-import { codeRemotes, commitWork, removeRef } from './transport.ts'
-import { assertOpen, choices, handoverNamed } from './waiting.ts'
+import { commitWork, dropEndedRefs, remoteOf, removeRef, shareMemory } from './transport.ts'
 
 export interface Done {
   json: object
@@ -77,15 +67,6 @@ async function captureFor(clone: Clone, { session }: Preview): Promise<string | 
   const source = session && (await findSource(clone.repo, session))
   if (source) await captureSource(clone, source, { byName: true, final: true })
   return storedSessions(await takeIn(clone)).find(({ name }) => name === session?.name)?.startedAt
-}
-
-const remoteOf = (clone: Clone, { data, branch }: Handover) =>
-  data.pushed ? codeRemotes(clone, branch).own : undefined
-
-/** The line to show if a clone that shares could not. */
-export async function shareMemory(clone: Clone, options: SyncOptions): Promise<string | undefined> {
-  const outcome = sharedRemote(clone) ? await sync(clone, options) : undefined
-  return outcome?.status === 'failed' ? outcome.line : undefined
 }
 
 /** The code goes first, so that nobody is told of a handover that they cannot fetch. */
@@ -138,36 +119,5 @@ export async function handOver(clone: Clone, preview: Preview, options: SyncOpti
     json: { name, ref, snapshot, ...shown, intent: intent ?? null, pushed: !stayed, confirmed: true },
     text: [...lines, unshared].filter(Boolean).join('\n'),
     incomplete: Boolean(unshared || (remote && stayed)),
-  }
-}
-
-function onlyOwn(own: readonly Handover[]): Handover {
-  const [only, ...others] = own.filter(({ ended }) => !ended)
-  if (!only) throw new UserError('No handover of yours is waiting.')
-  if (others.length === 0) return only
-  throw new UserError('Several handovers of yours are waiting. Name one:', {
-    hint: choices('handover --cancel', [only, ...others]),
-  })
-}
-
-export async function cancelHandover(
-  clone: Clone,
-  { name, current }: { name?: string; current?: NamedSession },
-  options: SyncOptions,
-): Promise<Done> {
-  if (sharedRemote(clone)) await fetchAndMerge(clone, options)
-  const all = readHandovers(await takeIn(clone))
-  const own = all.filter((each) => isBy(each, clone.person))
-  const handover = name ? handoverNamed(all, name, 'handover --cancel') : onlyOwn(own)
-  const { data } = handover
-  assertOpen(handover)
-  if (!own.includes(handover)) throw new UserError(`Only ${handover.author} can cancel ${data.name}.`)
-  await commitEvents(clone, `${data.name} cancelled`, [endingOf(clone, HANDOVER_CANCELLED, handover, current)])
-  const isGone = await removeRef(clone, data.name, remoteOf(clone, handover), options)
-  const unshared = await shareMemory(clone, options)
-  return {
-    json: { name: data.name, snapshot: data.snapshot, cancelled: true },
-    text: [`Cancelled ${data.name} (was ${data.snapshot.slice(0, 12)}).`, unshared].filter(Boolean).join('\n'),
-    incomplete: !isGone || unshared !== undefined,
   }
 }

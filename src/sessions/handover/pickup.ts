@@ -23,11 +23,10 @@ import { addWarning } from '../../warnings.ts'
 import { composeBrief } from '../brief/brief.ts'
 import type { NamedSession } from '../current.ts'
 import { claim, fetchWork } from './claim.ts'
-import { commitEvents, dropEndedRefs, endingOf } from './events.ts'
+import { commitEvents, endingOf } from './events.ts'
 import { resumeHandedIntent } from './intent.ts'
 import { chooseLanding, refusal } from './landing.ts'
-import { shareMemory } from './offer.ts'
-import { removeRef } from './transport.ts'
+import { dropEndedRefs, removeRef, shareMemory } from './transport.ts'
 import { assertOpen, choices, handoverNamed, isTakenHere, lastTaken, waitingFor } from './waiting.ts'
 
 export interface PickupRequest {

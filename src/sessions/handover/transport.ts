@@ -6,12 +6,13 @@ import { signsCommits } from '../../git/settings.ts'
 import { remotesFor } from '../../git/work/branch.ts'
 import type { Work } from '../../git/work/snapshot.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { handoverRef } from '../../memory/handovers.ts'
+import type { Handover } from '../../memory/handovers.ts'
+import { HANDOVER_REFS, handoverRef } from '../../memory/handovers.ts'
 import { DEFAULT_REF, sharedRemote, trackingRef } from '../../memory/source.ts'
-import { patienceOf, type SyncOptions } from '../../memory/sync/sync.ts'
+import { patienceOf, type SyncOptions, sync } from '../../memory/sync/sync.ts'
 import { addWarning } from '../../warnings.ts'
 
-/** A handover's ref: where it may go, and how it is made and removed. */
+/** How a handover travels: where its ref may go, how that is made and removed, and how teammates are told. */
 
 function hasCode(clone: Clone, remote: string): boolean {
   const memories = [
@@ -69,4 +70,21 @@ export async function removeRef(
   }
   deleteRef(clone.repo, ref)
   return isGone
+}
+
+export const remoteOf = (clone: Clone, { data, branch }: Handover) =>
+  data.pushed ? codeRemotes(clone, branch).own : undefined
+
+/** The line to show if a clone that shares could not. */
+export async function shareMemory(clone: Clone, options: SyncOptions): Promise<string | undefined> {
+  const outcome = sharedRemote(clone) ? await sync(clone, options) : undefined
+  return outcome?.status === 'failed' ? outcome.line : undefined
+}
+
+/** Lets go of the code of handovers that were taken or cancelled elsewhere. */
+export function dropEndedRefs({ repo }: Clone, handovers: readonly Handover[]): void {
+  const refs = readRefs(repo, [HANDOVER_REFS])
+  for (const { ended, data } of handovers) {
+    if (ended && refs.get(handoverRef(data.name)) === data.snapshot) deleteRef(repo, handoverRef(data.name))
+  }
 }

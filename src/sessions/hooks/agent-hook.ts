@@ -11,8 +11,6 @@ import { markFired } from './fired.ts'
 import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
 
-export const isDisabled = (env: NodeJS.ProcessEnv): boolean => !/^(|0|false|no|off)$/i.test(env.BATON_DISABLE ?? '')
-
 /** Notes which session this terminal is on, and after a clear which one it left. */
 function followTerminal(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, seen: Seen): Seen {
   const isUse = event === 'session-start' || event === 'prompt' || (event === 'session-end' && input.reason === 'clear')

@@ -1,6 +1,7 @@
+import { decodeText } from '../../encoding.ts'
 import { UserError } from '../../errors.ts'
 import { assertWithin } from '../../limits.ts'
-import { decodeText, parseJson } from '../../text.ts'
+import { parseJson } from '../../text.ts'
 
 const SILENCE_MS = 1000
 const DEADLINE_MS = 3000

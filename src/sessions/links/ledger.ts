@@ -1,6 +1,5 @@
-import { listFolder } from '../../files.ts'
+import { groupBy, uniqueBy } from '../../collections.ts'
 import { type Commit, patchIds, readCommits } from '../../git/commits.ts'
-import { groupBy, uniqueBy } from '../../group.ts'
 import type { Draft } from '../../memory/draft.ts'
 import {
   COMMIT_LINKED,
@@ -10,11 +9,10 @@ import {
   readLinkEvents,
   readLinks,
 } from '../../memory/links.ts'
-import { localPath } from '../../memory/local.ts'
 import { derivedId } from '../../memory/mint.ts'
 import { dayLog } from '../../memory/paths.ts'
-import { sessionName } from '../../memory/session-name.ts'
 import { oneLine } from '../../text.ts'
+import { privateSessionNames } from '../local/private.ts'
 import { readRewrites } from './rewrites.ts'
 
 export type NewLink = Omit<LinkEvent, 'id' | 'type' | 'clock'>
@@ -64,8 +62,7 @@ export class Ledger {
   constructor(private readonly draft: Draft) {
     this.stored = readLinks(draft.base)
     this.forgotten = draft.forgotten()
-    const keys = listFolder(localPath(draft.clone.repo, 'private')).map((key) => key.split('.'))
-    this.privateSessions = new Set(keys.map(([agent = '', id = '']) => sessionName(agent, id)))
+    this.privateSessions = privateSessionNames(draft.clone.repo)
   }
 
   get isChanged(): boolean {

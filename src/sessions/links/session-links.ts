@@ -1,7 +1,7 @@
+import { uniqueBy } from '../../collections.ts'
 import { ownTurns } from '../../distill/content.ts'
 import { relativeText } from '../../distill/paths.ts'
 import { readCommits } from '../../git/commits.ts'
-import { uniqueBy } from '../../group.ts'
 import type { Draft } from '../../memory/draft.ts'
 import { readEvents } from '../../memory/event.ts'
 import { decisionLog } from '../../memory/paths.ts'

@@ -1,7 +1,7 @@
+import { groupBy } from '../../collections.ts'
 import { type Commit, patchIds } from '../../git/commits.ts'
 import { isAncestor } from '../../git/refs.ts'
 import type { Repo } from '../../git/repo.ts'
-import { groupBy } from '../../group.ts'
 import { type BranchRecord, pathsHash } from '../../memory/branch-records.ts'
 import type { Link } from '../../memory/links.ts'
 import type { Carry } from './ledger.ts'

@@ -1,5 +1,5 @@
+import { uniqueBy } from '../../collections.ts'
 import { type Commit, readCommits, resolveIds, sinceOption, walkCommits } from '../../git/commits.ts'
-import { uniqueBy } from '../../group.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { oneLine } from '../../text.ts'
 import { MINUTE_MS } from '../../time.ts'

@@ -29,3 +29,5 @@ export function setUninstalled(repo: Repo, uninstalled: boolean): void {
     writeAtomically(uninstalledPath(repo), 'Hooks do nothing in this clone until `baton init` runs again.\n')
   else rmSync(uninstalledPath(repo), { force: true })
 }
+
+export const isDisabled = (env: NodeJS.ProcessEnv): boolean => !/^(|0|false|no|off)$/i.test(env.BATON_DISABLE ?? '')

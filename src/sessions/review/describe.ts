@@ -2,7 +2,7 @@ import { dayOf } from '../../memory/paths.ts'
 import { withReason } from '../../memory/records.ts'
 import { plural } from '../../text.ts'
 import { describeStanding, shortId, stillHolds } from '../freshness/standing.ts'
-import type { Presented } from './history.ts'
+import type { Presented } from './present.ts'
 import type { Explanation, Origin } from './why.ts'
 
 const standingOf = ({ state, supersededBy, branch }: Presented) =>

@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { firstOf } from '../../collections.ts'
 import { commitsOfRange, historyOf } from '../../git/file-history.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { allDecisions, type Decision, decisionsByMonth, newestFirst } from '../../memory/decisions.ts'
 import { isUnder } from '../../memory/paths.ts'
-import { firstOf } from '../../memory/table.ts'
 import { filesOf } from '../freshness/subject.ts'
 import { type Filter, matches } from '../recall/filter.ts'
-import { decisionsOfLink, type History, openHistory, type Presented, present } from './history.ts'
+import { decisionsOfLink, type History, openHistory } from './history.ts'
+import { type Presented, present } from './present.ts'
 
 export interface LogRequest extends Filter {
   /** Relative to the top of the work tree. */

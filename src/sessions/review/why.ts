@@ -10,7 +10,8 @@ import type { LinkEvent } from '../../memory/links.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { readSessionsNamed } from '../../memory/sessions.ts'
 import { oneLine } from '../../text.ts'
-import { decisionsOfLink, openHistory, type Presented, present } from './history.ts'
+import { decisionsOfLink, openHistory } from './history.ts'
+import { type Presented, present } from './present.ts'
 
 /** What one session had to do with a commit. */
 export interface Origin {

@@ -1,4 +1,4 @@
-import { isDisabled } from '../../sessions/hooks/agent-hook.ts'
+import { isDisabled } from '../../sessions/local/watching.ts'
 import { openClone } from '../../sessions/open-clone.ts'
 import { takeWarnings } from '../../warnings.ts'
 import type { Check, Finding } from '../check.ts'

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs'
+import { decodeText } from '../../encoding.ts'
 import { codeOf } from '../../errors.ts'
 import { readBytes } from '../../files.ts'
-import { decodeText } from '../../text.ts'
 import { Unchangeable } from './format.ts'
 import { bytesBefore, hashOf, type Written } from './manifest.ts'
 import { savedText } from './saved-text.ts'

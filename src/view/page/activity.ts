@@ -1,4 +1,4 @@
-import { groupBy } from '../../group.ts'
+import { groupBy } from '../../collections.ts'
 import type { Entry } from '../model.ts'
 import { fill, html, svg } from './dom.ts'
 import { agentLabel, colourOf, dayOf, figure, momentOf } from './parts.ts'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../group.ts'
+import { groupBy } from '../../collections.ts'
 import {
   type Entry,
   HISTORY_ELEMENT,

@@ -15,3 +15,10 @@ export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => un
   const seen = new Set<unknown>()
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)))
 }
+
+/** The first rows that pass the test. No later one is looked at. */
+export function firstOf<Row>(rows: Iterable<Row>, limit: number, isWanted: (row: Row) => boolean): Row[] {
+  const found: Row[] = []
+  for (const row of rows) if (isWanted(row) && found.push(row) >= limit) break
+  return found
+}
