@@ -32,7 +32,7 @@ export function isLocked(path: string): boolean {
   return holder === '' ? age < BEING_WRITTEN_MS : age < ABANDONED_MS && isRunning(Number(holder))
 }
 
-export interface Lock {
+interface Lock {
   /** Shows that a long task is still alive. */
   renew(): void
   release(): void

@@ -1,4 +1,4 @@
-export type ProgressListener = (label: string, done: number, total: number) => void
+type ProgressListener = (label: string, done: number, total: number) => void
 
 let listener: ProgressListener | undefined
 

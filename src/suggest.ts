@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 
 /** The names that a mistyped one most likely meant, best first. Empty when none is close. */
-export function nearest(typed: string, names: readonly string[], limit = 3): string[] {
+function nearest(typed: string, names: readonly string[], limit = 3): string[] {
   const word = typed.toLowerCase()
   const gap = (name: string) => (word.length > 1 && name.includes(word) ? 1 : distance(word, name))
   return names

@@ -3,7 +3,7 @@ import { isMisread, SAVE_AS_UTF8 } from './encoding.ts'
 import { messageOf, UserError } from './errors.ts'
 import { assertWithin, LIMITS, overLimit } from './limits.ts'
 
-export interface ParsedYaml {
+interface ParsedYaml {
   value: unknown
   /** The line of the value at this path, or of the nearest parent that exists. */
   lineOf(path: readonly PropertyKey[]): number

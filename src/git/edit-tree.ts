@@ -3,7 +3,7 @@ import { listTree, TREE_MODE, type TreeEntry } from './read-objects.ts'
 import type { Repo } from './repo.ts'
 
 /** The entry that each path is to have; undefined removes it. */
-export type TreeEdits = ReadonlyMap<string, TreeEntry | undefined>
+type TreeEdits = ReadonlyMap<string, TreeEntry | undefined>
 
 const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')))
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)

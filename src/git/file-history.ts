@@ -4,7 +4,7 @@ import { asLines, fieldsOf, git, linesOf, runGit, tryGit } from './run.ts'
 
 /** The history of the user's code. Paths are relative to the top of the work tree. */
 
-export interface CodeCommit {
+interface CodeCommit {
   id: string
   author: string
   /** ISO, in the author's zone. */

@@ -10,7 +10,7 @@ import type { Repo } from './repo.ts'
 import { asLines, GitError, git, runGit } from './run.ts'
 import { type GitSettings, setting } from './settings.ts'
 
-export interface CommitSpec {
+interface CommitSpec {
   tree: string
   parents: readonly string[]
   message: string

@@ -7,7 +7,7 @@ export interface TreeEntry {
   oid: string
 }
 
-export interface ObjectInfo {
+interface ObjectInfo {
   oid: string
   type: string
   size: number

@@ -21,13 +21,13 @@ const QUIET = {
   LC_ALL: 'C', // some messages are parsed
 }
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer
   env?: NodeJS.ProcessEnv
   timeoutMs?: number
 }
 
-export interface GitResult {
+interface GitResult {
   /** Null when git was killed, as at the timeout. */
   status: number | null
   stdout: Buffer

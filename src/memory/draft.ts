@@ -10,7 +10,7 @@ import { isUnder } from './paths.ts'
 import { type Files, isOrdinaryFile, type Snapshot, tombstoneIds } from './snapshot.ts'
 
 /** What a path is to hold: new text, or an object that the repository already has. */
-export type Edit = TreeEntry & { text?: string }
+type Edit = TreeEntry & { text?: string }
 
 /** A change being made on top of a snapshot. Reads see the change; nothing is written until it is committed. */
 export class Draft implements Files {

@@ -42,7 +42,7 @@ export interface Handover extends AuditEvent<Offer> {
 export const handoverRef = (name: string): string => `${HANDOVER_REFS}/${name}`
 
 /** Newest first. */
-export function handoversOf(events: readonly AuditEvent[]): Handover[] {
+function handoversOf(events: readonly AuditEvent[]): Handover[] {
   const endings = [HANDOVER_TAKEN, HANDOVER_CANCELLED].flatMap((type) => ofType(events, type, Ending))
   const firstEndings = new Map(endings.reverse().map((ending) => [ending.data.target, ending]))
   return ofType(events, HANDOVER_OFFERED, Offer)

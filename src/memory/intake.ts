@@ -9,7 +9,7 @@ import { MEMORY_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
 import { kindOfTip, trackingRef } from './source.ts'
 
-export interface IntakeOptions {
+interface IntakeOptions {
   /** Move no ref and wait on no signer, as hooks and reports must. The result still includes what was fetched. */
   readOnly?: boolean
 }

@@ -10,7 +10,7 @@ export interface Table<Row> extends Iterable<Row> {
   find(key: string): Row[]
 }
 
-export interface TableSource<Row> {
+interface TableSource<Row> {
   /** Its name in the cache, ending in a version. */
   name: string
   /** Plain JSON. */

@@ -18,7 +18,7 @@ import { renderDerivedFiles } from './render.ts'
 import { Snapshot } from './snapshot.ts'
 
 /** Edits the draft and describes the commit, or returns undefined to commit nothing. It runs again after a race. */
-export type Change = (draft: Draft) => Description | undefined | Promise<Description | undefined>
+type Change = (draft: Draft) => Description | undefined | Promise<Description | undefined>
 
 const ATTEMPTS = 50
 const LOCK_PATIENCE_MS = 60_000

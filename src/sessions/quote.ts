@@ -24,7 +24,7 @@ function ageNote(time: string): string {
   return days >= OLD_AFTER_DAYS ? `, ${plural(days, 'day')} old: check it against the code` : ''
 }
 
-export function byline({ name, title, author, agent, branch, endedAt }: SessionHeader): string {
+function byline({ name, title, author, agent, branch, endedAt }: SessionHeader): string {
   const facts = [author, agent, branch && `on ${branch}`, dayOf(endedAt)].filter(Boolean).join(', ')
   return `Session ${name} (${facts}${ageNote(endedAt)}; inferred from its conversation)${title && `: ${title}`}`
 }

@@ -4,7 +4,7 @@ import { GITLINK_MODE, parseBatch } from '../read-objects.ts'
 import { asLines } from '../run.ts'
 import { type Scratch, shownPath } from './scratch.ts'
 
-export interface Revision {
+interface Revision {
   path: string
   before: string
   after: string

@@ -3,7 +3,7 @@ import type { Document } from './documents.ts'
 import { mayHold, type Query, soughtIn } from './query.ts'
 import { folded, tokensOf } from './terms.ts'
 
-export interface Snippet {
+interface Snippet {
   text: string
   section?: string
   /** The words in it that matched. */

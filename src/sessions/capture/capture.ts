@@ -25,7 +25,7 @@ import { type Distilled, OFFLINE, summarise } from './summarise.ts'
 /** `held` is a session that did nothing for a team, in a clone that shares. */
 export type Outcome = 'stored' | 'unchanged' | 'empty' | 'private' | 'forgotten' | 'held'
 
-export interface Capture extends Distilled {
+interface Capture extends Distilled {
   outcome: Outcome
 }
 

@@ -14,7 +14,7 @@ import { type CaptureOptions, captureSource, type Outcome } from './capture.ts'
 import { sourceOfStrayFile } from './read.ts'
 import { findSource, findSources, type Source } from './sources.ts'
 
-export interface CaptureRequest {
+interface CaptureRequest {
   /** Names, ids or transcript files. With none, the current session, or else the last one. */
   targets: readonly string[]
   all?: boolean
@@ -22,7 +22,7 @@ export interface CaptureRequest {
   onProgress?(done: number, total: number): void
 }
 
-export interface CaptureReport {
+interface CaptureReport {
   sessions: { name: string; id: string; agent: string; title: string; outcome: Outcome }[]
   /** What could not be captured or is still queued. */
   errors: string[]

@@ -18,7 +18,7 @@ import { codeRemotes, writeCommit } from './transport.ts'
 const CLAIM_MINUTES = 10
 
 /** Where the handover's ref was found, and at which commit. */
-export interface Fetched {
+interface Fetched {
   remote?: string
   tip?: string
 }

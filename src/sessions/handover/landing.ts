@@ -9,7 +9,7 @@ import type { Handover } from '../../memory/handovers.ts'
 import { MEMORY_REF } from '../../memory/paths.ts'
 
 /** Where a handover's work is to go in this clone. */
-export interface Landing extends BranchMove {
+interface Landing extends BranchMove {
   work: Work
   /** Why it is not just as the sender had it. */
   note?: string

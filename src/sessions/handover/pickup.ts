@@ -29,7 +29,7 @@ import { chooseLanding, refusal } from './landing.ts'
 import { dropEndedRefs, removeRef, shareMemory } from './transport.ts'
 import { assertOpen, choices, handoverNamed, isTakenHere, lastTaken, waitingFor } from './waiting.ts'
 
-export interface PickupRequest {
+interface PickupRequest {
   name?: string
   /** Another branch than the sender's. */
   branch?: string

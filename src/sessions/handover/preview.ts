@@ -22,7 +22,7 @@ import { assertNoSecrets } from './secrets.ts'
 import { codeRemotes } from './transport.ts'
 import { isThisClone } from './waiting.ts'
 
-export interface HandoverRequest {
+interface HandoverRequest {
   message?: string
   to?: string
   current?: SessionRef

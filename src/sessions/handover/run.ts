@@ -20,7 +20,7 @@ import { loadSession } from '../recall/load.ts'
 import { freshlyTaken } from './brief-part.ts'
 import { runInForeground } from './child.ts'
 
-export interface RunRequest {
+interface RunRequest {
   harness: Harness
   prompt: string
   session?: string

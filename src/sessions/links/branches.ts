@@ -16,7 +16,7 @@ import { commitChange } from '../../memory/write.ts'
 
 /** Records branches that have linked commits, for the day that a forge squashes them. */
 
-export type Tip = Pick<Branch, 'name' | 'tip'>
+type Tip = Pick<Branch, 'name' | 'tip'>
 
 const MOST_COMMITS = 500
 const MOST_BRANCHES = 30

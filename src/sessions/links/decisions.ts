@@ -11,7 +11,7 @@ const TEXT_LENGTH = 1000
 const QUOTE_LENGTH = 30
 
 /** By its path or its name. A name with no dot, such as `build`, is also a word, so it needs its folder. */
-export function namesAny(text: string, files: readonly string[]): boolean {
+function namesAny(text: string, files: readonly string[]): boolean {
   const words = new Set(text.split(/[^\p{L}\p{N}_./@+-]+/u).map((word) => word.replace(/^\.\/|\.$/g, '')))
   return files.some((file) => {
     const name = file.slice(file.lastIndexOf('/') + 1)
@@ -57,7 +57,7 @@ export function inferredConcerning(around: Circumstances): LinkedDecision[] {
 }
 
 /** When the work on a commit went on, in ISO times. */
-export interface Period {
+interface Period {
   from: string
   to: string
   /** The commit's parent: a decision made there was made on the way to it. */

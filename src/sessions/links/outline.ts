@@ -21,7 +21,7 @@ export interface Outline {
   marks: Map<string, Mark>
 }
 
-export interface Commits {
+interface Commits {
   sighted: readonly Sighting[]
   linked: readonly NewLink[]
   claimed: readonly Evidence[]

@@ -4,7 +4,7 @@ import { localPath } from '../../memory/local.ts'
 
 /** What recent commits were amended or rebased into, so that a link which comes late still reaches the last of them. */
 
-export type Rewrite = readonly [from: string, to: string]
+type Rewrite = readonly [from: string, to: string]
 
 const KEPT = 5000
 const pathOf = (repo: Repo) => localPath(repo, 'rewrites')

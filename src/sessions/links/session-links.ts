@@ -20,7 +20,7 @@ import { type Step, stepsLeadingTo } from './steps.ts'
 import { type Sighting, sightingsIn } from './transcript-commits.ts'
 
 /** As much as is known of a session: its transcript may be elsewhere, and it may not be stored yet. */
-export interface Subject extends NamedSession {
+interface Subject extends NamedSession {
   summary?: Session
   turns: readonly Turn[]
   roots: readonly string[]

@@ -9,7 +9,7 @@ import { QUOTE_NOTICE, quoted } from '../quote.ts'
 import type { Known } from './known.ts'
 
 /** A session's turns, from its transcript: redacted, and with no tool output or thinking. */
-export interface Dialogue {
+interface Dialogue {
   name: string
   id: string
   agent: string

@@ -7,7 +7,7 @@ import { queuedEvents } from '../queue/waiting.ts'
 import { QUOTE_NOTICE, quoted } from '../quote.ts'
 import { listSessions } from './list.ts'
 
-export interface Day {
+interface Day {
   /** `YYYY-MM-DD`, in UTC. */
   day: string
   entries: LogLine[]

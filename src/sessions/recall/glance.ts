@@ -5,7 +5,7 @@ import { type Source, stampOf } from '../capture/sources.ts'
 import { sessionStatePath } from '../local/session-ref.ts'
 
 /** What a listing shows of a transcript that is not stored. */
-export interface Glance {
+interface Glance {
   row: SessionRow
   hasContent: boolean
 }

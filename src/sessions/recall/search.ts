@@ -11,7 +11,7 @@ import { queuedEvents } from '../queue/waiting.ts'
 import { MEMORY_NOTICE, quoted } from '../quote.ts'
 import { type Filter, matches } from './filter.ts'
 
-export interface SearchRequest extends Filter {
+interface SearchRequest extends Filter {
   words: string
   /** An ISO time, the last that counts. */
   until?: string

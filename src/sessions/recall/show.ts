@@ -8,7 +8,7 @@ import { parseDay } from './filter.ts'
 import { type Known, knownSessions, pickSession } from './known.ts'
 import { loadSession } from './load.ts'
 
-export interface Shown {
+interface Shown {
   json: unknown
   text: string
 }

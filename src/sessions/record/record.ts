@@ -22,7 +22,7 @@ import { runJob } from '../queue/worker.ts'
 
 /** What people and agents record on purpose. Each goes through the queue, so a kill loses nothing. */
 
-export interface Recorded {
+interface Recorded {
   id: string
   /** As it was stored, after redaction. */
   text: string
@@ -85,7 +85,7 @@ export async function writeDiary(clone: Clone, typed: string, session?: NamedSes
   return { id: event.id, text }
 }
 
-export interface NewDecision {
+interface NewDecision {
   text: string
   why: string
   /** The id of the decision that this one retires, or the start of it. */

@@ -10,7 +10,7 @@ import { type Filter, matches } from '../recall/filter.ts'
 import { decisionsOfLink, type History, openHistory } from './history.ts'
 import { type Presented, present } from './present.ts'
 
-export interface LogRequest extends Filter {
+interface LogRequest extends Filter {
   /** Relative to the top of the work tree. */
   path?: string
   /** Text or a regular expression, in any case. */
