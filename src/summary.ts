@@ -4,6 +4,7 @@ export const SECTIONS = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dea
 export type Section = (typeof SECTIONS)[number]
 
 export const SUMMARY_BUDGET = 9000
+export const MAX_TITLE = 72
 
 export interface Item {
   section: Section

@@ -24,6 +24,17 @@ export function clip(text: string, limit: number): string {
 export const plural = (count: number, noun: string, nouns = `${noun}s`): string =>
   `${count} ${count === 1 ? noun : nouns}`
 
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
+
+/** A heading over bullets, or nothing if there are none. */
+export const listed = (heading: string, items: readonly string[]): string =>
+  items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : ''
+
+/** An ISO time to the minute, in UTC like the daily log. */
+export const shortTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}`
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
+
 /** Orders by UTF-16 unit, so that every machine agrees whatever its locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
 

@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib'
 import * as z from 'zod/mini'
 import { decodeText } from '../../src/encoding.ts'
 import { UserError } from '../../src/errors.ts'
-import { parseJson } from '../../src/text.ts'
+import { compareText, parseJson } from '../../src/text.ts'
 
 const nonEmpty = <T extends z.ZodMiniType>(member: T) => z.array(member).check(z.minLength(1))
 const Fact = z.object({ kind: z.string(), match: nonEmpty(nonEmpty(z.string().check(z.minLength(1)))) })
@@ -32,6 +32,6 @@ export function readCorpus(folder: string): LabelledSession[] {
   const labels = Labels.safeParse(parseJson(decodeText(readFileSync(path))))
   if (!labels.success) throw new UserError(`${path} is not a valid list of facts:\n${z.prettifyError(labels.error)}`)
   return Object.entries(labels.data)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([id, { facts }]) => ({ id, facts, transcript: readTranscript(folder, id) }))
 }

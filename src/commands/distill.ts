@@ -1,6 +1,6 @@
 import { loadConfig } from '../config/load.ts'
 import type { Config } from '../config/resolve.ts'
-import { distil } from '../distill/offline.ts'
+import { distil } from '../distill/offline/distil.ts'
 import { findRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'

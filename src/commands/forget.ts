@@ -14,8 +14,8 @@ import { describeTarget, findTarget } from '../sessions/record/forget-target.ts'
 import type { Arguments } from './shell/arguments.ts'
 import type { Action, Report } from './shell/command.ts'
 import { declined } from './shell/confirm.ts'
+import { syncOptions } from './shell/sync-options.ts'
 import { warn } from './shell/terminal.ts'
-import { syncOptions } from './sync.ts'
 
 async function hideTarget(clone: Clone, target: Target): Promise<Report> {
   const { kind, id, text, tombstones } = target

@@ -6,7 +6,7 @@ import { describePreview, previewHandover } from '../sessions/handover/preview.t
 import { openClone } from '../sessions/open-clone.ts'
 import type { Action, Report } from './shell/command.ts'
 import { declined } from './shell/confirm.ts'
-import { syncOptions } from './sync.ts'
+import { syncOptions } from './shell/sync-options.ts'
 
 const reportOf = ({ json, text, incomplete }: Done): Report => ({ json, text, exitCode: incomplete ? 1 : 0 })
 

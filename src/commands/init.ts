@@ -7,7 +7,7 @@ import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
 import { install } from '../setup/install.ts'
 import type { InitOptions } from '../setup/step.ts'
 import { chooseRemote } from '../setup/steps/sharing.ts'
-import { outcomesReport } from './outcomes.ts'
+import { setupReport } from './setup-report.ts'
 import type { Arguments } from './shell/arguments.ts'
 import type { Action } from './shell/command.ts'
 import { ask, canAsk } from './shell/confirm.ts'
@@ -59,5 +59,5 @@ export const init: Action = async (args) => {
     if (!changed) return `Baton is already set up for ${labels}. Nothing changed.`
     return `Baton is set up for ${labels}. Start a new session and work as usual; after a clear, /recover brings it back.`
   }
-  return outcomesReport(outcomes, headline, { agents: agents.map(({ name }) => name), team })
+  return setupReport(outcomes, headline, { agents: agents.map(({ name }) => name), team })
 }

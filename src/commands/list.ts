@@ -2,10 +2,11 @@ import { takeIn } from '../memory/intake.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { listSessions } from '../sessions/recall/list.ts'
+import { shortTime } from '../text.ts'
 import { addWarning } from '../warnings.ts'
 import type { Action } from './shell/command.ts'
 import { filterOf } from './shell/filter.ts'
-import { columns, paint, shortTime } from './shell/terminal.ts'
+import { columns, paint } from './shell/terminal.ts'
 
 export const list: Action = async (args) => {
   const filter = filterOf(args)

@@ -2,7 +2,7 @@ import { currentSession } from '../sessions/current.ts'
 import { pickUp } from '../sessions/handover/pickup.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import type { Action } from './shell/command.ts'
-import { syncOptions } from './sync.ts'
+import { syncOptions } from './shell/sync-options.ts'
 
 export const pickup: Action = async (args) => {
   const clone = await openClone()

@@ -2,9 +2,9 @@ import { takeIn } from '../memory/intake.ts'
 import { describeUsage } from '../sessions/capture/model/usage.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { readStatus, type Status } from '../sessions/status.ts'
-import { plural } from '../text.ts'
+import { plural, shortTime } from '../text.ts'
 import type { Action } from './shell/command.ts'
-import { columns, paint, shortTime } from './shell/terminal.ts'
+import { columns, paint } from './shell/terminal.ts'
 
 function nextStep({ lastHook, failed, problems, pending, sessions, handovers }: Status): string {
   if (failed + problems > 0) return 'Something went wrong in the background: run `baton doctor`.'

@@ -5,21 +5,14 @@ import { readTips } from '../memory/intake.ts'
 import { sourceRemote } from '../memory/source.ts'
 import { fetchMemory } from '../memory/sync/fetch.ts'
 import { planSync } from '../memory/sync/preview.ts'
-import { NOT_SHARING, patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
+import { patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
 import { syncWithLinks } from '../sessions/links/synced.ts'
 import { openClone } from '../sessions/open-clone.ts'
-import { plural } from '../text.ts'
 import { addWarning } from '../warnings.ts'
-import type { Arguments } from './shell/arguments.ts'
 import type { Action, Report } from './shell/command.ts'
-import { canAsk } from './shell/confirm.ts'
+import { syncOptions } from './shell/sync-options.ts'
 import { announce, warn } from './shell/terminal.ts'
-import { bullets, describeOutgoing } from './sync-plan.ts'
-
-export function syncOptions(args: Arguments): SyncOptions {
-  const seconds = args.count('timeout')
-  return { deadlineMs: seconds && seconds * 1000, mayPrompt: canAsk(args) }
-}
+import { describePlan } from './sync-plan.ts'
 
 async function dryRun(clone: Clone, options: SyncOptions): Promise<Report> {
   const tips = await fetchMemory(clone, patienceOf(options)).catch((error: unknown) => {
@@ -28,16 +21,7 @@ async function dryRun(clone: Clone, options: SyncOptions): Promise<Report> {
     return readTips(clone)
   })
   const plan = await planSync(clone, tips)
-  const { incoming, remote } = plan
-  const lines = [
-    incoming.length > 0
-      ? `To take from ${remote}, ${plural(incoming.length, 'commit')}:`
-      : `Nothing to take from ${remote}.`,
-    ...bullets(incoming),
-    ...(plan.sharing ? describeOutgoing(plan) : [NOT_SHARING]),
-    'This was a dry run: nothing was merged or pushed.',
-  ]
-  return { json: plan, text: lines.join('\n') }
+  return { json: plan, text: describePlan(plan) }
 }
 
 export const sync: Action = async (args) => {

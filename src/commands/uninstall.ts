@@ -1,8 +1,8 @@
 import { readRef } from '../git/refs.ts'
 import { requireRepo } from '../git/repo.ts'
 import { MEMORY_REF } from '../memory/paths.ts'
-import { remove } from '../setup/install.ts'
-import { outcomesReport } from './outcomes.ts'
+import { undoInstall } from '../setup/install.ts'
+import { setupReport } from './setup-report.ts'
 import type { Action } from './shell/command.ts'
 
 function headline(changed: boolean, failed: boolean): string {
@@ -12,9 +12,9 @@ function headline(changed: boolean, failed: boolean): string {
 
 export const uninstall: Action = async (args) => {
   const repo = requireRepo(process.cwd())
-  const outcomes = await remove(repo, { team: args.flag('team') })
+  const outcomes = await undoInstall(repo, { team: args.flag('team') })
   const text = readRef(repo, MEMORY_REF)
     ? `The memory is kept, in ${MEMORY_REF}. To delete this clone's copy: git update-ref -d ${MEMORY_REF}`
     : 'The memory is always kept; this clone has stored none.'
-  return outcomesReport([...outcomes, { kind: 'note', text }], headline)
+  return setupReport([...outcomes, { kind: 'note', text }], headline)
 }

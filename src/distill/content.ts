@@ -7,9 +7,11 @@ const OWN_PROGRAM = /(?:^|[;&|(!] ?)(?:[\w.:~/\\-]{0,200}[/\\])?(?:git[- ])?bato
 const GREETING =
   /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|(?<= )there|(?<= )again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?:(?<=hi|hello|hey|thanks) [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
 
-type Prompt = Extract<Entry, { kind: 'prompt' }>
+export type Prompt = Extract<Entry, { kind: 'prompt' }>
 
-const isWork = (entry: Entry) => entry.kind === 'edit' || entry.kind === 'commit' || entry.kind === 'plan'
+export const changesCode = ({ kind }: Entry): boolean => kind === 'edit' || kind === 'commit'
+
+const isWork = (entry: Entry) => changesCode(entry) || entry.kind === 'plan'
 const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|list|search|log|why)\b/
 const runsBaton = (command: string) => command.includes('baton') && OWN_PROGRAM.test(command)
 

@@ -6,14 +6,16 @@ import { Manifest } from './files/manifest.ts'
 import type { InitOptions, Outcome, Step } from './step.ts'
 import { agentFiles } from './steps/agent-files.ts'
 import { agentNotes } from './steps/agent-notes.ts'
-import { gitHooks, notes } from './steps/git-hooks.ts'
+import { gitHooks } from './steps/git-hooks.ts'
 import { gitSettings } from './steps/git-settings.ts'
 import { launcher } from './steps/launcher.ts'
+import { modelStep } from './steps/model.ts'
+import { notes } from './steps/notes.ts'
 import { sharingStep } from './steps/sharing.ts'
 import { watching } from './steps/watching.ts'
 
 /** `init` runs these in order, and `uninstall` in reverse. */
-const STEPS: Step[] = [sharingStep, launcher, agentFiles, gitHooks, gitSettings, notes, agentNotes, watching]
+const STEPS: Step[] = [sharingStep, launcher, agentFiles, gitHooks, gitSettings, modelStep, notes, agentNotes, watching]
 
 export async function install(clone: Clone, options: InitOptions): Promise<Outcome[]> {
   const manifest = new Manifest(localPath(clone.repo))
@@ -24,7 +26,7 @@ export async function install(clone: Clone, options: InitOptions): Promise<Outco
 }
 
 /** Undoes `install`. The memory stays. */
-export async function remove(repo: Repo, options: { team: boolean }): Promise<Outcome[]> {
+export async function undoInstall(repo: Repo, options: { team: boolean }): Promise<Outcome[]> {
   const manifest = new Manifest(localPath(repo))
   // Where `init` never ran, the committed files are all that there is to remove.
   const team = options.team || !(manifest.exists || isUninstalled(repo))

@@ -10,14 +10,14 @@ import workflows from './page/styles/workflows.css?raw'
 
 const style = [base, header, timeline, detail, workflows, small].join('')
 
-const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
+const policySource = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
 
 /** The page may run its own script and style and nothing else: no request, no form, no markup made from text. */
 const policy = () =>
   [
     "default-src 'none'",
-    `script-src ${hashOf(script)}`,
-    `style-src ${hashOf(style)}`,
+    `script-src ${policySource(script)}`,
+    `style-src ${policySource(style)}`,
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",

@@ -1,3 +1,4 @@
+import { capitalised } from '../text.ts'
 import { timelineOf } from '../workflow/reports/timeline.ts'
 import { countedStages, deedOf, markedStages, reasonOf, warningsOf } from '../workflow/state/describe.ts'
 import type { Intent } from '../workflow/state/intent.ts'
@@ -34,6 +35,6 @@ export function workflowOf(intent: Intent): Workflow {
 
 export const stageEntries = ({ id, steps }: Intent): Entry[] =>
   steps.toReversed().map(({ event, move }) => {
-    const deed = deedOf(move).replace(/^./, (first) => first.toUpperCase())
+    const deed = capitalised(deedOf(move))
     return { ...entryOf('stage', event, deed), why: reasonOf(move), workflow: id }
   })

@@ -31,12 +31,6 @@ export interface Outcome<Json = unknown> {
   text: string
 }
 
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n')
-
-/** A heading over bullets, or nothing if there are none. */
-export const listed = (heading: string, items: readonly string[]): string =>
-  items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : ''
-
 /** Typed text as one redacted line. Joining lines can complete a secret, so it is redacted on both sides. */
 export const redactedLine = (clone: Clone, text: string): string => clone.redact(oneLine(clone.redact(text)))
 
@@ -50,3 +44,6 @@ export function requiredLine({ clone, relative }: FlowContext, text: string | un
   assertWithin('noteCharacters', line.length, what)
   return line
 }
+
+export const optionalLine = (context: FlowContext, text: string | undefined, what: string): string | undefined =>
+  text === undefined ? undefined : requiredLine(context, text, what)

@@ -1,7 +1,7 @@
-import { listed, paragraphs } from './context.ts'
+import { listed, paragraphs } from '../text.ts'
 import { contributionPath, type Stage, stageFolder } from './graph/graph.ts'
 import { recordPath } from './paths.ts'
-import { markedStages, who } from './state/describe.ts'
+import { manualStages, who } from './state/describe.ts'
 import { currentStage, type Intent, stepsOfStage } from './state/intent.ts'
 import { markOf, statusOf } from './state/progress.ts'
 import { checklistRow } from './state/state-file.ts'
@@ -103,7 +103,4 @@ export function guidanceText(guidance: Guidance): string {
   )
 }
 
-export const taskList = (intent: Intent): string[] =>
-  markedStages(intent)
-    .filter(({ planned, automatic }) => planned && !automatic)
-    .map(checklistRow)
+export const taskList = (intent: Intent): string[] => manualStages(intent).map(checklistRow)

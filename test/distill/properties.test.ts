@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { distil } from '../../src/distill/offline/distil.ts'
 import { sentencesOf } from '../../src/distill/offline/sentences.ts'
-import { distil } from '../../src/distill/offline.ts'
 import { renderItems, SUMMARY_BUDGET } from '../../src/summary.ts'
 import { conversation, ran } from './talk.ts'
 

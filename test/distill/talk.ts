@@ -1,7 +1,7 @@
-import { distil } from '../../src/distill/offline.ts'
+import { distil } from '../../src/distill/offline/distil.ts'
 import { SECTIONS, textsOf } from '../../src/summary.ts'
 
-export const reply = (text) => ({ kind: 'reply', text })
+const reply = (text) => ({ kind: 'reply', text })
 export const edit = (path) => ({ kind: 'edit', path: `/repo/${path}` })
 export const ran = (command, failed = false) => ({ kind: 'command', command, failed })
 const prompt = (text) => ({ kind: 'prompt', text, via: text.startsWith('/') ? 'command' : 'typed' })

@@ -10,7 +10,7 @@ export function expectSoundRepository(place) {
 }
 
 /** The user's HEAD, branches, files and index, the last byte for byte. Baton's ignored record folder is left out. */
-export function usersWork(place) {
+function usersWork(place) {
   const state = stateOf(place)
   const files = Object.entries(state.files).filter(([path]) => !path.startsWith('./.baton/work/'))
   const [indexPath, ...refs] = place.git('rev-parse', '--git-path', 'index', '--branches', '--tags').split('\n')

@@ -1,4 +1,4 @@
-import { optionsOf } from '../shell/arguments.ts'
+import { flagsIn, optionsOf } from '../shell/arguments.ts'
 import type { Command } from '../shell/command.ts'
 
 export interface Offer {
@@ -17,7 +17,6 @@ export interface Position {
 }
 
 const placeholdersIn = (spec = '') => [...spec.matchAll(/[<[]([^>\]]+)/g)].map(([, name = '']) => name)
-const flagsIn = (spec: string) => spec.split(/,? /).filter((word) => word.startsWith('-'))
 
 function valueAfter(command: Command, flag: string | undefined): string | undefined {
   const spec = Object.keys(optionsOf(command)).find((each) => flag && flagsIn(each).includes(flag))

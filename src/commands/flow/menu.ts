@@ -1,12 +1,13 @@
 import type { FlowContext } from '../../workflow/context.ts'
 import { stageLabel } from '../../workflow/graph/graph.ts'
 import { hasTarget } from '../../workflow/graph/lookup.ts'
+import { listIntents } from '../../workflow/operations/list.ts'
 import { CHOICES, flowOverview } from '../../workflow/operations/overview.ts'
 import { resumeIntent } from '../../workflow/operations/resume.ts'
 import { changeScope, redoStage } from '../../workflow/operations/stage.ts'
-import { listIntents, statusOutcome } from '../../workflow/operations/status.ts'
+import { statusOutcome } from '../../workflow/operations/status.ts'
 import { findIntent } from '../../workflow/select.ts'
-import { markedStages, stateInWords } from '../../workflow/state/describe.ts'
+import { manualStages, stateInWords } from '../../workflow/state/describe.ts'
 import type { Intent } from '../../workflow/state/intent.ts'
 import type { Arguments } from '../shell/arguments.ts'
 import type { Action, Report } from '../shell/command.ts'
@@ -43,9 +44,11 @@ async function chooseIntent(args: Arguments, context: FlowContext): Promise<Repo
 }
 
 async function chooseStage(args: Arguments, context: FlowContext, intent: Intent): Promise<Report> {
-  const options = markedStages(intent)
-    .filter(({ planned, automatic }) => planned && !automatic)
-    .map((stage) => ({ value: stage.slug, label: stageLabel(stage), hint: stateInWords(stage.state) }))
+  const options = manualStages(intent).map((stage) => ({
+    value: stage.slug,
+    label: stageLabel(stage),
+    hint: stateInWords(stage.state),
+  }))
   const stage = await choose('Jump to which stage?', options)
   return stage === undefined ? CANCELLED : jumpAfterAsking(args, context, { stage })
 }

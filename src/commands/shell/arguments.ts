@@ -23,8 +23,10 @@ export const optionsOf = (command: Command): Record<string, string> => ({
   '-h, --help': 'Show this help',
 })
 
-export const flagsOf = (command: Command): string[] =>
-  Object.keys(optionsOf(command)).flatMap((spec) => spec.match(/(?<![\w<[])--?[a-z][\w-]*/g) ?? [])
+/** `-y, --yes` has two. */
+export const flagsIn = (spec: string): string[] => spec.split(/,? /).filter((word) => word.startsWith('-'))
+
+const flagsOf = (command: Command): string[] => Object.keys(optionsOf(command)).flatMap(flagsIn)
 
 // cac turns "3.10" into 3.1 and "007" into 7. No real argument holds a NUL, so one in front keeps a value text.
 const SHIELD = '\0'

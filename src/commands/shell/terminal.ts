@@ -85,6 +85,3 @@ export function page(text: string): void {
   }
   print(text)
 }
-
-/** An ISO time to the minute, in UTC like the daily log. */
-export const shortTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}`

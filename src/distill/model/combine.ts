@@ -1,8 +1,9 @@
 import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../../summary.ts'
 import type { Turn } from '../../turn.ts'
+import { changesCode } from '../content.ts'
 
 /** How far a model has read: this many entries of that turn, and all before them. */
-export interface Reach {
+interface Reach {
   turn: number
   entries: number
 }
@@ -20,7 +21,7 @@ export function combined(model: ModelSummary, offline: Summary, turns: readonly 
   )
   const firstUnread = unread[0]?.number ?? Number.POSITIVE_INFINITY
   // Work that the model has not seen may be the very steps that it listed.
-  const hasWorkedOn = unread.some(({ entries }) => entries.some(({ kind }) => kind === 'edit' || kind === 'commit'))
+  const hasWorkedOn = unread.some(({ entries }) => entries.some(changesCode))
   const isLeftToOffline = ({ section }: Item) => section === 'Context' || (section === 'Next steps' && hasWorkedOn)
 
   const kept = model.items.filter(

@@ -1,4 +1,5 @@
 import { type Complete, estimatedTokens, ModelError, promptTokens } from '../../completion.ts'
+import { MAX_TITLE } from '../../summary.ts'
 import { clip, oneLine } from '../../text.ts'
 import type { Turn } from '../../turn.ts'
 import { ownTurns } from '../content.ts'
@@ -31,7 +32,6 @@ export interface ModelOutcome {
 const CONCURRENT_CALLS = 3
 const MAX_NOTES_PER_CHUNK = 60
 const MAX_NOTE = 600
-const MAX_TITLE = 72
 /** Set aside with each chunk, for its answer and for that answer's part in the review. */
 const NOTES_TOKENS = 3000
 

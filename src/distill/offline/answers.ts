@@ -1,7 +1,9 @@
 /** A bare "yes" or "do 2" means what it answered. */
+
+import { capitalised } from '../../text.ts'
 import { CHORE, OFFER, REQUEST, RULE } from './cues/requests.ts'
 import { type Option, optionOf, type Proposal, proposalIn } from './proposal.ts'
-import { capitalised, isQuestion, joined } from './sentences.ts'
+import { isQuestion, joined } from './sentences.ts'
 import { type Origin, type Statement, statement } from './statement.ts'
 import { isForeign, shareIn, termsOf } from './terms.ts'
 import { USER } from './weights.ts'

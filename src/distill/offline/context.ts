@@ -65,15 +65,8 @@ export function fileLists(turns: readonly Turn[], roots: readonly string[]): Sta
   const turn = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'edit'))?.number ?? 1
   const newestFirst = turns.flatMap(({ entries }) => entries).reverse()
   const filesIn = (entries: Entry[]) => editedFiles([{ number: turn, entries }], roots)
-  const uncommitted = filesIn(
-    newestFirst.slice(
-      0,
-      Math.max(
-        newestFirst.findIndex(({ kind }) => kind === 'commit'),
-        0,
-      ),
-    ),
-  )
+  const lastCommit = newestFirst.findIndex(({ kind }) => kind === 'commit')
+  const uncommitted = lastCommit < 0 ? [] : filesIn(newestFirst.slice(0, lastCommit))
   const listed = new Set(uncommitted)
   const others = filesIn(newestFirst).filter((file) => !listed.has(file))
   return [...linesOf('Edited, not committed in this session', uncommitted, turn), ...linesOf('Edited', others, turn)]

@@ -1,10 +1,13 @@
 /** What is left to do, and only that. */
+
+import { capitalised } from '../../text.ts'
 import type { Turn } from '../../turn.ts'
+import { changesCode } from '../content.ts'
 import { ACCOMPLISHED, TERSELY_DONE } from './cues/claims.ts'
 import { CHORE, ERRAND, OFFER, RULE } from './cues/requests.ts'
 import { CHOOSES, DECIDED, LATER } from './cues/sections.ts'
 import { read } from './reading.ts'
-import { capitalised, isQuestion, sentencesOf, withoutFiller } from './sentences.ts'
+import { isQuestion, sentencesOf, withoutFiller } from './sentences.ts'
 import { type Clean, type Origin, type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
 import { FACTOR, PLACE, USER } from './weights.ts'
@@ -88,7 +91,7 @@ function ending(last: Turn, clean: Clean): { unanswered: boolean; open: Statemen
   const open = asks ? [statement('Next steps', `The agent asked: ${closing}`, 1, origin)] : []
   if (intends && !DECIDED.test(closing) && !CHOOSES.test(closing))
     return { unanswered: true, open: [statement('Next steps', capitalised(closing.replace(INTENDS, '')), 0.6, origin)] }
-  return { unanswered: !reply && !last.entries.some(({ kind }) => kind === 'edit' || kind === 'commit'), open }
+  return { unanswered: !reply && !last.entries.some(changesCode), open }
 }
 
 /** Adds open todos and the session's loose end to Next steps, and takes out the steps that were then done. */
@@ -96,9 +99,7 @@ export function withOpenWork(statements: readonly Statement[], turns: readonly T
   const last = turns.at(-1)
   if (!last) return []
   const { unanswered, open } = ending(last, clean)
-  const lapsedBefore =
-    turns.filter(({ entries }) => entries.some(({ kind }) => kind === 'edit' || kind === 'commit')).at(-LAPSES_AFTER)
-      ?.number ?? 0
+  const lapsedBefore = turns.filter(({ entries }) => entries.some(changesCode)).at(-LAPSES_AFTER)?.number ?? 0
   const todos = openTodos(turns, clean)
   const all = [...todos, ...statements].sort((a, b) => a.turn - b.turn)
   const steps = new Set(all.filter(({ section }) => section === 'Next steps').slice(-MAX_STEPS))

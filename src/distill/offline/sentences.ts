@@ -1,3 +1,5 @@
+import { capitalised } from '../../text.ts'
+
 /** Code and brackets are matched first, so that a full stop inside them ends nothing. */
 const BOUNDARY =
   /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|^"[^"]{1,400}"$|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
@@ -35,8 +37,6 @@ export function withoutFiller(sentence: string): string {
 }
 
 export const isQuestion = (sentence: string): boolean => /[?？؟][\s"”)]*$/.test(sentence)
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** Two sentences on one line, with a full stop between them if the first had none. */
 export function joined(first: string, second: string): string {

@@ -1,5 +1,6 @@
 import { clip, oneLine } from '../../text.ts'
 import type { Entry, Turn } from '../../turn.ts'
+import type { Prompt } from '../content.ts'
 import { answered } from './answers.ts'
 import { CONCEDES } from './cues/claims.ts'
 import { commitStatements, compactionStatements, isPlan, planStatements } from './documents.ts'
@@ -9,8 +10,6 @@ import { read } from './reading.ts'
 import { replyStatements, withAttempt } from './replies.ts'
 import { type Clean, type Origin, type Statement, statement } from './statement.ts'
 import { FACTOR, USER } from './weights.ts'
-
-type Prompt = Extract<Entry, { kind: 'prompt' }>
 
 const MAX_PASTE = 200
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { readText } from '../../files.ts'
+import { hashOf } from '../../hash.ts'
 import type { Env } from '../harness.ts'
 import { type Fields, fieldsOf, listOf } from '../shared/fields.ts'
 import { readAgentSettings } from '../shared/installables.ts'
@@ -22,9 +22,7 @@ function userConfig(env: Env): Fields {
 function approvalHash(event_name: string, handler: Fields): string {
   const hook = { async: false, ...handler }
   const keys = ['event_name', 'hooks', ...Object.keys(hook).sort()]
-  return `sha256:${createHash('sha256')
-    .update(JSON.stringify({ event_name, hooks: [hook] }, keys))
-    .digest('hex')}`
+  return `sha256:${hashOf(JSON.stringify({ event_name, hooks: [hook] }, keys))}`
 }
 
 /** What the user has allowed in Codex's two dialogs. */

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import { listFolder, readJson } from '../../files.ts'
+import { hashOf } from '../../hash.ts'
 import type { Env, Transcript, Transcripts } from '../harness.ts'
 import { readDocument } from '../shared/document.ts'
 import { fieldsOf, listOf } from '../shared/fields.ts'
@@ -25,7 +25,7 @@ function projectsOf(folders: readonly string[], env: Env): string[] {
   const names = [
     ...registered.filter(([path]) => isOurs(path)).map(([, name]) => name),
     // Older versions named the folder by the hash of its path.
-    ...spellingsOf(folders).map((folder) => createHash('sha256').update(folder).digest('hex')),
+    ...spellingsOf(folders).map(hashOf),
   ]
   return listFolder(projectsFolder(env))
     .filter((name) => names.includes(name) || isOurs(rootOf(join(projectsFolder(env), name))))

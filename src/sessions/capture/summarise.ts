@@ -1,5 +1,5 @@
 import { hasContent } from '../../distill/content.ts'
-import { distil } from '../../distill/offline.ts'
+import { distil } from '../../distill/offline/distil.ts'
 import { editedFiles } from '../../distill/paths.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { Time } from '../../memory/fields.ts'

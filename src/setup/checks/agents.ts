@@ -1,5 +1,5 @@
 import type { Repo } from '../../git/repo.ts'
-import type { Harness, Installable } from '../../harness/harness.ts'
+import type { Harness } from '../../harness/harness.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import { localPath } from '../../memory/local.ts'
 import { isUninstalled } from '../../sessions/local/watching.ts'
@@ -17,10 +17,13 @@ import { firing } from './firing.ts'
 const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
 
 /** Capture depends on these. The MCP server and the skills only add to it. */
-const isHook = ({ purpose }: Pick<Installable, 'purpose'>) => /hook|plugin/i.test(purpose)
+const isHook = (purpose: string) => purpose === 'hooks'
 
 async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team'): Promise<boolean> {
-  const targets = targetsOf(repo.root, (await installablesOf([agent], scope)).filter(isHook))
+  const targets = targetsOf(
+    repo.root,
+    (await installablesOf([agent], scope)).filter(({ purpose }) => isHook(purpose)),
+  )
   return targets.length > 0 && targets.every((target) => planInstall(target, undefined).action === 'none')
 }
 
@@ -31,7 +34,7 @@ async function missingFiles(repo: Repo, agent: Harness, hooked: boolean): Promis
   return survey(repo, await installablesOf([agent], 'local')).flatMap((target): Finding[] => {
     const plan = planInstall(target, manifest.written(target.path))
     if (plan.action === 'none') return []
-    const stopsCapture = !hooked && target.purposes.some((purpose) => isHook({ purpose }))
+    const stopsCapture = !hooked && target.purposes.some(isHook)
     const level = stopsCapture ? 'problem' : 'warning'
     const about = `${agent.label}: ${target.name}`
     const purposes = target.purposes.join(', ')

@@ -6,7 +6,8 @@ import type { Check, Finding } from '../check.ts'
 import { hookPath, stateOf } from '../git-hooks/in-place.ts'
 import { foreignFolder, isRedirectCurrent } from '../git-hooks/redirected.ts'
 import { hookBlock } from '../git-hooks/scripts.ts'
-import { areHooksOff, installGitHooks, isRedirected, NOTES_DISPLAY } from '../steps/git-hooks.ts'
+import { areHooksOff, installGitHooks, isRedirected } from '../steps/git-hooks.ts'
+import { NOTES_DISPLAY } from '../steps/notes.ts'
 
 const FAULTS = { overwritten: 'was overwritten', missing: 'is missing', outdated: 'is out of date or cannot be run' }
 

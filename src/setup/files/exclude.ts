@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import { readBytes } from '../../files.ts'
+import { hashOf } from '../../hash.ts'
 import { realPath } from './disk.ts'
-import { bytesBefore, hashOf, type Manifest } from './manifest.ts'
+import { bytesBefore, type Manifest } from './manifest.ts'
 import { appendLines, lineEndOf } from './saved-text.ts'
 
 const BEGIN = '# >>> baton: files of this clone alone. `baton uninstall` removes this block.'

@@ -31,7 +31,7 @@ export const nodeAt = (tree: Node | undefined, path: readonly string[]): Node | 
     tree,
   )
 
-const endOf = (node: Node) => node.offset + node.length
+export const endOf = (node: Node) => node.offset + node.length
 const splice = (text: string, from: number, to: number, inserted = '') =>
   text.slice(0, from) + inserted + text.slice(to)
 const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', at) + 1))?.[0] ?? ''

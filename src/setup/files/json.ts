@@ -1,6 +1,6 @@
 import { getNodeValue, type Node } from 'jsonc-parser'
 import { covers, type Format, runsBaton, type Setting, takenBy, Unchangeable } from './format.ts'
-import { addMember, nodeAt, removeMember, replaceValue, treeOf } from './json-edit.ts'
+import { addMember, endOf, nodeAt, removeMember, replaceValue, treeOf } from './json-edit.ts'
 import { appendLines } from './saved-text.ts'
 
 const isBatons = (node: Node) => runsBaton(getNodeValue(node))
@@ -42,7 +42,7 @@ function addSetting(text: string, setting: Setting, all: readonly Setting[]): { 
   const items = node.children ?? []
   const holderOf = (wanted: unknown) => items.find((item) => covers(getNodeValue(item), wanted))
   const current = all.filter((other) => other.at.join() === at.join()).flatMap((other) => holderOf(other.value) ?? [])
-  const isIn = (item: Node, holder: Node) => item.offset >= holder.offset && item.offset < holder.offset + holder.length
+  const isIn = (item: Node, holder: Node) => item.offset >= holder.offset && item.offset < endOf(holder)
   const stale = runsBaton(value) && batonsItems(node).find((item) => !current.some((holder) => isIn(item, holder)))
   if (!stale) return { text: holderOf(value) ? text : addMember(text, node, value), replaced: false }
   // In place, because an agent may remember which hooks were approved by their position.
@@ -71,7 +71,7 @@ function removeSetting(original: string, setting: Setting, before: Node | undefi
   for (let depth = setting.at.length; depth > 0 && text !== original; depth--) {
     const path = setting.at.slice(0, depth)
     const node = nodeAt(treeOf(text), path)
-    const isEmpty = node && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, node.offset + node.length))
+    const isEmpty = node && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, endOf(node)))
     if (isEmpty && !nodeAt(before, path)) text = removeMember(text, node)
   }
   return text

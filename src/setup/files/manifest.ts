@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../../files.ts'
+import { hashOf } from '../../hash.ts'
 import { foldersAbove, overwrite, removeIfEmpty } from './disk.ts'
 
 const Written = z.object({
@@ -22,8 +22,6 @@ const Stored = z.object({
   /** The git settings that `init` set, each with the value that the clone had before. */
   settings: z.record(z.string(), z.nullable(z.string())),
 })
-
-export const hashOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
 
 export const bytesBefore = ({ before }: Written): Buffer | undefined =>
   before === undefined ? undefined : Buffer.from(before, 'base64')

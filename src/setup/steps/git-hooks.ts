@@ -1,10 +1,7 @@
 import { statSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
-import { addValue, hooksFolder, removeValue } from '../../git/settings.ts'
-import { NOTES_REF } from '../../memory/paths.ts'
+import { hooksFolder } from '../../git/settings.ts'
 import { GIT_HOOKS, type GitHook } from '../../sessions/git-hooks/hook-job.ts'
-import { refreshLinks } from '../../sessions/links/refresh.ts'
-import { openClone } from '../../sessions/open-clone.ts'
 import { realPath } from '../files/disk.ts'
 import { hookPath, installInPlace, KEPT_FOLDER, removeInPlace, stateOf } from '../git-hooks/in-place.ts'
 import {
@@ -24,9 +21,6 @@ const PURPOSES: Record<GitHook, string> = {
   'post-merge': "takes in the team's memory after a pull",
   'pre-push': 'syncs the memory, if this clone shares',
 }
-
-// Without the star, every `git log` would warn until there is a note.
-export const NOTES_DISPLAY = ['notes.displayRef', `${NOTES_REF}*`] as const
 
 /** As with `core.hooksPath = /dev/null`. */
 export const areHooksOff = (folder: string): boolean =>
@@ -86,18 +80,4 @@ export const gitHooks: Step = {
       ? [...outcomes, { kind: 'change', action: 'removed', subject, detail: 'git hooks' }]
       : outcomes
   },
-}
-
-const subject = `git config ${NOTES_DISPLAY[0]}`
-
-/** It comes after the step that fetches the memory. */
-export const notes: Step = {
-  async install({ clone: { repo } }) {
-    const isNew = addValue(repo, ...NOTES_DISPLAY)
-    // Opened again, since an earlier step may have chosen another remote.
-    await refreshLinks(await openClone(repo))
-    return isNew ? [{ kind: 'change', action: 'set', subject, detail: 'makes `git log` show the notes' }] : []
-  },
-  uninstall: ({ repo }) =>
-    removeValue(repo, ...NOTES_DISPLAY) ? [{ kind: 'change', action: 'removed', subject, detail: '' }] : [],
 }

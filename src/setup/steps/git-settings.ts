@@ -1,8 +1,5 @@
 import { localSetting, setSetting, unsetSetting } from '../../git/settings.ts'
-import { describeObstacle, obstacleTo } from '../../sessions/capture/model/choices.ts'
 import type { Installation, Outcome, Step } from '../step.ts'
-
-const LLM_SETTING = 'baton.llm.compaction.llm'
 
 /** Sets a key in the clone's git config. `uninstall` puts back what was there. */
 export function setGitSetting(
@@ -19,15 +16,6 @@ export function setGitSetting(
 }
 
 export const gitSettings: Step = {
-  install(installation) {
-    const { llm } = installation
-    if (llm === undefined) return []
-    const detail = llm === 'none' ? 'sessions are distilled offline' : `sessions are distilled by ${llm}, at your cost`
-    const changes = setGitSetting(installation, LLM_SETTING, llm, detail)
-    const obstacle = obstacleTo(llm)
-    return obstacle ? [...changes, { kind: 'note', text: describeObstacle(obstacle) }] : changes
-  },
-
   uninstall: ({ repo, manifest }) =>
     Object.entries(manifest.settings).flatMap(([key, before]): Outcome[] => {
       if ((localSetting(repo, key) ?? null) === before) return []

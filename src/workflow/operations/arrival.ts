@@ -1,4 +1,5 @@
-import { type Outcome, paragraphs } from '../context.ts'
+import { paragraphs } from '../../text.ts'
+import type { Outcome } from '../context.ts'
 import { type Guidance, guidanceOf, guidanceText, hasArtifact } from '../guidance.ts'
 import { positionInWords } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'

@@ -1,6 +1,7 @@
 import { UsageError, UserError } from '../../errors.ts'
+import { listed, paragraphs } from '../../text.ts'
 import { commitDecision } from '../commit.ts'
-import { type FlowContext, listed, paragraphs, requiredLine } from '../context.ts'
+import { type FlowContext, optionalLine } from '../context.ts'
 import { assertOneTarget, hasTarget } from '../graph/lookup.ts'
 import { hasArtifact } from '../guidance.ts'
 import { momentStageBegan } from '../history.ts'
@@ -77,7 +78,7 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
 export async function proposeJump(context: FlowContext, options: JumpOptions): Promise<Proposal> {
   assertOneTarget(options)
   if (options.code && !options.restore) throw new UsageError('--code goes with --restore.')
-  const reason = options.reason === undefined ? undefined : requiredLine(context, options.reason, 'The reason')
+  const reason = optionalLine(context, options.reason, 'The reason')
   const { intent } = await findIntent(context)
   if (!intent) {
     if (options.scope === undefined || options.restore || !hasTarget(options)) throw noIntent()

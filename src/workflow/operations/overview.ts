@@ -1,6 +1,8 @@
-import { type FlowContext, paragraphs } from '../context.ts'
+import { paragraphs } from '../../text.ts'
+import type { FlowContext } from '../context.ts'
 import { findIntent } from '../select.ts'
-import { listIntents, NO_STATUS, statusOutcome } from './status.ts'
+import { listIntents } from './list.ts'
+import { NO_STATUS, statusOutcome } from './status.ts'
 
 export const CHOICES = [
   { name: 'resume', label: 'Resume from the last checkpoint', command: 'baton flow resume' },

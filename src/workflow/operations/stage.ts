@@ -1,8 +1,8 @@
 import { UserError } from '../../errors.ts'
 import { isUnder } from '../../memory/paths.ts'
-import { plural } from '../../text.ts'
+import { listed, paragraphs, plural } from '../../text.ts'
 import { commitDecision, type Decision } from '../commit.ts'
-import { type FlowContext, listed, paragraphs, requiredLine } from '../context.ts'
+import { type FlowContext, optionalLine, requiredLine } from '../context.ts'
 import { contributionPath, type Stage, stageFolder } from '../graph/graph.ts'
 import { scopeNamed, stageNamed } from '../graph/lookup.ts'
 import { hasArtifact, missingContributors, missingOutputs } from '../guidance.ts'
@@ -112,7 +112,7 @@ export async function changeScope(context: FlowContext, typed: string): Promise<
 }
 
 export async function closeIntent(context: FlowContext, options: { abandon?: boolean; reason?: string }) {
-  const reason = options.reason === undefined ? undefined : requiredLine(context, options.reason, 'The reason')
+  const reason = optionalLine(context, options.reason, 'The reason')
   const { id } = await selectIntent(context)
   const { after } = await commitDecision(context, id, () => ({
     move: { type: 'intent.closed', as: options.abandon ? 'abandoned' : 'ended', reason },

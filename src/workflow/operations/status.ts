@@ -1,27 +1,19 @@
-import { takeIn } from '../../memory/intake.ts'
-import { clip } from '../../text.ts'
-import { activeIntentId } from '../active.ts'
-import { type FlowContext, listed, type Outcome, paragraphs } from '../context.ts'
+import { paragraphs } from '../../text.ts'
+import type { FlowContext, Outcome } from '../context.ts'
 import { recordPath } from '../paths.ts'
-import { readIntents } from '../read.ts'
 import { RecordFolder } from '../record/folder.ts'
 import { damageOf } from '../record/recovery.ts'
 import { findIntent, START_HINT } from '../select.ts'
-import { countedStages, markedStages, minuteOf, positionInWords, titleOf, warningsOf, who } from '../state/describe.ts'
+import { countedStages, markedStages, outlineOf, positionInWords, titleOf, warningsOf } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { statusOf } from '../state/progress.ts'
 import { checklistRow } from '../state/state-file.ts'
 
 /** The fields that every operation's JSON starts with. */
 export function statusJson(intent: Intent, moreWarnings: readonly string[] = []) {
-  const { id, description, progress } = intent
   return {
-    intent: id,
-    description,
-    scope: progress.scope,
-    status: statusOf(progress),
-    currentStage: progress.current ?? null,
-    recordFolder: recordPath(id),
+    ...outlineOf(intent),
+    recordFolder: recordPath(intent.id),
     warnings: [...moreWarnings, ...warningsOf(intent)],
     stages: markedStages(intent).map(({ number, slug, phase, state, planned, stale }) => {
       return { number, slug, phase, state, planned, stale }
@@ -59,34 +51,6 @@ export async function flowStatus(context: FlowContext): Promise<Outcome<StatusJs
   if (intent) return statusOutcome(context, intent)
   const hint = 'Or see those in the memory: baton flow list'
   return { json: NO_STATUS, text: `No workflow is active here.\n${START_HINT}\n${hint}` }
-}
-
-const LISTED_TITLE_LENGTH = 60
-
-/** Every intent in the memory, the one that moved last first. */
-export async function listIntents({ clone, session }: FlowContext) {
-  const intents = readIntents(await takeIn(clone, { readOnly: true }))
-  const activeId = activeIntentId(clone.repo, session)
-  const json = intents.map(({ id, description, progress, first, head }) => ({
-    intent: id,
-    description,
-    scope: progress.scope,
-    status: statusOf(progress),
-    currentStage: progress.current ?? null,
-    active: id === activeId,
-    author: first.event.author,
-    startedAt: first.event.time,
-    movedAt: head.event.time,
-  }))
-  const rows = intents.map((intent) => {
-    const { id, description, progress, head } = intent
-    const moved = `last moved ${minuteOf(head.event.time)} by ${who(head.event)}`
-    const title = `${id}${id === activeId ? ' (active here)' : ''}: ${clip(description, LISTED_TITLE_LENGTH)}`
-    return `${title}\n  ${progress.scope}, ${positionInWords(intent)}, ${moved}`
-  })
-  const resume = 'Continue one with: baton flow resume INTENT'
-  const text = rows.length > 0 ? paragraphs(listed('Workflows:', rows), resume) : 'There are no workflows yet.'
-  return { json, text: `${text}\n${START_HINT}` }
 }
 
 /** The warning, if the state file of the caller's intent cannot be trusted. */

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { readObjects } from '../../git/read-objects.ts'
+import { hashOf } from '../../hash.ts'
 import { addWarning } from '../../warnings.ts'
 import { cacheGraph } from '../graph/cache.ts'
 import { stageFolder } from '../graph/graph.ts'
@@ -8,7 +9,7 @@ import { withinReach } from '../render.ts'
 import { contestedBy } from '../state/artifacts.ts'
 import { currentStage, type Intent } from '../state/intent.ts'
 import { formatState, NO_STAGE } from '../state/state-file.ts'
-import { hashOf, type Ledger, type RecordFolder } from './folder.ts'
+import type { Ledger, RecordFolder } from './folder.ts'
 import { damageOf, RECOVERY_FILE } from './recovery.ts'
 
 /** A file that held a secret waits here while another version has its place, and returns if its own version does. */

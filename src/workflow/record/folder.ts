@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
@@ -19,7 +18,7 @@ const Known = z.object({
   /** The file holds a secret or a local path that the blob lacks. */
   redacted: z.optional(z.boolean()),
 })
-export type Known = z.infer<typeof Known>
+type Known = z.infer<typeof Known>
 
 const LedgerFile = z.object({ stage: z.optional(z.string()), files: z.array(z.tuple([z.string(), Known])) })
 
@@ -29,8 +28,6 @@ export interface Ledger {
   stage?: string
   files: Map<string, Known>
 }
-
-export const hashOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex')
 
 /** An intent's record folder in one work tree. Nothing is read or written through a symlink. */
 export class RecordFolder {

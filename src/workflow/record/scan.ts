@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs'
 import { decodeText, isText } from '../../encoding.ts'
 import { listFolder } from '../../files.ts'
 import { worktreeRoots } from '../../git/work-tree.ts'
+import { hashOf } from '../../hash.ts'
 import { LIMITS, overLimit } from '../../limits.ts'
 import type { Redactor } from '../../redact.ts'
 import { relativeToRoots } from '../../roots.ts'
@@ -9,7 +10,7 @@ import { addWarning } from '../../warnings.ts'
 import { hasArtifact } from '../guidance.ts'
 import { isArtifactPath, isReserved, recordPath, STATE_FILE } from '../paths.ts'
 import type { Intent } from '../state/intent.ts'
-import { hashOf, type Ledger, type RecordFolder } from './folder.ts'
+import type { Ledger, RecordFolder } from './folder.ts'
 
 /** A file that differs from what Baton last knew of it. */
 export interface LocalEdit {

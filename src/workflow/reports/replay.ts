@@ -1,6 +1,6 @@
 import type { Files } from '../../memory/snapshot.ts'
-import { plural } from '../../text.ts'
-import { type Outcome, paragraphs } from '../context.ts'
+import { paragraphs, plural } from '../../text.ts'
+import type { Outcome } from '../context.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { minuteOf } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'

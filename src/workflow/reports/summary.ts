@@ -1,8 +1,8 @@
-import { countedStages } from '../state/describe.ts'
+import { countedStages, outlineOf } from '../state/describe.ts'
 import type { Move, NOTE_KINDS, StageMark } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
-import { isUnderway, statusOf } from '../state/progress.ts'
+import { isUnderway } from '../state/progress.ts'
 
 const MINUTE_MS = 60_000
 
@@ -20,7 +20,7 @@ export type StageOutcomes = ReturnType<typeof outcomesOf>
 
 /** The one source of every report's figures. Each is counted from the events, and none depends on when it is asked. */
 export function summaryOf(intent: Intent) {
-  const { id, description, progress, graph, steps, first, lost, events, artifacts } = intent
+  const { graph, steps, first, lost, events, artifacts } = intent
   const { notes, sensors, learnings } = journalOf(intent)
   const stages = countedStages(intent)
   const startedAt = first.event.time
@@ -35,11 +35,7 @@ export function summaryOf(intent: Intent) {
     .map(({ name }) => [name, outcomesOf(stages.filter(({ phase }) => phase === name))] as const)
     .filter(([, { total }]) => total > 0)
   return {
-    intent: id,
-    description,
-    scope: progress.scope,
-    status: statusOf(progress),
-    currentStage: progress.current ?? null,
+    ...outlineOf(intent),
     startedAt,
     lastEventAt,
     durationMinutes: Math.round((Date.parse(lastEventAt) - Date.parse(startedAt)) / MINUTE_MS),

@@ -1,5 +1,5 @@
 import type { Actor } from '../../memory/event.ts'
-import { clip } from '../../text.ts'
+import { clip, shortTime } from '../../text.ts'
 import { type Stage, stageLabel } from '../graph/graph.ts'
 import { contestedBy } from './artifacts.ts'
 import type { Move, StageMark, StageState } from './events.ts'
@@ -12,11 +12,20 @@ const TITLE_LENGTH = 100
 
 export const titleOf = (intent: Intent): string => clip(intent.description, TITLE_LENGTH)
 
+/** The fields with which every command's JSON names an intent. */
+export const outlineOf = ({ id, description, progress }: Intent) => ({
+  intent: id,
+  description,
+  scope: progress.scope,
+  status: statusOf(progress),
+  currentStage: progress.current ?? null,
+})
+
 export const stateInWords = (state: StageState): string => state.replace('-', ' ')
 
 export const who = ({ author, agent }: Actor): string => (agent ? `${author} through ${agent}` : author)
 
-export const minuteOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`
+export const minuteOf = (time: string): string => `${shortTime(time)} UTC`
 
 /** What was done, to follow the name of whoever did it. */
 export function deedOf(move: Move): string {
@@ -68,6 +77,10 @@ export const markedStages = ({ graph, progress }: Intent): (Stage & StageMark)[]
 /** The stages that are in the plan, or were worked on before it changed. */
 export const countedStages = (intent: Intent) =>
   markedStages(intent).filter(({ planned, state }) => planned || state !== 'pending')
+
+/** The stages that someone has to work through. */
+export const manualStages = (intent: Intent) =>
+  markedStages(intent).filter(({ planned, automatic }) => planned && !automatic)
 
 /** Such as `3.5 code-generation (awaiting approval)`, or how the workflow ended. */
 export function positionInWords(intent: Intent): string {

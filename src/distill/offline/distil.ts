@@ -1,19 +1,18 @@
-import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../summary.ts'
-import { clip, oneLine, plainSpaces, plainText } from '../text.ts'
-import type { Conversation } from '../turn.ts'
-import { ownTurns } from './content.ts'
-import { failingCommands, fileLists } from './offline/context.ts'
-import { withoutDisproved } from './offline/disproved.ts'
-import { withGoal } from './offline/goal.ts'
-import { withOpenWork } from './offline/open-work.ts'
-import { withoutOverturned } from './offline/overturned.ts'
-import { ranked } from './offline/rank.ts'
-import { skim } from './offline/skim.ts'
-import type { Statement } from './offline/statement.ts'
-import { statementsOf } from './offline/statements.ts'
-import { relativeText } from './paths.ts'
+import { fitItems, type Item, MAX_TITLE, SUMMARY_BUDGET, type Summary } from '../../summary.ts'
+import { clip, oneLine, plainSpaces, plainText } from '../../text.ts'
+import type { Conversation } from '../../turn.ts'
+import { ownTurns } from '../content.ts'
+import { relativeText } from '../paths.ts'
+import { failingCommands, fileLists } from './context.ts'
+import { withoutDisproved } from './disproved.ts'
+import { withGoal } from './goal.ts'
+import { withOpenWork } from './open-work.ts'
+import { withoutOverturned } from './overturned.ts'
+import { ranked } from './rank.ts'
+import { skim } from './skim.ts'
+import type { Statement } from './statement.ts'
+import { statementsOf } from './statements.ts'
 
-const MAX_TITLE = 72
 const MAX_FILE_LINES = 6
 
 /** The lists of files and failures are not prose, so they enter at a set depth instead of competing with it. */

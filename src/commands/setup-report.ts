@@ -1,10 +1,10 @@
 import type { Outcome } from '../setup/step.ts'
-import { plainText } from '../text.ts'
+import { paragraphs, plainText } from '../text.ts'
 import type { Report } from './shell/command.ts'
 import { columns, paint } from './shell/terminal.ts'
 
 /** The report of `init` or `uninstall`. `headline` is told whether anything changed, and whether anything failed. */
-export function outcomesReport(
+export function setupReport(
   outcomes: readonly Outcome[],
   headline: (changed: boolean, failed: boolean) => string,
   fields: object = {},
@@ -18,15 +18,15 @@ export function outcomesReport(
     plainText(subject),
     paint('dim', detail),
   ])
-  const paragraphs = [
+  const text = paragraphs(
     headline(changes.length > 0, failed),
     columns(rows),
     leftOut.map(({ reason, fault }) => paint(fault ? 'red' : 'yellow', plainText(reason))).join('\n'),
     plainText(notes.join('\n')),
-  ]
+  )
   return {
     json: { ...fields, changes, leftOut, notes },
-    text: paragraphs.filter(Boolean).join('\n\n'),
+    text,
     exitCode: failed ? 1 : 0,
   }
 }

@@ -1,0 +1,31 @@
+import { takeIn } from '../../memory/intake.ts'
+import { clip, listed, paragraphs } from '../../text.ts'
+import { activeIntentId } from '../active.ts'
+import type { FlowContext } from '../context.ts'
+import { readIntents } from '../read.ts'
+import { START_HINT } from '../select.ts'
+import { minuteOf, outlineOf, positionInWords, who } from '../state/describe.ts'
+
+const LISTED_TITLE_LENGTH = 60
+
+/** Every intent in the memory, the one that moved last first. */
+export async function listIntents({ clone, session }: FlowContext) {
+  const intents = readIntents(await takeIn(clone, { readOnly: true }))
+  const activeId = activeIntentId(clone.repo, session)
+  const json = intents.map((intent) => ({
+    ...outlineOf(intent),
+    active: intent.id === activeId,
+    author: intent.first.event.author,
+    startedAt: intent.first.event.time,
+    movedAt: intent.head.event.time,
+  }))
+  const rows = intents.map((intent) => {
+    const { id, description, progress, head } = intent
+    const moved = `last moved ${minuteOf(head.event.time)} by ${who(head.event)}`
+    const title = `${id}${id === activeId ? ' (active here)' : ''}: ${clip(description, LISTED_TITLE_LENGTH)}`
+    return `${title}\n  ${progress.scope}, ${positionInWords(intent)}, ${moved}`
+  })
+  const resume = 'Continue one with: baton flow resume INTENT'
+  const text = rows.length > 0 ? paragraphs(listed('Workflows:', rows), resume) : 'There are no workflows yet.'
+  return { json, text: `${text}\n${START_HINT}` }
+}
