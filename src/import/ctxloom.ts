@@ -9,6 +9,7 @@ import { sessionPath } from '../memory/paths.ts'
 import { formatSession, type Session } from '../memory/session-file.ts'
 import { sessionName } from '../memory/session-name.ts'
 import { readSession, storedSessions } from '../memory/sessions.ts'
+import { CTXLOOM } from '../sessions/recall/filter.ts'
 import { fitItems, type Item, renderItems, SECTIONS, type Section, SUMMARY_BUDGET } from '../summary.ts'
 import { clip, plural } from '../text.ts'
 import { parseYaml } from '../yaml.ts'
@@ -18,7 +19,6 @@ import { type Source, tally } from './source.ts'
 
 /** Each of ctxloom's distilled files becomes a session. They name no agent, so the tool stands in for one. */
 
-const CTXLOOM = 'ctxloom'
 const TITLE_LENGTH = 100
 
 const text = z.optional(z.string())

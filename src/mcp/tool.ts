@@ -1,8 +1,6 @@
 import * as z from 'zod/mini'
-import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { NamedSession } from '../sessions/current.ts'
-import { type Filter, parseSince } from '../sessions/recall/filter.ts'
 
 /** What one call works with. The clone is opened for it, so a change of config or branch is seen at once. */
 export interface Call {
@@ -43,12 +41,6 @@ export const FILTERS = {
   agent: optionalText("An agent's name, as list_sessions shows it"),
   limit: described(z.optional(z.int().check(z.gte(1))), 'At most this many'),
 }
-
-export const filterFrom = ({ since, author, agent }: Filter): Filter => ({
-  since: since && parseSince(since),
-  author,
-  agent: agent && harnessNamed(agent).name,
-})
 
 /** An argument that the tool does not have is an error, so that a misspelt one is not silently lost. */
 export function tool<Input extends Shape>({ input, run, ...rest }: Declaration<Input>): Tool {

@@ -90,7 +90,8 @@ test('no word outside a heading is lost, however the Markdown is laid out', () =
 test("ctxloom's files become sessions, and one that it distils again is revised in place", () => {
   const repo = repoWith(CTXLOOM)
   repo.baton('import', '.ctxloom')
-  expect(repo.json('list')).toMatchObject([
+  expect(repo.json('list', '--agent', 'codex')).toEqual([])
+  expect(repo.json('list', '--agent', 'ctxloom')).toMatchObject([
     { id: '7f3a', agent: 'ctxloom', title: 'Tax bands', startedAt: '2026-03-02T10:00:00.123Z' },
     { id: 'old', title: 'Moved invoices to SQLite', startedAt: '2026-01-05T07:00:00.000Z' },
   ])

@@ -1,12 +1,13 @@
 import { pathInRepo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { quotedRecords } from '../../sessions/quote.ts'
+import { parseFilter } from '../../sessions/recall/filter.ts'
 import { describeFound, searchMemory } from '../../sessions/recall/search.ts'
 import { decide, describeRecorded, remember } from '../../sessions/record/record.ts'
 import { describeExplanation, describeLog } from '../../sessions/review/describe.ts'
 import { readDecisionLog } from '../../sessions/review/log.ts'
 import { explainTarget } from '../../sessions/review/why.ts'
-import { type Call, FILTERS, filterFrom, optionalText, type Tool, text, tool } from '../tool.ts'
+import { type Call, FILTERS, optionalText, type Tool, text, tool } from '../tool.ts'
 
 const PATH = 'Only for this file or folder, from the top of the repository'
 const pathOf = ({ clone: { repo } }: Call, typed: string | undefined) => typed && pathInRepo(repo, repo.root, typed)
@@ -18,7 +19,7 @@ export const MEMORY_TOOLS: Tool[] = [
     input: { query: text('The words to look for'), path: optionalText(PATH), ...FILTERS },
     reads: true,
     async run(input, call) {
-      const request = { ...filterFrom(input), words: input.query, file: pathOf(call, input.path), limit: input.limit }
+      const request = { ...parseFilter(input), words: input.query, file: pathOf(call, input.path), limit: input.limit }
       return describeFound(searchMemory(call.clone, await takeIn(call.clone), request))
     },
   }),
@@ -36,7 +37,7 @@ export const MEMORY_TOOLS: Tool[] = [
     input: { path: optionalText(PATH), ...FILTERS },
     reads: true,
     async run(input, call) {
-      const request = { ...filterFrom(input), path: pathOf(call, input.path), limit: input.limit }
+      const request = { ...parseFilter(input), path: pathOf(call, input.path), limit: input.limit }
       return quotedRecords(describeLog(await readDecisionLog(call.clone, request)))
     },
   }),

@@ -8,12 +8,13 @@ import { captureNow, describeCapture } from '../../sessions/capture/on-demand.ts
 import { quotedRecords } from '../../sessions/quote.ts'
 import { describeAsItStands } from '../../sessions/recall/describe.ts'
 import type { Filter } from '../../sessions/recall/filter.ts'
+import { parseFilter } from '../../sessions/recall/filter.ts'
 import { knownSessions, pickSession } from '../../sessions/recall/known.ts'
 import { listSessions } from '../../sessions/recall/list.ts'
 import { previousSession, recoverSession } from '../../sessions/recall/recover.ts'
 import { showRecord } from '../../sessions/recall/show.ts'
 import { addWarning } from '../../warnings.ts'
-import { type Call, FILTERS, filterFrom, flag, optionalText, type Tool, text, tool } from '../tool.ts'
+import { type Call, FILTERS, flag, optionalText, type Tool, text, tool } from '../tool.ts'
 
 const SESSION_ID = "A session's name or id, or the start of either"
 
@@ -60,7 +61,7 @@ export const SESSION_TOOLS: Tool[] = [
     description: "List this repository's sessions, from every agent and teammate, newest first. 20 by default.",
     input: FILTERS,
     reads: true,
-    run: (input, call) => sessionListing(call, filterFrom(input), input.limit),
+    run: (input, call) => sessionListing(call, parseFilter(input), input.limit),
   }),
   tool({
     name: 'load_session',

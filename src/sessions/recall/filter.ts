@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors.ts'
+import { harnessNamed } from '../../harness/registry.ts'
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../time.ts'
 
 /** The `--since`, `--author` and `--agent` of listings. */
@@ -8,6 +9,16 @@ export interface Filter {
   author?: string
   agent?: string
 }
+
+/** Sessions that were imported from this tool have its name for an agent. */
+export const CTXLOOM = 'ctxloom'
+
+/** A filter as it was typed, checked. */
+export const parseFilter = ({ since, author, agent }: Filter): Filter => ({
+  since: since && parseSince(since),
+  author,
+  agent: !agent || agent === CTXLOOM ? agent : harnessNamed(agent).name,
+})
 
 const UNITS: [RegExp, number][] = [
   [/^(min|minutes?|mins)$/, MINUTE_MS],
