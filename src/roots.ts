@@ -1,3 +1,5 @@
+import { isAbsolute, relative, sep } from 'node:path'
+
 export const SLASH = '(?:/|\\\\{1,2})'
 export const PATH_START = '(?<![\\w.~/\\\\-])(?:file://)?'
 export const NAME_END = '(?![\\w-]|\\.\\w)'
@@ -21,4 +23,10 @@ export function relativeToRoots(text: string, roots: readonly string[]): string 
     result = result.replace(new RegExp(source, isWindows(root) ? 'gi' : 'g'), (_, inside) => (inside ? '' : '.'))
   }
   return result
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }

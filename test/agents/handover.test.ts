@@ -1,13 +1,14 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { handoverRefs, team } from '../handover/team.ts'
+import { handoverRefs } from '../handover/work.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { CLI, sandbox } from '../support/sandbox.ts'
+import { alicesTeam } from '../support/team.ts'
 import { prepareAgent, runAgent, say, shell, write } from './support/agent.ts'
 
 test('Claude Code stops halfway and hands over, and Codex continues in a fresh clone', async () => {
-  const { origin, alice, join: clone } = team()
+  const { origin, alice, join: clone } = alicesTeam()
   alice.baton('init', '--agent', 'claude-code')
   await runAgent('claude-code', alice, 'Write a streaming CSV parser. Never use regular expressions.', [
     write('parser.ts', 'export function parse() {\n'),

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { expect } from 'vitest'
-import { stateOf } from '../handover/team.ts'
+import { stateOf } from '../handover/work.ts'
 
 /** What must hold after every fault. */
 

@@ -1,9 +1,8 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
-import { team } from '../handover/team.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { change, initialised } from '../support/linked.ts'
-import { treeOf } from '../support/team.ts'
+import { alicesTeam, treeOf } from '../support/team.ts'
 import { expectExactlyOnce, guardWork, withoutWorker } from './invariants.ts'
 
 test('a job that always fails holds up no other, is set aside, and is reported', async () => {
@@ -48,7 +47,7 @@ function shifted(place, byMs) {
 }
 
 test('a clock that jumps a year each way changes no order and puts off no capture', async () => {
-  const { alice, join } = team()
+  const { alice, join } = alicesTeam()
   const [ahead, behind] = [shifted(alice, YEAR_MS), shifted(alice, -YEAR_MS)]
   const session = change(claudeSession(alice), 'cache.ts', 'keep the cache in SQLite')
   const check = guardWork(alice)

@@ -1,15 +1,14 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { team } from '../handover/team.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
-import { BRANCH, reachable, treeOf } from '../support/team.ts'
+import { alicesTeam, BRANCH, reachable, treeOf } from '../support/team.ts'
 import { chance } from './chance.ts'
 import { expectExactlyOnce, gitLocks, guardWork } from './invariants.ts'
 
 test("Baton's own locks are taken over when their process is dead, or when they are empty or garbled", async () => {
-  const { origin, alice } = team()
+  const { origin, alice } = alicesTeam()
   const check = guardWork(alice)
   const dead = String(alice.run('true', []).pid)
   for (const [name, holder] of Object.entries({ write: dead, worker: 'garbled', sync: '' }))
@@ -23,7 +22,7 @@ test("Baton's own locks are taken over when their process is dead, or when they 
 })
 
 test('the locks that a killed git left on the refs of the memory stop no write, sync or purge', async () => {
-  const { origin, alice } = team()
+  const { origin, alice } = alicesTeam()
   initialised(alice)
   const commit = agentCommit(alice, 'cache.ts', 'keep the cache in SQLite')
   await alice.settle()
@@ -48,7 +47,7 @@ test('the locks that a killed git left on the refs of the memory stop no write, 
 })
 
 test("the locks of the user's own git commands are left alone, and stop no write", () => {
-  const { alice } = team()
+  const { alice } = alicesTeam()
   const check = guardWork(alice)
   const locks = ['HEAD.lock', 'config.lock', 'index.lock', 'packed-refs.lock', 'refs/heads/main.lock']
   for (const lock of locks) alice.write(`.git/${lock}`, '')
@@ -121,7 +120,7 @@ test('garbage in every other file of local state stops no capture and no write',
 })
 
 test('a pickup that is killed just before it frees the index frees it when run again', () => {
-  const { alice, join: clone } = team()
+  const { alice, join: clone } = alicesTeam()
   const bob = clone()
   alice.write('a.txt', 'half done\n')
   alice.baton('handover', '--yes')

@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import { expect } from 'vitest'
-import { handoverRefs, MIXED_BASE, mixedWork, stateOf, team } from '../handover/team.ts'
+import { handoverRefs, MIXED_BASE, mixedWork, stateOf } from '../handover/work.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { change, initialised, noteOn } from '../support/linked.ts'
 import { MEMORY } from '../support/sandbox.ts'
-import { BRANCH, reachable, treeOf } from '../support/team.ts'
+import { alicesTeam, BRANCH, reachable, treeOf } from '../support/team.ts'
 import { PLAN, start } from '../workflow/support.ts'
 import { expectExactlyOnce, expectSoundRepository, guardWork, withoutWorker } from './invariants.ts'
 
@@ -19,7 +19,7 @@ import { expectExactlyOnce, expectSoundRepository, guardWork, withoutWorker } fr
 const ofType = (events, type) => events.filter((event) => event.type === type)
 
 function capture(args) {
-  const { box, alice } = team()
+  const { box, alice } = alicesTeam()
   initialised(alice)
   const commits = withoutWorker(alice, () =>
     ['cache', 'queue'].map((name) => {
@@ -47,7 +47,7 @@ function capture(args) {
 }
 
 function sync() {
-  const { box, origin, alice, join } = team()
+  const { box, origin, alice, join } = alicesTeam()
   const bob = join()
   alice.baton('remember', 'From Alice')
   alice.baton('sync')
@@ -66,7 +66,7 @@ function sync() {
 }
 
 function transition(args, type, expectOutcome) {
-  const { box, alice } = team()
+  const { box, alice } = alicesTeam()
   const { id, file } = start(alice)
   while (alice.json('flow', 'status').currentStage !== 'code-generation') alice.baton('flow', 'skip', '--reason', 'n/a')
   alice.write(file(PLAN), 'The first plan\n')
@@ -107,7 +107,7 @@ const redo = () =>
   )
 
 function pickup() {
-  const { box, origin, alice, join } = team(MIXED_BASE)
+  const { box, origin, alice, join } = alicesTeam(MIXED_BASE)
   const bob = join()
   mixedWork(alice)
   alice.baton('handover', 'Finish the parser', '--yes')
@@ -136,7 +136,7 @@ function pickup() {
 }
 
 function purge() {
-  const { box, origin, alice } = team()
+  const { box, origin, alice } = alicesTeam()
   alice.baton('remember', 'Kept from before')
   const { id } = alice.json('decide', 'Call it zanzibar', '--why', 'nobody may know')
   alice.baton('remember', 'Kept from after')

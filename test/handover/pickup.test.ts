@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { CLI, MEMORY } from '../support/sandbox.ts'
-import { handoverRefs, MIXED_BASE, mixedWork, stateOf, team } from './team.ts'
+import { alicesTeam } from '../support/team.ts'
+import { handoverRefs, MIXED_BASE, mixedWork, stateOf } from './work.ts'
 
 test('local work in the way changes nothing, and other local work stays', () => {
-  const { origin, alice, join } = team()
+  const { origin, alice, join } = alicesTeam()
   alice.git('switch', '-qc', 'work')
   for (const path of ['a.txt', 'new.txt', 'docs/guide.md', 'out']) alice.write(path, 'theirs\n')
   const { ref, snapshot } = alice.json('handover', '--yes')
@@ -40,7 +41,7 @@ test('local work in the way changes nothing, and other local work stays', () => 
 })
 
 test('edits are carried onto a branch that moved on, unless they conflict', () => {
-  const { alice, join } = team()
+  const { alice, join } = alicesTeam()
   alice.write('a.txt', 'theirs\n')
   alice.baton('handover', '--yes')
   const bob = join()
@@ -58,7 +59,7 @@ test('edits are carried onto a branch that moved on, unless they conflict', () =
 })
 
 test('unpushed commits on both sides are kept, and --branch restores beside them', () => {
-  const { alice, join } = team()
+  const { alice, join } = alicesTeam()
   alice.commit('Theirs', { 'a.txt': 'theirs\n' })
   alice.baton('handover', '--yes')
   const bob = join()
@@ -70,7 +71,7 @@ test('unpushed commits on both sides are kept, and --branch restores beside them
 })
 
 test('the work tree that handed over, or another of its clone, can take a local handover', () => {
-  const { alice } = team(MIXED_BASE)
+  const { alice } = alicesTeam(MIXED_BASE)
   alice.git('config', '--unset', 'baton.remote')
   mixedWork(alice)
   const sent = stateOf(alice)
@@ -86,7 +87,7 @@ test('the work tree that handed over, or another of its clone, can take a local 
 })
 
 test.each([['--depth=1'], ['--filter=blob:none']])('a %s clone that does not share picks up', (flag) => {
-  const { origin, alice, join } = team(MIXED_BASE)
+  const { origin, alice, join } = alicesTeam(MIXED_BASE)
   origin.git('config', 'uploadpack.allowFilter', 'true')
   mixedWork(alice)
   alice.baton('handover', '--yes')
@@ -98,7 +99,7 @@ test.each([['--depth=1'], ['--filter=blob:none']])('a %s clone that does not sha
 })
 
 test('of two people who pick up at once, one gets it and the other is left as they were', async () => {
-  const { origin, alice, join } = team()
+  const { origin, alice, join } = alicesTeam()
   alice.write('a.txt', 'theirs\n')
   alice.baton('handover', '--yes')
   const clones = [join(), join('Carol')]
@@ -111,7 +112,7 @@ test('of two people who pick up at once, one gets it and the other is left as th
 test.each(['checkout-index', '--refresh', 'symbolic-ref -m', ' :refs/baton/handover/'])(
   'a pickup killed at git %s is finished by running it again',
   (step) => {
-    const { box, origin, alice, join } = team(MIXED_BASE)
+    const { box, origin, alice, join } = alicesTeam(MIXED_BASE)
     mixedWork(alice)
     alice.baton('handover', '--yes')
     const bob = join()
@@ -129,7 +130,7 @@ test.each(['checkout-index', '--refresh', 'symbolic-ref -m', ' :refs/baton/hando
 )
 
 test("a teammate's event can name neither another ref nor an option as its branch", () => {
-  const { alice, join } = team()
+  const { alice, join } = alicesTeam()
   alice.write('a.txt', 'theirs\n')
   const { name } = alice.json('handover', '--yes')
   const forger = join('Carol')
@@ -146,7 +147,7 @@ test("a teammate's event can name neither another ref nor an option as its branc
 })
 
 test('a new submodule arrives as after a checkout, not as deleted', () => {
-  const { alice, join } = team()
+  const { alice, join } = alicesTeam()
   fs.mkdirSync(alice.path('vendor/lib'), { recursive: true })
   alice.git('update-index', '--add', '--cacheinfo', `160000,${alice.git('rev-parse', 'HEAD')},vendor/lib`)
   alice.baton('handover', '--yes')

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { team } from '../handover/team.ts'
 import { connect } from '../mcp/client.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { CLI } from '../support/sandbox.ts'
+import { alicesTeam } from '../support/team.ts'
 
 const MOUNT = ['-rm', 'sh', '-c', 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"', 'sh']
 // Permissions do not stop root, and only Linux has mount namespaces.
@@ -12,7 +12,7 @@ const canMount = spawnSync('unshare', ['-rm', 'true']).status === 0
 test.runIf(canMount)(
   "where the agent's sandbox keeps .git read-only, the error names the MCP tools, which work",
   async () => {
-    const { alice } = team()
+    const { alice } = alicesTeam()
     const sandboxed = (...args) => alice.run('unshare', [...MOUNT, process.execPath, CLI, ...args])
     claudeSession(alice).prompt('Store the cache in SQLite').edit('cache.ts')
     for (const args of [['decide', 'Use WAL', '--why', 'speed'], ['handover', '--yes'], ['pickup']])

@@ -4,18 +4,9 @@ import { expect, test } from 'vitest'
 import { entriesOf } from '../../src/import/entries.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { SECRET } from '../support/secret.ts'
 import { pass, statesOf, team } from '../workflow/support.ts'
-import {
-  AI_DLC,
-  auditEntry,
-  CTXLOOM,
-  EVERYTHING,
-  MEMORY_FOLDER,
-  RECORD,
-  SECRET,
-  stateFile,
-  writeAll,
-} from './sources.ts'
+import { AI_DLC, auditEntry, CTXLOOM, EVERYTHING, MEMORY_FOLDER, RECORD, stateFile, writeAll } from './sources.ts'
 
 const repoWith = (files) => writeAll(sandbox().repo(), files)
 const facts = (repo) => repo.storedText('MEMORY.md').match(/(?<=^- ).*(?= \(\w+, )/gm)

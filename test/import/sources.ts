@@ -1,6 +1,6 @@
-/** What the other tools write, as files by path. */
+import { SECRET } from '../support/secret.ts'
 
-export const SECRET = ['ghp', 'aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5'].join('_')
+/** What the other tools write, as files by path. */
 
 export const MEMORY_FOLDER = {
   'memory/MEMORY.md': `# Project memory

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest'
-import { handoverRefs, team } from '../handover/team.ts'
+import { handoverRefs } from '../handover/work.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { CLI, sandbox } from '../support/sandbox.ts'
+import { alicesTeam } from '../support/team.ts'
 import { connect } from './client.ts'
 
 test('the official client calls every tool and reads the resource', async () => {
-  const { origin, alice } = team()
+  const { origin, alice } = alicesTeam()
   const older = claudeSession(alice).prompt('Store the cache in SQLite').edit('cache.ts')
   const commit = older.commit('Add the cache')
   claudeSession(alice).prompt('Rename the billing module').reply('It is renamed.')

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { sandbox } from '../support/sandbox.ts'
-import { PLAN, pass, REQUIREMENTS, refusal, SECRET, start, statesOf, team } from './support.ts'
+import { SECRET } from '../support/secret.ts'
+import { PLAN, pass, REQUIREMENTS, refusal, start, statesOf, team } from './support.ts'
 
 test('a second clone resumes a feature, jumps back, restores a snapshot and prints the same reports', () => {
   const { box, remote, alice, bob, sync } = team()

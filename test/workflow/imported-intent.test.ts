@@ -4,7 +4,8 @@ import { commitChange } from '../../src/memory/write.ts'
 import { openClone } from '../../src/sessions/open-clone.ts'
 import { defaultGraph } from '../../src/workflow/graph/load.ts'
 import { draftImportedIntent } from '../../src/workflow/operations/import.ts'
-import { pass, REQUIREMENTS, SECRET, team } from './support.ts'
+import { SECRET } from '../support/secret.ts'
+import { pass, REQUIREMENTS, team } from './support.ts'
 
 const mark = (slug, state) => ({ slug, state, planned: true, stale: false })
 const imported = {

@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { MEMORY, sandbox } from '../support/sandbox.ts'
-import { pass, REQUIREMENTS, refusal, SECRET, sharedIntent, start } from './support.ts'
+import { SECRET } from '../support/secret.ts'
+import { pass, REQUIREMENTS, refusal, sharedIntent, start } from './support.ts'
 
 const withRequirements = (text) =>
   sharedIntent((alice, file) => {

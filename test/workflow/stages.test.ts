@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { MEMORY, sandbox } from '../support/sandbox.ts'
-import { PLAN, pass, REQUIREMENTS, refusal, SECRET, slugsIn, start, statesOf } from './support.ts'
+import { SECRET } from '../support/secret.ts'
+import { PLAN, pass, REQUIREMENTS, refusal, slugsIn, start, statesOf } from './support.ts'
 
 test('a task runs through its gates to the end, each move in one commit with its state', () => {
   const app = sandbox().repo()

@@ -1,7 +1,6 @@
 import { expect } from 'vitest'
-import { sandbox } from '../support/sandbox.ts'
+import { alicesTeam } from '../support/team.ts'
 
-export const SECRET = ['ghp', 'aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5'].join('_')
 export const REQUIREMENTS = 'inception/requirements-analysis/requirements.md'
 export const PLAN = 'construction/code-generation/code-generation-plan.md'
 
@@ -31,13 +30,8 @@ export function refusal(place, ...args) {
 
 /** Two clones that share their memory through one remote. */
 export function team() {
-  const box = sandbox()
-  const remote = box.bare()
-  const alice = box.repo()
-  alice.git('remote', 'add', 'origin', remote.dir)
-  alice.git('push', '-q', 'origin', 'main')
-  const bob = box.clone(remote, 'bob')
-  for (const place of [alice, bob]) place.git('config', 'baton.remote', 'origin')
+  const { box, origin: remote, alice, join } = alicesTeam()
+  const bob = join()
   const sync = () => {
     for (const place of [alice, bob, alice]) place.baton('sync')
   }

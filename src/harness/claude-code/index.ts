@@ -1,7 +1,7 @@
+import { isInside } from '../../roots.ts'
 import type { Harness, HookEvent } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { isInside } from '../shared/places.ts'
 import { commonInput, commonOutput } from '../shared/protocol.ts'
 import { callingSession } from './running.ts'
 

@@ -3,11 +3,10 @@ import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { readText } from '../../files.ts'
+import { findProgram, withoutShim } from '../../programs.ts'
 import { parseJson } from '../../text.ts'
 import type { Env } from '../harness.ts'
 import { type Fields, fieldsOf } from '../shared/fields.ts'
-import { findProgram } from '../shared/places.ts'
-import { withoutShim } from '../shared/shim.ts'
 import { databaseFile } from './folders.ts'
 
 const TIMEOUT_MILLISECONDS = 60_000

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { parse } from 'jsonc-parser'
 import { readText } from '../../files.ts'
+import { findProgram } from '../../programs.ts'
 import { type Env, HOOK_EVENTS, type HookEvent, type Installable, type Skill } from '../harness.ts'
 import { type Fields, fieldsOf } from './fields.ts'
 import { hookCommand, MCP_NAME, MCP_SERVER } from './invocation.ts'
-import { findProgram } from './places.ts'
 import { skillFile } from './skill-file.ts'
 
 export const isInstalled = (programs: readonly string[], folders: readonly string[], env: Env): boolean =>

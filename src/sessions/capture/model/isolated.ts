@@ -9,7 +9,7 @@ import { writeAtomically } from '../../../files.ts'
 import { findRepo } from '../../../git/repo.ts'
 import { unlocatedEnv } from '../../../git/run.ts'
 import type { Summariser } from '../../../harness/harness.ts'
-import { withoutShim } from '../../../harness/shared/shim.ts'
+import { withoutShim } from '../../../programs.ts'
 
 /** Runs an agent's own program as a bare model, and leaves nothing of it behind. */
 

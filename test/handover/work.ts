@@ -1,22 +1,4 @@
 import fs from 'node:fs'
-import { sandbox } from '../support/sandbox.ts'
-
-/** Alice's clone, which shares, and a way to make others. */
-export function team(files = {}) {
-  const box = sandbox()
-  const origin = box.bare()
-  const alice = box.repo()
-  alice.commit('Add files', { '.gitignore': '*.log\n', 'a.txt': 'a\n', 'b.txt': 'b\n', ...files })
-  alice.git('remote', 'add', 'origin', origin.dir)
-  alice.git('push', '-qu', 'origin', 'main')
-  alice.git('config', 'baton.remote', 'origin')
-  const join = (person = 'Bob', { flags = [], shares = true, folder = person.toLowerCase() } = {}) => {
-    const clone = box.clone(origin, folder, { person, flags })
-    if (shares) clone.git('config', 'baton.remote', 'origin')
-    return clone
-  }
-  return { box, origin, alice, join }
-}
 
 export const handoverRefs = (place) => place.git('for-each-ref', '--format=%(refname)', 'refs/baton/handover')
 
