@@ -30,9 +30,6 @@ export const paragraphs = (...parts: (string | false | undefined)[]): string => 
 export const listed = (heading: string, items: readonly string[]): string =>
   items.length > 0 ? [heading, ...items.map((item) => `- ${item}`)].join('\n') : ''
 
-/** An ISO time to the minute, in UTC like the daily log. */
-export const shortTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)}`
-
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** Orders by UTF-16 unit, so that every machine agrees whatever its locale. */

@@ -8,6 +8,7 @@ import { DIARY_ENTRY, FACT_ADDED, standingFacts } from '../memory/records.ts'
 import { reportProgress } from '../progress.ts'
 import { parseDay } from '../sessions/recall/filter.ts'
 import { plural } from '../text.ts'
+import { MINUTE_MS } from '../time.ts'
 import { entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
 import type { Reader } from './reader.ts'
 import { type Source, tally } from './source.ts'
@@ -70,7 +71,10 @@ function diaryIn(reader: Reader, path: string, day: string): (Line & { time: str
     })
     .map(({ minutes, ...line }, at) => {
       // The log is in order of time, so a millisecond each keeps the order of the file.
-      return { ...line, time: new Date(Date.parse(day) + minutes * 60_000 + Math.min(at, 59_999)).toISOString() }
+      return {
+        ...line,
+        time: new Date(Date.parse(day) + minutes * MINUTE_MS + Math.min(at, MINUTE_MS - 1)).toISOString(),
+      }
     })
 }
 

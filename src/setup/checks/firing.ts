@@ -3,10 +3,11 @@ import type { Harness } from '../../harness/harness.ts'
 import { findSources } from '../../sessions/capture/sources.ts'
 import { firedUnnamed, lastFired } from '../../sessions/hooks/fired.ts'
 import { readSince } from '../../sessions/local/watching.ts'
+import { HOUR_MS } from '../../time.ts'
 import type { Finding } from '../check.ts'
 
 /** A turn may write to its transcript for a long time between two hooks. */
-const LONGEST_TURN_MS = 6 * 3_600_000
+const LONGEST_TURN_MS = 6 * HOUR_MS
 
 /** Hooks that are installed may still not run: an agent can skip those that are not approved, without a word. */
 export async function firing(repo: Repo, agent: Harness): Promise<Finding> {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../collections.ts'
+import { DAY_MS } from '../../time.ts'
 import type { Entry } from '../model.ts'
 import { fill, html, svg } from './dom.ts'
 import { agentLabel, colourOf, dayOf, figure, momentOf } from './parts.ts'
@@ -9,7 +10,6 @@ import { agents, NO_AGENT } from './store.ts'
 
 const BARS = 96
 const MOST_LANES = 8
-const DAY_MS = 86_400_000
 
 interface Span {
   start: number

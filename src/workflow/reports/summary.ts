@@ -1,10 +1,9 @@
+import { MINUTE_MS } from '../../time.ts'
 import { countedStages, outlineOf } from '../state/describe.ts'
 import type { Move, NOTE_KINDS, StageMark } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
 import { isUnderway } from '../state/progress.ts'
-
-const MINUTE_MS = 60_000
 
 const count = <Item>(items: readonly Item[], is: (item: Item) => boolean) => items.filter(is).length
 

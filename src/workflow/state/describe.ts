@@ -1,5 +1,6 @@
 import type { Actor } from '../../memory/event.ts'
-import { clip, shortTime } from '../../text.ts'
+import { clip } from '../../text.ts'
+import { shortTime } from '../../time.ts'
 import { type Stage, stageLabel } from '../graph/graph.ts'
 import { contestedBy } from './artifacts.ts'
 import type { Move, StageMark, StageState } from './events.ts'
