@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs'
-import { listFolder, writeAtomically } from '../../files.ts'
+import { listFolder, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 import { sessionName } from '../../memory/session-name.ts'
@@ -10,11 +10,10 @@ export const isPrivate = (repo: Repo, session: SessionRef): boolean =>
 
 export function setPrivate(repo: Repo, session: SessionRef, kept: boolean): void {
   const path = localPath(repo, 'private', sessionKey(session))
-  if (kept) writeAtomically(path, '', { durable: true })
+  if (kept) writeAtomically(path, sessionName(session.agent, session.id), { durable: true })
   else rmSync(path, { force: true })
 }
 
-export function privateSessionNames(repo: Repo): Set<string> {
-  const keys = listFolder(localPath(repo, 'private')).map((key) => key.split('.'))
-  return new Set(keys.map(([agent = '', id = '']) => sessionName(agent, id)))
-}
+/** Each mark holds its session's name, which cannot always be told from the name of the file. */
+export const privateSessionNames = (repo: Repo): Set<string> =>
+  new Set(listFolder(localPath(repo, 'private')).flatMap((key) => readText(localPath(repo, 'private', key)) ?? []))

@@ -14,6 +14,7 @@ export type Problem = z.infer<typeof Problem>
 const KEPT = 200
 const logPath = (repo: Repo) => localPath(repo, 'problems.jsonl')
 const mentionedPath = (repo: Repo) => localPath(repo, 'problems.mentioned')
+const asLogged = (message: string) => clip(oneLine(message), 1000)
 const asLine = (problem: Problem) => `${JSON.stringify(problem)}\n`
 
 /** Oldest first. */
@@ -22,7 +23,7 @@ export const readProblems = (repo: Repo): Problem[] =>
 
 /** It never throws: with a full or read-only disk, stderr is all that is left. */
 export function logProblem(repo: Repo, source: string, message: string): void {
-  const problem = { time: new Date().toISOString(), source, message: clip(oneLine(message), 1000) }
+  const problem = { time: new Date().toISOString(), source, message: asLogged(message) }
   try {
     mkdirSync(localPath(repo), { recursive: true })
     // A full disk may have left the last line torn.
@@ -39,7 +40,7 @@ export function logProblem(repo: Repo, source: string, message: string): void {
 export function logWarnings(repo: Repo, source: string): void {
   const warnings = takeWarnings().slice(0, 10)
   const logged = new Set(warnings.length > 0 ? readProblems(repo).map(({ message }) => message) : [])
-  for (const warning of warnings) if (!logged.has(warning)) logProblem(repo, source, warning)
+  for (const warning of warnings) if (!logged.has(asLogged(warning))) logProblem(repo, source, warning)
 }
 
 export function clearProblems(repo: Repo): void {
