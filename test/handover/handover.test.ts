@@ -144,6 +144,7 @@ test('a stage that awaits approval still does after a handover', () => {
   )
   for (const output of guidance.outputs) alice.write(output.path ?? output, '# Draft\n')
   alice.baton('flow', 'done')
+  expect(alice.tryBaton('handover').stdout).toContain(`Workflow: ${intent}`)
   expect(alice.json('handover', '--yes')).toMatchObject({ intent, files: [] })
   const bob = join()
   expect(bob.baton('pickup')).toContain('It is not approved')

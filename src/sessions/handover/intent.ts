@@ -1,17 +1,21 @@
 import { messageOf } from '../../errors.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
 import { addWarning } from '../../warnings.ts'
 import { flowContext } from '../flow/context.ts'
 import { positionOf } from '../flow/position.ts'
 import { snapshotRecordFolders } from '../flow/snapshot.ts'
 import type { SessionRef } from '../local/session-ref.ts'
 
-/** The running workflow that the session is in, with its unfinished artifacts saved. */
+/** The running workflow that the session is in, or else the work tree's. */
+export const runningIntent = async (memory: Snapshot, session: SessionRef | undefined): Promise<string | undefined> =>
+  ((await positionOf(memory, session)) ?? (await positionOf(memory)))?.intent
+
+/** The running workflow, with its unfinished artifacts saved. */
 export async function intentToHandOver(clone: Clone, session: SessionRef | undefined): Promise<string | undefined> {
   await snapshotRecordFolders(clone, session)
-  const memory = await takeIn(clone)
-  return ((await positionOf(memory, session)) ?? (await positionOf(memory)))?.intent
+  return runningIntent(await takeIn(clone), session)
 }
 
 /** The code is already restored, so a workflow that cannot be resumed is only a warning. */

@@ -18,6 +18,7 @@ import { readSeen } from '../local/seen.ts'
 import { isSameSession, type SessionRef } from '../local/session-ref.ts'
 import { glanceAt } from '../recall/glance.ts'
 import { storable } from '../record/record.ts'
+import { runningIntent } from './intent.ts'
 import { assertNoSecrets } from './secrets.ts'
 import { codeRemotes } from './transport.ts'
 import { isThisClone } from './waiting.ts'
@@ -40,6 +41,8 @@ export interface Preview {
   to: string | null
   branch: string | null
   session: Pick<SessionRow, 'name' | 'id' | 'agent' | 'title'> | null
+  /** The running workflow, which goes with its unfinished artifacts. */
+  intent: string | null
   files: ChangedFile[]
   commits: { id: string; subject: string }[]
   /** Nested repositories and the uncommitted work of submodules. */
@@ -100,6 +103,7 @@ export async function previewHandover(clone: Clone, { message, to, current }: Ha
     to: to === undefined ? null : storable(clone, to, 'The recipient'),
     branch: branch ?? null,
     session: session ? { name: session.name, id: session.id, agent: session.agent, title: session.title } : null,
+    intent: (await runningIntent(memory, session)) ?? null,
     files,
     commits: unpushed.map(({ id, message }) => ({ id, subject: oneLine(message.split('\n')[0] ?? '') })),
     leftOut: [...nested, ...dirtySubmodules(repo)],
@@ -117,11 +121,12 @@ export const whyLocal = (clone: Clone): string =>
     : 'this clone does not share (`baton init --share` turns that on)'
 
 export function describePreview(clone: Clone, preview: Preview): string {
-  const { message, to, branch, session, files, commits, leftOut, remote, replaces } = preview
+  const { message, to, branch, session, intent, files, commits, leftOut, remote, replaces } = preview
   const group = (heading: string, lines: string[]) => (lines.length > 0 ? [heading, ...lines.map((l) => `  ${l}`)] : [])
   return [
     `Handover of ${branch ?? 'a detached HEAD'} to ${to ?? 'anyone'}${message ? `: ${message}` : ''}`,
     session ? `Session: ${session.name}  ${session.title}` : 'No session goes with it.',
+    ...(intent ? [`Workflow: ${intent}, with its unfinished artifacts`] : []),
     ...group(
       `${plural(commits.length, 'unpushed commit')}:`,
       commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`),
