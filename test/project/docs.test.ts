@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import manifest from '../../package.json' with { type: 'json' }
 import { commandReference } from '../../scripts/command-reference.ts'
 import { KEY_NAMES } from '../../src/config/keys.ts'
 import { LIMITS } from '../../src/limits.ts'
@@ -17,6 +18,11 @@ test('the command reference is that of the catalogue', async () => {
 test('every config key and every limit is documented', () => {
   expect(KEY_NAMES.filter((key) => !read('docs/configuration.md').includes(`\`${key}\``))).toEqual([])
   expect(Object.keys(LIMITS).filter((limit) => !read('docs/reliability.md').includes(`\`${limit}\``))).toEqual([])
+})
+
+test('CONTRIBUTING.md names every npm script', () => {
+  const commands = Object.keys(manifest.scripts).map((name) => (name === 'test' ? 'npm test' : `npm run ${name}`))
+  expect(commands.filter((command) => !read('CONTRIBUTING.md').includes(`| \`${command}\``))).toEqual([])
 })
 
 test('the README names every page, and no link is broken', () => {
