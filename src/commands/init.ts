@@ -18,11 +18,17 @@ async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<strin
   const isChosen = config.sources['llm.compaction.llm'] !== undefined || initialisedAgents(repo).length > 0
   if (isChosen || args.flag('yes') || !canAsk(args)) return undefined
   const { select } = await import('@clack/prompts')
-  const hintOf = (llm: string) =>
-    llm === 'none' ? 'offline and free' : 'a small model reads the redacted conversation, at your cost'
   const answer = await select<string>({
-    message: 'Which model should distil sessions?',
-    options: LLMS.map((value) => ({ value, hint: hintOf(value) })),
+    message: 'How should sessions be summarised? (Any choice works with every agent.)',
+    options: LLMS.map((value) =>
+      value === 'none'
+        ? { value, label: 'Offline, by rules', hint: 'free, and nothing is sent anywhere' }
+        : {
+            value,
+            label: `By a small model, through ${value}`,
+            hint: 'it reads the redacted conversation, at your cost',
+          },
+    ),
   })
   if (typeof answer !== 'string') throw new UserError('Nothing was changed.')
   return answer === 'none' ? undefined : answer

@@ -1,16 +1,24 @@
+import type { Repo } from '../git/repo.ts'
 import { takeIn } from '../memory/intake.ts'
 import { describeUsage } from '../sessions/capture/model/usage.ts'
+import { isUninstalled } from '../sessions/local/watching.ts'
 import { openClone } from '../sessions/open-clone.ts'
 import { readStatus, type Status } from '../sessions/status.ts'
+import { initialisedAgents } from '../setup/agents.ts'
 import { plural } from '../text.ts'
 import { shortTime } from '../time.ts'
 import type { Action } from './shell/command.ts'
 import { columns, paint } from './shell/terminal.ts'
 
-function nextStep({ lastHook, failed, problems, pending, sessions, handovers }: Status): string {
+function nextStep(repo: Repo, { lastHook, failed, problems, pending, sessions, handovers }: Status): string {
   if (failed + problems > 0) return 'Something went wrong in the background: run `baton doctor`.'
   if (handovers.some(({ forYou }) => forYou)) return 'A handover is waiting: `baton pickup` restores it.'
-  if (Object.keys(lastHook).length === 0) return 'Run `baton init` if you have not, then start your agent.'
+  if (isUninstalled(repo)) return 'Baton is uninstalled here, so nothing is captured. `baton init` sets it up again.'
+  if (Object.keys(lastHook).length === 0) {
+    return initialisedAgents(repo).length > 0
+      ? 'Start a new session in your agent. If you have, `baton doctor` says why no hook ran.'
+      : 'Run `baton init` to set up this clone.'
+  }
   if (pending > 0) return '`baton capture --all` stores the pending sessions.'
   return sessions > 0 ? '`baton recover` shows your last session, and `baton --help` the rest.' : 'Work as usual.'
 }
@@ -32,5 +40,5 @@ export const status: Action = async () => {
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],
   ]
   const table = columns(rows.map(([label = '', value = '']) => [paint('dim', label), value]))
-  return { json: state, text: `${table}\n\n${state.notFetched ?? nextStep(state)}` }
+  return { json: state, text: `${table}\n\n${state.notFetched ?? nextStep(clone.repo, state)}` }
 }

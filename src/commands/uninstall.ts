@@ -1,7 +1,10 @@
+import { join } from 'node:path'
+import { listFolder } from '../files.ts'
 import { readRef } from '../git/refs.ts'
 import { requireRepo } from '../git/repo.ts'
 import { MEMORY_REF } from '../memory/paths.ts'
 import { undoInstall } from '../setup/install.ts'
+import { isIntentId, WORK_FOLDER } from '../workflow/paths.ts'
 import { setupReport } from './setup-report.ts'
 import type { Action } from './shell/command.ts'
 
@@ -13,8 +16,10 @@ function headline(changed: boolean, failed: boolean): string {
 export const uninstall: Action = async (args) => {
   const repo = requireRepo(process.cwd())
   const outcomes = await undoInstall(repo, { team: args.flag('team') })
-  const text = readRef(repo, MEMORY_REF)
+  const memory = readRef(repo, MEMORY_REF)
     ? `The memory is kept, in ${MEMORY_REF}. To delete this clone's copy: git update-ref -d ${MEMORY_REF}`
     : 'The memory is always kept; this clone has stored none.'
-  return setupReport([...outcomes, { kind: 'note', text }], headline)
+  const hasRecords = listFolder(join(repo.root, WORK_FOLDER)).some(isIntentId)
+  const kept = [memory, ...(hasRecords ? [`Workflows' files stay in ${WORK_FOLDER}/, which is yours to delete.`] : [])]
+  return setupReport([...outcomes, ...kept.map((text) => ({ kind: 'note' as const, text }))], headline)
 }

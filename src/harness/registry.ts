@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import { didYouMean } from '../suggest.ts'
 import { antigravity } from './antigravity/index.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
@@ -19,7 +20,8 @@ export const findHarness = (name: string): Harness | undefined => HARNESSES.find
 export function harnessNamed(name: string): Harness {
   const harness = findHarness(name)
   if (harness) return harness
+  const names = HARNESSES.map((known) => known.name)
   throw new UsageError(`There is no agent named "${name}".`, {
-    hint: `The agents are: ${HARNESSES.map((known) => known.name).join(', ')}.`,
+    hint: didYouMean(name, names) ?? `The agents are: ${names.join(', ')}.`,
   })
 }

@@ -76,6 +76,14 @@ test('uninstall keeps what the user changed since, also after the repository has
   expect(moved.read('.git/info/exclude')).toMatch(/^(#(?!.*baton).*\n)*\*\.log\n$/)
 })
 
+test("uninstall names the workflows' files that it leaves", () => {
+  const repo = sandbox().repo()
+  expect(repo.baton('uninstall')).not.toContain('.baton/work')
+  const { recordFolder } = repo.json('flow', 'start', 'Add gift cards', '--scope', 'task')
+  expect(repo.baton('uninstall')).toContain('stay in .baton/work/')
+  expect(repo.exists(recordFolder)).toBe(true)
+})
+
 test("in a teammate's clone it undoes their init, or with none takes Baton out of the committed files", () => {
   const box = sandbox()
   const repo = box.repo()

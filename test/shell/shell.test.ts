@@ -41,6 +41,10 @@ test.each([
   ['approve', 'There is no command "approve".\nDid you mean flow approve?'],
   ['flow aprove', 'There is no command "flow aprove".\nDid you mean flow approve?'],
   ['flow xylophone', 'There is no command "flow xylophone".\nSee: baton flow --help'],
+  ['share', 'There is no command "share".\nTo share the memory: baton init --share'],
+  ['push', 'There is no command "push".\nTo exchange the memory with the remote: baton sync'],
+  ['run claude', 'There is no agent named "claude".\nDid you mean claude-code?'],
+  ['init --agent notepad', 'There is no agent named "notepad".\nThe agents are: claude-code, codex'],
   ['--hepl', 'There is no option --hepl.\nDid you mean --help?'],
   ['list --limt 3', 'list has no option --limt.\nDid you mean --limit?'],
   ['link HEAD', 'link needs <commit> <session>.\nFor example: baton link'],
@@ -60,10 +64,32 @@ test('baton alone says where you are and what to do next', async () => {
   expect(box.folder('empty').baton()).toMatch(/empty is not in a git repository[\s\S]*`git init`/)
   const repo = box.repo()
   expect(repo.baton()).toMatch(/Repository +\S+app\n[\s\S]*`baton init`/)
+  repo.baton('init')
+  expect(repo.baton()).toContain('Start a new session')
   const session = claudeSession(repo)
   session.start()
   await session.prompt('Add the tax rules').edit('tax.js').reply('Done.').end()
   expect(repo.baton()).toMatch(/1 stored[\s\S]*Add the tax rules[\s\S]*`baton recover`/)
+  repo.baton('uninstall')
+  expect(repo.baton()).toContain('uninstalled here, so nothing is captured')
+})
+
+test('Enter at the question of init chooses no model', async () => {
+  const repo = sandbox().repo()
+  const screen = terminal(repo, 'baton init')
+  await screen.shows(/summarised[\s\S]*Offline, by rules[\s\S]*By a small model, through anthropic/)
+  screen.type('\r')
+  expect((await screen.done).stdout).toContain('Baton is set up')
+  expect(repo.baton('doctor')).toContain('distilled offline')
+})
+
+test('the menu of flow can be left without starting anything', async () => {
+  const repo = sandbox().repo()
+  const screen = terminal(repo, 'baton flow')
+  await screen.shows(/Leave it as it is/)
+  screen.type('j\r')
+  expect((await screen.done).stdout).toContain('Nothing was changed.')
+  expect(repo.json('flow', 'list')).toEqual([])
 })
 
 test('only a terminal gets colour, and NO_COLOR takes it away', async () => {

@@ -41,7 +41,7 @@ export const REMEMBER_COMMANDS = inGroup('Remember', [
   {
     name: 'private',
     operands: '[session]',
-    summary: 'Keep a session out of git (by default the current one)',
+    summary: 'Keep a session out of git (by default the current one, or else the last)',
     options: { '--off': 'Allow it to be captured again' },
     example: 'baton private',
     load: async () => (await import('../private.ts')).keepPrivate,

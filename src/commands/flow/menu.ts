@@ -20,7 +20,11 @@ const CANCELLED: Report = { json: null, text: 'Nothing was changed.' }
 
 /** Undefined when the person backs out. */
 async function choose(message: string, options: { value: string; label: string; hint?: string }[]) {
-  const answer = await (await import('@clack/prompts')).select({ message, options })
+  const { select } = await import('@clack/prompts')
+  const answer = await select<string | null>({
+    message,
+    options: [...options, { value: null, label: 'Leave it as it is' }],
+  })
   return typeof answer === 'string' ? answer : undefined
 }
 

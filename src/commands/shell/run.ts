@@ -13,6 +13,13 @@ import { clearProgress, page, print, showProgress, warn } from './terminal.ts'
 
 const named = (name: string) => COMMANDS.find((command) => command.name === name || command.alias === name)
 
+/** Commands that people expect from other tools, and that no spelling leads to. */
+const ELSEWHERE = new Map([
+  ['share', 'To share the memory: baton init --share'],
+  ...['push', 'pull', 'fetch'].map((name) => [name, 'To exchange the memory with the remote: baton sync'] as const),
+  ['config', 'Settings are in .baton.yaml, or in git config under `baton.`. `baton doctor` checks them.'],
+])
+
 /** The command that the words open with, and the words left for it. */
 function select(words: readonly string[]): [Command, string[]] {
   const [first = '', second = '-'] = words
@@ -26,7 +33,7 @@ function select(words: readonly string[]): [Command, string[]] {
       didYouMean(name, ['--help', '--version', '--json']) ?? 'Options go after the command. See: baton --help'
     throw new UsageError(`There is no option ${name}.`, { hint })
   }
-  const hint = didYouMean(name, names) ?? `See: baton ${named(first) ? `${first} ` : ''}--help`
+  const hint = ELSEWHERE.get(name) ?? didYouMean(name, names) ?? `See: baton ${named(first) ? `${first} ` : ''}--help`
   throw new UsageError(`There is no command "${name}".`, { hint })
 }
 

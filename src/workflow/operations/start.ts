@@ -86,7 +86,7 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
     json: { description, scope: scope.name, plan: stages, ...jump?.preview },
     text: paragraphs(
       `New workflow: ${clip(description, 200)}\nScope: ${scope.name} (${scope.why}).`,
-      `${plural(stages.length, 'stage')}: ${stages.join(', ')}.`,
+      `${plural(stages.length, 'stage')} to work: ${stages.join(', ')}.`,
       request.scope === undefined &&
         `For another plan, add --scope: ${graph.scopes.map(({ name }) => name).join(', ')}.`,
       cost,
