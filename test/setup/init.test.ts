@@ -1,7 +1,9 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { agentCommit, initialised } from '../support/linked.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { reachable, team } from '../support/team.ts'
 import { commandsIn, LOCAL, SKILL, snapshot } from './snapshot.ts'
 
 const TEAM = '.claude/settings.json'
@@ -82,6 +84,20 @@ test("uninstall names the workflows' files that it leaves", () => {
   const { recordFolder } = repo.json('flow', 'start', 'Add gift cards', '--scope', 'task')
   expect(repo.baton('uninstall')).toContain('stay in .baton/work/')
   expect(repo.exists(recordFolder)).toBe(true)
+})
+
+test('the command that uninstall gives for deleting the memory leaves no ref that holds it', async () => {
+  const alice = initialised(team().join('Alice'))
+  await agentCommit(alice, 'cache.js', 'use SQLite')
+  await alice.settle()
+  alice.baton('sync')
+  await alice.settle()
+  const [command] = alice.baton('uninstall').match(/git for-each-ref.*/)
+  expect(alice.git('for-each-ref')).toMatch(/refs\/notes\/baton.*origin\/baton\/memory/s)
+  expect(reachable(alice)).toContain('use SQLite')
+  alice.must('sh', ['-c', command])
+  expect(reachable(alice)).not.toContain('use SQLite')
+  expect(alice.git('for-each-ref', '--format=%(refname)')).toMatch(/heads\/main.*origin\/main/s)
 })
 
 test("in a teammate's clone it undoes their init, or with none takes Baton out of the committed files", () => {

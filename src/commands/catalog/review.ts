@@ -7,7 +7,8 @@ export const REVIEW_COMMANDS = inGroup('Share and review', [
     example: 'baton sync --dry-run',
     options: {
       '--dry-run': 'Show what would come and go',
-      '--timeout <seconds>': 'Give up after this long. By default, when the remote is silent for 20 seconds',
+      '--timeout <seconds>':
+        'Give up after this long. By default, when the remote is silent for 20 seconds (60 on a terminal)',
     },
     load: async () => (await import('../sync.ts')).sync,
   },

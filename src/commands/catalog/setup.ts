@@ -1,4 +1,4 @@
-import { inGroup, YES } from '../shell/command.ts'
+import { inGroup, NEVER_ASKS, YES } from '../shell/command.ts'
 
 export const SETUP_COMMANDS = inGroup('Set up', [
   {
@@ -18,7 +18,7 @@ export const SETUP_COMMANDS = inGroup('Set up', [
     name: 'uninstall',
     summary: 'Undo init, and keep the memory',
     example: 'baton uninstall',
-    options: { '--team': 'Also take Baton out of the files that a teammate committed', ...YES },
+    options: { '--team': 'Also take Baton out of the files that a teammate committed', ...NEVER_ASKS },
     load: async () => (await import('../uninstall.ts')).uninstall,
   },
   {
