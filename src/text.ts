@@ -1,16 +1,19 @@
 import { stripVTControlCharacters } from 'node:util'
 
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]|[\u{e0000}-\u{e007f}]/gu
+/** Most texts have none of these, and so need no cleaning. */
+const UNUSUAL = /[^\n -~\u00a0-\u2027]/
 const LINE_BREAKS = /\r\n?|[\u0085\u2028\u2029]/g
 
 /** Text that cannot drive a terminal: no escape sequences, controls, direction overrides or invisible tags. */
 export const plainText = (text: string): string =>
-  stripVTControlCharacters(text).replace(LINE_BREAKS, '\n').replace(CONTROLS, '')
+  UNUSUAL.test(text) ? stripVTControlCharacters(text).replace(LINE_BREAKS, '\n').replace(CONTROLS, '') : text
 
 /** With no-break and other typeset spaces as the ordinary one, which patterns expect. Every offset stays. */
 export const plainSpaces = (text: string): string => text.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ')
 
-export const oneLine = (text: string): string => plainText(text).replace(/\s+/g, ' ').trim()
+export const oneLine = (text: string): string =>
+  /[^ -~]|^ | $| {2}/.test(text) ? plainText(text).replace(/\s+/g, ' ').trim() : text
 
 /** At most `limit` characters, ending in an ellipsis when cut. A word is kept whole where that loses little. */
 export function clip(text: string, limit: number): string {

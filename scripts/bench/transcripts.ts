@@ -1,7 +1,7 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
-import { readJson } from '../../src/files.ts'
+import { listFolder, readJson } from '../../src/files.ts'
 import { compare, expectIn, type Result } from './measure.ts'
 import { TranscriptWriter } from './transcript.ts'
 import { CLI, Workplace } from './workplace.ts'
@@ -72,9 +72,9 @@ export function* packedSize(top: string, corpus: string): Generator<Result> {
       place.baton('capture', `${id}.jsonl`)
     }
   }
-  const objects = place.git('cat-file', '--batch-all-objects', '--batch-check=%(objectname)')
-  const pack = place.run('git', ['pack-objects', '-q', place.path('all')], objects).trim()
-  const bytes = readFileSync(place.path(`all-${pack}.pack`)).length
+  place.git('repack', '-adq', '--keep-unreachable')
+  const packs = listFolder(place.path('.git/objects/pack')).filter((name) => name.endsWith('.pack'))
+  const bytes = packs.reduce((sum, name) => sum + statSync(place.path('.git/objects/pack', name)).size, 0)
   yield {
     work: 'Packed size of a session',
     figure: bytes / 1000 / ids.length,

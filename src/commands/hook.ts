@@ -8,18 +8,17 @@ import { isPrivate, setPrivate } from '../sessions/local/private.ts'
 import { logProblem, logWarnings } from '../sessions/local/problems.ts'
 import { isDisabled, isUninstalled } from '../sessions/local/watching.ts'
 
-async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<void> {
+async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<string | undefined> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
   const line = await (await import('../sessions/git-hooks/git-hook.ts')).runGitHook(repo, name, rest)
-  if (line) process.stdout.write(`baton: ${line}\n`)
   logWarnings(repo, `git ${name}`)
+  return line && `baton: ${line}`
 }
 
-/** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
-export async function hook([agent = '', name = '', ...rest]: readonly string[]): Promise<void> {
+/** Returns what to print, and never throws. */
+async function runHook([agent = '', name = '', ...rest]: readonly string[]): Promise<string | undefined> {
   const source = `${agent} ${name}`
   let repo: Repo | undefined
-  process.stdout.on('error', () => {})
   try {
     repo = findRepo(process.cwd())
     if (agent === 'git') return repo && (await gitHook(repo, name, rest))
@@ -37,9 +36,17 @@ export async function hook([agent = '', name = '', ...rest]: readonly string[]):
       return
     }
     const printed = harness.formatOutput(event, await runAgentHook(repo, harness, event, input))
-    if (printed) process.stdout.write(`${printed}\n`)
     logWarnings(repo, source)
+    return printed
   } catch (error) {
     if (repo && !isDisabled(process.env)) logProblem(repo, source, explain(error))
   }
+}
+
+/** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
+export async function hook(words: readonly string[]): Promise<void> {
+  const printed = await runHook(words)
+  if (printed) await new Promise((done) => process.stdout.on('error', done).write(`${printed}\n`, done))
+  // Node's orderly shutdown would take as long as a tenth of the hook.
+  process.exit(0)
 }

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { readBytes } from '../files.ts'
 import type { Repo } from './repo.ts'
@@ -28,6 +28,30 @@ export function peekRef(repo: Repo, name: string): { id?: string } | undefined {
     const loose = readBytes(join(repo.commonDir, name))
     const id = OBJECT_ID.exec(loose?.toString() ?? '')?.[1]
     return loose ? (id ? { id } : undefined) : packedRef(repo, name)
+  } catch {
+    return undefined
+  }
+}
+
+const MOST_LOOSE_REFS = 60
+
+/** The loose refs under a folder of refs, by name. */
+function looseRefs(repo: Repo, folder: string): string[] {
+  if (!existsSync(join(repo.commonDir, folder))) return []
+  return readdirSync(join(repo.commonDir, folder), { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? looseRefs(repo, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+  )
+}
+
+/** Text that changes whenever one of these branches does, here or on a remote. Undefined where only git can tell. */
+export function peekBranches(repo: Repo, counts: (ref: string) => boolean): string | undefined {
+  if (existsSync(join(repo.commonDir, 'reftable'))) return undefined
+  try {
+    const loose = ['refs/heads', 'refs/remotes'].flatMap((folder) => looseRefs(repo, folder)).filter(counts)
+    if (loose.length > MOST_LOOSE_REFS) return undefined
+    const tips = loose.map((name) => `${name} ${readBytes(join(repo.commonDir, name))}`)
+    const packed = statSync(join(repo.commonDir, 'packed-refs'), { throwIfNoEntry: false })
+    return [...tips, packed?.ino, packed?.size, packed?.mtimeMs].join()
   } catch {
     return undefined
   }

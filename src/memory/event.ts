@@ -45,9 +45,9 @@ export function parseEvent(line: string): AuditEvent | undefined {
 }
 
 /** A bad line costs only itself. */
-export function parseLog(path: string, text: string): AuditEvent[] {
+export function parseLog(path: string, text: string, mayMatter = (_line: string) => true): AuditEvent[] {
   return text.split('\n').flatMap((line, at) => {
-    if (!line.trim()) return []
+    if (!line.trim() || !mayMatter(line)) return []
     const event = parseEvent(line)
     if (event) return event
     const fault = line.length > LIMITS.eventBytes ? overLimit('eventBytes', line.length) : 'malformed'
@@ -62,9 +62,16 @@ export function ordered<Event extends { clock: number; id: string }>(events: rea
 }
 
 /** The events of every clone under these folders. Their `data` is unchecked until `ofType` has seen it. */
-export function readEvents(files: Files, ...folders: string[]): AuditEvent[] {
+export const readEvents = (files: Files, ...folders: string[]): AuditEvent[] => readSomeEvents(files, folders)
+
+/** For a reader in a hurry: a line is parsed only if its text passes the test. */
+export function readSomeEvents(
+  files: Files,
+  folders: readonly string[],
+  mayMatter?: (line: string) => boolean,
+): AuditEvent[] {
   const logs = [...files.readAll(...folders)].filter(([path]) => path.endsWith('.jsonl'))
-  return ordered(logs.sort(([a], [b]) => compareText(a, b)).flatMap(([path, text]) => parseLog(path, text)))
+  return ordered(logs.sort(([a], [b]) => compareText(a, b)).flatMap(([path, text]) => parseLog(path, text, mayMatter)))
 }
 
 /** The events of one type whose data is valid. */

@@ -2,12 +2,15 @@ import type { Entry, Turn } from '../../turn.ts'
 
 /** The newest text is read word for word up to this many characters. Of what is older, only the telling lines are. */
 const READ_CLOSELY = 60_000
+/** Before this many of the newest turns, a turn keeps only what may be a decision, a dead end or a rule. */
+const SKIMMED_TURNS = 150
 const OPENING = 250
 const SHORT_ANSWER = 40
 
 const TELLING =
   /decid|decision|chose|go(?:ing)?\swith|(?:['’]ll|will|['’]s)\suse|tried|n['’]t\swork|not\swork|follow-up|todo|root\scause|决定|決定|решил/i
-const TELLING_USER = new RegExp(`${TELLING.source}|instead|never|always|don['’]t|do\\snot|must|please`, 'i')
+const RULE = new RegExp(`${TELLING.source}|instead|never|always|don['’]t|do\\snot|must`, 'i')
+const TELLING_USER = new RegExp(`${RULE.source}|please`, 'i')
 
 /** The lines that open a text, if `keepsOpening`, and those that may hold a decision, a rule or a dead end. */
 function tellingLines(text: string, keepsOpening: boolean, telling = TELLING): string {
@@ -37,6 +40,9 @@ function skimmed({ entries }: Turn, answer: Entry | undefined): Entry[] {
   })
 }
 
+const isLasting = (entry: Entry) =>
+  entry.kind === 'prompt' ? RULE.test(entry.text) : entry.kind !== 'reply' || TELLING.test(entry.text)
+
 const lengthOf = (entry: Entry) =>
   'text' in entry ? entry.text.length : entry.kind === 'compaction' ? (entry.summary?.length ?? 0) : 0
 
@@ -45,7 +51,9 @@ export function skim(turns: readonly Turn[]): Turn[] {
   let room = READ_CLOSELY
   const result = [...turns]
   for (const [index, turn] of [...turns.entries()].slice(1).reverse()) {
-    if (room < 0) result[index] = { ...turn, entries: skimmed(turn, turns[index + 1]?.entries[0]) }
+    const isOld = index < turns.length - SKIMMED_TURNS
+    const read = isOld ? { ...turn, entries: turn.entries.filter(isLasting) } : turn
+    if (room < 0) result[index] = { ...turn, entries: skimmed(read, turns[index + 1]?.entries[0]) }
     room -= turn.entries.reduce((sum, entry) => sum + lengthOf(entry), 0)
   }
   return result

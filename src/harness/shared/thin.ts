@@ -44,15 +44,15 @@ interface Slot {
   place: 'opening' | 'middle' | 'recent'
 }
 
-/** Entries with the same subject replace each other. */
-function subjectOf(entry: Entry, turn: Turn): string | undefined {
+/** Entries of one kind with the same subject replace each other. */
+function subjectOf(entry: Entry, turn: Turn): string | number | undefined {
   switch (entry.kind) {
     case 'reply':
-      return `reply ${turn.number}`
+      return turn.number
     case 'command':
-      return `command ${entry.command}`
+      return entry.command
     case 'edit':
-      return `edit ${entry.path}`
+      return entry.path
     case 'todos':
     case 'plan':
     case 'compaction':
@@ -64,7 +64,7 @@ function subjectOf(entry: Entry, turn: Turn): string | undefined {
 
 function slotsOf(turns: readonly Turn[]): Slot[] {
   const slots: Slot[] = []
-  const latest = new Map<string, Slot>()
+  const latestOfKind: Partial<Record<Entry['kind'], Map<string | number, Slot>>> = {}
   const recentFrom = sizeOf(turns) - RECENT_SIZE
   let position = 0
   for (const [index, turn] of turns.entries()) {
@@ -79,9 +79,11 @@ function slotsOf(turns: readonly Turn[]): Slot[] {
       slots.push(slot)
       const subject = subjectOf(entry, turn)
       if (subject === undefined) continue
-      const earlier = latest.get(subject)
+      latestOfKind[entry.kind] ??= new Map()
+      const latest = latestOfKind[entry.kind]
+      const earlier = latest?.get(subject)
       if (earlier) earlier.superseded = true
-      latest.set(subject, slot)
+      latest?.set(subject, slot)
     }
   }
   return slots

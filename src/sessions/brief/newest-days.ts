@@ -3,11 +3,11 @@ import type { Clone } from '../../memory/clone.ts'
 import { isBy } from '../../memory/clone.ts'
 import { logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
-import { readEvents } from '../../memory/event.ts'
+import { readSomeEvents } from '../../memory/event.ts'
 import { isRecent, readHandovers } from '../../memory/handovers.ts'
 import { linksAmong } from '../../memory/links.ts'
-import { DAY_LOG, dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '../../memory/paths.ts'
-import { factsOf } from '../../memory/records.ts'
+import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '../../memory/paths.ts'
+import { DECISION_RECORDED, factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { compareText } from '../../text.ts'
@@ -18,6 +18,11 @@ const LEAST_LINES = 40
 const OWN_LINES = 20
 const LATEST_LOGS = 10
 const SESSION_LINK = /^[^\]]*, session \[[\w.-]+\]\(\.\.\/(sessions\/[\w./-]+\.md)\)/
+
+/** The folders of the day logs of that day's month and of this one. */
+const monthsSince = (day: string | undefined): string[] => [
+  ...new Set([day ?? [], new Date().toISOString()].flat().map((time) => dayLog(time).slice(0, -'/DD'.length))),
+]
 
 /** Reads a bounded part of the memory. The rendered daily logs serve only as an index to the facts. */
 export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast): Digest {
@@ -41,9 +46,13 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
   const sessions = readSessions(memory, ...new Set([...paths, ...past.paths, ...handed]))
   const chosenDays = new Set(chosen.map(({ day }) => day))
   // A link or a superseding decision may come on a later day that has no line of its own among these.
-  const later = [...memory.list(DAY_LOG).keys()].sort().slice(-LATEST_LOGS)
+  const later = [...memory.list(...monthsSince(days.at(-1))).keys()].sort().slice(-LATEST_LOGS)
   const folders = [...chosenDays].flatMap((day) => [dayLog(day), decisionLog(day)])
-  const events = readEvents(memory, INDEX_LOG, ...new Set([...folders, ...later]))
+  const mayMatter = (line: string) =>
+    line.includes(`"type":"${DECISION_RECORDED}"`)
+      ? line.includes('"supersedes"') || [...chosenDays].some((day) => line.includes(day))
+      : !line.includes('"type":"session.')
+  const events = readSomeEvents(memory, [INDEX_LOG, ...new Set([...folders, ...later])], mayMatter)
   const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
   const ownLog = log.filter((line) => isBy(line, clone.person)).slice(-OWN_LINES)
   const facts = factsOf(events)

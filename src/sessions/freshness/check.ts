@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
-import { readBranches } from '../../git/branches.ts'
+import { listBranches, readBranches } from '../../git/branches.ts'
+import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
@@ -32,9 +33,11 @@ export async function withStanding<Each extends Decision>(
 ): Promise<(Each & Standing)[]> {
   if (decisions.length === 0) return []
   const { repo } = clone
-  const branches = readBranches(repo)
-  branches.tips.delete(clone.config['memory.remote_ref'].replace('refs/heads/', ''))
-  const basis = crc32(JSON.stringify([[...branches.tips], branches.main, head]))
+  const memoryBranch = clone.config['memory.remote_ref'].replace('refs/heads/', '')
+  const stamp =
+    peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`)) ??
+    listBranches(repo).filter(({ name }) => name !== memoryBranch)
+  const basis = crc32(JSON.stringify([stamp, head]))
   const cached = readCache<Cached>(repo, CACHE)
   const states = new Map(cached?.basis === basis ? cached.states : [])
 
@@ -44,6 +47,8 @@ export async function withStanding<Each extends Decision>(
     subjects.flatMap((subject, at) => (states.has(keys[at] ?? '') ? [] : [[keys[at] ?? '', subject] as const])),
   )
   if (unjudged.size > 0) {
+    const branches = readBranches(repo)
+    branches.tips.delete(memoryBranch)
     const verdicts = (await import('./judge.ts')).judge(
       repo,
       branches,
