@@ -11,21 +11,12 @@ export { patternFault } from './redact/user-patterns.ts'
 
 export type Redactor = (text: string) => string
 
-const BUILT_IN: readonly Finder[] = [
-  privateBlocks,
-  privateKeys,
-  vendorKeys,
-  credentials,
-  assignedSecrets,
-  spokenSecrets,
-]
-
 /** Removing one secret can bring a label and another value together, so a changed text is read again. */
 const MAX_PASSES = 6
 
 function finderFor(userPatterns: readonly string[]): Finder {
   const own = userPatterns.map(userFinder)
-  const finders = [...BUILT_IN, ...own]
+  const finders = [privateBlocks, privateKeys, vendorKeys, credentials, assignedSecrets, spokenSecrets, ...own]
   return (text) => {
     const spaced = plainSpaces(text)
     // A user's pattern may name the very space that was replaced.
@@ -36,8 +27,10 @@ function finderFor(userPatterns: readonly string[]): Finder {
 
 /** The result is idempotent. It throws a UserError, rather than let text through, if a user's pattern runs too long. */
 export function createRedactor(userPatterns: readonly string[]): Redactor {
-  const find = finderFor(userPatterns)
+  let find: Finder | undefined
   return (text) => {
+    // Not before, since most hooks and reads redact nothing.
+    find ??= finderFor(userPatterns)
     let current = text
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const next = masked(current, find(current))

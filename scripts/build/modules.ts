@@ -37,8 +37,8 @@ async function asLazyCommonJs(chunk: string): Promise<string> {
     .replace(DYNAMIC_IMPORT, 'Promise.resolve($1).then(require)')
     .replace(EXPORTS, assignments)
   const body = requireAtFirstUse((await transform(withOnlyImports, { format: 'cjs' })).code)
-  // Names stay, so that a stack trace can be read.
-  const minify = { minifyWhitespace: true, legalComments: 'none' } as const
+  // Without `minifySyntax`, which would drop the function as an unused value.
+  const minify = { minifyWhitespace: true, minifyIdentifiers: true, legalComments: 'none' } as const
   return (await transform(`(exports, require) => {'use strict';${body}}`, minify)).code.replace(/;\s*$/, '')
 }
 

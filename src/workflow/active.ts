@@ -9,13 +9,14 @@ import type { Caller } from './context.ts'
 // Which intent someone is working on is local. Each session keeps its own, and each work tree remembers the last
 // one chosen there, for a person's terminal and for sessions that are yet to begin.
 
-const Choice = z.object({ intent: z.string(), at: z.number(), byAgent: z.boolean() })
+// Made on demand, since every hook loads this file.
+const choiceSchema = () => z.object({ intent: z.string(), at: z.number(), byAgent: z.boolean() })
 
 type Chooser = Pick<Caller, 'name' | 'openedAt'>
 
 const workTreeFile = (repo: Repo) => join(repo.gitDir, 'baton', 'intent.json')
 const sessionFile = (repo: Repo, name: string) => localPath(repo, 'intents', `${name}.json`)
-const readChoice = (path: string) => Choice.safeParse(readJson(path)).data
+const readChoice = (path: string) => (existsSync(path) ? choiceSchema().safeParse(readJson(path)).data : undefined)
 
 const writeChoice = (path: string, intent: string, session: Chooser | undefined) =>
   writeAtomically(path, JSON.stringify({ intent, at: Date.now(), byAgent: session !== undefined }))

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { peekRef } from '../../src/git/peek-ref.ts'
+import { peekBranches, peekRef } from '../../src/git/peek-ref.ts'
 import { requireRepo } from '../../src/git/repo.ts'
 import { Snapshot } from '../../src/memory/snapshot.ts'
 import { readTable } from '../../src/memory/table.ts'
@@ -40,4 +40,24 @@ test('a ref read from its file is what git reads, loose or packed, or is left to
   expect(peekRef(repo, 'refs/tags/v1')).toEqual({ id: place.git('rev-parse', 'v1') })
   expect(peekRef(repo, 'refs/heads/mai')).toEqual({})
   expect(peekRef(repo, 'refs/heads/alias')).toBeUndefined()
+})
+
+test("the branches' stamp changes with any branch that counts, loose or packed, and with no other", () => {
+  const place = sandbox().repo()
+  const stamp = () => peekBranches(requireRepo(place.dir), (ref) => !ref.endsWith('/ignored'))
+  const changes = [
+    ['branch', 'topic/one'],
+    ['commit', '--allow-empty', '-m', 'Second'],
+    ['update-ref', 'refs/remotes/origin/main', 'HEAD'],
+    ['pack-refs', '--all'],
+    ['branch', '-D', 'topic/one'],
+  ]
+  for (const change of changes) {
+    const before = stamp()
+    place.git(...change)
+    expect(stamp(), change.join(' ')).not.toBe(before)
+  }
+  const before = stamp()
+  place.git('branch', 'ignored')
+  expect(stamp()).toBe(before)
 })

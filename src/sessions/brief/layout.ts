@@ -45,12 +45,18 @@ export function renderListing(
   { heading, lines, total = lines.length, rest, arrange }: Listing,
   budget: number,
 ): string {
-  const all = lines.map(quoted)
-  const lengthOf = (texts: string[]) => texts.reduce((sum, text) => sum + text.length + 1, heading.length)
-  const isWhole = total === all.length && lengthOf(all) <= budget
+  const candidates: string[] = []
+  let length = heading.length
+  for (const line of lines) {
+    if (length > budget) break
+    const text = quoted(line)
+    candidates.push(text)
+    length += text.length + 1
+  }
+  const isWhole = total === candidates.length && length <= budget
   let left = budget - heading.length - (isWhole ? 0 : rest(total).length + 1)
   const kept: string[] = []
-  for (const line of all) {
+  for (const line of candidates) {
     const fitted = kept.length === 0 && left > LEAST_OF_A_LINE ? clip(line, left - 1) : line
     if (fitted.length >= left) break
     kept.push(fitted)

@@ -7,7 +7,7 @@ import { readSomeEvents } from '../../memory/event.ts'
 import { isRecent, readHandovers } from '../../memory/handovers.ts'
 import { linksAmong } from '../../memory/links.ts'
 import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '../../memory/paths.ts'
-import { DECISION_RECORDED, factsOf } from '../../memory/records.ts'
+import { DECISION_RECORDED, factLine, factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { compareText } from '../../text.ts'
@@ -78,11 +78,11 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     links,
     branchRecords: branchRecordsAmong(events).filter(({ commits }) => commits.some((id) => linked.has(id))),
     supersessions: [...past.supersessions, ...supersessionsAmong(recorded)],
-    facts: facts.slice(-FACTS_KEPT),
+    facts: facts.slice(-FACTS_KEPT).map((fact) => ({ id: fact.id, line: factLine(fact) })),
     factCount: facts.length,
     handovers,
     sessions: sessions.map(({ items: _, ...header }) => header).sort((a, b) => compareText(b.endedAt, a.endedAt)),
-    items: Object.fromEntries(sessions.map(({ name, items }) => [name, JSON.stringify(items)])),
+    itemsOf: (session) => sessions.find(({ name }) => name === session)?.items ?? [],
     log: kept,
   }
 }

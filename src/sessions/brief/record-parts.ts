@@ -10,7 +10,7 @@ export function indexPart({ digest }: BriefContext, queued: readonly AuditEvent[
   const waiting = factsOf(queued).filter(({ id }) => !digest.facts.some((fact) => fact.id === id))
   const listing = {
     heading: `# Lasting facts (${INDEX_FILE})`,
-    lines: [...digest.facts, ...waiting].map(factLine).reverse(),
+    lines: [...digest.facts.map(({ line }) => line), ...waiting.map(factLine)].reverse(),
     total: digest.factCount + waiting.length,
     rest: (count: number) => `(${count} more left out: git show baton/memory:${INDEX_FILE})`,
     arrange: (kept: string[]) => kept.reverse(),

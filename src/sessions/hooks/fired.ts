@@ -7,8 +7,12 @@ const UNNAMED = 'no session\n'
 
 /** An installed hook may never run, so each leaves a mark when it does. */
 export function markFired(repo: Repo, agent: string, event: string, namesSession: boolean): void {
-  makeFolder(localPath(repo, 'fired', agent))
-  writeFileSync(localPath(repo, 'fired', agent, event), namesSession ? '\n' : UNNAMED)
+  const path = localPath(repo, 'fired', agent, event)
+  const mark = namesSession ? '\n' : UNNAMED
+  // Some file systems flush a file that is emptied and written again.
+  const flag = readText(path) === mark ? 'r+' : 'w'
+  if (flag === 'w') makeFolder(localPath(repo, 'fired', agent))
+  writeFileSync(path, mark, { flag })
 }
 
 /** When each of an agent's hooks last ran, as an ISO time by event. */

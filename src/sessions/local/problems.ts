@@ -8,8 +8,9 @@ import { takeWarnings } from '../../warnings.ts'
 
 /** What hooks and the worker swallowed, kept for `doctor` and the next session start. */
 
-const Problem = z.object({ time: z.string(), source: z.string(), message: z.string() })
-export type Problem = z.infer<typeof Problem>
+// Made on demand, since every hook loads this file.
+const problemSchema = () => z.object({ time: z.string(), source: z.string(), message: z.string() })
+export type Problem = z.infer<ReturnType<typeof problemSchema>>
 
 const KEPT = 200
 const logPath = (repo: Repo) => localPath(repo, 'problems.jsonl')
@@ -18,8 +19,12 @@ const asLogged = (message: string) => clip(oneLine(message), 1000)
 const asLine = (problem: Problem) => `${JSON.stringify(problem)}\n`
 
 /** Oldest first. */
-export const readProblems = (repo: Repo): Problem[] =>
-  readJsonLines(logPath(repo)).flatMap((line) => Problem.safeParse(line).data ?? [])
+export function readProblems(repo: Repo): Problem[] {
+  const lines = readJsonLines(logPath(repo))
+  if (lines.length === 0) return []
+  const schema = problemSchema()
+  return lines.flatMap((line) => schema.safeParse(line).data ?? [])
+}
 
 /** It never throws: with a full or read-only disk, stderr is all that is left. */
 export function logProblem(repo: Repo, source: string, message: string): void {

@@ -1,38 +1,38 @@
-import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { localPath, newestFiles } from '../../memory/local.ts'
-import { SessionRef, sessionKey } from './session-ref.ts'
+import { isSessionRef, type SessionRef, sessionKey } from './session-ref.ts'
 
 /** What the hooks have seen of each session. It is local, and holds none of the session's text. */
 
-const Seen = z.object({
-  ...SessionRef.shape,
-  transcript: z.optional(z.string()),
+export interface Seen extends SessionRef {
+  transcript?: string
   /** The work tree that it ran in. */
-  root: z.string(),
+  root: string
   /** Times are in milliseconds since the epoch. */
-  firstHookAt: z.number(),
-  lastHookAt: z.number(),
+  firstHookAt: number
+  lastHookAt: number
   /** Its last start or resume. */
-  openedAt: z.optional(z.number()),
+  openedAt?: number
   /** The last prompt that a person typed. */
-  lastPromptAt: z.optional(z.number()),
-  captureAskedAt: z.optional(z.number()),
+  lastPromptAt?: number
+  captureAskedAt?: number
   /** Why it ended, until it shows life again. */
-  ended: z.optional(z.string()),
+  ended?: string
   /** A compaction was announced, and its end has not been seen. */
-  compacting: z.optional(z.boolean()),
+  compacting?: boolean
   /** A brief waits for the hook that can deliver it. */
-  briefDue: z.optional(z.enum(['start', 'compact'])),
+  briefDue?: 'start' | 'compact'
   /** It has had a brief, in an agent that keeps it. */
-  briefed: z.optional(z.boolean()),
+  briefed?: boolean
   /** The session that was cleared to open this one. */
-  cleared: z.optional(SessionRef),
-})
-export type Seen = z.infer<typeof Seen>
+  cleared?: SessionRef
+}
 
-const parseSeen = (path: string) => Seen.safeParse(readJson(path)).data
+function parseSeen(path: string): Seen | undefined {
+  const value = readJson(path)
+  return isSessionRef(value) && 'lastHookAt' in value ? (value as Seen) : undefined
+}
 
 export const readSeen = (repo: Repo, session: SessionRef): Seen | undefined =>
   parseSeen(localPath(repo, 'seen', sessionKey(session)))
@@ -51,8 +51,10 @@ const terminalPath = (repo: Repo, agent: string, terminal = 'unknown') =>
   localPath(repo, 'terminals', sessionKey({ agent, id: terminal }))
 
 /** The session last used in one running copy of an agent, which is how a clear finds what it replaced. */
-export const readTerminal = (repo: Repo, agent: string, terminal: string | undefined): SessionRef | undefined =>
-  SessionRef.safeParse(readJson(terminalPath(repo, agent, terminal))).data
+export function readTerminal(repo: Repo, agent: string, terminal: string | undefined): SessionRef | undefined {
+  const value = readJson(terminalPath(repo, agent, terminal))
+  return isSessionRef(value) ? value : undefined
+}
 
 export function writeTerminal(repo: Repo, terminal: string | undefined, { agent, id }: SessionRef): void {
   writeAtomically(terminalPath(repo, agent, terminal), JSON.stringify({ agent, id }))

@@ -1,9 +1,14 @@
-import * as z from 'zod/mini'
 import type { Repo } from '../../git/repo.ts'
 import { localPath } from '../../memory/local.ts'
 
-export const SessionRef = z.object({ agent: z.string(), id: z.string() })
-export type SessionRef = z.infer<typeof SessionRef>
+export interface SessionRef {
+  agent: string
+  id: string
+}
+
+/** Only Baton writes the files that hold one, and loading zod would be a twentieth of a hook's time. */
+export const isSessionRef = (value: unknown): value is SessionRef =>
+  typeof (value as SessionRef | undefined)?.agent === 'string' && typeof (value as SessionRef).id === 'string'
 
 export const isSameSession = (a: SessionRef, b: SessionRef | undefined): boolean =>
   a.agent === b?.agent && a.id === b.id

@@ -11,6 +11,7 @@ export function enqueue(repo: Repo, job: NewJob): string {
   const now = new Date()
   const file = `${now.getTime()}-${String(queuedHere++).padStart(4, '0')}-${id}.json`
   const stamped = { ...job, id, time: now.toISOString(), root: repo.root }
-  writeAtomically(localPath(repo, 'queue', file), JSON.stringify(stamped), { durable: true })
+  // The next start would catch up on the same sessions, so that job alone need not survive a power cut.
+  writeAtomically(localPath(repo, 'queue', file), JSON.stringify(stamped), { durable: job.kind !== 'catch-up' })
   return file
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { NewEvent } from '../../memory/event.ts'
 import { GitEvent } from '../git-hooks/hook-job.ts'
-import { SessionRef } from '../local/session-ref.ts'
+import { isSessionRef, type SessionRef } from '../local/session-ref.ts'
 
 const common = {
   /** Also the id of the event that the job leads to, so that running it twice adds nothing. */
@@ -21,7 +21,7 @@ export type LifecycleEvent = z.infer<typeof LifecycleEvent>
 const SessionJob = z.object({
   ...common,
   kind: z.literal('session'),
-  session: SessionRef,
+  session: z.custom<SessionRef>(isSessionRef),
   transcript: z.optional(z.string()),
   lifecycle: z.optional(LifecycleEvent),
   /** Why to capture it now, if at all. */

@@ -3,7 +3,7 @@ import * as z from 'zod/mini'
 import { readJson, writeAtomically } from '../../../files.ts'
 import type { Repo } from '../../../git/repo.ts'
 import { localPath, newestFiles, randomId } from '../../../memory/local.ts'
-import { SessionRef, sessionKey } from '../../local/session-ref.ts'
+import { type SessionRef, sessionKey } from '../../local/session-ref.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import type { Source } from '../sources.ts'
 
@@ -13,7 +13,7 @@ const FOLDER = 'model-due'
 /** The file of a session's local state that holds the model's notes. */
 export const NOTEBOOK = 'notebook-1'
 
-const Due = z.object({ ...SessionRef.shape, path: z.string(), root: z.string(), mark: z.string() })
+const Due = z.object({ agent: z.string(), id: z.string(), path: z.string(), root: z.string(), mark: z.string() })
 export type Due = z.infer<typeof Due>
 
 const fileOf = (repo: Repo, session: SessionRef) => localPath(repo, FOLDER, sessionKey(session))
