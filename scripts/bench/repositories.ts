@@ -1,7 +1,7 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { join } from 'node:path'
-import { writeHistory } from './history.ts'
+import { join, resolve } from 'node:path'
 import { compare, expectIn, type Result, type Work } from './measure.ts'
 import { CLI, Workplace } from './workplace.ts'
 
@@ -15,7 +15,8 @@ function repositoryOf(top: string, sessions: number): Workplace {
   const place = new Workplace(top, `app-${sessions}`)
   if (existsSync(place.path('.git'))) return place
   place.git('init', '-q')
-  writeHistory(place, sessions, sessions === SIZES.at(-1) ? BALLAST_MB : 0)
+  const sizes = [sessions, sessions === SIZES.at(-1) ? BALLAST_MB : 0].map(String)
+  execFileSync(process.execPath, [...process.execArgv, resolve('scripts/bench/write-history.ts'), place.dir, ...sizes])
   place.git('clone', '-q', '--bare', '.', `${place.dir}.git`)
   place.git('remote', 'add', 'origin', `${place.dir}.git`)
   place.git('push', '-q', '-u', 'origin', 'main', 'refs/baton/memory:refs/heads/baton/memory')
@@ -101,7 +102,7 @@ export function* gitCommands(top: string): Generator<Result> {
         commit(NO_HOOKS).run()
         place.baton('sync')
       },
-      run: () => place.git(...options, 'push', '-q', 'origin', 'bench'),
+      run: () => place.git(...options, 'push', '-qf', 'origin', 'bench'),
       finish,
     })
     place.git('checkout', '-q', '-B', 'bench')

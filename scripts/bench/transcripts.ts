@@ -9,6 +9,11 @@ import { CLI, Workplace } from './workplace.ts'
 const MB = 1_000_000
 const PARSE_EACH_LINE = `require('readline').createInterface({ input: require('fs').createReadStream(process.argv[1]) }).on('line', JSON.parse)`
 
+// On Linux, maxRSS starts at the parent's.
+const PRINT_PEAK_KIB = `process.on('exit', () => console.log(process.platform === 'linux'
+  ? /VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]
+  : process.resourceUsage().maxRSS))`
+
 function emptyRepository(top: string, name: string): Workplace {
   rmSync(join(top, name), { recursive: true, force: true })
   const place = new Workplace(top, name)
@@ -18,7 +23,7 @@ function emptyRepository(top: string, name: string): Workplace {
 
 function peakMemoryMb(place: Workplace, transcript: string): number {
   const probe = place.path('probe.cjs')
-  writeFileSync(probe, "process.on('exit', () => console.log(process.resourceUsage().maxRSS))")
+  writeFileSync(probe, PRINT_PEAK_KIB)
   return (Number(place.node(['--require', probe, CLI, 'distill', transcript]).trim().split('\n').at(-1)) * 1024) / MB
 }
 
