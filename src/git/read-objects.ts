@@ -1,3 +1,5 @@
+import { join } from 'node:path'
+import { listFolder } from '../files.ts'
 import type { Repo } from './repo.ts'
 import { asLines, fieldsOf, git, gitBytes, tryGit } from './run.ts'
 
@@ -5,6 +7,8 @@ export interface TreeEntry {
   /** Six octal digits. */
   mode: string
   oid: string
+  /** Where the listing gave it. */
+  size?: number
 }
 
 interface ObjectInfo {
@@ -51,7 +55,11 @@ export function parseBatch(output: Buffer, names: readonly string[]): (Buffer | 
   })
 }
 
-const DEPTHS = { files: ['-r'], 'files and folders': ['-r', '-t'], children: ['-t'] }
+/** In a partial clone, asking for the size of a file that is not there may fetch it. */
+export const hasEveryObject = (repo: Repo): boolean =>
+  !listFolder(join(repo.commonDir, 'objects', 'pack')).some((name) => name.endsWith('.promisor'))
+
+const DEPTHS = { files: ['-r'], 'files with sizes': ['-r', '-l'], 'files and folders': ['-r', '-t'], children: ['-t'] }
 
 /** Entries by path, at or under the paths. `children` stops at what a path ending in `/` holds, and its parents. */
 export function listTree(
@@ -64,7 +72,8 @@ export function listTree(
   const entries = new Map<string, TreeEntry>()
   for (const field of fieldsOf(output)) {
     const tab = field.indexOf('\t')
-    entries.set(field.slice(tab + 1), { mode: field.slice(0, 6), oid: field.slice(field.indexOf(' ', 7) + 1, tab) })
+    const [mode = '', , oid = '', size = ''] = field.slice(0, tab).split(/ +/)
+    entries.set(field.slice(tab + 1), /^\d/.test(size) ? { mode, oid, size: Number(size) } : { mode, oid })
   }
   return entries
 }

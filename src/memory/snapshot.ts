@@ -1,5 +1,12 @@
 import { decodeText } from '../encoding.ts'
-import { describeObjects, listTree, readObjects, recentTrailers, type TreeEntry } from '../git/read-objects.ts'
+import {
+  describeObjects,
+  hasEveryObject,
+  listTree,
+  readObjects,
+  recentTrailers,
+  type TreeEntry,
+} from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
 import { LIMITS, overLimit } from '../limits.ts'
 import { addWarning } from '../warnings.ts'
@@ -42,8 +49,9 @@ export class Snapshot implements Files {
     const known = this.listings.get(key)
     if (known) return new Map(known)
     const files = new Map<string, TreeEntry>()
+    const depth = hasEveryObject(this.repo) ? 'files with sizes' : 'files'
     for (let at = 0; this.tip && at < paths.length; at += MAX_PATHS_PER_CALL) {
-      for (const [path, entry] of listTree(this.repo, this.tip, paths.slice(at, at + MAX_PATHS_PER_CALL))) {
+      for (const [path, entry] of listTree(this.repo, this.tip, paths.slice(at, at + MAX_PATHS_PER_CALL), depth)) {
         if (isOrdinaryFile(entry)) files.set(path, entry)
       }
     }
@@ -61,12 +69,12 @@ export class Snapshot implements Files {
   readEntries(entries: Iterable<readonly [string, TreeEntry]>): Map<string, string> {
     const files = [...entries]
     const unread = files.filter(([, { oid }]) => !this.texts.has(oid))
-    const unreadIds = unread.map(([, { oid }]) => oid)
-    const readable = describeObjects(this.repo, unreadIds).flatMap((object, at) => {
-      const path = unread[at]?.[0] ?? ''
+    const unsized = unread.flatMap(([, { oid, size }]) => (size === undefined ? oid : []))
+    const sizes = new Map(describeObjects(this.repo, unsized).map((object) => [object?.oid, object?.size]))
+    const readable = unread.flatMap(([path, { oid, size = sizes.get(oid) }]) => {
       const limit = isSessionPath(path) ? 'sessionBytes' : 'recordBytes'
-      if (object && object.size <= LIMITS[limit]) return [object.oid]
-      addWarning(`Skipped ${path}: it is ${object ? overLimit(limit, object.size) : 'not fetched'}.`)
+      if (size !== undefined && size <= LIMITS[limit]) return [oid]
+      addWarning(`Skipped ${path}: it is ${size === undefined ? 'not fetched' : overLimit(limit, size)}.`)
       return []
     })
     for (const [at, content] of readObjects(this.repo, readable).entries()) {

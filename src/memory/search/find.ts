@@ -1,6 +1,7 @@
 import { oneLine } from '../../text.ts'
 import type { AuditEvent } from '../event.ts'
 import type { Snapshot } from '../snapshot.ts'
+import { readTable } from '../table.ts'
 import { byUnit, type Document, documentsOf, documentsOfEvents } from './documents.ts'
 import type { Query } from './query.ts'
 import { bestFirst, type Candidate, Ranker, type Scope } from './rank.ts'
@@ -46,7 +47,7 @@ const SUPERSEDED_WEIGHT = 0.5
 /** What is shown comes from the branch, never from the index, and is checked against the tombstones. */
 function documentReader(memory: Snapshot, candidates: readonly Candidate[], unwritten: Document[]) {
   const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== UNWRITTEN))
-  const forgotten = candidates.length > 0 ? memory.forgotten() : new Set<string>()
+  const forgotten = new Set(readTable(memory, { name: 'forgotten-1', rowsOf: () => [...memory.forgotten()] }))
   const texts = [...byUnit(memory.readAll(...units))]
   const documents = new Map(texts.map(([unit, own]) => [unit, documentsOf(unit, own, forgotten)]))
   documents.set(UNWRITTEN, unwritten)

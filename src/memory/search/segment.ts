@@ -18,8 +18,11 @@ export interface Table {
   shards: number
 }
 
-/** Terms with their postings: `gap` or `gap:count` for each document, in base 36, between spaces. */
-export type Shard = [term: string, postings: string][]
+/**
+ * For each term: a line break, the term, NUL and its postings, which are `gap` or `gap:count` for each document, in base 36,
+ * each followed by a space. It is searched as bytes, since a common word has thousands of postings.
+ */
+export type Shard = Buffer
 
 export interface Segment {
   table: Table
@@ -62,7 +65,7 @@ class Postings {
 
   encoded(): string {
     this.flush()
-    return this.entries.join(' ')
+    return `${this.entries.join(' ')} `
   }
 }
 
@@ -78,11 +81,11 @@ function memoised<Value>(known: Map<string, Value>, make: (key: string) => Value
 }
 
 function sharded(terms: Map<string, Postings>): Shard[] {
-  const entries: Shard = [...terms].map(([term, postings]) => [term, postings.encoded()])
-  const size = entries.reduce((sum, [term, postings]) => sum + term.length + postings.length, 1)
-  const shards = Array.from({ length: Math.ceil(size / SHARD_CHARACTERS) }, (): Shard => [])
-  for (const entry of entries) shards[shardOf(entry[0], shards.length)]?.push(entry)
-  return shards
+  const entries = [...terms].map(([term, postings]) => ({ term, text: `\n${term}\0${postings.encoded()}` }))
+  const size = entries.reduce((sum, { text }) => sum + text.length, 1)
+  const shards = Array.from({ length: Math.ceil(size / SHARD_CHARACTERS) }, (): string[] => [])
+  for (const { term, text } of entries) shards[shardOf(term, shards.length)]?.push(text)
+  return shards.map((texts) => Buffer.from(`${texts.join('')}\n`))
 }
 
 export function buildSegment(units: Iterable<readonly [string, readonly Document[]]>): Segment {
@@ -118,10 +121,10 @@ export function buildSegment(units: Iterable<readonly [string, readonly Document
     }
   }
   const shards = sharded(terms)
-  return { table: { ...table, shards: shards.length }, shard: (number) => shards[number] ?? [] }
+  return { table: { ...table, shards: shards.length }, shard: (number) => shards[number] ?? Buffer.alloc(0) }
 }
 
-const [SPACE, ZERO, COLON, LETTER_A] = [0x20, 0x30, 0x3a, 0x61]
+const [LINE_BREAK, SPACE, ZERO, COLON, LETTER_A] = [0x0a, 0x20, 0x30, 0x3a, 0x61]
 
 /** Visits the documents of each term that `accepts`. Those terms must share their first three letters with `key`. */
 export function visitPostings(
@@ -130,21 +133,29 @@ export function visitPostings(
   accepts: (term: string) => boolean,
   visit: (document: number, count: number) => void,
 ): void {
-  for (const [term, postings] of segment.shard(shardOf(key, segment.table.shards))) {
-    if (!accepts(term)) continue
-    // A common word has thousands of entries, so none is made a string of its own.
-    let [document, gap, number] = [0, -1, 0]
-    for (let at = 0; at <= postings.length; at++) {
-      const code = at < postings.length ? postings.charCodeAt(at) : SPACE
-      if (code === SPACE) {
-        document += gap < 0 ? number : gap
-        visit(document, gap < 0 ? 1 : number)
-        gap = -1
-        number = 0
-      } else if (code === COLON) {
-        gap = number
-        number = 0
-      } else number = number * 36 + (code < COLON ? code - ZERO : code - LETTER_A + 10)
-    }
+  const shard = segment.shard(shardOf(key, segment.table.shards))
+  const opening = Buffer.from(`\n${key.slice(0, SHARD_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '')}`)
+  for (let start = shard.indexOf(opening); start >= 0; start = shard.indexOf(opening, start + 1)) {
+    const termEnd = shard.indexOf(0, start)
+    if (termEnd >= 0 && accepts(shard.toString('utf8', start + 1, termEnd)))
+      decodePostings(shard, termEnd + 1, shard.indexOf(LINE_BREAK, termEnd), visit)
+  }
+}
+
+function decodePostings(shard: Shard, start: number, end: number, visit: (document: number, count: number) => void) {
+  let document = 0
+  let gap = -1
+  let number = 0
+  for (let at = start; at < end; at++) {
+    const code = shard[at] ?? SPACE
+    if (code === SPACE) {
+      document += gap < 0 ? number : gap
+      visit(document, gap < 0 ? 1 : number)
+      gap = -1
+      number = 0
+    } else if (code === COLON) {
+      gap = number
+      number = 0
+    } else number = number * 36 + (code < COLON ? code - ZERO : code - LETTER_A + 10)
   }
 }

@@ -3,7 +3,7 @@ import { listFolder } from '../../files.ts'
 import { diffTrees, type TreeEntry } from '../../git/read-objects.ts'
 import type { Repo } from '../../git/repo.ts'
 import { reportProgress } from '../../progress.ts'
-import { readCache, writeCache } from '../cache.ts'
+import { readCache, readCacheBytes, writeCache, writeCacheBytes } from '../cache.ts'
 import { localPath, randomId } from '../local.ts'
 import { Snapshot } from '../snapshot.ts'
 import { byUnit, documentsOf, SEARCHED_FOLDERS, unitOf } from './documents.ts'
@@ -35,8 +35,7 @@ interface Manifest {
 /** A file of the index is missing or fails its checksum. */
 class DamagedIndex extends Error {}
 
-function mustRead<Value>(repo: Repo, name: string): Value {
-  const value = readCache<Value>(repo, `${FOLDER}/${name}`)
+function whole<Value>(value: Value | undefined): Value {
   if (!value) throw new DamagedIndex()
   return value
 }
@@ -44,9 +43,9 @@ function mustRead<Value>(repo: Repo, name: string): Value {
 function openSegment(repo: Repo, name: string): Segment {
   const shards: Shard[] = []
   return {
-    table: mustRead<Table>(repo, `${name}/table`),
+    table: whole(readCache<Table>(repo, `${FOLDER}/${name}/table`)),
     shard(number) {
-      shards[number] ??= mustRead<Shard>(repo, `${name}/${number}`)
+      shards[number] ??= whole(readCacheBytes(repo, `${FOLDER}/${name}/${number}`))
       return shards[number]
     },
   }
@@ -64,7 +63,7 @@ function indexed({ repo, tip }: Snapshot, files: Map<string, TreeEntry>): Part[]
     if (segment.table.units.length === 0) continue
     const name = randomId()
     for (let number = 0; number < segment.table.shards; number++) {
-      writeCache(repo, `${FOLDER}/${name}/${number}`, segment.shard(number))
+      writeCacheBytes(repo, `${FOLDER}/${name}/${number}`, segment.shard(number))
     }
     writeCache(repo, `${FOLDER}/${name}/table`, segment.table)
     parts.push({ name, segment, struck: [] })
