@@ -103,3 +103,11 @@ test('the preview of a restore names the unsaved work that it replaces', () => {
   app.baton(...jump, '--yes')
   expect([app.read(file(REQUIREMENTS)), app.exists(file(PLAN))]).toEqual(['R1\n', false])
 })
+
+test('the reason for a jump --restore is told in the replay', () => {
+  const app = sandbox().repo()
+  start(app)
+  pass(app)
+  app.baton('flow', 'jump', '--stage', 'requirements-analysis', '--restore', '--reason', 'The need changed', '--yes')
+  expect(app.baton('flow', 'replay')).toMatch(/restored the state of .*began \(The need changed\)/)
+})

@@ -68,7 +68,8 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
     ),
     async carryOut() {
       assertUnmoved(intent, await selectIntent({ ...context, intent: intent.id }))
-      const result = await restore(context, moment, code !== undefined)
+      const label = options.reason ? `${moment.label} (${options.reason})` : moment.label
+      const result = await restore(context, { ...moment, label }, code !== undefined)
       return arrival(result.intent, result.said)
     },
   }
@@ -84,7 +85,7 @@ export async function proposeJump(context: FlowContext, options: JumpOptions): P
     if (options.scope === undefined || options.restore || !hasTarget(options)) throw noIntent()
     return proposeStart(context, { ...options, description: reason ?? `Work from ${options.stage ?? options.phase}` })
   }
-  if (options.restore) return proposeRestore(context, intent, options)
+  if (options.restore) return proposeRestore(context, intent, { ...options, reason })
 
   const { id, graph, progress } = intent
   const files = filesOnHand(new RecordFolder(context.clone.repo, id), intent, context.clone.redact)
