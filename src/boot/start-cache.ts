@@ -1,5 +1,5 @@
 import { accessSync, constants, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { writeAtomically } from '../files.ts'
 
 // The cache only saves time, so failing to read or write it is never an error.
@@ -22,17 +22,21 @@ function cacheFolder(): string {
     accessSync(__dirname, constants.W_OK)
     return join(__dirname, 'cache')
   } catch {
-    return join(process.env.XDG_CACHE_HOME || join(require('node:os').homedir(), '.cache'), 'baton')
+    const folder = join(process.env.XDG_CACHE_HOME || join(require('node:os').homedir(), '.cache'), 'baton')
+    if (!isAbsolute(folder)) throw new Error('A relative folder would be in the work tree.')
+    return folder
   }
 }
 
 const cachePath = (command: string) => join(cacheFolder(), [BUILD_ID, process.version, process.arch, command].join('-'))
 
+/** Damaged bytecode crashes V8, so the file holds all twice: comparing takes less time than loading a checksum's module. */
 export function readStartCache(command: string): StartCache | undefined {
   try {
-    const bytes = readFileSync(cachePath(command))
+    const twice = readFileSync(cachePath(command))
+    const bytes = twice.subarray(0, twice.length >> 1)
     const [length, sourceEnd, reach = 0] = [0, 4, 8].map((at) => bytes.readUInt32LE(at))
-    if (length !== bytes.length) return undefined
+    if (length !== bytes.length || !bytes.equals(twice.subarray(length))) return undefined
     const source = bytes.toString('utf8', HEADER_BYTES, sourceEnd)
     return { source, bytecode: reach > 0 ? bytes.subarray(sourceEnd) : undefined, reach }
   } catch {
@@ -49,6 +53,6 @@ export function writeStartCache(command: string, improved: () => StartCache | un
     for (const [at, number] of [bytes.length, HEADER_BYTES + source.length, cache.reach].entries()) {
       bytes.writeUInt32LE(number, 4 * at)
     }
-    writeAtomically(cachePath(command), bytes, { durable: true })
+    writeAtomically(cachePath(command), Buffer.concat([bytes, bytes]), { durable: true })
   } catch {}
 }

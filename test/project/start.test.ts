@@ -31,6 +31,8 @@ test.each([
   ['cut short', (bytes) => bytes.subarray(0, bytes.length >> 1)],
   ['emptied', () => ''],
   ['zeroed', (bytes) => Buffer.alloc(bytes.length)],
+  ['damaged in its source', (bytes) => Buffer.from(bytes).fill(0, 12, 4096)],
+  ['damaged in its bytecode', (bytes) => Buffer.from(bytes).fill(0, bytes.readUInt32LE(4) + 64, bytes.readUInt32LE(0))],
 ])('a start cache that was %s is made again', (_, damage) => {
   const { run, cacheOf } = installed(sandbox().repo())
   const [expected] = [1, 2].map(() => run('status'))
@@ -38,6 +40,17 @@ test.each([
   fs.writeFileSync(cacheOf('status'), damage(whole))
   expect([run('status'), run('status')]).toEqual([expected, expected])
   expect(fs.statSync(cacheOf('status')).size).toBeGreaterThan(whole.length * 0.9)
+})
+
+test('an installation that cannot be written keeps its cache at home, and never in the work tree', () => {
+  const repo = sandbox().repo()
+  installed(repo)
+  // Permissions do not bind root, who may be running the tests.
+  const readOnly = repo.write('../read-only.cjs', "require('fs').accessSync = () => { throw new Error('EROFS') }")
+  const list = (env) => repo.with(env).must(process.execPath, ['-r', readOnly, '../dist/cli.js', 'list'])
+  for (const env of [{ XDG_CACHE_HOME: 'cache' }, { HOME: '' }, {}]) expect(list(env)).toContain('No sessions')
+  expect(repo.git('status', '--porcelain')).toBe('')
+  expect(fs.readdirSync(`${repo.home}/.cache/baton`)).toEqual([expect.stringMatching(/-list$/)])
 })
 
 test('no module exports a variable or is imported for a side effect, since loading at first use would lose both', () => {
