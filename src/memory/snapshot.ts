@@ -66,7 +66,10 @@ export class Snapshot implements Files {
   }
 
   /** The texts of files that were listed, by path. */
-  readEntries(entries: Iterable<readonly [string, TreeEntry]>): Map<string, string> {
+  readEntries(
+    entries: Iterable<readonly [string, TreeEntry]>,
+    warn: (warning: string, path: string) => void = addWarning,
+  ): Map<string, string> {
     const files = [...entries]
     const unread = files.filter(([, { oid }]) => !this.texts.has(oid))
     const unsized = unread.flatMap(([, { oid, size }]) => (size === undefined ? oid : []))
@@ -74,7 +77,7 @@ export class Snapshot implements Files {
     const readable = unread.flatMap(([path, { oid, size = sizes.get(oid) }]) => {
       const limit = isSessionPath(path) ? 'sessionBytes' : 'recordBytes'
       if (size !== undefined && size <= LIMITS[limit]) return [oid]
-      addWarning(`Skipped ${path}: it is ${size === undefined ? 'not fetched' : overLimit(limit, size)}.`)
+      warn(`Skipped ${path}: it is ${size === undefined ? 'not fetched' : overLimit(limit, size)}.`, path)
       return []
     })
     for (const [at, content] of readObjects(this.repo, readable).entries()) {

@@ -34,7 +34,11 @@ function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Ca
   }
   for (let at = 0; at < toRead.length; at += FILES_PER_READ) {
     if (toRead.length > FILES_PER_READ) reportProgress('Reading the memory', at, toRead.length)
-    for (const [path, text] of new Snapshot(memory.repo, tip).readEntries(toRead.slice(at, at + FILES_PER_READ))) {
+    const batch = toRead.slice(at, at + FILES_PER_READ)
+    const skipped = new Map<string, string>()
+    const texts = new Snapshot(memory.repo, tip).readEntries(batch, (warning, path) => skipped.set(path, warning))
+    for (const [path, warning] of skipped) warnings[path] = [warning]
+    for (const [path, text] of texts) {
       const raised = warningsDuring(() => {
         const own = view.rowsOf(path, text)
         if (own.length > 0) rows[path] = own

@@ -112,6 +112,9 @@ test('malformed and oversized records from a teammate are skipped with a warning
   expect(stderr).toMatch(/huge\.md: it is over the limit/)
   expect(index(alice)).toMatch(/A good line.*Another good line/s)
   expect(alice.must('sh', ['-c', `git show ${MEMORY}:${log} | head -c 4 | od -An -tx1`]).trim()).toBe('c3 28 ff 0a')
+
+  alice.baton('remember', 'A line that moves the tip')
+  expect(alice.tryBaton('list').stderr).toMatch(/huge\.md: it is over the limit/)
 })
 
 test('a newer format is read but not written to', () => {
