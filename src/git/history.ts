@@ -19,12 +19,19 @@ export const missingObjects = (repo: Repo, tip: string, complete?: string, commi
 
 export const rootCommits = (repo: Repo, tip: string): string[] => revList(repo, ['--max-parents=0'], tip)
 
-/** Whether a shallow clone has only the newer part of this history. */
-export function isCutShort(repo: Repo, tip: string): boolean {
-  const boundary = new Set(linesOf(readText(join(repo.commonDir, 'shallow')) ?? ''))
+/** The commits at which a shallow clone ends. Deepening it changes them, and moves no ref. */
+export const shallowBoundary = (repo: Repo): string[] => linesOf(readText(join(repo.commonDir, 'shallow')) ?? '')
+
+/** Whether a shallow clone lacks the parents of one of these commits, which then seems to have added every file. */
+export function lacksParents(repo: Repo, commits: readonly string[]): boolean {
+  const boundary = new Set(shallowBoundary(repo))
   const hasParent = (commit: string) => /^tree \w+\nparent /.test(git(repo, ['cat-file', 'commit', commit]))
-  return boundary.size > 0 && rootCommits(repo, tip).some((root) => boundary.has(root) && hasParent(root))
+  return commits.some((commit) => boundary.has(commit) && hasParent(commit))
 }
+
+/** Whether a shallow clone has only the newer part of this history. */
+export const isCutShort = (repo: Repo, tip: string): boolean =>
+  shallowBoundary(repo).length > 0 && lacksParents(repo, rootCommits(repo, tip))
 
 export const treeOf = (repo: Repo, commit: string): string => git(repo, ['rev-parse', `${commit}^{tree}`])
 

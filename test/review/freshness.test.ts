@@ -145,3 +145,32 @@ test('a superseded decision, recorded or inferred, is never given as current', a
     'no decision "ffffffff"',
   )
 })
+
+test('a shallow clone says that blame ends early, and judges afresh once it is filled in', async () => {
+  const { box, repo } = await decidedOnBranch()
+  repo.git('merge', '-q', 'cache')
+  repo.git('branch', '-d', 'cache')
+  repo.commit('Later', { 'other.ts': 'other\n' })
+  await repo.settle()
+  repo.git('branch', 'baton/memory', 'refs/baton/memory')
+  const bob = box.clone(repo, 'bob', { flags: ['--depth=1'] })
+  bob.baton('sync')
+  const state = () => bob.json('log').find(({ text }) => text === DECISION).state
+  expect(state()).toBe('elsewhere')
+  for (const target of ['cache.ts:1', 'cache.ts']) expect(bob.tryBaton('why', target).stderr).toContain('--unshallow')
+
+  bob.git('fetch', '-q', '--unshallow')
+  expect(state()).toBe('merged')
+  expect(bob.tryBaton('why', 'cache.ts:1')).toMatchObject({ stdout: expect.stringContaining(DECISION), stderr: '' })
+})
+
+test('a decision is back in the brief as soon as the one that superseded it is forgotten', async () => {
+  const { repo } = await decidedOnBranch()
+  repo.git('merge', '-q', 'cache')
+  repo.baton('decide', 'Use Memcached', '--why', 'It is simpler', '--supersedes', repo.json('log')[0].id)
+  repo.commit('Wake the worker')
+  await repo.settle()
+  expect(repo.baton('brief')).not.toContain(DECISION)
+  repo.baton('forget', 'Use Memcached', '--yes')
+  expect(repo.baton('brief')).toContain(DECISION)
+})

@@ -73,11 +73,13 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     })),
   ].filter((link) => [link.session, ...link.decisions].some((id) => wantedIds.has(id)))
   const linked = new Set(links.map(({ commit }) => commit))
+  // The worker may not have run since a decision was forgotten.
+  const forgotten = past.supersessions.length > 0 ? memory.forgotten() : undefined
   return {
     decisions,
     links,
     branchRecords: branchRecordsAmong(events).filter(({ commits }) => commits.some((id) => linked.has(id))),
-    supersessions: [...past.supersessions, ...supersessionsAmong(recorded)],
+    supersessions: [...past.supersessions.filter(([, by]) => !forgotten?.has(by)), ...supersessionsAmong(recorded)],
     facts: facts.slice(-FACTS_KEPT).map((fact) => ({ id: fact.id, line: factLine(fact) })),
     factCount: facts.length,
     handovers,

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
 import { listBranches, readBranches } from '../../git/branches.ts'
+import { shallowBoundary } from '../../git/history.ts'
 import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
@@ -15,7 +16,7 @@ export interface Ties {
   supersessions: readonly Supersession[]
 }
 
-/** Verdicts by subject. They hold for as long as no branch moves. */
+/** Verdicts by subject. They hold for as long as no branch moves and no older history arrives. */
 interface Cached {
   basis: number
   states: [subject: string, state: Standing['state']][]
@@ -37,7 +38,7 @@ export async function withStanding<Each extends Decision>(
   const stamp =
     peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`)) ??
     listBranches(repo).filter(({ name }) => name !== memoryBranch)
-  const basis = crc32(JSON.stringify([stamp, head]))
+  const basis = crc32(JSON.stringify([stamp, head, shallowBoundary(repo)]))
   const cached = readCache<Cached>(repo, CACHE)
   const states = new Map(cached?.basis === basis ? cached.states : [])
 

@@ -1,4 +1,5 @@
 import { explain } from '../../errors.ts'
+import { shallowBoundary } from '../../git/history.ts'
 import { readBranchRecords } from '../../memory/branch-records.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -17,7 +18,7 @@ async function linkCopies(clone: Clone): Promise<void> {
   const links = readLinks(memory)
   if (links.length === 0) return
   const tips = trunkTips(memory)
-  const basis = [links.length, readBranchRecords(memory).length, ...tips].join(' ')
+  const basis = [links.length, readBranchRecords(memory).length, ...tips, ...shallowBoundary(clone.repo)].join(' ')
   if (readCache<string>(clone.repo, SEARCHED) === basis) return
   await carryLinks(clone, findCopies(memory, links, tips))
   writeCache(clone.repo, SEARCHED, basis)

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../errors.ts'
 import { blameLine, describeCommits, historyOf } from '../../git/file-history.ts'
+import { lacksParents } from '../../git/history.ts'
 import { resolveCommit } from '../../git/refs.ts'
 import type { Repo } from '../../git/repo.ts'
 import { pathInRepo } from '../../git/repo.ts'
@@ -10,6 +11,7 @@ import type { LinkEvent } from '../../memory/links.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { readSessionsNamed } from '../../memory/sessions.ts'
 import { oneLine } from '../../text.ts'
+import { addWarning } from '../../warnings.ts'
 import { decisionsOfLink, openHistory } from './history.ts'
 import { type Presented, present } from './present.ts'
 
@@ -66,6 +68,9 @@ function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined
 /** From `FILE:LINE`, `FILE` or `COMMIT`, typed in `folder`, to the sessions behind it. */
 export async function explainTarget(clone: Clone, folder: string, typed: string): Promise<Explanation> {
   const { target, commits } = locate(clone.repo, folder, typed)
+  if (target.kind !== 'commit' && lacksParents(clone.repo, commits)) {
+    addWarning('This clone is shallow, so its oldest commit stands for all before it. Run `git fetch --unshallow`.')
+  }
   const history = await openHistory(clone, commits)
   const shown = target.kind === 'file' ? commits.filter(history.isLinked).slice(0, COMMITS_SHOWN) : commits
   const links = history.linksOf(shown)
