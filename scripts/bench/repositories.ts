@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { join, resolve } from 'node:path'
 import { compare, expectIn, type Result, type Work } from './measure.ts'
@@ -26,16 +27,23 @@ function repositoryOf(top: string, sessions: number): Workplace {
   return place
 }
 
-function hook(place: Workplace, event: string, expected = ''): Work {
-  const payload = JSON.stringify({
-    session_id: 'bench',
-    transcript_path: place.path('none.jsonl'),
-    cwd: place.dir,
-    source: 'startup',
-  })
+function hook(place: Workplace, event: string, { expected = '', session = (): string => 'bench' } = {}): Work {
+  const payload = { transcript_path: place.path('none.jsonl'), cwd: place.dir, source: 'startup' }
+  const state = (...parts: string[]) => place.path('.git', 'baton', ...parts)
+  const mark = state('fired', 'claude-code', event)
+  let started = 0
   return {
-    run: () => expectIn(place.node([CLI, 'hook', 'claude-code', event], payload), expected),
-    finish: () => place.settle(),
+    run() {
+      started = Date.now()
+      const input = JSON.stringify({ ...payload, session_id: session() })
+      expectIn(place.node([CLI, 'hook', 'claude-code', event], input), expected)
+    },
+    // A hook exits 0 and may print nothing even when it fails, which would look quick.
+    finish() {
+      place.settle()
+      if (statSync(mark).mtimeMs < started || existsSync(state('problems.jsonl')))
+        throw new Error(`The ${event} hook failed in ${place.dir}.`)
+    },
   }
 }
 
@@ -45,13 +53,15 @@ function bareNode(place: Workplace): Work {
   return { run: () => place.node([empty]) }
 }
 
-const start = (place: Workplace) => hook(place, 'session-start', 'Your last session')
+const start = (place: Workplace) => hook(place, 'session-start', { expected: 'Your last session' })
 const at = (sessions: number) => `, at ${sessions.toLocaleString('en')}`
 
 export function* hooks(top: string): Generator<Result> {
   const [small, , large] = SIZES.map((sessions) => repositoryOf(top, sessions)) as [Workplace, Workplace, Workplace]
   for (const event of ['stop', 'session-end', 'prompt'])
     yield compare(`\`${event}\` hook`, hook(large, event), bareNode(large), PAIRS, 1.6)
+  const first = hook(large, 'stop', { session: randomUUID })
+  yield compare('`stop` hook that queues a capture', first, bareNode(large), PAIRS, 1.6)
   for (const sessions of SIZES) {
     const place = repositoryOf(top, sessions)
     yield compare(`\`session-start\`${at(sessions)}`, start(place), bareNode(place), PAIRS, 2.5)
