@@ -1,5 +1,5 @@
 import { peekRef } from './peek-ref.ts'
-import { LOCK_PATIENCE_MS, outwaitLock } from './ref-locks.ts'
+import { LOCK_PATIENCE_MS, outwaitLock, whileDeleting } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { GitError, git, NO_HOOKS, runGit, tryGit } from './run.ts'
 
@@ -45,7 +45,7 @@ export function swapRef(repo: Repo, name: string, next: string, expected: string
 /** With its reflog. A ref that does not exist is no error. */
 export function deleteRef(repo: Repo, name: string): void {
   outwaitLock(repo, name)
-  git(repo, [...NO_HOOKS, 'update-ref', '-d', name])
+  whileDeleting(repo, () => git(repo, [...NO_HOOKS, 'update-ref', '-d', name]))
 }
 
 /** Afterwards the ref keeps only its present commit alive. A ref with no reflog is no error. */

@@ -46,6 +46,21 @@ test('the locks that a killed git left on the refs of the memory stop no write, 
   check()
 })
 
+test("a lone lock of packed-refs is removed if a killed purge took it, and not if it is the user's", () => {
+  const { origin, alice } = alicesTeam()
+  const { id } = alice.json('remember', 'Call it zanzibar')
+  alice.baton('sync')
+  alice.write('.git/packed-refs.lock', '')
+  alice.tryBaton('forget', '--purge', id, '--yes')
+  expect(gitLocks(alice)).toEqual(['packed-refs.lock'])
+
+  alice.write(alice.state('deleting-ref'), '')
+  alice.write('.git/packed-refs.lock', '')
+  alice.baton('sync')
+  expect(gitLocks(alice)).toEqual([])
+  for (const place of [alice, origin]) expect(reachable(place)).not.toContain('zanzibar')
+})
+
 test("the locks of the user's own git commands are left alone, and stop no write", () => {
   const { alice } = alicesTeam()
   const check = guardWork(alice)
