@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { join, resolve } from 'node:path'
-import { readText, writeAtomically } from '../src/files.ts'
+import { readText, writeAtomically } from '../src/util/files.ts'
 import versions from '../test/agents/versions.json' with { type: 'json' }
 
 const cache = resolve(process.env.BATON_AGENTS_DIR ?? '.agents-cache')

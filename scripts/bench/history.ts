@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { type Item, type Section, textsOf } from '../../src/conversation/summary.ts'
 import { logLinesOf } from '../../src/memory/daily.ts'
 import { type AuditEvent, formatEvent } from '../../src/memory/event.ts'
 import { FOUNDING_FILES } from '../../src/memory/format.ts'
@@ -11,7 +12,6 @@ import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, logOf } from '../../src/mem
 import { formatDay } from '../../src/memory/render.ts'
 import { formatSession, type Session } from '../../src/memory/session-file.ts'
 import { sessionName } from '../../src/memory/session-name.ts'
-import { type Item, type Section, textsOf } from '../../src/summary.ts'
 import { Prose } from './prose.ts'
 import type { Workplace } from './workplace.ts'
 

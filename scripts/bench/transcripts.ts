@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
-import { listFolder, readJson } from '../../src/files.ts'
+import { listFolder, readJson } from '../../src/util/files.ts'
 import { compare, expectIn, type Result } from './measure.ts'
 import { TranscriptWriter } from './transcript.ts'
 import { CLI, Workplace } from './workplace.ts'

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { listFolder, writeAtomically } from '../../src/files.ts'
+import { listFolder, writeAtomically } from '../../src/util/files.ts'
 
 export const CLI = resolve('dist/cli.js')
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { styleText } from 'node:util'
-import { writeAtomically } from '../../src/files.ts'
+import { writeAtomically } from '../../src/util/files.ts'
 
 const bold = (text: string) => (process.stdout.isTTY ? styleText('bold', text) : text)
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { parseJson } from '../../src/text.ts'
+import { parseJson } from '../../src/util/text.ts'
 
 /** The baselines read the records themselves, so that a change to Baton's reader cannot move them. */
 const Message = z.object({

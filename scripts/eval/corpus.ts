@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import * as z from 'zod/mini'
-import { decodeText } from '../../src/encoding.ts'
-import { UserError } from '../../src/errors.ts'
-import { compareText, parseJson } from '../../src/text.ts'
+import { decodeText } from '../../src/util/encoding.ts'
+import { UserError } from '../../src/util/errors.ts'
+import { compareText, parseJson } from '../../src/util/text.ts'
 
 const nonEmpty = <T extends z.ZodMiniType>(member: T) => z.array(member).check(z.minLength(1))
 const Fact = z.object({ kind: z.string(), match: nonEmpty(nonEmpty(z.string().check(z.minLength(1)))) })

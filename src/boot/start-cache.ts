@@ -1,6 +1,6 @@
 import { accessSync, constants, readFileSync } from 'node:fs'
 import { isAbsolute, join } from 'node:path'
-import { writeAtomically } from '../files.ts'
+import { writeAtomically } from '../util/files.ts'
 
 // The cache only saves time, so failing to read or write it is never an error.
 

@@ -1,11 +1,11 @@
-import { explain } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { addWarning } from '../../warnings.ts'
-import { readSeen } from '../local/seen.ts'
-import { watchingSince } from '../local/watching.ts'
-import { glanceAt } from '../recall/glance.ts'
+import type { Clone } from '../memory/clone.ts'
+import { glanceAt } from '../sessions/glance.ts'
+import { readSeen } from '../sessions/seen.ts'
+import { findSources, isCaptured } from '../sessions/sources.ts'
+import { watchingSince } from '../sessions/watching.ts'
+import { explain } from '../util/errors.ts'
+import { addWarning } from '../util/warnings.ts'
 import { captureSource } from './capture.ts'
-import { findSources, isCaptured } from './sources.ts'
 
 /**
  * Captures the sessions that ended with no hook. Of those from before Baton came it takes only the last,

@@ -1,13 +1,13 @@
 import { appendFileSync } from 'node:fs'
-import { makeFolder, readJsonLines } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { NewEvent } from '../../memory/event.ts'
-import { actorOf, newEvent } from '../../memory/mint.ts'
-import { clip, oneLine } from '../../text.ts'
-import { named } from '../current.ts'
-import { type SessionRef, sessionStatePath } from '../local/session-ref.ts'
+import type { Repo } from '../git/repo.ts'
+import type { Clone } from '../memory/clone.ts'
+import { NewEvent } from '../memory/event.ts'
+import { actorOf, newEvent } from '../memory/mint.ts'
 import type { SessionJob } from '../queue/job.ts'
+import { named } from '../sessions/current.ts'
+import { type SessionRef, sessionStatePath } from '../sessions/session-ref.ts'
+import { makeFolder, readJsonLines } from '../util/files.ts'
+import { clip, oneLine } from '../util/text.ts'
 
 /** A session's starts, resumes, compactions and ends wait here for its next capture: none is worth a commit. */
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Clone } from '../../memory/clone.ts'
-import { snapshotRecordFolders } from '../flow/snapshot.ts'
-import { isPrivate } from '../local/private.ts'
+import type { Clone } from '../memory/clone.ts'
 import type { SessionJob } from '../queue/job.ts'
+import { isPrivate } from '../sessions/private.ts'
+import { findSource, sourceAt } from '../sessions/sources.ts'
+import { type Distilled, summarise } from '../sessions/summarise.ts'
+import { snapshotRecordFolders } from '../workflow/session/snapshot.ts'
 import { storeSession } from './capture.ts'
 import { spoolLifecycle } from './lifecycle.ts'
-import { findSource, sourceAt } from './sources.ts'
-import { type Distilled, summarise } from './summarise.ts'
 
 const REPLY_WAITS = 4
 const REPLY_WAIT_MS = 250

@@ -1,7 +1,7 @@
 import { takeIn } from '../memory/intake.ts'
-import { composeBrief } from '../sessions/brief/brief.ts'
+import { composeBrief } from '../recall/brief/brief.ts'
 import { currentSession } from '../sessions/current.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { isInteractive } from './shell/terminal.ts'
 

@@ -1,6 +1,6 @@
-import { captureNow, describeCapture } from '../sessions/capture/on-demand.ts'
 import { currentSession } from '../sessions/current.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { captureNow, describeCapture } from '../worker/capture-now.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { progress, warn } from './shell/terminal.ts'
 
@@ -16,7 +16,7 @@ export const capture: Action = async (args) => {
   })
   for (const error of report.errors) warn(error)
   if (clone.config['llm.compaction.llm'] !== 'none') {
-    const { refineDue } = await import('../sessions/capture/model/refine.ts')
+    const { refineDue } = await import('../capture/model/refine.ts')
     for (const problem of await refineDue(clone.repo, { wait: true })) warn(problem)
   }
   return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }

@@ -1,21 +1,21 @@
+import type { Request } from '../capture/model/ask-model.ts'
+import { checkedLlm } from '../capture/model/choices.ts'
 import { loadConfig } from '../config/load.ts'
 import type { Config } from '../config/resolve.ts'
+import { fitItems, renderItems, SUMMARY_BUDGET } from '../conversation/summary.ts'
 import { distil } from '../distill/offline/distil.ts'
 import { findRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
-import { createRedactor } from '../redact.ts'
-import type { Request } from '../sessions/capture/model/ask-model.ts'
-import { checkedLlm } from '../sessions/capture/model/choices.ts'
-import { fitItems, renderItems, SUMMARY_BUDGET } from '../summary.ts'
-import { plural } from '../text.ts'
-import { addWarning } from '../warnings.ts'
+import { createRedactor } from '../redact/redactor.ts'
+import { plural } from '../util/text.ts'
+import { addWarning } from '../util/warnings.ts'
 import type { Action } from './shell/command.ts'
 
 /** Nothing is stored, so the caps count this run alone. */
 async function byModel(config: Config, request: Omit<Request, 'ledgers'>) {
-  const { askModel, describeTrouble } = await import('../sessions/capture/model/ask-model.ts')
-  const { describeSpent, unsavedLedger } = await import('../sessions/capture/model/usage.ts')
+  const { askModel, describeTrouble } = await import('../capture/model/ask-model.ts')
+  const { describeSpent, unsavedLedger } = await import('../capture/model/usage.ts')
   const ledgers = { session: unsavedLedger(), day: unsavedLedger() }
   const { improved, trouble } = await askModel(config, { ...request, ledgers })
   const spent = ledgers.session.spent()

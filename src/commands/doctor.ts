@@ -1,6 +1,6 @@
 import { requireRepo } from '../git/repo.ts'
 import { type Diagnosis, diagnose, repair } from '../setup/diagnose.ts'
-import { oneLine, plural } from '../text.ts'
+import { oneLine, plural } from '../util/text.ts'
 import type { Action } from './shell/command.ts'
 import { columns, paint } from './shell/terminal.ts'
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { type ImportReport, importPath } from '../import/import.ts'
 import type { Source, Tally } from '../import/source.ts'
-import { openClone } from '../sessions/open-clone.ts'
-import { listed, paragraphs, plural } from '../text.ts'
+import { listed, paragraphs, plural } from '../util/text.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { paint } from './shell/terminal.ts'
 

@@ -1,6 +1,6 @@
+import { linkByHand } from '../capture/link-by-hand.ts'
 import { noteOf } from '../memory/notes/text.ts'
-import { linkByHand } from '../sessions/links/manual.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 export const link: Action = async (args) => {

@@ -1,6 +1,6 @@
+import { pickUp } from '../handover/pickup.ts'
 import { currentSession } from '../sessions/current.ts'
-import { pickUp } from '../sessions/handover/pickup.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { syncOptions } from './shell/sync-options.ts'
 

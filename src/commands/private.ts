@@ -1,11 +1,11 @@
-import { UserError } from '../errors.ts'
 import { takeIn } from '../memory/intake.ts'
-import { findSources } from '../sessions/capture/sources.ts'
 import { currentSession, lastActiveSession, named } from '../sessions/current.ts'
-import { setPrivate } from '../sessions/local/private.ts'
-import { recentlySeen } from '../sessions/local/seen.ts'
-import { openClone } from '../sessions/open-clone.ts'
-import { knownSessions, pickSession } from '../sessions/recall/known.ts'
+import { knownSessions, pickSession } from '../sessions/known.ts'
+import { setPrivate } from '../sessions/private.ts'
+import { recentlySeen } from '../sessions/seen.ts'
+import { findSources } from '../sessions/sources.ts'
+import { UserError } from '../util/errors.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 const OPEN_SESSIONS = 20

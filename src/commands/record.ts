@@ -1,8 +1,8 @@
-import { UsageError } from '../errors.ts'
+import * as record from '../knowledge/record.ts'
 import { currentSession } from '../sessions/current.ts'
-import { openClone } from '../sessions/open-clone.ts'
-import * as record from '../sessions/record/record.ts'
-import { plural } from '../text.ts'
+import { UsageError } from '../util/errors.ts'
+import { plural } from '../util/text.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 export const remember: Action = async ({ operands }) => {
@@ -30,7 +30,7 @@ export const decide: Action = async (args) => {
 }
 
 export const edit: Action = async () => {
-  const { editIndex } = await import('../sessions/record/edit-index.ts')
+  const { editIndex } = await import('../knowledge/edit-index.ts')
   const clone = await openClone()
   const { added, removed } = await editIndex(clone, currentSession(clone.repo))
   return { json: { added, removed }, text: `${plural(added.length, 'line')} added, ${removed.length} removed.` }

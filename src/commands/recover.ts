@@ -1,8 +1,8 @@
 import { takeIn } from '../memory/intake.ts'
+import { describeAsItStands } from '../recall/describe.ts'
+import { previousSession, recoverSession } from '../recall/recover.ts'
 import { currentSession } from '../sessions/current.ts'
-import { openClone } from '../sessions/open-clone.ts'
-import { describeAsItStands } from '../sessions/recall/describe.ts'
-import { previousSession, recoverSession } from '../sessions/recall/recover.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 export const recover: Action = async (args) => {

@@ -1,6 +1,6 @@
+import { runAgent } from '../handover/run.ts'
 import { harnessNamed } from '../harness/registry.ts'
-import { runAgent } from '../sessions/handover/run.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 export const run: Action = async (args) => {

@@ -1,5 +1,5 @@
 import type { Outcome } from '../setup/step.ts'
-import { paragraphs, plainText } from '../text.ts'
+import { paragraphs, plainText } from '../util/text.ts'
 import type { Report } from './shell/command.ts'
 import { columns, paint } from './shell/terminal.ts'
 

@@ -1,5 +1,5 @@
-import { openClone } from '../sessions/open-clone.ts'
-import { showRecord } from '../sessions/recall/show.ts'
+import { showRecord } from '../recall/show.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
 export const show: Action = async (args) => ({

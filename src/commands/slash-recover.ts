@@ -1,6 +1,6 @@
 import { text as readAll } from 'node:stream/consumers'
-import { explain } from '../errors.ts'
-import { plainText } from '../text.ts'
+import { explain } from '../util/errors.ts'
+import { plainText } from '../util/text.ts'
 import { COMMANDS } from './catalog/index.ts'
 import { parseArguments } from './shell/arguments.ts'
 import type { Action, Report } from './shell/command.ts'

@@ -1,6 +1,6 @@
 import type { SyncPlan } from '../memory/sync/preview.ts'
 import { NOT_SHARING } from '../memory/sync/sync.ts'
-import { plural } from '../text.ts'
+import { plural } from '../util/text.ts'
 
 const SHOWN = 20
 

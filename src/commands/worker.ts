@@ -1,8 +1,8 @@
 import { requireRepo } from '../git/repo.ts'
-import { dueSessions } from '../sessions/capture/model/due.ts'
-import { runWorker } from '../sessions/queue/worker.ts'
+import { dueSessions } from '../sessions/model-due.ts'
 import { hookFaults } from '../setup/checks/git-hooks.ts'
-import { addWarning } from '../warnings.ts'
+import { addWarning } from '../util/warnings.ts'
+import { runWorker } from '../worker/worker.ts'
 import type { Action } from './shell/command.ts'
 
 export const worker: Action = async () => {
@@ -11,6 +11,6 @@ export const worker: Action = async () => {
   for (const { level, text } of hookFaults(repo)) if (level === 'problem') addWarning(text)
   await runWorker(repo)
   // The queue's lock is free by now, so a job that arrives while the model works gets a worker of its own.
-  if (dueSessions(repo).length > 0) await (await import('../sessions/capture/model/refine.ts')).refineDue(repo)
+  if (dueSessions(repo).length > 0) await (await import('../capture/model/refine.ts')).refineDue(repo)
   return undefined
 }

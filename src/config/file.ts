@@ -1,7 +1,7 @@
-import { UserError } from '../errors.ts'
-import { didYouMean } from '../suggest.ts'
-import { addWarning } from '../warnings.ts'
-import { parseYaml } from '../yaml.ts'
+import { UserError } from '../util/errors.ts'
+import { didYouMean } from '../util/suggest.ts'
+import { addWarning } from '../util/warnings.ts'
+import { parseYaml } from '../util/yaml.ts'
 import { KEY_NAMES } from './keys.ts'
 import type { Setting, Source } from './resolve.ts'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { patternFault } from '../redact.ts'
+import { patternFault } from '../redact/redactor.ts'
 
 /** Values arrive as text from variables, flags and git config, and typed from YAML. */
 const whole = (least: number) => ({

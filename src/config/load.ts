@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { readTextWithin } from '../files.ts'
-import { parseJson } from '../text.ts'
+import { readTextWithin } from '../util/files.ts'
+import { parseJson } from '../util/text.ts'
 import { isList, KEY_NAMES, type KeyName } from './keys.ts'
 import { type Config, resolveConfig, type Setting, type Source } from './resolve.ts'
 

@@ -1,5 +1,5 @@
-import { UserError } from '../errors.ts'
-import { addWarning } from '../warnings.ts'
+import { UserError } from '../util/errors.ts'
+import { addWarning } from '../util/warnings.ts'
 import { KEY_NAMES, KEYS, type KeyName, type Values } from './keys.ts'
 
 export type Source = 'flag' | 'environment' | 'git' | 'committed' | 'user'

@@ -1,4 +1,4 @@
-import { UserError } from './errors.ts'
+import { UserError } from '../util/errors.ts'
 
 /** One question to a model and its answer, whichever API or program carries them. */
 

@@ -1,5 +1,5 @@
-import { HOUSEKEEPING } from '../housekeeping.ts'
-import type { Conversation, Entry, Turn } from '../turn.ts'
+import { HOUSEKEEPING } from '../conversation/housekeeping.ts'
+import type { Conversation, Entry, Turn } from '../conversation/turn.ts'
 
 const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/

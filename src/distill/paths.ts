@@ -1,5 +1,5 @@
-import { isWindows, NAME_END, ordered, PATH_START, relativeToRoots, SLASH, segmentsOf } from '../roots.ts'
-import type { Turn } from '../turn.ts'
+import type { Turn } from '../conversation/turn.ts'
+import { isWindows, NAME_END, ordered, PATH_START, relativeToRoots, SLASH, segmentsOf } from '../util/roots.ts'
 
 const HOME = new RegExp(
   `${PATH_START}(?:/(?:home|Users|var/home|mnt/[a-z]/Users)/[\\w.-]*\\w|/root|[A-Za-z]:${SLASH}Users${SLASH}[\\w.-]*\\w)${NAME_END}`,

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { isatty } from 'node:tty'
-import { UserError } from '../errors.ts'
+import { UserError } from '../util/errors.ts'
 import type { Repo } from './repo.ts'
 import { tryGit } from './run.ts'
 

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.ts'
+import { UserError } from '../util/errors.ts'
 import type { Repo } from './repo.ts'
 import { asLines, fieldsOf, git, linesOf, runGit, tryGit } from './run.ts'
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readText } from '../files.ts'
+import { readText } from '../util/files.ts'
 import type { Repo } from './repo.ts'
 import { git, linesOf } from './run.ts'
 import { type GitSettings, isEnabled } from './settings.ts'

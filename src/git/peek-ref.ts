@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { readBytes } from '../files.ts'
+import { readBytes } from '../util/files.ts'
 import type { Repo } from './repo.ts'
 
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})\n?$/

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { listFolder } from '../files.ts'
+import { listFolder } from '../util/files.ts'
 import type { Repo } from './repo.ts'
 import { asLines, fieldsOf, git, gitBytes, tryGit } from './run.ts'
 

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeAtomically, writtenAt } from '../files.ts'
-import { pause } from '../pause.ts'
+import { writeAtomically, writtenAt } from '../util/files.ts'
+import { pause } from '../util/pause.ts'
 import type { Repo } from './repo.ts'
 
 /** A git that is killed leaves its lock files, and nothing of git's removes them. These are for Baton's own refs only. */

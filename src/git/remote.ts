@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { UserError } from '../errors.ts'
-import { clip, oneLine } from '../text.ts'
+import { UserError } from '../util/errors.ts'
+import { clip, oneLine } from '../util/text.ts'
 import { missingObjects } from './history.ts'
 import { breakLock, lockedAt } from './ref-locks.ts'
 import { type Patience, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { UserError } from '../errors.ts'
-import { readText } from '../files.ts'
+import { UserError } from '../util/errors.ts'
+import { readText } from '../util/files.ts'
 
 export interface Repo {
   /** The top of this work tree. */

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { devNull } from 'node:os'
-import { codeOf, UserError } from '../errors.ts'
+import { codeOf, UserError } from '../util/errors.ts'
 import type { Repo } from './repo.ts'
 
 // Git exports these to its hooks, where they would beat the folder that we name.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { readText } from '../files.ts'
+import { readText } from '../util/files.ts'
 import { peekRef } from './peek-ref.ts'
 import type { Repo } from './repo.ts'
 import { fieldsOf, git, runGit, tryGit } from './run.ts'

@@ -1,14 +1,14 @@
-import { UserError } from '../../errors.ts'
-import { type Clone, isBy } from '../../memory/clone.ts'
-import { HANDOVER_CANCELLED, type Handover, readHandovers } from '../../memory/handovers.ts'
-import { takeIn } from '../../memory/intake.ts'
-import { sharedRemote } from '../../memory/source.ts'
-import { fetchAndMerge, type SyncOptions } from '../../memory/sync/sync.ts'
-import type { NamedSession } from '../current.ts'
+import { type Clone, isBy } from '../memory/clone.ts'
+import { HANDOVER_CANCELLED, type Handover, readHandovers } from '../memory/handovers.ts'
+import { takeIn } from '../memory/intake.ts'
+import { sharedRemote } from '../memory/source.ts'
+import { fetchAndMerge, type SyncOptions } from '../memory/sync/sync.ts'
+import { assertOpen, choices, handoverNamed } from '../recall/waiting-handovers.ts'
+import type { NamedSession } from '../sessions/current.ts'
+import { UserError } from '../util/errors.ts'
 import { commitEvents, endingOf } from './events.ts'
 import type { Done } from './offer.ts'
 import { remoteOf, removeRef, shareMemory } from './transport.ts'
-import { assertOpen, choices, handoverNamed } from './waiting.ts'
 
 function onlyOwn(own: readonly Handover[]): Handover {
   const [only, ...others] = own.filter(({ ended }) => !ended)

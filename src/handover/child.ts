@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { constants } from 'node:os'
-import { withoutShim } from '../../programs.ts'
+import { withoutShim } from '../util/programs.ts'
 
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const
 const KEYBOARD: readonly string[] = ['SIGINT', 'SIGQUIT']

@@ -1,12 +1,12 @@
-import type { Clone } from '../../memory/clone.ts'
-import type { NewEvent } from '../../memory/event.ts'
-import type { Handover } from '../../memory/handovers.ts'
-import { cloneId } from '../../memory/local.ts'
-import { actorOf, derivedId, newEvent } from '../../memory/mint.ts'
-import { HANDOVER_LOG } from '../../memory/paths.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { commitChange } from '../../memory/write.ts'
-import type { NamedSession } from '../current.ts'
+import type { Clone } from '../memory/clone.ts'
+import type { NewEvent } from '../memory/event.ts'
+import type { Handover } from '../memory/handovers.ts'
+import { cloneId } from '../memory/local.ts'
+import { actorOf, derivedId, newEvent } from '../memory/mint.ts'
+import { HANDOVER_LOG } from '../memory/paths.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { commitChange } from '../memory/write.ts'
+import type { NamedSession } from '../sessions/current.ts'
 
 /** Its id is derived, so that a command which is run again adds nothing. */
 export function endingOf(clone: Clone, type: string, { id }: Handover, session?: NamedSession): NewEvent {

@@ -1,12 +1,12 @@
-import { messageOf } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { addWarning } from '../../warnings.ts'
-import { flowContext } from '../flow/context.ts'
-import { positionOf } from '../flow/position.ts'
-import { snapshotRecordFolders } from '../flow/snapshot.ts'
-import type { SessionRef } from '../local/session-ref.ts'
+import type { Clone } from '../memory/clone.ts'
+import { takeIn } from '../memory/intake.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import type { SessionRef } from '../sessions/session-ref.ts'
+import { messageOf } from '../util/errors.ts'
+import { addWarning } from '../util/warnings.ts'
+import { flowContext } from '../workflow/session/context.ts'
+import { positionOf } from '../workflow/session/position.ts'
+import { snapshotRecordFolders } from '../workflow/session/snapshot.ts'
 
 /** The running workflow that the session is in, or else the work tree's. */
 export const runningIntent = async (memory: Snapshot, session: SessionRef | undefined): Promise<string | undefined> =>
@@ -21,7 +21,7 @@ export async function intentToHandOver(clone: Clone, session: SessionRef | undef
 /** The code is already restored, so a workflow that cannot be resumed is only a warning. */
 export async function resumeHandedIntent(clone: Clone, intent: string, session: SessionRef | undefined) {
   try {
-    const { resumeIntent } = await import('../../workflow/operations/resume.ts')
+    const { resumeIntent } = await import('../workflow/operations/resume.ts')
     await resumeIntent({ ...flowContext(clone, session), intent })
     return `Resumed the workflow ${intent}.`
   } catch (error) {

@@ -1,12 +1,12 @@
-import { UserError } from '../../errors.ts'
-import { treeOf } from '../../git/history.ts'
-import { isAncestor, readRef } from '../../git/refs.ts'
-import type { Repo } from '../../git/repo.ts'
-import { type BranchMove, clashesWithBranch, isBranchName, isCheckedOut, isKeptBy } from '../../git/work/branch.ts'
-import { mergedTree, type Work, workIn } from '../../git/work/snapshot.ts'
-import type { Head } from '../../git/work-tree.ts'
-import type { Handover } from '../../memory/handovers.ts'
-import { MEMORY_REF } from '../../memory/paths.ts'
+import { treeOf } from '../git/history.ts'
+import { isAncestor, readRef } from '../git/refs.ts'
+import type { Repo } from '../git/repo.ts'
+import { type BranchMove, clashesWithBranch, isBranchName, isCheckedOut, isKeptBy } from '../git/work/branch.ts'
+import { mergedTree, type Work, workIn } from '../git/work/snapshot.ts'
+import type { Head } from '../git/work-tree.ts'
+import type { Handover } from '../memory/handovers.ts'
+import { MEMORY_REF } from '../memory/paths.ts'
+import { UserError } from '../util/errors.ts'
 
 /** Where a handover's work is to go in this clone. */
 interface Landing extends BranchMove {

@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts'
-import { revisionsBetween } from '../../git/work/revisions.ts'
-import { type Scratch, shownPath } from '../../git/work/scratch.ts'
-import type { CommitMessage, Work } from '../../git/work/snapshot.ts'
-import { createRedactor, findSecrets } from '../../redact.ts'
-import { oneLine } from '../../text.ts'
+import { revisionsBetween } from '../git/work/revisions.ts'
+import { type Scratch, shownPath } from '../git/work/scratch.ts'
+import type { CommitMessage, Work } from '../git/work/snapshot.ts'
+import { createRedactor, findSecrets } from '../redact/redactor.ts'
+import { UserError } from '../util/errors.ts'
+import { oneLine } from '../util/text.ts'
 
 const SHOWN = 10
 

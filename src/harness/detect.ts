@@ -1,5 +1,5 @@
-import { decodeText } from '../encoding.ts'
-import { UserError } from '../errors.ts'
+import { decodeText } from '../util/encoding.ts'
+import { UserError } from '../util/errors.ts'
 import type { Harness } from './harness.ts'
 import { HARNESSES } from './registry.ts'
 import { eachLine, type TranscriptFile, withTranscript } from './shared/lines.ts'

@@ -1,5 +1,5 @@
-import type { Completion, Prompt } from '../completion.ts'
-import type { Conversation } from '../turn.ts'
+import type { Completion, Prompt } from '../conversation/completion.ts'
+import type { Conversation } from '../conversation/turn.ts'
 
 export type Env = NodeJS.ProcessEnv
 

@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.ts'
-import { didYouMean } from '../suggest.ts'
+import { UsageError } from '../util/errors.ts'
+import { didYouMean } from '../util/suggest.ts'
 import { antigravity } from './antigravity/index.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'

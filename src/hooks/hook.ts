@@ -1,16 +1,16 @@
-import { explain, UserError } from '../errors.ts'
 import { findRepo, type Repo } from '../git/repo.ts'
 import { HOOK_EVENTS } from '../harness/harness.ts'
 import { harnessNamed } from '../harness/registry.ts'
-import { runAgentHook } from '../sessions/hooks/agent-hook.ts'
-import { readPayload } from '../sessions/hooks/payload.ts'
-import { isPrivate, setPrivate } from '../sessions/local/private.ts'
-import { logProblem, logWarnings } from '../sessions/local/problems.ts'
-import { isDisabled, isUninstalled } from '../sessions/local/watching.ts'
+import { isPrivate, setPrivate } from '../sessions/private.ts'
+import { logProblem, logWarnings } from '../sessions/problems.ts'
+import { isDisabled, isUninstalled } from '../sessions/watching.ts'
+import { explain, UserError } from '../util/errors.ts'
+import { runAgentHook } from './agent/agent-hook.ts'
+import { readPayload } from './agent/payload.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<string | undefined> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
-  const line = await (await import('../sessions/git-hooks/git-hook.ts')).runGitHook(repo, name, rest)
+  const line = await (await import('./git/git-hook.ts')).runGitHook(repo, name, rest)
   logWarnings(repo, `git ${name}`)
   return line && `baton: ${line}`
 }

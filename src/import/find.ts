@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { UserError } from '../errors.ts'
 import { FORMAT_FILE, INDEX_FILE } from '../memory/paths.ts'
+import { UserError } from '../util/errors.ts'
 import { readRecord, STATE_FILE } from './ai-dlc/record.ts'
 import { readCtxloom } from './ctxloom.ts'
 import { dayOfFile, readMemoryFolder } from './memory-folder.ts'

@@ -1,12 +1,12 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { relativeText } from '../distill/paths.ts'
-import { decodeText, isText } from '../encoding.ts'
-import { codeOf, messageOf } from '../errors.ts'
 import { worktreeRoots } from '../git/work-tree.ts'
-import { LIMITS } from '../limits.ts'
 import type { Clone } from '../memory/clone.ts'
-import { compareText, oneLine } from '../text.ts'
+import { decodeText, isText } from '../util/encoding.ts'
+import { codeOf, messageOf } from '../util/errors.ts'
+import { LIMITS } from '../util/limits.ts'
+import { compareText, oneLine } from '../util/text.ts'
 import { redactedLine } from '../workflow/context.ts'
 
 /** A file, or part of one, that was not imported. */

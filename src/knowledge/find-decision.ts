@@ -1,7 +1,7 @@
-import { UserError } from '../../errors.ts'
-import { allDecisions } from '../../memory/decisions.ts'
-import { readLinks } from '../../memory/links.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
+import { allDecisions } from '../memory/decisions.ts'
+import { readLinks } from '../memory/links.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { UserError } from '../util/errors.ts'
 
 const SHORTEST_PREFIX = 4
 

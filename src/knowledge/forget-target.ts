@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { matchTargets, sessionTarget, storedTargets, type Target } from '../../memory/forget/find.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { clip, oneLine } from '../../text.ts'
-import { knownSessions } from '../recall/known.ts'
+import type { Clone } from '../memory/clone.ts'
+import { matchTargets, sessionTarget, storedTargets, type Target } from '../memory/forget/find.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { knownSessions } from '../sessions/known.ts'
+import { UserError } from '../util/errors.ts'
+import { clip, oneLine } from '../util/text.ts'
 
 const SHOWN_MATCHES = 20
 

@@ -1,24 +1,24 @@
-import { relativeText } from '../../distill/paths.ts'
-import { explain, UsageError, UserError } from '../../errors.ts'
-import { changedFiles, worktreeRoots } from '../../git/work-tree.ts'
-import { assertWithin } from '../../limits.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { formatEvent, type NewEvent, readEvents } from '../../memory/event.ts'
-import { assertWritable, formatOf } from '../../memory/format.ts'
-import { takeIn } from '../../memory/intake.ts'
-import { actorOf, newEvent } from '../../memory/mint.ts'
-import { INDEX_LOG } from '../../memory/paths.ts'
-import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../../memory/records.ts'
-import { MAX_CLOCK } from '../../memory/snapshot.ts'
-import { commitChange } from '../../memory/write.ts'
-import { oneLine, plural } from '../../text.ts'
-import type { NamedSession } from '../current.ts'
-import { positionOf } from '../flow/position.ts'
+import { relativeText } from '../distill/paths.ts'
+import { changedFiles, worktreeRoots } from '../git/work-tree.ts'
+import type { Clone } from '../memory/clone.ts'
+import { formatEvent, type NewEvent, readEvents } from '../memory/event.ts'
+import { assertWritable, formatOf } from '../memory/format.ts'
+import { takeIn } from '../memory/intake.ts'
+import { actorOf, newEvent } from '../memory/mint.ts'
+import { INDEX_LOG } from '../memory/paths.ts'
+import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../memory/records.ts'
+import { MAX_CLOCK } from '../memory/snapshot.ts'
+import { commitChange } from '../memory/write.ts'
 import { enqueue } from '../queue/enqueue.ts'
 import type { RecordJob } from '../queue/job.ts'
 import { queuedFiles } from '../queue/waiting.ts'
 import { wakeWorker } from '../queue/wake.ts'
-import { runJob } from '../queue/worker.ts'
+import type { NamedSession } from '../sessions/current.ts'
+import { explain, UsageError, UserError } from '../util/errors.ts'
+import { assertWithin } from '../util/limits.ts'
+import { oneLine, plural } from '../util/text.ts'
+import { runJob } from '../worker/worker.ts'
+import { positionOf } from '../workflow/session/position.ts'
 
 /** What people and agents record on purpose. Each goes through the queue, so a kill loses nothing. */
 
@@ -100,7 +100,7 @@ export async function decide(
   const supersedes =
     typed.supersedes === undefined
       ? undefined
-      : (await import('../review/find-decision.ts')).findDecisionId(await takeIn(clone), typed.supersedes)
+      : (await import('./find-decision.ts')).findDecisionId(await takeIn(clone), typed.supersedes)
   const decision = {
     text: storable(clone, typed.text, 'The decision'),
     why: storable(clone, typed.why, 'The reason'),

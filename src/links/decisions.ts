@@ -1,8 +1,8 @@
-import type { LinkedDecision } from '../../memory/links.ts'
-import { inferredDecisionId } from '../../memory/mint.ts'
-import type { RecordedDecision } from '../../memory/records.ts'
-import type { Item } from '../../summary.ts'
-import { clip, oneLine } from '../../text.ts'
+import type { Item } from '../conversation/summary.ts'
+import type { LinkedDecision } from '../memory/links.ts'
+import { inferredDecisionId } from '../memory/mint.ts'
+import type { RecordedDecision } from '../memory/records.ts'
+import { clip, oneLine } from '../util/text.ts'
 import type { Step } from './steps.ts'
 
 /** Which decisions concern a commit. Pure. */

@@ -1,19 +1,12 @@
-import { groupBy, uniqueBy } from '../../collections.ts'
-import { type Commit, patchIds, readCommits } from '../../git/commits.ts'
-import type { Draft } from '../../memory/draft.ts'
-import {
-  COMMIT_LINKED,
-  type Link,
-  type LinkData,
-  type LinkEvent,
-  readLinkEvents,
-  readLinks,
-} from '../../memory/links.ts'
-import { derivedId } from '../../memory/mint.ts'
-import { dayLog } from '../../memory/paths.ts'
-import { oneLine } from '../../text.ts'
-import { privateSessionNames } from '../local/private.ts'
-import { readRewrites } from './rewrites.ts'
+import { type Commit, patchIds, readCommits } from '../git/commits.ts'
+import type { Draft } from '../memory/draft.ts'
+import { COMMIT_LINKED, type Link, type LinkData, type LinkEvent, readLinkEvents, readLinks } from '../memory/links.ts'
+import { derivedId } from '../memory/mint.ts'
+import { dayLog } from '../memory/paths.ts'
+import { readRewrites } from '../queue/rewrites.ts'
+import { privateSessionNames } from '../sessions/private.ts'
+import { groupBy, uniqueBy } from '../util/collections.ts'
+import { oneLine } from '../util/text.ts'
 
 export type NewLink = Omit<LinkEvent, 'id' | 'type' | 'clock'>
 

@@ -1,9 +1,9 @@
-import { groupBy } from '../../collections.ts'
-import { type Commit, patchIds } from '../../git/commits.ts'
-import { isAncestor } from '../../git/refs.ts'
-import type { Repo } from '../../git/repo.ts'
-import { type BranchRecord, pathsHash } from '../../memory/branch-records.ts'
-import type { Link } from '../../memory/links.ts'
+import { type Commit, patchIds } from '../git/commits.ts'
+import { isAncestor } from '../git/refs.ts'
+import type { Repo } from '../git/repo.ts'
+import { type BranchRecord, pathsHash } from '../memory/branch-records.ts'
+import type { Link } from '../memory/links.ts'
+import { groupBy } from '../util/collections.ts'
 import type { Carry } from './ledger.ts'
 
 /** The commits that are the one match of a recorded branch: the same patch, on top of its base. */

@@ -1,4 +1,4 @@
-import type { Entry, Turn } from '../../turn.ts'
+import type { Entry, Turn } from '../conversation/turn.ts'
 
 /** Which parts of a conversation led to a commit. Pure. */
 

@@ -1,9 +1,9 @@
-import { uniqueBy } from '../../collections.ts'
-import { type Commit, readCommits, resolveIds, sinceOption, walkCommits } from '../../git/commits.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { oneLine } from '../../text.ts'
-import { MINUTE_MS } from '../../time.ts'
-import type { Turn } from '../../turn.ts'
+import type { Turn } from '../conversation/turn.ts'
+import { type Commit, readCommits, resolveIds, sinceOption, walkCommits } from '../git/commits.ts'
+import type { Clone } from '../memory/clone.ts'
+import { uniqueBy } from '../util/collections.ts'
+import { oneLine } from '../util/text.ts'
+import { MINUTE_MS } from '../util/time.ts'
 
 /** A commit that a conversation shows being made, after this many entries of this turn. */
 export interface Sighting {

@@ -2,8 +2,8 @@ import type { Repo } from '../git/repo.ts'
 import type { Harness } from '../harness/harness.ts'
 import { HARNESSES } from '../harness/registry.ts'
 import { lastActiveSession, type NamedSession, named } from '../sessions/current.ts'
-import { readSeen, readTerminal, recentlySeen } from '../sessions/local/seen.ts'
-import { isSameSession, type SessionRef } from '../sessions/local/session-ref.ts'
+import { readSeen, readTerminal, recentlySeen } from '../sessions/seen.ts'
+import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 
 const SESSIONS_SEARCHED = 50
 

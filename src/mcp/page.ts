@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.ts'
+import { UsageError } from '../util/errors.ts'
 
 /** A whole session fits. */
 const PAGE_CHARACTERS = 12_000

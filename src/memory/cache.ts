@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { crc32 } from 'node:zlib'
-import { writeAtomically } from '../files.ts'
 import type { Repo } from '../git/repo.ts'
-import { parseJson } from '../text.ts'
+import { writeAtomically } from '../util/files.ts'
+import { parseJson } from '../util/text.ts'
 import { localPath } from './local.ts'
 
 // The cache only saves time, so failing to read or write it is never an error.

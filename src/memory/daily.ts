@@ -1,4 +1,4 @@
-import { compareText } from '../text.ts'
+import { compareText } from '../util/text.ts'
 import type { AuditEvent } from './event.ts'
 import { decisionsOf, diaryOf, withReason } from './records.ts'
 import type { SessionRow } from './sessions.ts'

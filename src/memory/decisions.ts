@@ -1,4 +1,4 @@
-import { compareText } from '../text.ts'
+import { compareText } from '../util/text.ts'
 import { type AuditEvent, parseLog } from './event.ts'
 import { inferredDecisionId } from './mint.ts'
 import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from './paths.ts'

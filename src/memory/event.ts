@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { uniqueBy } from '../collections.ts'
-import { LIMITS, overLimit } from '../limits.ts'
-import { compareText, parseJson } from '../text.ts'
-import { addWarning } from '../warnings.ts'
+import { uniqueBy } from '../util/collections.ts'
+import { LIMITS, overLimit } from '../util/limits.ts'
+import { compareText, parseJson } from '../util/text.ts'
+import { addWarning } from '../util/warnings.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'
 import { type Files, MAX_CLOCK } from './snapshot.ts'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { LIMITS } from '../limits.ts'
-import { clip, oneLine } from '../text.ts'
+import { LIMITS } from '../util/limits.ts'
+import { clip, oneLine } from '../util/text.ts'
 
 /** The fields of stored records. A teammate wrote them, so each is made safe to print as it is read. */
 

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.ts'
+import { UserError } from '../util/errors.ts'
 import { FORMAT, FORMAT_FILE, INDEX_FILE } from './paths.ts'
 import type { Files } from './snapshot.ts'
 

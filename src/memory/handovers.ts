@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { DAY_MS } from '../time.ts'
+import { DAY_MS } from '../util/time.ts'
 import type { Person } from './clone.ts'
 import { type AuditEvent, ofType, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'

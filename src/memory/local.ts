@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { listFolder, readText, writeAtomically, writtenAt } from '../files.ts'
 import type { Repo } from '../git/repo.ts'
+import { listFolder, readText, writeAtomically, writtenAt } from '../util/files.ts'
 
 /** A place in Baton's local state, which all worktrees of a clone share and which is never pushed. */
 export const localPath = (repo: Repo, ...parts: string[]): string => join(repo.commonDir, 'baton', ...parts)

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../text.ts'
+import { clip, oneLine } from '../util/text.ts'
 import type { Actor, AuditEvent } from './event.ts'
 import { CLOCK_TRAILER } from './snapshot.ts'
 

@@ -1,8 +1,8 @@
 import { readHead } from '../git/work-tree.ts'
+import { sha256 } from '../util/sha256.ts'
 import type { Clone } from './clone.ts'
 import type { Actor, NewEvent } from './event.ts'
 import { randomId } from './local.ts'
-import { sha256 } from './sha256.ts'
 
 /** This clone's person at the current code commit, working through the session if there is one. */
 export function actorOf(clone: Clone, session?: { agent: string; name?: string }): Actor {

@@ -1,8 +1,8 @@
-import { dayOf } from '../memory/paths.ts'
-import type { SessionHeader } from '../memory/session-file.ts'
-import { type Item, renderItems } from '../summary.ts'
-import { plainText, plural } from '../text.ts'
-import { DAY_MS } from '../time.ts'
+import { type Item, renderItems } from '../conversation/summary.ts'
+import { plainText, plural } from '../util/text.ts'
+import { DAY_MS } from '../util/time.ts'
+import { dayOf } from './paths.ts'
+import type { SessionHeader } from './session-file.ts'
 
 /** How memory is put before a model: as quoted data, with who wrote it and when. */
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { uniqueBy } from '../collections.ts'
+import { uniqueBy } from '../util/collections.ts'
 import { type AuditEvent, ofType } from './event.ts'
 import { Identifier, Line } from './fields.ts'
 import { dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'

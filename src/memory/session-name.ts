@@ -1,4 +1,4 @@
-import { sha256 } from './sha256.ts'
+import { sha256 } from '../util/sha256.ts'
 
 // These lists are part of format 1: every clone must derive the same name.
 const QUALITIES =

@@ -1,4 +1,3 @@
-import { decodeText } from '../encoding.ts'
 import {
   describeObjects,
   hasEveryObject,
@@ -8,8 +7,9 @@ import {
   type TreeEntry,
 } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
-import { LIMITS, overLimit } from '../limits.ts'
-import { addWarning } from '../warnings.ts'
+import { decodeText } from '../util/encoding.ts'
+import { LIMITS, overLimit } from '../util/limits.ts'
+import { addWarning } from '../util/warnings.ts'
 import { FORGOTTEN, isSessionPath } from './paths.ts'
 
 /** The files of the memory, as committed or as a change would leave them. */

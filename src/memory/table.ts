@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib'
-import { addWarning, warningsDuring } from '../warnings.ts'
+import { addWarning, warningsDuring } from '../util/warnings.ts'
 import { readCacheBytes, writeCacheBytes } from './cache.ts'
 import type { Snapshot } from './snapshot.ts'
 

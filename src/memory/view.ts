@@ -1,6 +1,6 @@
 import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
-import { reportProgress } from '../progress.ts'
-import { addWarning, warningsDuring } from '../warnings.ts'
+import { reportProgress } from '../util/progress.ts'
+import { addWarning, warningsDuring } from '../util/warnings.ts'
 import { readCache, writeCache } from './cache.ts'
 import { isOrdinaryFile, Snapshot } from './snapshot.ts'
 

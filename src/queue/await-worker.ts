@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Repo } from '../../git/repo.ts'
+import type { Repo } from '../git/repo.ts'
 import type { Job } from './job.ts'
 import { queuedJobs } from './waiting.ts'
 import { wakeWorker } from './wake.ts'

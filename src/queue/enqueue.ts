@@ -1,6 +1,6 @@
-import { writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath, randomId } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath, randomId } from '../memory/local.ts'
+import { writeAtomically } from '../util/files.ts'
 import type { NewJob } from './job.ts'
 
 let queuedHere = 0

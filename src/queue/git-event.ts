@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { ObjectId } from '../../memory/fields.ts'
-import { parseRewrites } from '../links/rewrites.ts'
+import { ObjectId } from '../memory/fields.ts'
+import { parseRewrites } from './rewrites.ts'
 
 /** What a git hook puts in the queue. */
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { NewEvent } from '../../memory/event.ts'
-import { GitEvent } from '../git-hooks/hook-job.ts'
-import { isSessionRef, type SessionRef } from '../local/session-ref.ts'
+import { NewEvent } from '../memory/event.ts'
+import { isSessionRef, type SessionRef } from '../sessions/session-ref.ts'
+import { GitEvent } from './git-event.ts'
 
 const common = {
   /** Also the id of the event that the job leads to, so that running it twice adds nothing. */

@@ -1,6 +1,6 @@
-import { readText, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { readText, writeAtomically } from '../util/files.ts'
 
 /** What recent commits were amended or rebased into, so that a link which comes late still reaches the last of them. */
 

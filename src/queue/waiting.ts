@@ -1,10 +1,10 @@
 import { renameSync, rmSync } from 'node:fs'
-import { listFolder, makeFolder, readJson, readText, writeAtomically, writtenAt } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import type { AuditEvent } from '../../memory/event.ts'
-import { localPath } from '../../memory/local.ts'
-import { parseJson } from '../../text.ts'
-import { isWhole, parseHookJob } from '../git-hooks/hook-job.ts'
+import type { Repo } from '../git/repo.ts'
+import type { AuditEvent } from '../memory/event.ts'
+import { localPath } from '../memory/local.ts'
+import { listFolder, makeFolder, readJson, readText, writeAtomically, writtenAt } from '../util/files.ts'
+import { parseJson } from '../util/text.ts'
+import { isWhole, parseHookJob } from './git-event.ts'
 import { Job } from './job.ts'
 
 /** The jobs in the queue, and those set aside because they kept failing. */

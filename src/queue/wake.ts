@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
-import type { Repo } from '../../git/repo.ts'
-import { workTreeAt } from '../../git/repo.ts'
-import { unlocatedEnv } from '../../git/run.ts'
-import { isLocked } from '../../lock.ts'
-import { localPath } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { workTreeAt } from '../git/repo.ts'
+import { unlocatedEnv } from '../git/run.ts'
+import { localPath } from '../memory/local.ts'
+import { isLocked } from '../util/lock.ts'
 
 export const workerLockPath = (repo: Repo): string => localPath(repo, 'worker.lock')
 

@@ -1,12 +1,12 @@
-import { relativeText } from '../../distill/paths.ts'
-import { UserError } from '../../errors.ts'
-import { harnessNamed } from '../../harness/registry.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { plainText } from '../../text.ts'
-import type { Entry, Turn } from '../../turn.ts'
-import { rootsOf } from '../capture/read.ts'
-import { QUOTE_NOTICE, quoted } from '../quote.ts'
-import type { Known } from './known.ts'
+import type { Entry, Turn } from '../conversation/turn.ts'
+import { relativeText } from '../distill/paths.ts'
+import { harnessNamed } from '../harness/registry.ts'
+import type { Clone } from '../memory/clone.ts'
+import { QUOTE_NOTICE, quoted } from '../memory/quote.ts'
+import type { Known } from '../sessions/known.ts'
+import { rootsOf } from '../sessions/read-transcript.ts'
+import { UserError } from '../util/errors.ts'
+import { plainText } from '../util/text.ts'
 
 /** A session's turns, from its transcript: redacted, and with no tool output or thinking. */
 interface Dialogue {

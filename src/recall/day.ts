@@ -1,10 +1,10 @@
-import type { Clone } from '../../memory/clone.ts'
-import { type LogLine, logLinesOf } from '../../memory/daily.ts'
-import { ordered, readEvents } from '../../memory/event.ts'
-import { dayLog, dayOf, decisionLog } from '../../memory/paths.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
+import type { Clone } from '../memory/clone.ts'
+import { type LogLine, logLinesOf } from '../memory/daily.ts'
+import { ordered, readEvents } from '../memory/event.ts'
+import { dayLog, dayOf, decisionLog } from '../memory/paths.ts'
+import { QUOTE_NOTICE, quoted } from '../memory/quote.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
 import { queuedEvents } from '../queue/waiting.ts'
-import { QUOTE_NOTICE, quoted } from '../quote.ts'
 import { listSessions } from './list.ts'
 
 interface Day {

@@ -1,11 +1,11 @@
-import type { Clone } from '../../memory/clone.ts'
-import { inferredDecisions } from '../../memory/decisions.ts'
-import type { Session } from '../../memory/session-file.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { withStanding } from '../freshness/check.ts'
-import { describeStanding, stillHolds } from '../freshness/standing.ts'
-import { describeSession } from '../quote.ts'
-import { historyAt } from '../review/history.ts'
+import { withStanding } from '../knowledge/freshness/check.ts'
+import { describeStanding, stillHolds } from '../knowledge/freshness/standing.ts'
+import { historyAt } from '../knowledge/history.ts'
+import type { Clone } from '../memory/clone.ts'
+import { inferredDecisions } from '../memory/decisions.ts'
+import { describeSession } from '../memory/quote.ts'
+import type { Session } from '../memory/session-file.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
 
 /** A whole session, in which a decision that has since fallen says so. */
 export async function describeAsItStands(clone: Clone, memory: Snapshot, session: Session): Promise<string> {

@@ -1,21 +1,21 @@
-import { explain, UserError } from '../../errors.ts'
-import { signsCommits } from '../../git/settings.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { withoutForgotten } from '../../memory/forget/items.ts'
-import type { Session } from '../../memory/session-file.ts'
-import { readSession } from '../../memory/sessions.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { addWarning } from '../../warnings.ts'
-import { isCaptured, type Source } from '../capture/sources.ts'
+import { signsCommits } from '../git/settings.ts'
+import type { Clone } from '../memory/clone.ts'
+import { withoutForgotten } from '../memory/forget/items.ts'
+import type { Session } from '../memory/session-file.ts'
+import { readSession } from '../memory/sessions.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
 import { enqueue } from '../queue/enqueue.ts'
 import { wakeWorker } from '../queue/wake.ts'
-import type { Known } from './known.ts'
+import type { Known } from '../sessions/known.ts'
+import { isCaptured, type Source } from '../sessions/sources.ts'
+import { explain, UserError } from '../util/errors.ts'
+import { addWarning } from '../util/warnings.ts'
 
 export type Loaded = Session & { status: 'distilled' | 'pending' }
 
 /** Reading must work where storing cannot: in a sandbox, on a full disk, or while a signer waits. */
 async function distilNow(clone: Clone, memory: Snapshot, source: Source, wasStored: boolean): Promise<Loaded> {
-  const { summarise } = await import('../capture/summarise.ts')
+  const { summarise } = await import('../sessions/summarise.ts')
   const distilled = await summarise(clone, source)
   try {
     if (signsCommits(clone.settings)) {

@@ -1,11 +1,11 @@
-import { UsageError } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { warnIfNotFetched } from '../../memory/sync/state.ts'
+import type { Clone } from '../memory/clone.ts'
+import { takeIn } from '../memory/intake.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { warnIfNotFetched } from '../memory/sync/state.ts'
+import { parseDay } from '../sessions/filter.ts'
+import { type Known, knownSessions, pickSession } from '../sessions/known.ts'
+import { UsageError } from '../util/errors.ts'
 import { describeAsItStands } from './describe.ts'
-import { parseDay } from './filter.ts'
-import { type Known, knownSessions, pickSession } from './known.ts'
 import { loadSession } from './load.ts'
 
 interface Shown {

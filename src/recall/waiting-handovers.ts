@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { HANDOVER_TAKEN, type Handover, isRecent, isRecipient, readHandovers } from '../../memory/handovers.ts'
-import { savedCloneId } from '../../memory/local.ts'
-import { dayOf } from '../../memory/paths.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
+import type { Clone } from '../memory/clone.ts'
+import { HANDOVER_TAKEN, type Handover, isRecent, isRecipient, readHandovers } from '../memory/handovers.ts'
+import { savedCloneId } from '../memory/local.ts'
+import { dayOf } from '../memory/paths.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { UserError } from '../util/errors.ts'
 
 /** Which handovers concern this person in this clone. */
 

@@ -1,13 +1,13 @@
-import { assignedSecrets } from './redact/assignments.ts'
-import { privateBlocks, privateKeys } from './redact/blocks.ts'
-import { credentials } from './redact/credentials.ts'
-import { spokenSecrets } from './redact/prose.ts'
-import { type Finder, type Finding, MARK, masked } from './redact/rule.ts'
-import { userFinder } from './redact/user-patterns.ts'
-import { vendorKeys } from './redact/vendors.ts'
-import { plainSpaces } from './text.ts'
+import { plainSpaces } from '../util/text.ts'
+import { assignedSecrets } from './assignments.ts'
+import { privateBlocks, privateKeys } from './blocks.ts'
+import { credentials } from './credentials.ts'
+import { spokenSecrets } from './prose.ts'
+import { type Finder, type Finding, MARK, masked } from './rule.ts'
+import { userFinder } from './user-patterns.ts'
+import { vendorKeys } from './vendors.ts'
 
-export { patternFault } from './redact/user-patterns.ts'
+export { patternFault } from './user-patterns.ts'
 
 export type Redactor = (text: string) => string
 

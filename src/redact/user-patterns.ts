@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm'
-import { UserError } from '../errors.ts'
+import { UserError } from '../util/errors.ts'
 import { type Finder, type Finding, MARK } from './rule.ts'
 
 const MAX_SOURCE_LENGTH = 1000

@@ -1,7 +1,7 @@
-import { dayOf } from '../../memory/paths.ts'
-import { withReason } from '../../memory/records.ts'
-import { plural } from '../../text.ts'
-import { describeStanding, shortId, stillHolds } from '../freshness/standing.ts'
+import { describeStanding, shortId, stillHolds } from '../knowledge/freshness/standing.ts'
+import { dayOf } from '../memory/paths.ts'
+import { withReason } from '../memory/records.ts'
+import { plural } from '../util/text.ts'
 import type { Presented } from './present.ts'
 import type { Explanation, Origin } from './why.ts'
 

@@ -1,8 +1,8 @@
-import type { Decision } from '../../memory/decisions.ts'
-import { withStanding } from '../freshness/check.ts'
-import type { Standing } from '../freshness/standing.ts'
-import { filesOf } from '../freshness/subject.ts'
-import type { History } from './history.ts'
+import { withStanding } from '../knowledge/freshness/check.ts'
+import type { Standing } from '../knowledge/freshness/standing.ts'
+import { filesOf } from '../knowledge/freshness/subject.ts'
+import type { History } from '../knowledge/history.ts'
+import type { Decision } from '../memory/decisions.ts'
 
 /** A decision as `log` and `why` give it. */
 export interface Presented {

@@ -1,9 +1,18 @@
-import { plainText } from '../../text.ts'
-import { type AuditEvent, ordered, parseLog } from '../event.ts'
-import { withoutForgotten } from '../forget/items.ts'
-import { DAY_LOG, DECISION_LOG, INDEX_LOG, INTENTS, isLogPath, isSessionPath, isUnder, SESSIONS } from '../paths.ts'
-import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf, withReason } from '../records.ts'
-import { parseSession } from '../session-file.ts'
+import { type AuditEvent, ordered, parseLog } from '../memory/event.ts'
+import { withoutForgotten } from '../memory/forget/items.ts'
+import {
+  DAY_LOG,
+  DECISION_LOG,
+  INDEX_LOG,
+  INTENTS,
+  isLogPath,
+  isSessionPath,
+  isUnder,
+  SESSIONS,
+} from '../memory/paths.ts'
+import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf, withReason } from '../memory/records.ts'
+import { parseSession } from '../memory/session-file.ts'
+import { plainText } from '../util/text.ts'
 
 /** What can be searched, and which files of the branch it comes from. */
 

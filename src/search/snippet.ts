@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../text.ts'
+import { clip, oneLine } from '../util/text.ts'
 import type { Document } from './documents.ts'
 import { mayHold, type Query, soughtIn } from './query.ts'
 import { folded, tokensOf } from './terms.ts'

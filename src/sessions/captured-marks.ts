@@ -1,9 +1,9 @@
 import { utimesSync } from 'node:fs'
-import { writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
-import { isPending, type Source, sourceAt } from '../capture/sources.ts'
-import { recentlySeen } from '../local/seen.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { writeAtomically } from '../util/files.ts'
+import { recentlySeen } from './seen.ts'
+import { isPending, type Source, sourceAt } from './sources.ts'
 
 /** How the pre-push hook tells, without starting Node, that no session has anything new. */
 

@@ -1,8 +1,8 @@
 import type { Repo } from '../git/repo.ts'
 import { HARNESSES } from '../harness/registry.ts'
 import { sessionName } from '../memory/session-name.ts'
-import { readSeen, recentlySeen } from './local/seen.ts'
-import type { SessionRef } from './local/session-ref.ts'
+import { readSeen, recentlySeen } from './seen.ts'
+import type { SessionRef } from './session-ref.ts'
 
 export interface NamedSession extends SessionRef {
   name: string

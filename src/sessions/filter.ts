@@ -1,6 +1,6 @@
-import { UsageError } from '../../errors.ts'
-import { harnessNamed } from '../../harness/registry.ts'
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../time.ts'
+import { harnessNamed } from '../harness/registry.ts'
+import { UsageError } from '../util/errors.ts'
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../util/time.ts'
 
 /** The `--since`, `--author` and `--agent` of listings. */
 export interface Filter {

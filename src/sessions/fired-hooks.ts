@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs'
-import { listFolder, makeFolder, readText } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { listFolder, makeFolder, readText } from '../util/files.ts'
 
 const UNNAMED = 'no session\n'
 

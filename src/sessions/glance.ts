@@ -1,8 +1,8 @@
-import { readChecked, writeChecked } from '../../memory/cache.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { rowOf, type SessionRow } from '../../memory/sessions.ts'
-import { type Source, stampOf } from '../capture/sources.ts'
-import { sessionStatePath } from '../local/session-ref.ts'
+import { readChecked, writeChecked } from '../memory/cache.ts'
+import type { Clone } from '../memory/clone.ts'
+import { rowOf, type SessionRow } from '../memory/sessions.ts'
+import { sessionStatePath } from './session-ref.ts'
+import { type Source, stampOf } from './sources.ts'
 
 /** What a listing shows of a transcript that is not stored. */
 interface Glance {
@@ -25,7 +25,7 @@ export function savedGlance(clone: Clone, source: Source): Glance | undefined {
 export async function glanceAt(clone: Clone, source: Source): Promise<Glance> {
   const saved = savedGlance(clone, source)
   if (saved) return saved
-  const { summarise } = await import('../capture/summarise.ts')
+  const { summarise } = await import('./summarise.ts')
   const { session, hasContent } = await summarise(clone, source)
   const glance: Saved = { row: rowOf(session), hasContent, basis: basisOf(clone, source) }
   writeChecked(savedPath(clone, source), glance)

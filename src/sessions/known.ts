@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { type SessionRow, storedSessions } from '../../memory/sessions.ts'
-import type { Snapshot } from '../../memory/snapshot.ts'
-import { findSources, type Source } from '../capture/sources.ts'
-import { type NamedSession, named } from '../current.ts'
+import type { Clone } from '../memory/clone.ts'
+import { type SessionRow, storedSessions } from '../memory/sessions.ts'
+import type { Snapshot } from '../memory/snapshot.ts'
+import { UserError } from '../util/errors.ts'
+import { type NamedSession, named } from './current.ts'
+import { findSources, type Source } from './sources.ts'
 
 /** A session that is in the memory, on this machine, or both. */
 export interface Known extends NamedSession {

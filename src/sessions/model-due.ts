@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
-import { readJson, writeAtomically } from '../../../files.ts'
-import type { Repo } from '../../../git/repo.ts'
-import { localPath, newestFiles, randomId } from '../../../memory/local.ts'
-import { type SessionRef, sessionKey } from '../../local/session-ref.ts'
-import { wakeWorker } from '../../queue/wake.ts'
-import type { Source } from '../sources.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath, newestFiles, randomId } from '../memory/local.ts'
+import { wakeWorker } from '../queue/wake.ts'
+import { readJson, writeAtomically } from '../util/files.ts'
+import { type SessionRef, sessionKey } from './session-ref.ts'
+import type { Source } from './sources.ts'
 
 /** Sessions that are stored and wait for the model. They are no jobs: nothing that empties the queue waits for them. */
 

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs'
-import { listFolder, readText, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
-import { sessionName } from '../../memory/session-name.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { sessionName } from '../memory/session-name.ts'
+import { listFolder, readText, writeAtomically } from '../util/files.ts'
 import { type SessionRef, sessionKey } from './session-ref.ts'
 
 export const isPrivate = (repo: Repo, session: SessionRef): boolean =>

@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
 import * as z from 'zod/mini'
-import { readJsonLines, readText, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
-import { clip, oneLine, plural } from '../../text.ts'
-import { takeWarnings } from '../../warnings.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { readJsonLines, readText, writeAtomically } from '../util/files.ts'
+import { clip, oneLine, plural } from '../util/text.ts'
+import { takeWarnings } from '../util/warnings.ts'
 
 /** What hooks and the worker swallowed, kept for `doctor` and the next session start. */
 

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
-import { listFolder } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import type { Tombstone } from '../../memory/forget/tombstone.ts'
-import { localPath } from '../../memory/local.ts'
-import { NOTEBOOK } from '../capture/model/due.ts'
+import type { Repo } from '../git/repo.ts'
+import type { Tombstone } from '../memory/forget/tombstone.ts'
+import { localPath } from '../memory/local.ts'
+import { listFolder } from '../util/files.ts'
+import { NOTEBOOK } from './model-due.ts'
 import { sessionKey } from './session-ref.ts'
 
 /** Removes the local state of purged sessions, and every saved reading and model's note, since any may quote them. */

@@ -1,6 +1,6 @@
-import { readJson, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath, newestFiles } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath, newestFiles } from '../memory/local.ts'
+import { readJson, writeAtomically } from '../util/files.ts'
 import { isSessionRef, type SessionRef, sessionKey } from './session-ref.ts'
 
 /** What the hooks have seen of each session. It is local, and holds none of the session's text. */

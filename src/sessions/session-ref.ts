@@ -1,5 +1,5 @@
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
 
 export interface SessionRef {
   agent: string

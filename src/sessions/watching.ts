@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
-import { readText, writeAtomically } from '../../files.ts'
-import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
+import type { Repo } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { readText, writeAtomically } from '../util/files.ts'
 
 /** Whether Baton watches this clone, and since when. */
 

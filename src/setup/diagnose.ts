@@ -1,6 +1,6 @@
-import { explain } from '../errors.ts'
 import type { Repo } from '../git/repo.ts'
-import { openClone } from '../sessions/open-clone.ts'
+import { explain } from '../util/errors.ts'
+import { openClone } from '../worker/open-clone.ts'
 import type { Check, Finding } from './check.ts'
 import { agentsCheck } from './checks/agents.ts'
 import { configCheck } from './checks/config.ts'

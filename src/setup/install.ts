@@ -1,7 +1,7 @@
 import type { Repo } from '../git/repo.ts'
 import type { Clone } from '../memory/clone.ts'
 import { localPath } from '../memory/local.ts'
-import { isUninstalled } from '../sessions/local/watching.ts'
+import { isUninstalled } from '../sessions/watching.ts'
 import { Manifest } from './files/manifest.ts'
 import type { InitOptions, Outcome, Step } from './step.ts'
 import { agentFiles } from './steps/agent-files.ts'

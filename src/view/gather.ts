@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { Clone } from '../memory/clone.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { compareText } from '../text.ts'
+import { compareText } from '../util/text.ts'
 import { readIntents } from '../workflow/read.ts'
 import { commitEntries } from './commits.ts'
 import type { Entry, History } from './model.ts'

@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib'
+import { SECTIONS, textsOf } from '../conversation/summary.ts'
 import { inferredDecisions } from '../memory/decisions.ts'
 import { isSessionPath, SESSIONS } from '../memory/paths.ts'
 import { parseSession, type Session } from '../memory/session-file.ts'
 import { Snapshot } from '../memory/snapshot.ts'
-import { reportProgress } from '../progress.ts'
-import { SECTIONS, textsOf } from '../summary.ts'
+import { reportProgress } from '../util/progress.ts'
 import type { Entry, Pack, SessionDetail } from './model.ts'
 
 const SESSIONS_PER_PACK = 250

@@ -1,8 +1,8 @@
+import type { Standing } from '../knowledge/freshness/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readSupersessions } from '../memory/decisions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import type { Standing } from '../sessions/freshness/standing.ts'
-import { readDecisionLog } from '../sessions/review/log.ts'
+import { readDecisionLog } from '../review/log.ts'
 
 /** Checking a decision against git takes far longer than drawing it. */
 const NEWEST_CHECKED = 1000

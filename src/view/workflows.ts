@@ -1,4 +1,4 @@
-import { capitalised } from '../text.ts'
+import { capitalised } from '../util/text.ts'
 import { timelineOf } from '../workflow/reports/timeline.ts'
 import { countedStages, deedOf, markedStages, reasonOf, warningsOf } from '../workflow/state/describe.ts'
 import type { Intent } from '../workflow/state/intent.ts'

@@ -1,17 +1,17 @@
 import { join } from 'node:path'
-import { writtenAt } from '../../files.ts'
-import { type Commit, readCommits } from '../../git/commits.ts'
-import { movesUpTo } from '../../git/reflog.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
-import { addWarning } from '../../warnings.ts'
-import { currentSession } from '../current.ts'
+import { carryLinks, linkCommit } from '../capture/store-links.ts'
+import { type Commit, readCommits } from '../git/commits.ts'
+import { movesUpTo } from '../git/reflog.ts'
 import { markIfUnrecorded, recordBranches } from '../links/branches.ts'
 import { sessionsByFiles } from '../links/by-files.ts'
 import { findPicked, findRedone } from '../links/copies.ts'
-import { rememberRewrites } from '../links/rewrites.ts'
-import { carryLinks, linkCommit } from '../links/store.ts'
+import type { Clone } from '../memory/clone.ts'
+import { takeIn } from '../memory/intake.ts'
 import type { GitJob } from '../queue/job.ts'
+import { rememberRewrites } from '../queue/rewrites.ts'
+import { currentSession } from '../sessions/current.ts'
+import { writtenAt } from '../util/files.ts'
+import { addWarning } from '../util/warnings.ts'
 
 const FETCH_DEADLINE_MS = 15_000
 const PULL_TAKES_MS = 5 * 60_000
@@ -36,7 +36,7 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
 }
 
 async function afterPull(clone: Clone): Promise<void> {
-  const { fetchIfDue } = await import('../../memory/sync/sync.ts')
+  const { fetchIfDue } = await import('../memory/sync/sync.ts')
   const { status, line } = await fetchIfDue(clone, { deadlineMs: FETCH_DEADLINE_MS })
   if (status === 'failed') addWarning(line)
   await recordBranches(clone)

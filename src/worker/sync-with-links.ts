@@ -1,11 +1,11 @@
-import { explain } from '../../errors.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { readTips } from '../../memory/intake.ts'
-import { type SyncOptions, type SyncOutcome, sync } from '../../memory/sync/sync.ts'
-import { addWarning } from '../../warnings.ts'
-import { drainQueue } from '../queue/worker.ts'
-import { recordBranches } from './branches.ts'
-import { refreshLinks } from './refresh.ts'
+import { refreshLinks } from '../capture/refresh-links.ts'
+import { recordBranches } from '../links/branches.ts'
+import type { Clone } from '../memory/clone.ts'
+import { readTips } from '../memory/intake.ts'
+import { type SyncOptions, type SyncOutcome, sync } from '../memory/sync/sync.ts'
+import { explain } from '../util/errors.ts'
+import { addWarning } from '../util/warnings.ts'
+import { drainQueue } from './worker.ts'
 
 /** A sync that someone asked for: it takes the links of the last commits along, and leaves the notes rendered. */
 export async function syncWithLinks(clone: Clone, options: SyncOptions): Promise<SyncOutcome> {

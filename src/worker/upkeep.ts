@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs'
-import type { Repo } from '../../git/repo.ts'
-import { takeIn } from '../../memory/intake.ts'
-import { linkTable } from '../../memory/links.ts'
-import { newestFiles } from '../../memory/local.ts'
-import { refreshIndex } from '../../memory/search/store.ts'
-import { sessionTable } from '../../memory/sessions.ts'
-import { warmBrief } from '../brief/warm.ts'
-import { refreshLinks } from '../links/refresh.ts'
-import { openClone } from '../open-clone.ts'
+import { refreshLinks } from '../capture/refresh-links.ts'
+import type { Repo } from '../git/repo.ts'
+import { takeIn } from '../memory/intake.ts'
+import { linkTable } from '../memory/links.ts'
+import { newestFiles } from '../memory/local.ts'
+import { sessionTable } from '../memory/sessions.ts'
+import { warmBrief } from '../recall/brief/warm.ts'
+import { refreshIndex } from '../search/store.ts'
+import { openClone } from './open-clone.ts'
 
 /** How many files each folder of local state keeps. All of them can be done without. */
 const KEPT = { seen: 200, terminals: 50, readings: 30, tips: 200 }

@@ -1,24 +1,24 @@
-import { explain, UserError } from '../../errors.ts'
-import type { Repo } from '../../git/repo.ts'
-import { workTreeAt } from '../../git/repo.ts'
-import { tryLock } from '../../lock.ts'
-import type { Clone } from '../../memory/clone.ts'
-import { logProblem, logWarnings } from '../local/problems.ts'
-import { openClone } from '../open-clone.ts'
-import type { Job } from './job.ts'
-import { countFailure, finishJob, queuedFiles, readJob, setAside } from './waiting.ts'
-import { workerLockPath } from './wake.ts'
+import type { Repo } from '../git/repo.ts'
+import { workTreeAt } from '../git/repo.ts'
+import type { Clone } from '../memory/clone.ts'
+import type { Job } from '../queue/job.ts'
+import { countFailure, finishJob, queuedFiles, readJob, setAside } from '../queue/waiting.ts'
+import { workerLockPath } from '../queue/wake.ts'
+import { logProblem, logWarnings } from '../sessions/problems.ts'
+import { explain, UserError } from '../util/errors.ts'
+import { tryLock } from '../util/lock.ts'
+import { openClone } from './open-clone.ts'
 
 async function perform(clone: Clone, job: Job): Promise<void> {
   switch (job.kind) {
     case 'session':
       return (await import('../capture/session-job.ts')).runSessionJob(clone, job)
     case 'git':
-      return (await import('../git-hooks/git-job.ts')).runGitJob(clone, job)
+      return (await import('./git-job.ts')).runGitJob(clone, job)
     case 'catch-up':
       return (await import('../capture/catch-up.ts')).catchUp(clone, job.starting)
     case 'record':
-      return (await import('../record/record.ts')).commitRecord(clone, job)
+      return (await import('../knowledge/record.ts')).commitRecord(clone, job)
   }
 }
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { readJson, writeAtomically } from '../files.ts'
 import type { Repo } from '../git/repo.ts'
 import { localPath } from '../memory/local.ts'
+import { readJson, writeAtomically } from '../util/files.ts'
 import type { Caller } from './context.ts'
 
 // Which intent someone is working on is local. Each session keeps its own, and each work tree remembers the last

@@ -1,7 +1,7 @@
-import { UsageError } from '../errors.ts'
-import { assertWithin, LIMITS } from '../limits.ts'
 import type { Clone } from '../memory/clone.ts'
-import { clip, oneLine } from '../text.ts'
+import { UsageError } from '../util/errors.ts'
+import { assertWithin, LIMITS } from '../util/limits.ts'
+import { clip, oneLine } from '../util/text.ts'
 
 /** The agent session that an operation runs in. */
 export interface Caller {

@@ -1,4 +1,4 @@
-import { listed, paragraphs } from '../text.ts'
+import { listed, paragraphs } from '../util/text.ts'
 import { contributionPath, type Stage, stageFolder } from './graph/graph.ts'
 import { recordPath } from './paths.ts'
 import { manualStages, who } from './state/describe.ts'

@@ -1,6 +1,6 @@
-import { UserError } from '../errors.ts'
 import { takeIn } from '../memory/intake.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { UserError } from '../util/errors.ts'
 import { activeIntentId } from './active.ts'
 import type { FlowContext } from './context.ts'
 import { intentIdFor, readIntent, requireIntent } from './read.ts'

@@ -1,7 +1,16 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { baton, MODEL_DECISION, mockServer, note, notes, refuseWith, storedSession, work } from '../model/support.ts'
+import {
+  baton,
+  MODEL_DECISION,
+  mockServer,
+  note,
+  notes,
+  refuseWith,
+  storedSession,
+  work,
+} from '../capture/model/support.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { prepareAgent } from './support/agent.ts'
 import { RUNNERS } from './support/runners.ts'

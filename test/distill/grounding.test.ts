@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { estimatedTokens } from '../../src/completion.ts'
+import { estimatedTokens } from '../../src/conversation/completion.ts'
 import { groundedIn } from '../../src/distill/model/grounding.ts'
 import { chunksOf, piecesOf } from '../../src/distill/model/pieces.ts'
 

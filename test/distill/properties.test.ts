@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { renderItems, SUMMARY_BUDGET } from '../../src/conversation/summary.ts'
 import { distil } from '../../src/distill/offline/distil.ts'
 import { sentencesOf } from '../../src/distill/offline/sentences.ts'
-import { renderItems, SUMMARY_BUDGET } from '../../src/summary.ts'
 import { conversation, ran } from './talk.ts'
 
 const SEEDED = { seed: 11, numRuns: 200 }

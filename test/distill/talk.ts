@@ -1,5 +1,5 @@
+import { SECTIONS, textsOf } from '../../src/conversation/summary.ts'
 import { distil } from '../../src/distill/offline/distil.ts'
-import { SECTIONS, textsOf } from '../../src/summary.ts'
 
 const reply = (text) => ({ kind: 'reply', text })
 export const edit = (path) => ({ kind: 'edit', path: `/repo/${path}` })

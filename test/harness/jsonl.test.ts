@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { harnessOfTranscript } from '../../src/harness/detect.ts'
-import { LIMITS } from '../../src/limits.ts'
+import { LIMITS } from '../../src/util/limits.ts'
 import {
   entriesOf,
   fixture,

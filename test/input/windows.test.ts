@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { afterEach, expect, test, vi } from 'vitest'
-import { writeAtomically } from '../../src/files.ts'
-import { withoutShim } from '../../src/programs.ts'
+import { writeAtomically } from '../../src/util/files.ts'
+import { withoutShim } from '../../src/util/programs.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 // What Windows does differently, staged on whichever system runs the tests.

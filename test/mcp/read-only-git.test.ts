@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { connect } from '../mcp/client.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { CLI } from '../support/sandbox.ts'
 import { alicesTeam } from '../support/team.ts'
+import { connect } from './client.ts'
 
 const MOUNT = ['-rm', 'sh', '-c', 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"', 'sh']
 // Permissions do not stop root, and only Linux has mount namespaces.

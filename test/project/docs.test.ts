@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { commandReference } from '../../scripts/command-reference.ts'
 import { KEY_NAMES } from '../../src/config/keys.ts'
-import { LIMITS } from '../../src/limits.ts'
+import { LIMITS } from '../../src/util/limits.ts'
 
 const read = (path) => readFileSync(path, 'utf8')
 const pages = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))

@@ -1,58 +1,59 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { posix } from 'node:path'
 import { expect, test } from 'vitest'
 import { HARNESSES } from '../../src/harness/registry.ts'
+import { circlesIn, sources } from './imports.ts'
 
-const ABOVE_SESSIONS = ['sessions', 'workflow', 'memory', 'distill', 'harness', 'git']
+/** A folder imports only those before it. */
+const LAYERS = [
+  ...['util', 'conversation', 'redact', 'config', 'git', 'harness', 'distill', 'memory', 'search', 'sessions', 'queue'],
+  ...['workflow', 'links', 'capture', 'knowledge', 'review', 'recall', 'worker', 'handover', 'hooks', 'setup'],
+  ...['view', 'import', 'mcp', 'commands'],
+]
 
-/** What each folder may import, besides itself and the leaves. */
-const MAY_IMPORT = {
-  commands: ['mcp', 'setup', 'view', 'import', ...ABOVE_SESSIONS],
-  mcp: ['setup', ...ABOVE_SESSIONS],
-  setup: ABOVE_SESSIONS,
-  view: ABOVE_SESSIONS,
-  import: ABOVE_SESSIONS,
-  sessions: ['workflow', 'memory', 'distill', 'harness', 'git'],
-  workflow: ['memory', 'git'],
-  memory: ['git'],
-  distill: [],
-  harness: [],
-  git: [],
+/** These are stricter than their place asks. */
+const MAY_ONLY_IMPORT = {
+  boot: ['util'],
+  distill: ['util', 'conversation'],
+  harness: ['util', 'conversation'],
+  git: ['util'],
 }
 
-const sources = readdirSync('src', { recursive: true })
-  .map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('.ts'))
-  .map((path) => ({ path, text: readFileSync(`src/${path}`, 'utf8') }))
-
-const layerOf = (path) =>
-  path === 'cli.ts' ? 'commands' : Object.keys(MAY_IMPORT).find((name) => path.startsWith(`${name}/`))
+const folderOf = (path) => (path === 'cli.ts' ? 'commands' : path.split('/')[0])
+const mayImport = (folder) => [folder, ...(MAY_ONLY_IMPORT[folder] ?? LAYERS.slice(0, LAYERS.indexOf(folder)))]
 const withoutComments = (text) => text.replace(/^\s*(\/\*\*|\*|\/\/).*$/gm, '')
 const offenders = (isOffence) => sources.filter(isOffence).map(({ path }) => path)
 
-test('a folder imports only from those below it, and a leaf only from leaves', () => {
-  const imports = sources.flatMap(({ path, text }) =>
-    [...text.matchAll(/(?:from |import\()'(\.[^']+\.ts)'/g)].map(([, to]) => [
-      path,
-      posix.join(posix.dirname(path), to),
-    ]),
-  )
+test('src holds the entry point and the folders that the architecture page lists, in its order', () => {
+  expect(readdirSync('src').sort()).toEqual([...LAYERS, 'boot', 'cli.ts'].sort())
+  const page = readFileSync('docs/internals/architecture.md', 'utf8')
+  expect([...page.matchAll(/^\| `(\w+)\/` /gm)].map(([, folder]) => folder)).toEqual(LAYERS)
+})
+
+test('a folder imports only those before it', () => {
+  const imports = sources.flatMap(({ path, imports }) => imports.map((to) => [path, to]))
   expect(imports.length).toBeGreaterThan(sources.length)
-  const isAllowed = ([from, to]) =>
-    !layerOf(to) || layerOf(to) === layerOf(from) || MAY_IMPORT[layerOf(from)]?.includes(layerOf(to))
-  expect(imports.filter((each) => !isAllowed(each))).toEqual([])
+  expect(imports.filter(([from, to]) => !mayImport(folderOf(from)).includes(folderOf(to)))).toEqual([])
+})
+
+test('no file imports itself by way of others', () => {
+  const looped = [
+    { path: 'a', imports: ['b'] },
+    { path: 'b', imports: ['c', 'a'] },
+  ]
+  expect(circlesIn(looped)).toEqual(['a → b → a'])
+  expect(circlesIn(sources)).toEqual([])
 })
 
 test('only src/git runs git', () => {
   const runsGit =
     /(spawn|exec)\w*\(\s*['"`]git\b|'(simple|isomorphic)-git'|import \{[^}]*\b(git|tryGit|runGit|gitBytes)\b[^}]*\} from/
-  expect(offenders(({ path, text }) => layerOf(path) === 'git' && runsGit.test(text))).toContain('git/run.ts')
-  expect(offenders(({ path, text }) => layerOf(path) !== 'git' && runsGit.test(text))).toEqual([])
+  expect(offenders(({ path, text }) => folderOf(path) === 'git' && runsGit.test(text))).toContain('git/run.ts')
+  expect(offenders(({ path, text }) => folderOf(path) !== 'git' && runsGit.test(text))).toEqual([])
 })
 
 test('only src/harness names an agent', () => {
   const names = new RegExp(`['"\`](${HARNESSES.map(({ name }) => name).join('|')})['"\`]|CLAUDE_|CODEX_|GEMINI_`)
   const naming = offenders(({ text }) => names.test(withoutComments(text)))
   expect(naming).toContain('harness/codex/index.ts')
-  expect(naming.filter((path) => layerOf(path) !== 'harness')).toEqual([])
+  expect(naming.filter((path) => folderOf(path) !== 'harness')).toEqual([])
 })

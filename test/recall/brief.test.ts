@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { layOut, renderListing } from '../../src/sessions/brief/layout.ts'
+import { layOut, renderListing } from '../../src/recall/brief/layout.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { plant, storedEvent } from '../support/plant.ts'
 import { sandbox } from '../support/sandbox.ts'

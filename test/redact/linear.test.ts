@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createRedactor } from '../../src/redact.ts'
+import { createRedactor } from '../../src/redact/redactor.ts'
 import { HARMLESS, KEYS, SECRETS } from './cases.ts'
 
 const redact = createRedactor([])

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { createRedactor, findSecrets, patternFault } from '../../src/redact.ts'
+import { createRedactor, findSecrets, patternFault } from '../../src/redact/redactor.ts'
 import { HARMLESS, KEYS, SECRETS } from './cases.ts'
 
 const redact = createRedactor([])

@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseQuery } from '../../src/memory/search/query.ts'
-import { Ranker } from '../../src/memory/search/rank.ts'
-import { buildSegment } from '../../src/memory/search/segment.ts'
-import { snippetFinder } from '../../src/memory/search/snippet.ts'
+import { parseQuery } from '../../src/search/query.ts'
+import { Ranker } from '../../src/search/rank.ts'
+import { buildSegment } from '../../src/search/segment.ts'
+import { snippetFinder } from '../../src/search/snippet.ts'
 
 const piece = fc.oneof(
   fc.string({ unit: 'grapheme', maxLength: 6 }),

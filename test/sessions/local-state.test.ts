@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { requireRepo } from '../../src/git/repo.ts'
 import { sessionName } from '../../src/memory/session-name.ts'
-import { privateSessionNames, setPrivate } from '../../src/sessions/local/private.ts'
-import { logWarnings, readProblems } from '../../src/sessions/local/problems.ts'
-import { addWarning } from '../../src/warnings.ts'
+import { privateSessionNames, setPrivate } from '../../src/sessions/private.ts'
+import { logWarnings, readProblems } from '../../src/sessions/problems.ts'
+import { addWarning } from '../../src/util/warnings.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 test('a private session is known by its name, whatever its id holds', () => {

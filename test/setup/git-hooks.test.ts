@@ -1,12 +1,12 @@
 import fs from 'node:fs'
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
-import { snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
 import { CLI, sandbox, until } from '../support/sandbox.ts'
 import { BRANCH, script, team } from '../support/team.ts'
 import { expectBothRun, RECORDER } from '../support/user-hook.ts'
+import { snapshot } from './snapshot.ts'
 
 const husky = (place) => place.must('node', [resolve(import.meta.dirname, '../../node_modules/husky/bin.js')])
 

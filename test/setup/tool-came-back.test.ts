@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { HARNESSES } from '../../src/harness/registry.ts'
-import { LOCAL, snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { team } from '../support/team.ts'
+import { LOCAL, snapshot } from './snapshot.ts'
 
 const EVERY_AGENT = HARNESSES.flatMap(({ name }) => ['--agent', name])
 

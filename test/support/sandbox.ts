@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
-import { isLocked } from '../../src/lock.ts'
+import { isLocked } from '../../src/util/lock.ts'
 
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js')
 export const MEMORY = 'refs/baton/memory'

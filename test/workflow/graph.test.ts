@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { UserError } from '../../src/errors.ts'
+import { UserError } from '../../src/util/errors.ts'
 import { defaultGraph } from '../../src/workflow/graph/load.ts'
 import { matchingScopes, stageNamed } from '../../src/workflow/graph/lookup.ts'
 import { parseGraph } from '../../src/workflow/graph/parse.ts'

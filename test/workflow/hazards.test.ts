@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { MEMORY, sandbox } from '../support/sandbox.ts'
-import { pass, REQUIREMENTS, refusal, sharedIntent, slugsIn, start, statesOf, team } from '../workflow/support.ts'
+import { pass, REQUIREMENTS, refusal, sharedIntent, slugsIn, start, statesOf, team } from './support.ts'
 
 const treeOf = (place) => place.git('rev-parse', `${MEMORY}^{tree}`)
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { requireRepo } from '../../src/git/repo.ts'
 import { commitChange } from '../../src/memory/write.ts'
-import { openClone } from '../../src/sessions/open-clone.ts'
+import { openClone } from '../../src/worker/open-clone.ts'
 import { defaultGraph } from '../../src/workflow/graph/load.ts'
 import { draftImportedIntent } from '../../src/workflow/operations/import.ts'
 import { SECRET } from '../support/secret.ts'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { UserError } from '../../src/errors.ts'
+import { UserError } from '../../src/util/errors.ts'
 import { defaultGraph } from '../../src/workflow/graph/load.ts'
 import { isArtifactPath } from '../../src/workflow/paths.ts'
 import { foldIntent } from '../../src/workflow/state/intent.ts'

@@ -1,13 +1,13 @@
-import { type Complete, ModelError, promptTokens, type Tokens } from '../../../completion.ts'
-import type { KeyName } from '../../../config/keys.ts'
-import type { Config } from '../../../config/resolve.ts'
-import { combined, type ModelSummary } from '../../../distill/model/combine.ts'
-import { distilWithModel, type ModelRun } from '../../../distill/model/distil.ts'
-import { messageOf } from '../../../errors.ts'
-import { findHarness } from '../../../harness/registry.ts'
-import type { Summary } from '../../../summary.ts'
-import { clip, oneLine } from '../../../text.ts'
-import type { Turn } from '../../../turn.ts'
+import type { KeyName } from '../../config/keys.ts'
+import type { Config } from '../../config/resolve.ts'
+import { type Complete, ModelError, promptTokens, type Tokens } from '../../conversation/completion.ts'
+import type { Summary } from '../../conversation/summary.ts'
+import type { Turn } from '../../conversation/turn.ts'
+import { combined, type ModelSummary } from '../../distill/model/combine.ts'
+import { distilWithModel, type ModelRun } from '../../distill/model/distil.ts'
+import { findHarness } from '../../harness/registry.ts'
+import { messageOf } from '../../util/errors.ts'
+import { clip, oneLine } from '../../util/text.ts'
 import { obstacleTo } from './choices.ts'
 import { isolatedProgram } from './isolated.ts'
 import { type Ledger, NOTHING_SPENT, totalOf } from './usage.ts'
@@ -36,7 +36,7 @@ async function openModel(config: Config): Promise<{ distiller: string; complete:
   const model = summariser && chosen === 'haiku' ? summariser.smallModel : chosen
   const complete = summariser
     ? isolatedProgram(summariser, model, timeout)
-    : (await import('../../../distill/model/anthropic.ts')).anthropicApi(model, timeout)
+    : (await import('../../distill/model/anthropic.ts')).anthropicApi(model, timeout)
   return { distiller: `${llm}/${model}`, complete }
 }
 

@@ -1,7 +1,7 @@
-import type { Config } from '../../../config/resolve.ts'
-import { UsageError, UserError } from '../../../errors.ts'
-import { findHarness, HARNESSES } from '../../../harness/registry.ts'
-import { findProgram } from '../../../programs.ts'
+import type { Config } from '../../config/resolve.ts'
+import { findHarness, HARNESSES } from '../../harness/registry.ts'
+import { UsageError, UserError } from '../../util/errors.ts'
+import { findProgram } from '../../util/programs.ts'
 
 /** The values of `llm.compaction.llm`: no model, the Anthropic API, or the login of an agent that can be isolated. */
 export const LLMS = ['none', 'anthropic', ...HARNESSES.flatMap(({ name, summariser }) => (summariser ? name : []))]

@@ -1,12 +1,12 @@
 import { appendFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod/mini'
-import type { Config } from '../../../config/resolve.ts'
-import { makeFolder, readJsonLines } from '../../../files.ts'
-import type { Repo } from '../../../git/repo.ts'
-import { localPath } from '../../../memory/local.ts'
-import { dayOf } from '../../../memory/paths.ts'
-import { plural } from '../../../text.ts'
+import type { Config } from '../../config/resolve.ts'
+import type { Repo } from '../../git/repo.ts'
+import { localPath } from '../../memory/local.ts'
+import { dayOf } from '../../memory/paths.ts'
+import { makeFolder, readJsonLines } from '../../util/files.ts'
+import { plural } from '../../util/text.ts'
 
 /** What the distilling model has cost. */
 

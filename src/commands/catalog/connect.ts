@@ -8,7 +8,7 @@ export const CONNECT_COMMANDS = inGroup('Connect', [
     summary: "What agents' hooks and git hooks call. The payload is on stdin",
     example: `echo '{"source":"startup"}' | baton hook ${DEFAULT_HARNESS.name} session-start`,
     load: async () => {
-      const { hook } = await import('../hook.ts')
+      const { hook } = await import('../../hooks/hook.ts')
       return ({ operands }) => hook(operands).then(() => undefined)
     },
   },

@@ -1,4 +1,4 @@
-import { clip } from '../../text.ts'
+import { clip } from '../../util/text.ts'
 import { COMMANDS } from '../catalog/index.ts'
 import type { Action } from '../shell/command.ts'
 import { positionOf } from './position.ts'

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.ts'
+import { UsageError } from '../../util/errors.ts'
 import type { Action } from '../shell/command.ts'
 import bash from './baton.bash?raw'
 import fish from './baton.fish?raw'

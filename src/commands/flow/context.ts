@@ -1,6 +1,6 @@
-import { shellFlowContext } from '../../sessions/flow/context.ts'
-import { openClone } from '../../sessions/open-clone.ts'
+import { openClone } from '../../worker/open-clone.ts'
 import type { FlowContext } from '../../workflow/context.ts'
+import { shellFlowContext } from '../../workflow/session/context.ts'
 import type { Arguments } from '../shell/arguments.ts'
 
 /** `named` is the operand of a command that takes an intent as one. */

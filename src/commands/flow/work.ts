@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { constants } from 'node:os'
-import { messageOf } from '../../errors.ts'
+import { messageOf } from '../../util/errors.ts'
 import { addLearning, addNote, runSensor } from '../../workflow/operations/journal.ts'
 import { approveStage, finishStage, rejectStage, skipStage } from '../../workflow/operations/stage.ts'
 import type { Action } from '../shell/command.ts'

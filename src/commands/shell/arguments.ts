@@ -1,6 +1,6 @@
 import { cac } from 'cac'
-import { messageOf, UsageError } from '../../errors.ts'
-import { didYouMean } from '../../suggest.ts'
+import { messageOf, UsageError } from '../../util/errors.ts'
+import { didYouMean } from '../../util/suggest.ts'
 import type { Command } from './command.ts'
 
 /** A parsed command line. Options go by their camel-case name, and every value is the text that was typed. */

@@ -1,4 +1,4 @@
-import { type Filter, parseFilter } from '../../sessions/recall/filter.ts'
+import { type Filter, parseFilter } from '../../sessions/filter.ts'
 import type { Arguments } from './arguments.ts'
 
 /** The values of the options in `FILTERS`, checked. */

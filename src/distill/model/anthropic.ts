@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk'
-import { type Complete, ModelError, NO_TOKENS } from '../../completion.ts'
-import { messageOf } from '../../errors.ts'
+import { type Complete, ModelError, NO_TOKENS } from '../../conversation/completion.ts'
+import { messageOf } from '../../util/errors.ts'
 
 /** The API takes no short names. */
 const MODEL_IDS = new Map([

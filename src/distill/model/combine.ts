@@ -1,5 +1,5 @@
-import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../../summary.ts'
-import type { Turn } from '../../turn.ts'
+import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../../conversation/summary.ts'
+import type { Turn } from '../../conversation/turn.ts'
 import { changesCode } from '../content.ts'
 
 /** How far a model has read: this many entries of that turn, and all before them. */

@@ -1,4 +1,4 @@
-import type { Item } from '../../summary.ts'
+import type { Item } from '../../conversation/summary.ts'
 import type { Piece } from './pieces.ts'
 import type { Note } from './questions.ts'
 

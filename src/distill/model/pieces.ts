@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { estimatedTokens } from '../../completion.ts'
-import { clip, oneLine, plainText } from '../../text.ts'
-import type { Entry, Turn } from '../../turn.ts'
+import { estimatedTokens } from '../../conversation/completion.ts'
+import type { Entry, Turn } from '../../conversation/turn.ts'
+import { clip, oneLine, plainText } from '../../util/text.ts'
 
 /** The conversation as a model reads it: lines that are each sent once, in chunks. */
 

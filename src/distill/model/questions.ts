@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { type Complete, ModelError, type Prompt } from '../../completion.ts'
-import { SECTIONS } from '../../summary.ts'
-import { parseJson } from '../../text.ts'
+import { type Complete, ModelError, type Prompt } from '../../conversation/completion.ts'
+import { SECTIONS } from '../../conversation/summary.ts'
+import { parseJson } from '../../util/text.ts'
 
 /** The two things that a model is asked, and the shapes that it must answer in. */
 

@@ -1,6 +1,6 @@
 /** A bare "yes" or "do 2" means what it answered. */
 
-import { capitalised } from '../../text.ts'
+import { capitalised } from '../../util/text.ts'
 import { CHORE, OFFER, REQUEST, RULE } from './cues/requests.ts'
 import { type Option, optionOf, type Proposal, proposalIn } from './proposal.ts'
 import { isQuestion, joined } from './sentences.ts'

@@ -1,5 +1,5 @@
-import { clip, oneLine } from '../../text.ts'
-import type { Entry, Turn } from '../../turn.ts'
+import type { Entry, Turn } from '../../conversation/turn.ts'
+import { clip, oneLine } from '../../util/text.ts'
 import { editedFiles } from '../paths.ts'
 import { type Clean, type Statement, statement } from './statement.ts'
 

@@ -1,7 +1,7 @@
 /** What is left to do, and only that. */
 
-import { capitalised } from '../../text.ts'
-import type { Turn } from '../../turn.ts'
+import type { Turn } from '../../conversation/turn.ts'
+import { capitalised } from '../../util/text.ts'
 import { changesCode } from '../content.ts'
 import { ACCOMPLISHED, TERSELY_DONE } from './cues/claims.ts'
 import { CHORE, ERRAND, OFFER, RULE } from './cues/requests.ts'

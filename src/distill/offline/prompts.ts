@@ -1,4 +1,4 @@
-import type { Section } from '../../summary.ts'
+import type { Section } from '../../conversation/summary.ts'
 import { LEANS_BACK } from './cues/claims.ts'
 import { CHORE, REQUEST, RULE } from './cues/requests.ts'
 import { REASON } from './cues/sections.ts'

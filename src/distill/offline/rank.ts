@@ -1,4 +1,4 @@
-import { type Section, SUMMARY_BUDGET } from '../../summary.ts'
+import { type Section, SUMMARY_BUDGET } from '../../conversation/summary.ts'
 import type { Statement } from './statement.ts'
 import { isExact, shareIn } from './terms.ts'
 

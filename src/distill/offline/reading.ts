@@ -1,4 +1,4 @@
-import type { Section } from '../../summary.ts'
+import type { Section } from '../../conversation/summary.ts'
 import { ACCOMPLISHED, CORRECTION, LEANS_BACK, NARRATION } from './cues/claims.ts'
 import {
   CHOOSES,

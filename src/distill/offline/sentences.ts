@@ -1,4 +1,4 @@
-import { capitalised } from '../../text.ts'
+import { capitalised } from '../../util/text.ts'
 
 /** Code and brackets are matched first, so that a full stop inside them ends nothing. */
 const BOUNDARY =

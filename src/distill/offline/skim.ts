@@ -1,4 +1,4 @@
-import type { Entry, Turn } from '../../turn.ts'
+import type { Entry, Turn } from '../../conversation/turn.ts'
 
 /** The newest text is read word for word up to this many characters. Of what is older, only the telling lines are. */
 const READ_CLOSELY = 60_000

@@ -1,5 +1,5 @@
-import type { Item, Section } from '../../summary.ts'
-import { clip } from '../../text.ts'
+import type { Item, Section } from '../../conversation/summary.ts'
+import { clip } from '../../util/text.ts'
 import { termsOf } from './terms.ts'
 
 /** Something said in the session that could become an item. */

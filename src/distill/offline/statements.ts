@@ -1,5 +1,5 @@
-import { clip, oneLine } from '../../text.ts'
-import type { Entry, Turn } from '../../turn.ts'
+import type { Entry, Turn } from '../../conversation/turn.ts'
+import { clip, oneLine } from '../../util/text.ts'
 import type { Prompt } from '../content.ts'
 import { answered } from './answers.ts'
 import { CONCEDES } from './cues/claims.ts'

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs'
-import { codeOf } from '../../errors.ts'
+import { codeOf } from '../../util/errors.ts'
 import type { TreeEntry } from '../read-objects.ts'
 import { GITLINK_MODE, isSameEntry, LINK_MODE } from '../read-objects.ts'
 import type { Repo } from '../repo.ts'

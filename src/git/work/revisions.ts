@@ -1,4 +1,4 @@
-import { decodeText } from '../../encoding.ts'
+import { decodeText } from '../../util/encoding.ts'
 import type { TreeEntry } from '../read-objects.ts'
 import { GITLINK_MODE, parseBatch } from '../read-objects.ts'
 import { asLines } from '../run.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { UserError } from '../../errors.ts'
+import { UserError } from '../../util/errors.ts'
 import type { Repo } from '../repo.ts'
 import { fieldsOf, git, tryGit } from '../run.ts'
 import { type Scratch, shownPath } from './scratch.ts'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readJson } from '../../files.ts'
+import { readJson } from '../../util/files.ts'
 import type { Transcripts } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'

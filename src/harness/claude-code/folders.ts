@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { listFolder } from '../../files.ts'
+import { listFolder } from '../../util/files.ts'
 import type { Env, Transcript } from '../harness.ts'
 import { homeOf, transcriptAt } from '../shared/places.ts'
 

@@ -1,4 +1,4 @@
-import { isInside } from '../../roots.ts'
+import { isInside } from '../../util/roots.ts'
 import type { Harness, HookEvent } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'

@@ -1,5 +1,5 @@
-import { HOUSEKEEPING } from '../../housekeeping.ts'
-import type { Entry } from '../../turn.ts'
+import { HOUSEKEEPING } from '../../conversation/housekeeping.ts'
+import type { Entry } from '../../conversation/turn.ts'
 import { inTag, withoutTag } from '../shared/tags.ts'
 
 /** Text in a user's record that the program wrote. */

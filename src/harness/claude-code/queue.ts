@@ -1,4 +1,4 @@
-import type { Entry } from '../../turn.ts'
+import type { Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { isMachineText, promptEntries, withoutInjections } from './prompts.ts'
 

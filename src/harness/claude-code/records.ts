@@ -1,4 +1,4 @@
-import type { Entry } from '../../turn.ts'
+import type { Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { listFolder, readJson } from '../../files.ts'
-import { isRunning } from '../../lock.ts'
+import { listFolder, readJson } from '../../util/files.ts'
+import { isRunning } from '../../util/lock.ts'
 import type { Env } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { peek } from '../shared/peek.ts'

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { LIMITS } from '../../limits.ts'
-import { parseJson } from '../../text.ts'
+import { LIMITS } from '../../util/limits.ts'
+import { parseJson } from '../../util/text.ts'
 import { type Fields, fieldsOf, isFields, stringOf, textsOf } from '../shared/fields.ts'
 import { peek } from '../shared/peek.ts'
 

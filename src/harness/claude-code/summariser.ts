@@ -1,5 +1,5 @@
-import { ModelError } from '../../completion.ts'
-import { parseJson } from '../../text.ts'
+import { ModelError } from '../../conversation/completion.ts'
+import { parseJson } from '../../util/text.ts'
 import type { Summariser } from '../harness.ts'
 import { countOf, fieldsOf, stringOf } from '../shared/fields.ts'
 

@@ -1,4 +1,4 @@
-import type { Todo } from '../../turn.ts'
+import type { Todo } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
 import { commitMessagesIn } from '../shared/commits.ts'

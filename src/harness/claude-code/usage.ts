@@ -1,4 +1,4 @@
-import type { Usage } from '../../turn.ts'
+import type { Usage } from '../../conversation/turn.ts'
 import { countOf, type Fields, fieldsOf, stringOf } from '../shared/fields.ts'
 
 const MOST_OPEN_MESSAGES = 16

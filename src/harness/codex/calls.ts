@@ -1,4 +1,4 @@
-import { parseJson } from '../../text.ts'
+import { parseJson } from '../../util/text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { LONGEST } from '../shared/clean.ts'
 import { todosEntry } from '../shared/entries.ts'

@@ -1,4 +1,4 @@
-import type { Todo } from '../../turn.ts'
+import type { Todo } from '../../conversation/turn.ts'
 import { statusOf } from '../shared/entries.ts'
 
 /** Copilot keeps its todos in a SQL table. This follows the plain statements that models write for it. */

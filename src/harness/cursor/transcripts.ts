@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path'
-import { listFolder } from '../../files.ts'
+import { listFolder } from '../../util/files.ts'
 import type { Transcripts } from '../harness.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { spellingsOf, transcriptAt } from '../shared/places.ts'

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path'
-import { listFolder } from '../../files.ts'
+import { listFolder } from '../../util/files.ts'
 import type { Env, Installer } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { hookItem, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'

@@ -1,4 +1,4 @@
-import { parseJson } from '../../text.ts'
+import { parseJson } from '../../util/text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf } from '../shared/fields.ts'

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path'
-import { listFolder, readJson } from '../../files.ts'
-import { hashOf } from '../../hash.ts'
+import { listFolder, readJson } from '../../util/files.ts'
+import { hashOf } from '../../util/hash.ts'
 import type { Env, Transcript, Transcripts } from '../harness.ts'
 import { readDocument } from '../shared/document.ts'
 import { fieldsOf, listOf } from '../shared/fields.ts'

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { listFolder, readJson } from '../../files.ts'
+import { listFolder, readJson } from '../../util/files.ts'
 import type { Transcripts } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'

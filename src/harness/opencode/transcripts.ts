@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { listFolder } from '../../files.ts'
+import { listFolder } from '../../util/files.ts'
 import type { Transcripts } from '../harness.ts'
 import { readDocument } from '../shared/document.ts'
 import { peekField } from '../shared/peek.ts'

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path'
-import type { Conversation, Entry, Turn, Usage } from '../../turn.ts'
+import type { Conversation, Entry, Turn, Usage } from '../../conversation/turn.ts'
 import type { ReadOptions } from '../harness.ts'
 import { cleanEntry, cleanText, LONGEST, remembering } from './clean.ts'
 import { commitMessagesIn, commitsMade } from './commits.ts'

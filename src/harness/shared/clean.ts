@@ -1,5 +1,5 @@
-import { clip } from '../../text.ts'
-import type { Entry } from '../../turn.ts'
+import type { Entry } from '../../conversation/turn.ts'
+import { clip } from '../../util/text.ts'
 import type { ReadOptions } from '../harness.ts'
 
 /** Characters kept of each kind of text, unless the whole conversation is wanted. */

@@ -1,4 +1,4 @@
-import type { Entry, Todo } from '../../turn.ts'
+import type { Entry, Todo } from '../../conversation/turn.ts'
 import { fieldsOf, listOf, stringOf } from './fields.ts'
 
 export const statusOf = (status: unknown): Todo['status'] =>

@@ -1,4 +1,4 @@
-import type { Entry } from '../../turn.ts'
+import type { Entry } from '../../conversation/turn.ts'
 import { withoutTag } from './tags.ts'
 
 const LOADED_TAG = 'baton_context'

@@ -1,8 +1,8 @@
 import { readSync } from 'node:fs'
 import { type FileHandle, open, stat } from 'node:fs/promises'
-import { utf16OrderOf } from '../../encoding.ts'
-import { codeOf, messageOf, UserError } from '../../errors.ts'
-import { LIMITS } from '../../limits.ts'
+import { utf16OrderOf } from '../../util/encoding.ts'
+import { codeOf, messageOf, UserError } from '../../util/errors.ts'
+import { LIMITS } from '../../util/limits.ts'
 
 const CHUNK_BYTES = 256 * 1024
 const NEWLINES = { le: Buffer.from([10, 0]), be: Buffer.from([0, 10]) }

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs'
-import { decodeText } from '../../encoding.ts'
+import { decodeText } from '../../util/encoding.ts'
 
 /** The text of part of a file, or '' if it cannot be read. */
 export function peek(path: string, length: number, position = 0): string {

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { isInside } from '../../roots.ts'
+import { isInside } from '../../util/roots.ts'
 import type { Env, Transcript } from '../harness.ts'
 
 export const homeOf = (env: Env): string => env.HOME || env.USERPROFILE || homedir()

@@ -1,4 +1,4 @@
-import { parseJson } from '../../text.ts'
+import { parseJson } from '../../util/text.ts'
 import { type Fields, isFields } from './fields.ts'
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('"\\{}')

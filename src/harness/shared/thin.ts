@@ -1,4 +1,4 @@
-import type { Entry, Turn } from '../../turn.ts'
+import type { Entry, Turn } from '../../conversation/turn.ts'
 import { clipMiddle } from './clean.ts'
 
 /** Sizes are in characters, and close to those of the JSON. Thinning starts at MOST_SIZE and stops at THINNED_SIZE. */

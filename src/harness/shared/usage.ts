@@ -1,4 +1,4 @@
-import type { Usage } from '../../turn.ts'
+import type { Usage } from '../../conversation/turn.ts'
 import { countOf } from './fields.ts'
 
 /** For agents whose input count includes the cached tokens, which Baton keeps apart. */

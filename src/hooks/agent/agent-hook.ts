@@ -1,13 +1,13 @@
-import { explain } from '../../errors.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/harness.ts'
+import { enqueue } from '../../queue/enqueue.ts'
+import { wakeWorker } from '../../queue/wake.ts'
+import { markFired } from '../../sessions/fired-hooks.ts'
+import { logProblem, takeProblemNotice } from '../../sessions/problems.ts'
+import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../../sessions/seen.ts'
+import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
+import { explain } from '../../util/errors.ts'
 import { hasSeenWorkflow } from '../../workflow/active.ts'
-import { logProblem, takeProblemNotice } from '../local/problems.ts'
-import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../local/seen.ts'
-import { isSameSession, type SessionRef } from '../local/session-ref.ts'
-import { enqueue } from '../queue/enqueue.ts'
-import { wakeWorker } from '../queue/wake.ts'
-import { markFired } from './fired.ts'
 import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
 
@@ -68,7 +68,7 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
   const occasion = plan.brief
   if (occasion) {
     output.context = await attempt(async () => {
-      const { briefForHook } = await import('../brief/brief.ts')
+      const { briefForHook } = await import('../../recall/brief/brief.ts')
       return briefForHook(repo, { harness, occasion, session: session && plan.seen })
     })
     output.notice = await attempt(() => takeProblemNotice(repo))
@@ -82,7 +82,7 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
 
 async function followWorkflow(repo: Repo, event: HookEvent, session: SessionRef | undefined): Promise<void> {
   if (!hasSeenWorkflow(repo)) return
-  const { beforeCompaction, inheritIntent } = await import('../flow/hook.ts')
+  const { beforeCompaction, inheritIntent } = await import('../../workflow/session/hook.ts')
   if (session) inheritIntent(repo, session)
   if (event === 'pre-compact') await beforeCompaction(repo, session)
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
-import { readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Harness, HookEvent, HookInput } from '../../harness/harness.ts'
 import { peek } from '../../harness/shared/peek.ts'
-import { readSeen, readTerminal } from '../local/seen.ts'
-import { isSameSession, type SessionRef, sessionStatePath } from '../local/session-ref.ts'
+import { readSeen, readTerminal } from '../../sessions/seen.ts'
+import { isSameSession, type SessionRef, sessionStatePath } from '../../sessions/session-ref.ts'
+import { readText, writeAtomically } from '../../util/files.ts'
 
 export interface HookCall {
   event: HookEvent

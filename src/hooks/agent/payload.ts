@@ -1,7 +1,7 @@
-import { decodeText } from '../../encoding.ts'
-import { UserError } from '../../errors.ts'
-import { assertWithin } from '../../limits.ts'
-import { parseJson } from '../../text.ts'
+import { decodeText } from '../../util/encoding.ts'
+import { UserError } from '../../util/errors.ts'
+import { assertWithin } from '../../util/limits.ts'
+import { parseJson } from '../../util/text.ts'
 
 const SILENCE_MS = 1000
 const DEADLINE_MS = 3000

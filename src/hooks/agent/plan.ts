@@ -1,6 +1,6 @@
 import type { Harness, HookEvent, HookInput } from '../../harness/harness.ts'
-import type { Seen } from '../local/seen.ts'
-import type { LifecycleEvent, SessionJob } from '../queue/job.ts'
+import type { LifecycleEvent, SessionJob } from '../../queue/job.ts'
+import type { Seen } from '../../sessions/seen.ts'
 
 /** What one hook call leads to. */
 export interface HookPlan {

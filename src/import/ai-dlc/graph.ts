@@ -1,5 +1,5 @@
 import { stringify } from 'yaml'
-import { groupBy } from '../../collections.ts'
+import { groupBy } from '../../util/collections.ts'
 import type { Deliverable } from '../../workflow/graph/graph.ts'
 import { defaultGraph } from '../../workflow/graph/load.ts'
 import type { StageRow } from './state.ts'

@@ -8,9 +8,9 @@ import { existingCommits, reachedFrom, revertedAmong, wasCopiedInto } from '../.
 import { type Departure, readDepartures } from '../../git/reflog.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Head } from '../../git/work-tree.ts'
+import { findSquashes } from '../../links/squashes.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
-import { DAY_MS } from '../../time.ts'
-import { findSquashes } from '../links/squashes.ts'
+import { DAY_MS } from '../../util/time.ts'
 import type { Standing } from './standing.ts'
 import type { Subject } from './subject.ts'
 

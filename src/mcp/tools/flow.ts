@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { flowContext } from '../../sessions/flow/context.ts'
 import type { FlowContext, Outcome } from '../../workflow/context.ts'
 import { addLearning, addNote } from '../../workflow/operations/journal.ts'
 import { proposeJump } from '../../workflow/operations/jump.ts'
@@ -9,6 +8,7 @@ import { resumeIntent } from '../../workflow/operations/resume.ts'
 import * as stage from '../../workflow/operations/stage.ts'
 import { type Proposal, proposeStart } from '../../workflow/operations/start.ts'
 import { flowStatus } from '../../workflow/operations/status.ts'
+import { flowContext } from '../../workflow/session/context.ts'
 import { NOTE_KINDS } from '../../workflow/state/events.ts'
 import { type Call, described, flag, optionalText, type Tool, tool } from '../tool.ts'
 

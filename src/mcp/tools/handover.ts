@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts'
-import { cancelHandover } from '../../sessions/handover/cancel.ts'
-import { type Done, handOver } from '../../sessions/handover/offer.ts'
-import { pickUp } from '../../sessions/handover/pickup.ts'
-import { describePreview, previewHandover } from '../../sessions/handover/preview.ts'
-import { quoted } from '../../sessions/quote.ts'
+import { cancelHandover } from '../../handover/cancel.ts'
+import { type Done, handOver } from '../../handover/offer.ts'
+import { pickUp } from '../../handover/pickup.ts'
+import { describePreview, previewHandover } from '../../handover/preview.ts'
+import { quoted } from '../../memory/quote.ts'
+import { UserError } from '../../util/errors.ts'
 import { flag, OFFSET, optionalText, type Tool, tool } from '../tool.ts'
 
 // Agents give up on a tool after about a minute.

@@ -1,5 +1,5 @@
-import { decodeText } from '../../encoding.ts'
-import { parseJson } from '../../text.ts'
+import { decodeText } from '../../util/encoding.ts'
+import { parseJson } from '../../util/text.ts'
 import { linesOfLog, logOfLines } from '../merge/logs.ts'
 import { inferredDecisionId } from '../mint.ts'
 import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder, SESSIONS } from '../paths.ts'

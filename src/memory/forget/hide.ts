@@ -1,5 +1,5 @@
 import { inBatches } from '../../git/read-objects.ts'
-import { LIMITS } from '../../limits.ts'
+import { LIMITS } from '../../util/limits.ts'
 import type { Clone } from '../clone.ts'
 import type { Draft } from '../draft.ts'
 import { commitChange } from '../write.ts'

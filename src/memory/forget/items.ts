@@ -1,4 +1,4 @@
-import { oneLine } from '../../text.ts'
+import { oneLine } from '../../util/text.ts'
 import { inferredDecisionId } from '../mint.ts'
 import type { Session } from '../session-file.ts'
 

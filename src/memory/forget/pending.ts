@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { listFolder, readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
+import { listFolder, readText, writeAtomically } from '../../util/files.ts'
 import { localPath } from '../local.ts'
 import { formatTombstone, parseTombstone, type Tombstone } from './tombstone.ts'
 

@@ -1,4 +1,4 @@
-import { compareText } from '../../text.ts'
+import { compareText } from '../../util/text.ts'
 import { PURGED } from './items.ts'
 
 /** Text shorter than this turns up by chance, so it is removed only where an id ties it to the record. */

@@ -1,5 +1,5 @@
 import { readRefs } from '../../git/refs.ts'
-import { oneLine } from '../../text.ts'
+import { oneLine } from '../../util/text.ts'
 import type { Clone } from '../clone.ts'
 import { readEvents } from '../event.ts'
 import { DAY_LOG, DECISION_LOG, INDEX_LOG, INTENTS, isLogPath, SESSIONS } from '../paths.ts'

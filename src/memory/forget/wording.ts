@@ -1,5 +1,5 @@
-import { decodeText } from '../../encoding.ts'
-import { oneLine } from '../../text.ts'
+import { decodeText } from '../../util/encoding.ts'
+import { oneLine } from '../../util/text.ts'
 import { parseEvent } from '../event.ts'
 import { inferredDecisionId } from '../mint.ts'
 import { isLogPath, isSessionPath } from '../paths.ts'

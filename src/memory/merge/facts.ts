@@ -1,7 +1,7 @@
 import type { NewObjects } from '../../git/new-objects.ts'
 import { diffTrees, FILE_MODE, inBatches, isSameEntry, type TreeEntry } from '../../git/read-objects.ts'
 import { GitError } from '../../git/run.ts'
-import { LIMITS } from '../../limits.ts'
+import { LIMITS } from '../../util/limits.ts'
 import { ERASABLE, Eraser, isRendered } from '../forget/eraser.ts'
 import { isTombstonePath, purgesBeyond, readTombstones, type Tombstone } from '../forget/tombstone.ts'
 import { Wording } from '../forget/wording.ts'

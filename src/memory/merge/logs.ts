@@ -1,5 +1,5 @@
-import { decodeText, utf16OrderOf } from '../../encoding.ts'
-import { compareText, parseJson } from '../../text.ts'
+import { decodeText, utf16OrderOf } from '../../util/encoding.ts'
+import { compareText, parseJson } from '../../util/text.ts'
 import { PURGED } from '../forget/items.ts'
 
 /** A log's lines are held as latin1, which keeps every byte whatever a teammate wrote. */

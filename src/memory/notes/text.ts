@@ -1,4 +1,4 @@
-import { clip, plural } from '../../text.ts'
+import { clip, plural } from '../../util/text.ts'
 import type { LinkEvent, LinkedDecision } from '../links.ts'
 import { withReason } from '../records.ts'
 

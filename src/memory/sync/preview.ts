@@ -1,7 +1,7 @@
 import { subjectsOf } from '../../git/history.ts'
 import { diffTrees } from '../../git/read-objects.ts'
 import { pushUrls } from '../../git/remote.ts'
-import { oneLine } from '../../text.ts'
+import { oneLine } from '../../util/text.ts'
 import type { Clone } from '../clone.ts'
 import { pendingPurges } from '../forget/pending.ts'
 import { type Tips, takeIn } from '../intake.ts'

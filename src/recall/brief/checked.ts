@@ -1,10 +1,10 @@
+import { withStanding } from '../../knowledge/freshness/check.ts'
+import { describeStanding, type Standing, stillHolds } from '../../knowledge/freshness/standing.ts'
+import { indexLinks } from '../../knowledge/freshness/subject.ts'
 import { type LogLine, logLinesOf } from '../../memory/daily.ts'
 import { inferredDecisions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import type { Session } from '../../memory/session-file.ts'
-import { withStanding } from '../freshness/check.ts'
-import { describeStanding, type Standing, stillHolds } from '../freshness/standing.ts'
-import { indexLinks } from '../freshness/subject.ts'
 import type { ChosenSessions } from './choose-sessions.ts'
 import type { BriefContext } from './context.ts'
 

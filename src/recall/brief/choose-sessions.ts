@@ -3,10 +3,10 @@ import { HARNESSES } from '../../harness/registry.ts'
 import { isBy, NO_DOMAIN } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
-import { findSource, findSources, isCaptured, isPending, type Source } from '../capture/sources.ts'
-import { readSeen } from '../local/seen.ts'
-import { isSameSession } from '../local/session-ref.ts'
-import { savedGlance } from '../recall/glance.ts'
+import { savedGlance } from '../../sessions/glance.ts'
+import { readSeen } from '../../sessions/seen.ts'
+import { isSameSession } from '../../sessions/session-ref.ts'
+import { findSource, findSources, isCaptured, isPending, type Source } from '../../sessions/sources.ts'
 import type { BriefContext } from './context.ts'
 import { inFull } from './digest.ts'
 
@@ -26,7 +26,7 @@ const TEAMMATES_SHOWN = 3
 
 async function distilledInPassing({ clone, memory }: BriefContext, source: Source): Promise<Session | undefined> {
   if (savedGlance(clone, source)?.hasContent === false) return undefined
-  const { summariseUnlessForgotten } = await import('../capture/summarise.ts')
+  const { summariseUnlessForgotten } = await import('../../sessions/summarise.ts')
   return summariseUnlessForgotten(clone, memory, source, MAX_UNREAD_BYTES)
 }
 

@@ -2,7 +2,7 @@ import type { Head } from '../../git/work-tree.ts'
 import type { Harness } from '../../harness/harness.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import type { SessionRef } from '../local/session-ref.ts'
+import type { SessionRef } from '../../sessions/session-ref.ts'
 import type { Digest } from './digest.ts'
 
 /** `run` sets this to the name of the session that it put in the first prompt. */

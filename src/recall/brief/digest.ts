@@ -1,3 +1,5 @@
+import type { Item } from '../../conversation/summary.ts'
+import type { Linked } from '../../knowledge/freshness/subject.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
 import { readCache, readCacheBytes, writeCacheBytes } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -6,8 +8,6 @@ import type { Decision, Supersession } from '../../memory/decisions.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import type { Item } from '../../summary.ts'
-import type { Linked } from '../freshness/subject.ts'
 
 /** All that a brief takes from the memory. It is cached, so a session start costs the same at any size. */
 export interface Digest {

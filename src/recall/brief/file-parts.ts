@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from 'node:fs'
 import { join, posix, resolve } from 'node:path'
-import { readText } from '../../files.ts'
 import { trackedFiles } from '../../git/work-tree.ts'
-import { LIMITS, overLimit } from '../../limits.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { oneLine } from '../../text.ts'
-import { addWarning } from '../../warnings.ts'
+import { readText } from '../../util/files.ts'
+import { LIMITS, overLimit } from '../../util/limits.ts'
+import { oneLine } from '../../util/text.ts'
+import { addWarning } from '../../util/warnings.ts'
 import { type Part, renderListing } from './layout.ts'
 
 const SHARE = 15

@@ -1,13 +1,13 @@
 import { isBy } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
-import { clip, plural } from '../../text.ts'
-import type { CheckedSession } from '../brief/checked.ts'
-import type { BriefContext } from '../brief/context.ts'
-import { type Part, renderListing } from '../brief/layout.ts'
-import { sessionPart } from '../brief/session-part.ts'
-import { isSameSession } from '../local/session-ref.ts'
-import { quoted } from '../quote.ts'
-import { headline, lastTaken, waitingFor } from './waiting.ts'
+import { quoted } from '../../memory/quote.ts'
+import { isSameSession } from '../../sessions/session-ref.ts'
+import { clip, plural } from '../../util/text.ts'
+import { headline, lastTaken, waitingFor } from '../waiting-handovers.ts'
+import type { CheckedSession } from './checked.ts'
+import type { BriefContext } from './context.ts'
+import { type Part, renderListing } from './layout.ts'
+import { sessionPart } from './session-part.ts'
 
 const FILES_SHOWN = 8
 const LEAST_OF_A_NOTE = 120

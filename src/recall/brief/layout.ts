@@ -1,5 +1,5 @@
-import { clip } from '../../text.ts'
-import { quoted } from '../quote.ts'
+import { quoted } from '../../memory/quote.ts'
+import { clip } from '../../util/text.ts'
 
 /** One part of the brief. */
 export interface Part {

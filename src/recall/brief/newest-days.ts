@@ -10,7 +10,7 @@ import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '.
 import { DECISION_RECORDED, factLine, factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { compareText } from '../../text.ts'
+import { compareText } from '../../util/text.ts'
 import type { Digest, OwnPast } from './digest.ts'
 
 const FACTS_KEPT = 300

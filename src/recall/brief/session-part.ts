@@ -1,5 +1,5 @@
-import { fitItems, SECTIONS, type Section } from '../../summary.ts'
-import { quotedSession } from '../quote.ts'
+import { fitItems, SECTIONS, type Section } from '../../conversation/summary.ts'
+import { quotedSession } from '../../memory/quote.ts'
 import type { CheckedSession } from './checked.ts'
 import type { Part } from './layout.ts'
 

@@ -1,6 +1,6 @@
-import { isDisabled } from '../../sessions/local/watching.ts'
-import { openClone } from '../../sessions/open-clone.ts'
-import { takeWarnings } from '../../warnings.ts'
+import { isDisabled } from '../../sessions/watching.ts'
+import { takeWarnings } from '../../util/warnings.ts'
+import { openClone } from '../../worker/open-clone.ts'
 import type { Check, Finding } from '../check.ts'
 
 export const configCheck: Check = {

@@ -1,9 +1,9 @@
 import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
-import { findSources } from '../../sessions/capture/sources.ts'
-import { firedUnnamed, lastFired } from '../../sessions/hooks/fired.ts'
-import { readSince } from '../../sessions/local/watching.ts'
-import { HOUR_MS } from '../../time.ts'
+import { firedUnnamed, lastFired } from '../../sessions/fired-hooks.ts'
+import { findSources } from '../../sessions/sources.ts'
+import { readSince } from '../../sessions/watching.ts'
+import { HOUR_MS } from '../../util/time.ts'
 import type { Finding } from '../check.ts'
 
 /** A turn may write to its transcript for a long time between two hooks. */

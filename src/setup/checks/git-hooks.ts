@@ -1,6 +1,6 @@
 import type { Repo } from '../../git/repo.ts'
 import { addValue, hasValue } from '../../git/settings.ts'
-import { GIT_HOOKS } from '../../sessions/git-hooks/hook-job.ts'
+import { GIT_HOOKS } from '../../queue/git-event.ts'
 import { initialisedAgents } from '../agents.ts'
 import type { Check, Finding } from '../check.ts'
 import { hookPath, stateOf } from '../git-hooks/in-place.ts'

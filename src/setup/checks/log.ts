@@ -1,5 +1,5 @@
 import { localPath } from '../../memory/local.ts'
-import { clearProblems, type Problem, readProblems } from '../../sessions/local/problems.ts'
+import { clearProblems, type Problem, readProblems } from '../../sessions/problems.ts'
 import type { Check, Finding } from '../check.ts'
 
 const SHOWN = 10

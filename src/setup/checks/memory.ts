@@ -1,8 +1,8 @@
 import { assertWritable, formatOf } from '../../memory/format.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { storedSessions } from '../../memory/sessions.ts'
-import { plural } from '../../text.ts'
-import { takeWarnings } from '../../warnings.ts'
+import { plural } from '../../util/text.ts'
+import { takeWarnings } from '../../util/warnings.ts'
 import type { Check, Finding } from '../check.ts'
 
 export const memoryCheck: Check = {

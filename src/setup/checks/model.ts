@@ -1,5 +1,5 @@
-import { describeObstacle, obstacleTo } from '../../sessions/capture/model/choices.ts'
-import { describeUsage, modelUsage, totalOf } from '../../sessions/capture/model/usage.ts'
+import { describeObstacle, obstacleTo } from '../../capture/model/choices.ts'
+import { describeUsage, modelUsage, totalOf } from '../../capture/model/usage.ts'
 import type { Check } from '../check.ts'
 
 export const modelCheck: Check = {

@@ -1,9 +1,9 @@
 import type { Repo } from '../../git/repo.ts'
-import { isLocked } from '../../lock.ts'
-import { failedFiles, queuedFiles, readJob, requeueFailed } from '../../sessions/queue/waiting.ts'
-import { workerLockPath } from '../../sessions/queue/wake.ts'
-import { drainQueue } from '../../sessions/queue/worker.ts'
-import { plural } from '../../text.ts'
+import { failedFiles, queuedFiles, readJob, requeueFailed } from '../../queue/waiting.ts'
+import { workerLockPath } from '../../queue/wake.ts'
+import { isLocked } from '../../util/lock.ts'
+import { plural } from '../../util/text.ts'
+import { drainQueue } from '../../worker/worker.ts'
 import type { Check, Finding } from '../check.ts'
 
 /** A worker starts within moments of the hook that queued a job. */

@@ -1,4 +1,3 @@
-import { UserError } from '../../errors.ts'
 import { subjectsOf } from '../../git/history.ts'
 import { isAncestor } from '../../git/refs.ts'
 import { remoteNames } from '../../git/remote.ts'
@@ -11,7 +10,8 @@ import { Snapshot } from '../../memory/snapshot.ts'
 import { sharedRemote } from '../../memory/source.ts'
 import { notFetched, syncedTip } from '../../memory/sync/state.ts'
 import { fetchAndMerge, type SyncOutcome, sync } from '../../memory/sync/sync.ts'
-import { plural } from '../../text.ts'
+import { UserError } from '../../util/errors.ts'
+import { plural } from '../../util/text.ts'
 import type { Check, Finding } from '../check.ts'
 
 function orThrow({ status, line }: SyncOutcome): void {

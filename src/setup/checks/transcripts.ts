@@ -1,10 +1,10 @@
-import { explain } from '../../errors.ts'
 import { harnessNamed } from '../../harness/registry.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { readSource } from '../../sessions/capture/read.ts'
-import { findSources, type Source } from '../../sessions/capture/sources.ts'
-import { plural } from '../../text.ts'
-import { takeWarnings } from '../../warnings.ts'
+import { readSource } from '../../sessions/read-transcript.ts'
+import { findSources, type Source } from '../../sessions/sources.ts'
+import { explain } from '../../util/errors.ts'
+import { plural } from '../../util/text.ts'
+import { takeWarnings } from '../../util/warnings.ts'
 import type { Check, Finding } from '../check.ts'
 
 /** For each agent. A new version of its format shows in the newest. */

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readlinkSync, realpathSync, rmdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { writeAtomically } from '../../files.ts'
+import { writeAtomically } from '../../util/files.ts'
 
 const MOST_LINKS = 40
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { readBytes } from '../../files.ts'
-import { hashOf } from '../../hash.ts'
+import { readBytes } from '../../util/files.ts'
+import { hashOf } from '../../util/hash.ts'
 import { realPath } from './disk.ts'
 import { bytesBefore, type Manifest } from './manifest.ts'
 import { appendLines, lineEndOf } from './saved-text.ts'

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import * as z from 'zod/mini'
-import { readJson, writeAtomically } from '../../files.ts'
-import { hashOf } from '../../hash.ts'
+import { readJson, writeAtomically } from '../../util/files.ts'
+import { hashOf } from '../../util/hash.ts'
 import { foldersAbove, overwrite, removeIfEmpty } from './disk.ts'
 
 const Written = z.object({

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { utf16OrderOf } from '../../encoding.ts'
+import { utf16OrderOf } from '../../util/encoding.ts'
 
 const BOM = '\ufeff'
 

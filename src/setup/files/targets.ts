@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path'
 import type { Installable } from '../../harness/harness.ts'
 import { isFields } from '../../harness/shared/fields.ts'
-import { isInside } from '../../roots.ts'
+import { isInside } from '../../util/roots.ts'
 import { realPath } from './disk.ts'
 import type { Format, Setting } from './format.ts'
 import { json } from './json.ts'

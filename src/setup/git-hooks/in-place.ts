@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { listFolder, makeFolder, readBytes, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
-import { GIT_HOOKS, type GitHook } from '../../sessions/git-hooks/hook-job.ts'
+import { GIT_HOOKS, type GitHook } from '../../queue/git-event.ts'
+import { listFolder, makeFolder, readBytes, writeAtomically } from '../../util/files.ts'
 import { removeIfEmpty } from '../files/disk.ts'
 import { BLOCK, hookBlock, SHEBANG } from './scripts.ts'
 

@@ -5,8 +5,8 @@ import postCommit from '../../../githooks/post-commit?raw'
 import postMerge from '../../../githooks/post-merge?raw'
 import postRewrite from '../../../githooks/post-rewrite?raw'
 import prePush from '../../../githooks/pre-push?raw'
-import type { GitHook } from '../../sessions/git-hooks/hook-job.ts'
-import { sessionVariables } from '../../sessions/git-hooks/variables.ts'
+import { sessionVariables } from '../../hooks/git/variables.ts'
+import type { GitHook } from '../../queue/git-event.ts'
 
 /** Each hook is one whole file, so that the user's own still runs when all else of Baton has been deleted. */
 

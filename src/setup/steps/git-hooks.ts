@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import type { Repo } from '../../git/repo.ts'
 import { hooksFolder } from '../../git/settings.ts'
-import { GIT_HOOKS, type GitHook } from '../../sessions/git-hooks/hook-job.ts'
+import { GIT_HOOKS, type GitHook } from '../../queue/git-event.ts'
 import { realPath } from '../files/disk.ts'
 import { hookPath, installInPlace, KEPT_FOLDER, removeInPlace, stateOf } from '../git-hooks/in-place.ts'
 import {

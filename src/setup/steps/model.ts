@@ -1,4 +1,4 @@
-import { describeObstacle, obstacleTo } from '../../sessions/capture/model/choices.ts'
+import { describeObstacle, obstacleTo } from '../../capture/model/choices.ts'
 import type { Step } from '../step.ts'
 import { setGitSetting } from './git-settings.ts'
 

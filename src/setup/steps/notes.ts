@@ -1,7 +1,7 @@
+import { refreshLinks } from '../../capture/refresh-links.ts'
 import { addValue, removeValue } from '../../git/settings.ts'
 import { NOTES_REF } from '../../memory/paths.ts'
-import { refreshLinks } from '../../sessions/links/refresh.ts'
-import { openClone } from '../../sessions/open-clone.ts'
+import { openClone } from '../../worker/open-clone.ts'
 import type { Step } from '../step.ts'
 
 // Without the star, every `git log` would warn until there is a note.

@@ -1,4 +1,4 @@
-import { setUninstalled, stopWatching, watchingSince } from '../../sessions/local/watching.ts'
+import { setUninstalled, stopWatching, watchingSince } from '../../sessions/watching.ts'
 import type { Step } from '../step.ts'
 
 /** Sessions from before `init`, or from while Baton was uninstalled, are not swept up unasked. */

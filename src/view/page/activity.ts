@@ -1,5 +1,5 @@
-import { groupBy } from '../../collections.ts'
-import { DAY_MS } from '../../time.ts'
+import { groupBy } from '../../util/collections.ts'
+import { DAY_MS } from '../../util/time.ts'
 import type { Entry } from '../model.ts'
 import { fill, html, svg } from './dom.ts'
 import { agentLabel, colourOf, dayOf, figure, momentOf } from './parts.ts'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.ts'
+import { groupBy } from '../../util/collections.ts'
 import type { Entry, Kind, SessionDetail } from '../model.ts'
 import { type Child, html, marked } from './dom.ts'
 import { searchedWords } from './filter.ts'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.ts'
+import { groupBy } from '../../util/collections.ts'
 import {
   type Entry,
   HISTORY_ELEMENT,

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.ts'
+import { groupBy } from '../../util/collections.ts'
 import { type Entry, KINDS, type Kind } from '../model.ts'
 import { activityChart } from './activity.ts'
 import { describe } from './detail.ts'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.ts'
+import { groupBy } from '../../util/collections.ts'
 import type { Workflow } from '../model.ts'
 import { type Child, fill, html, marked } from './dom.ts'
 import { matchingWorkflows, searchedWords } from './filter.ts'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { readTextWithin } from '../../files.ts'
 import type { Clone } from '../../memory/clone.ts'
+import { readTextWithin } from '../../util/files.ts'
 import DEFAULT_GRAPH from './ai-dlc.yaml?raw'
 import type { Graph } from './graph.ts'
 import { parseGraph } from './parse.ts'

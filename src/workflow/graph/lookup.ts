@@ -1,6 +1,6 @@
-import { UsageError, UserError } from '../../errors.ts'
-import { didYouMean } from '../../suggest.ts'
-import { compareText, oneLine } from '../../text.ts'
+import { UsageError, UserError } from '../../util/errors.ts'
+import { didYouMean } from '../../util/suggest.ts'
+import { compareText, oneLine } from '../../util/text.ts'
 import { type Graph, type Scope, type Stage, stageLabel } from './graph.ts'
 
 /** From what someone typed to a part of the graph. */

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { UserError } from '../../errors.ts'
-import { didYouMean } from '../../suggest.ts'
-import { oneLine, plainText } from '../../text.ts'
-import { parseYaml } from '../../yaml.ts'
+import { UserError } from '../../util/errors.ts'
+import { didYouMean } from '../../util/suggest.ts'
+import { oneLine, plainText } from '../../util/text.ts'
+import { parseYaml } from '../../util/yaml.ts'
 import { type Deliverable, type Graph, type Scope, type Stage, stageFolder } from './graph.ts'
 
 const MAX_STAGES = 300

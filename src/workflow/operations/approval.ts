@@ -1,8 +1,8 @@
-import { UserError } from '../../errors.ts'
-import { readText, writeAtomically } from '../../files.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { localPath } from '../../memory/local.ts'
+import { UserError } from '../../util/errors.ts'
+import { readText, writeAtomically } from '../../util/files.ts'
 import type { FlowContext } from '../context.ts'
 import { type Intent, stepsOfStage } from '../state/intent.ts'
 

@@ -1,4 +1,4 @@
-import { paragraphs } from '../../text.ts'
+import { paragraphs } from '../../util/text.ts'
 import type { Outcome } from '../context.ts'
 import { type Guidance, guidanceOf, guidanceText, hasArtifact } from '../guidance.ts'
 import { positionInWords } from '../state/describe.ts'

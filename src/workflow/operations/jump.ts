@@ -1,5 +1,5 @@
-import { UsageError, UserError } from '../../errors.ts'
-import { listed, paragraphs } from '../../text.ts'
+import { UsageError, UserError } from '../../util/errors.ts'
+import { listed, paragraphs } from '../../util/text.ts'
 import { commitDecision } from '../commit.ts'
 import { type FlowContext, optionalLine } from '../context.ts'
 import { assertOneTarget, hasTarget } from '../graph/lookup.ts'

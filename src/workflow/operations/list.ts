@@ -1,5 +1,5 @@
 import { takeIn } from '../../memory/intake.ts'
-import { clip, listed, paragraphs } from '../../text.ts'
+import { clip, listed, paragraphs } from '../../util/text.ts'
 import { activeIntentId } from '../active.ts'
 import type { FlowContext } from '../context.ts'
 import { readIntents } from '../read.ts'

@@ -1,4 +1,4 @@
-import { paragraphs } from '../../text.ts'
+import { paragraphs } from '../../util/text.ts'
 import type { FlowContext } from '../context.ts'
 import { findIntent } from '../select.ts'
 import { listIntents } from './list.ts'

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { addWarning } from '../../warnings.ts'
+import { addWarning } from '../../util/warnings.ts'
 import type { FlowContext, Outcome } from '../context.ts'
 import { readIntents } from '../read.ts'
 import { costText } from '../reports/cost.ts'

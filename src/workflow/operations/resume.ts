@@ -1,6 +1,6 @@
-import { UserError } from '../../errors.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { listed, paragraphs } from '../../text.ts'
+import { UserError } from '../../util/errors.ts'
+import { listed, paragraphs } from '../../util/text.ts'
 import { chooseIntent } from '../active.ts'
 import { commitDecision } from '../commit.ts'
 import type { FlowContext } from '../context.ts'

@@ -1,6 +1,6 @@
-import { UserError } from '../../errors.ts'
 import { isUnder } from '../../memory/paths.ts'
-import { listed, paragraphs, plural } from '../../text.ts'
+import { UserError } from '../../util/errors.ts'
+import { listed, paragraphs, plural } from '../../util/text.ts'
 import { commitDecision, type Decision } from '../commit.ts'
 import { type FlowContext, optionalLine, requiredLine } from '../context.ts'
 import { contributionPath, type Stage, stageFolder } from '../graph/graph.ts'

@@ -1,4 +1,4 @@
-import { paragraphs } from '../../text.ts'
+import { paragraphs } from '../../util/text.ts'
 import type { FlowContext, Outcome } from '../context.ts'
 import { recordPath } from '../paths.ts'
 import { RecordFolder } from '../record/folder.ts'

@@ -1,5 +1,5 @@
 import type { Repo } from '../../git/repo.ts'
-import { clip, oneLine } from '../../text.ts'
+import { clip, oneLine } from '../../util/text.ts'
 import { recordPath, STATE_FILE } from '../paths.ts'
 import type { Intent } from '../state/intent.ts'
 import { fieldOf, formatFields, NO_STAGE, stageInStateFile } from '../state/state-file.ts'

@@ -1,4 +1,4 @@
-import { plural } from '../../text.ts'
+import { plural } from '../../util/text.ts'
 import { minuteOf } from '../state/describe.ts'
 import type { StageOutcomes, Summary } from './summary.ts'
 

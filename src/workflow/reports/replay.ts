@@ -1,5 +1,5 @@
 import type { Files } from '../../memory/snapshot.ts'
-import { paragraphs, plural } from '../../text.ts'
+import { paragraphs, plural } from '../../util/text.ts'
 import type { Outcome } from '../context.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { minuteOf } from '../state/describe.ts'

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '../../time.ts'
+import { MINUTE_MS } from '../../util/time.ts'
 import { countedStages, outlineOf } from '../state/describe.ts'
 import type { Move, NOTE_KINDS, StageMark } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'

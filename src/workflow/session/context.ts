@@ -2,18 +2,18 @@ import { relativeText } from '../../distill/paths.ts'
 import { worktreeRoots } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import type { Clone } from '../../memory/clone.ts'
-import type { Caller, FlowContext } from '../../workflow/context.ts'
-import { currentSession } from '../current.ts'
-import { readSeen } from '../local/seen.ts'
-import type { SessionRef } from '../local/session-ref.ts'
+import { currentSession } from '../../sessions/current.ts'
+import { readSeen } from '../../sessions/seen.ts'
+import type { SessionRef } from '../../sessions/session-ref.ts'
+import type { Caller, FlowContext } from '../context.ts'
 import { chooserOf } from './position.ts'
 
 /** The transcript covers a prompt that fired no hook, such as an answer to the agent's own question. */
 async function wasPromptedSince(clone: Clone, session: SessionRef, time: number): Promise<boolean> {
   if ((readSeen(clone.repo, session)?.lastPromptAt ?? 0) > time) return true
-  const source = await (await import('../capture/sources.ts')).findSource(clone.repo, session)
+  const source = await (await import('../../sessions/sources.ts')).findSource(clone.repo, session)
   if (!source) return false
-  const { turns } = await (await import('../capture/read.ts')).readSource(clone, source)
+  const { turns } = await (await import('../../sessions/read-transcript.ts')).readSource(clone, source)
   const prompted = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === 'prompt'))
   return Date.parse(prompted?.startedAt ?? '') > time
 }

@@ -1,10 +1,10 @@
 import type { Repo } from '../../git/repo.ts'
 import { takeIn } from '../../memory/intake.ts'
-import { activeIntentId, keepIntent, ownIntentId } from '../../workflow/active.ts'
-import { named } from '../current.ts'
-import { readSeen } from '../local/seen.ts'
-import type { SessionRef } from '../local/session-ref.ts'
-import { openClone } from '../open-clone.ts'
+import { named } from '../../sessions/current.ts'
+import { readSeen } from '../../sessions/seen.ts'
+import type { SessionRef } from '../../sessions/session-ref.ts'
+import { openClone } from '../../worker/open-clone.ts'
+import { activeIntentId, keepIntent, ownIntentId } from '../active.ts'
 import { activeIntent, chooserOf } from './position.ts'
 
 /** A new session takes the intent of the one that was cleared to open it, or else that of the work tree. */
@@ -17,5 +17,5 @@ export function inheritIntent(repo: Repo, session: SessionRef): void {
 
 export async function beforeCompaction(repo: Repo, session: SessionRef | undefined): Promise<void> {
   const intent = await activeIntent(await takeIn(await openClone(repo), { readOnly: true }), session)
-  if (intent) (await import('../../workflow/record/recovery.ts')).leaveBreadcrumb(repo, intent)
+  if (intent) (await import('../record/recovery.ts')).leaveBreadcrumb(repo, intent)
 }

@@ -1,5 +1,5 @@
 import { type AuditEvent, ofType } from '../../memory/event.ts'
-import { addWarning } from '../../warnings.ts'
+import { addWarning } from '../../util/warnings.ts'
 import { isArtifactPath } from '../paths.ts'
 import { ARTIFACT_SAVED, ArtifactChange } from './events.ts'
 

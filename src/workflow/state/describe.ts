@@ -1,6 +1,6 @@
 import type { Actor } from '../../memory/event.ts'
-import { clip } from '../../text.ts'
-import { shortTime } from '../../time.ts'
+import { clip } from '../../util/text.ts'
+import { shortTime } from '../../util/time.ts'
 import { type Stage, stageLabel } from '../graph/graph.ts'
 import { contestedBy } from './artifacts.ts'
 import type { Move, StageMark, StageState } from './events.ts'

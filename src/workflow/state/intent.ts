@@ -1,6 +1,6 @@
-import { UserError } from '../../errors.ts'
 import { type AuditEvent, ordered } from '../../memory/event.ts'
-import { addWarning } from '../../warnings.ts'
+import { UserError } from '../../util/errors.ts'
+import { addWarning } from '../../util/warnings.ts'
 import type { Graph, Stage } from '../graph/graph.ts'
 import { type Artifacts, foldArtifacts } from './artifacts.ts'
 import { Move, type Progress } from './events.ts'

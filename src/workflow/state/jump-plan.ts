@@ -1,4 +1,4 @@
-import { listed, paragraphs } from '../../text.ts'
+import { listed, paragraphs } from '../../util/text.ts'
 import { type Graph, stageLabel } from '../graph/graph.ts'
 import { scopeNamed, type Target, targetStage } from '../graph/lookup.ts'
 import type { HasFile } from '../guidance.ts'

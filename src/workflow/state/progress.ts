@@ -1,4 +1,4 @@
-import { UserError } from '../../errors.ts'
+import { UserError } from '../../util/errors.ts'
 import type { Graph, Stage } from '../graph/graph.ts'
 import { scopeNamed, stageNamed } from '../graph/lookup.ts'
 import type { Move, Progress, StageMark, StageState } from './events.ts'

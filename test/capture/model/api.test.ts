@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { connect } from '../mcp/client.ts'
-import { claudeSession } from '../support/claude-session.ts'
-import { MEMORY, sandbox, until } from '../support/sandbox.ts'
+import { connect } from '../../mcp/client.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { MEMORY, sandbox, until } from '../../support/sandbox.ts'
 import {
   baton,
   MODEL_DECISION,

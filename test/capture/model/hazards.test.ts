@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { isRunning } from '../../src/lock.ts'
-import { baton, MODEL_DECISION, modelDone, note, notes, storedSession, withApi, work } from '../model/support.ts'
-import { CLI, sandbox, until } from '../support/sandbox.ts'
+import { isRunning } from '../../../src/util/lock.ts'
+import { CLI, sandbox, until } from '../../support/sandbox.ts'
+import { baton, MODEL_DECISION, modelDone, note, notes, storedSession, withApi, work } from './support.ts'
 
 /** Puts a script in the place of `claude`. It logs how it was called, and then does `rest`. */
 function withProgram(rest, env = {}) {

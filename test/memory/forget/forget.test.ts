@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
-import { claudeSession } from '../support/claude-session.ts'
-import { CLI, MEMORY, sandbox } from '../support/sandbox.ts'
-import { BRANCH, editByHand, reachable, script, team, treeOf, work } from '../support/team.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { CLI, MEMORY, sandbox } from '../../support/sandbox.ts'
+import { BRANCH, editByHand, reachable, script, team, treeOf, work } from '../../support/team.ts'
 
 const atTip = (place) => place.run('git', ['grep', '-h', '', MEMORY]).stdout
 const purge = (place, what) => place.baton('forget', what, '--purge', '--yes')

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { claudeSession } from '../support/claude-session.ts'
-import { MEMORY } from '../support/sandbox.ts'
-import { BRANCH, reachable, team, treeOf, work } from '../support/team.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { MEMORY } from '../../support/sandbox.ts'
+import { BRANCH, reachable, team, treeOf, work } from '../../support/team.ts'
 
 // For a longer run: BATON_TEST_SEEDS=1,2,3 BATON_TEST_STEPS=80
 const SEEDS = (process.env.BATON_TEST_SEEDS ?? '7').split(',').map(Number)

@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { dropItems } from '../../src/memory/forget/items.ts'
-import { quotable, withoutQuotes } from '../../src/memory/forget/quotes.ts'
-import { formatTombstone, parseTombstone } from '../../src/memory/forget/tombstone.ts'
-import { linesOfLog, uniteLogs } from '../../src/memory/merge/logs.ts'
-import { winnerOf } from '../../src/memory/merge/rules.ts'
-import { formatSession } from '../../src/memory/session-file.ts'
-import { SECTIONS } from '../../src/summary.ts'
+import { SECTIONS } from '../../../src/conversation/summary.ts'
+import { dropItems } from '../../../src/memory/forget/items.ts'
+import { quotable, withoutQuotes } from '../../../src/memory/forget/quotes.ts'
+import { formatTombstone, parseTombstone } from '../../../src/memory/forget/tombstone.ts'
+import { linesOfLog, uniteLogs } from '../../../src/memory/merge/logs.ts'
+import { winnerOf } from '../../../src/memory/merge/rules.ts'
+import { formatSession } from '../../../src/memory/session-file.ts'
 
 const check = (property) => fc.assert(property, { seed: 3, numRuns: 300 })
 

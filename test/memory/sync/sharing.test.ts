@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
-import { claudeSession } from '../support/claude-session.ts'
-import { CLI, MEMORY } from '../support/sandbox.ts'
-import { BRANCH, reachable, script, team, treeOf, work } from '../support/team.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { CLI, MEMORY } from '../../support/sandbox.ts'
+import { BRANCH, reachable, script, team, treeOf, work } from '../../support/team.ts'
 
 const init = (place, ...flags) => place.baton('init', '--agent', 'claude-code', ...flags)
 const SIGNER =

@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
-import { isRunning } from '../../src/lock.ts'
-import { claudeSession } from '../support/claude-session.ts'
-import { CLI, MEMORY } from '../support/sandbox.ts'
-import { BRANCH, editByHand, script, team, treeOf, work } from '../support/team.ts'
+import { isRunning } from '../../../src/util/lock.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { CLI, MEMORY } from '../../support/sandbox.ts'
+import { BRANCH, editByHand, script, team, treeOf, work } from '../../support/team.ts'
 
 const index = (place) => place.storedText('MEMORY.md')
 
