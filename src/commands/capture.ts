@@ -16,7 +16,7 @@ export const capture: Action = async (args) => {
   })
   for (const error of report.errors) warn(error)
   if (clone.config['llm.compaction.llm'] !== 'none') {
-    const { refineDue } = await import('../capture/model/refine.ts')
+    const { refineDue } = await import('../worker/refine-due.ts')
     for (const problem of await refineDue(clone.repo, { wait: true })) warn(problem)
   }
   return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }

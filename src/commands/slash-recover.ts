@@ -1,19 +1,18 @@
 import { text as readAll } from 'node:stream/consumers'
 import { explain } from '../util/errors.ts'
 import { plainText } from '../util/text.ts'
-import { COMMANDS } from './catalog/index.ts'
 import { parseArguments } from './shell/arguments.ts'
-import type { Action, Report } from './shell/command.ts'
+import type { Action, Command, Report } from './shell/command.ts'
 
 /** A session's name or id, or the start of one. A lone plain word, such as "continue", is meant for the model. */
 const SESSION = /^([a-z\d]\w*-[\w-]*|(?=.*\d)\w{4,})$/i
 
-async function run(name: string, ...words: string[]): Promise<Report | undefined> {
-  const command = COMMANDS.find((known) => known.name === name)
-  return command && (await command.load())(parseArguments(command, words))
-}
+function chosen(commands: Command[], typed: string): Promise<Report | undefined> {
+  async function run(name: string, ...words: string[]): Promise<Report | undefined> {
+    const command = commands.find((known) => known.name === name)
+    return command && (await command.load())(parseArguments(command, words))
+  }
 
-function chosen(typed: string): Promise<Report | undefined> {
   const [first = '', ...rest] = typed.split(/\s+/)
   if (first === '--previous' || typed === 'previous') return run('recover', '--previous')
   if (!SESSION.test(first)) return run('recover')
@@ -22,11 +21,13 @@ function chosen(typed: string): Promise<Report | undefined> {
 }
 
 /** What /recover puts before the model. An agent drops the whole slash command if this fails, so it never does. */
-export const slashRecover: Action = async () => {
-  try {
-    const report = await chosen(process.stdin.isTTY ? '' : (await readAll(process.stdin)).trim())
-    return report && { json: report.json, text: report.text }
-  } catch (error) {
-    return { json: null, text: `Baton could not recover a session. ${plainText(explain(error))}` }
+export const slashRecover =
+  (commands: Command[]): Action =>
+  async () => {
+    try {
+      const report = await chosen(commands, process.stdin.isTTY ? '' : (await readAll(process.stdin)).trim())
+      return report && { json: report.json, text: report.text }
+    } catch (error) {
+      return { json: null, text: `Baton could not recover a session. ${plainText(explain(error))}` }
+    }
   }
-}

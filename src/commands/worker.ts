@@ -11,6 +11,6 @@ export const worker: Action = async () => {
   for (const { level, text } of hookFaults(repo)) if (level === 'problem') addWarning(text)
   await runWorker(repo)
   // The queue's lock is free by now, so a job that arrives while the model works gets a worker of its own.
-  if (dueSessions(repo).length > 0) await (await import('../capture/model/refine.ts')).refineDue(repo)
+  if (dueSessions(repo).length > 0) await (await import('../worker/refine-due.ts')).refineDue(repo)
   return undefined
 }

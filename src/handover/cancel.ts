@@ -1,6 +1,7 @@
-import { type Clone, isBy } from '../memory/clone.ts'
+import type { Clone } from '../memory/clone.ts'
 import { HANDOVER_CANCELLED, type Handover, readHandovers } from '../memory/handovers.ts'
 import { takeIn } from '../memory/intake.ts'
+import { isBy } from '../memory/person.ts'
 import { sharedRemote } from '../memory/source.ts'
 import { fetchAndMerge, type SyncOptions } from '../memory/sync/sync.ts'
 import { assertOpen, choices, handoverNamed } from '../recall/waiting-handovers.ts'

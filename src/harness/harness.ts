@@ -142,8 +142,8 @@ export interface Harness {
   parsePayload(event: HookEvent, payload: unknown, env: Env): HookInput | undefined
   /** What the hook prints. */
   formatOutput(event: HookEvent, output: HookOutput): string
-  /** Defined when this environment is one of the agent's shells; the id is there if the agent exports it. */
-  shellSession(env: Env): { id?: string } | undefined
+  /** What the agent sets in its shells: `marks` only say that it is the agent's, and `ids` name the session. */
+  shellVariables: { marks: string[]; ids: string[] }
   /** Names the agent's process, the same in its hooks and its shells and across a clear. */
   terminal?(env: Env): string | undefined
   /** The session that is calling an MCP tool, from the server's environment and the call's `_meta`. */

@@ -9,6 +9,7 @@ import { INDEX_LOG } from '../memory/paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../memory/records.ts'
 import { MAX_CLOCK } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
+import { attemptJob } from '../queue/attempt.ts'
 import { enqueue } from '../queue/enqueue.ts'
 import type { RecordJob } from '../queue/job.ts'
 import { queuedFiles } from '../queue/waiting.ts'
@@ -17,7 +18,6 @@ import type { NamedSession } from '../sessions/current.ts'
 import { explain, UsageError, UserError } from '../util/errors.ts'
 import { assertWithin } from '../util/limits.ts'
 import { oneLine, plural } from '../util/text.ts'
-import { runJob } from '../worker/worker.ts'
 import { positionOf } from '../workflow/session/position.ts'
 
 /** What people and agents record on purpose. Each goes through the queue, so a kill loses nothing. */
@@ -40,7 +40,9 @@ export function storable(clone: Clone, text: string, what: string): string {
   return line
 }
 
-export async function commitRecord(clone: Clone, { events, subject, details }: RecordJob): Promise<void> {
+type Change = Pick<RecordJob, 'events' | 'subject' | 'details'>
+
+export async function commitRecord(clone: Clone, { events, subject, details }: Change): Promise<void> {
   await commitChange(clone, (draft) => {
     for (const folder of new Set(events.map(logOf)))
       draft.append(folder, ...events.filter((event) => logOf(event) === folder))
@@ -54,9 +56,10 @@ async function record(clone: Clone, events: NewEvent[], subject: string, details
   for (const event of events)
     assertWithin('eventBytes', Buffer.byteLength(formatEvent({ ...event, clock: MAX_CLOCK })), 'The event')
   assertWritable(formatOf(await takeIn(clone, { readOnly: true })))
-  const file = enqueue(repo, { kind: 'record', events, subject, details })
+  const change = { events, subject, details }
+  const file = enqueue(repo, { kind: 'record', ...change })
   try {
-    await runJob(repo, file)
+    await attemptJob(repo, file, () => commitRecord(clone, change))
   } catch (cause) {
     throw new UserError(explain(cause), {
       cause,

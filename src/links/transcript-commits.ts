@@ -1,6 +1,6 @@
 import type { Turn } from '../conversation/turn.ts'
 import { type Commit, readCommits, resolveIds, sinceOption, walkCommits } from '../git/commits.ts'
-import type { Clone } from '../memory/clone.ts'
+import type { Writer } from '../memory/draft.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { oneLine } from '../util/text.ts'
 import { MINUTE_MS } from '../util/time.ts'
@@ -24,7 +24,7 @@ function endOf(turn: Turn, turns: readonly Turn[]): number {
 }
 
 /** For commits that git reported no id for: this person's one commit of that turn with that subject. */
-function finderBySubject(clone: Clone, turns: readonly Turn[], first: Turn | undefined) {
+function finderBySubject(clone: Writer, turns: readonly Turn[], first: Turn | undefined) {
   const since = Date.parse(first?.startedAt ?? '')
   const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MOST_SEARCHED}`]
   const recent = since ? walkCommits(clone.repo, [...everywhere, sinceOption(since - SLACK_MS)]) : []
@@ -43,7 +43,7 @@ function finderBySubject(clone: Clone, turns: readonly Turn[], first: Turn | und
 }
 
 /** The conversation's commits that this repository has, in order. */
-export function sightingsIn(clone: Clone, turns: readonly Turn[]): Sighting[] {
+export function sightingsIn(clone: Writer, turns: readonly Turn[]): Sighting[] {
   const said = turns.flatMap((turn) =>
     turn.entries.flatMap((entry, at) => (entry.kind === 'commit' ? { ...entry, turn, entries: at + 1 } : [])),
   )

@@ -1,6 +1,7 @@
 import type { Repo } from '../git/repo.ts'
 import type { Harness } from '../harness/harness.ts'
 import { HARNESSES } from '../harness/registry.ts'
+import { shellSession } from '../harness/shell-session.ts'
 import { lastActiveSession, type NamedSession, named } from '../sessions/current.ts'
 import { readSeen, readTerminal, recentlySeen } from '../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
@@ -19,7 +20,7 @@ function afterClears(repo: Repo, first: SessionRef): SessionRef | undefined {
 /** The server outlives a clear, so the id in its environment only says where to start looking. */
 function byHooks(repo: Repo, harness: Harness, env: NodeJS.ProcessEnv): SessionRef | undefined {
   const agent = harness.name
-  const id = harness.shellSession(env)?.id
+  const id = shellSession(harness, env)?.id
   const first = id ? { agent, id } : undefined
   return (
     readTerminal(repo, agent, harness.terminal?.(env) ?? String(process.ppid)) ??
@@ -36,7 +37,7 @@ export function callingSession(repo: Repo, meta: Record<string, unknown>, env = 
     if (id) return named({ agent, id })
   }
   // An agent that was started from another's shell has the variables of both.
-  const hosts = HARNESSES.filter((harness) => harness.shellSession(env))
+  const hosts = HARNESSES.filter((harness) => shellSession(harness, env))
   const activeAt = (session: SessionRef) => readSeen(repo, session)?.lastHookAt ?? 0
   const [session] = hosts.flatMap((host) => byHooks(repo, host, env) ?? []).sort((a, b) => activeAt(b) - activeAt(a))
   const found = hosts.length > 0 ? session : lastActiveSession(repo)

@@ -1,13 +1,23 @@
 import { createHash } from 'node:crypto'
 import { FILE_MODE, type TreeEntry } from '../git/read-objects.ts'
-import { setting } from '../git/settings.ts'
+import type { Repo } from '../git/repo.ts'
+import { type GitSettings, setting } from '../git/settings.ts'
+import type { Redactor } from '../redact/redactor.ts'
 import { UserError } from '../util/errors.ts'
 import { assertWithin } from '../util/limits.ts'
-import type { Clone } from './clone.ts'
 import { type AuditEvent, formatEvent, type NewEvent } from './event.ts'
 import { cloneId } from './local.ts'
 import { isUnder } from './paths.ts'
+import type { Person } from './person.ts'
 import { type Files, isOrdinaryFile, type Snapshot, tombstoneIds } from './snapshot.ts'
+
+/** The part of a clone that a change is made with. */
+export interface Writer {
+  repo: Repo
+  settings: GitSettings
+  person: Person
+  redact: Redactor
+}
 
 /** What a path is to hold: new text, or an object that the repository already has. */
 type Edit = TreeEntry & { text?: string }
@@ -20,7 +30,7 @@ export class Draft implements Files {
   private highestClock: number | undefined
 
   constructor(
-    readonly clone: Clone,
+    readonly clone: Writer,
     readonly base: Snapshot,
   ) {}
 

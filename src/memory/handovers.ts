@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
 import { DAY_MS } from '../util/time.ts'
-import type { Person } from './clone.ts'
 import { type AuditEvent, ofType, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'
 import { HANDOVER_LOG } from './paths.ts'
+import type { Person } from './person.ts'
 import type { Files } from './snapshot.ts'
 
 export const HANDOVER_OFFERED = 'handover.offered'

@@ -1,3 +1,4 @@
+import type { Clone } from './clone.ts'
 import { type LogLine, logLinesOf } from './daily.ts'
 import type { Draft } from './draft.ts'
 import { parseEvent, readEvents } from './event.ts'
@@ -51,9 +52,9 @@ const daysTouchedBy = (draft: Draft, path: string): string[] =>
   isUnder(path, DECISION_LOG) ? daysOfDecisions(draft, path) : [dayOfPath(path) ?? []].flat()
 
 /** Renders again each derived file whose facts the draft changes, or that the draft itself touches. */
-export async function renderDerivedFiles(draft: Draft): Promise<void> {
+export async function renderDerivedFiles(clone: Clone, draft: Draft): Promise<void> {
   const changed = [...draft.edits.keys()]
   if (changed.some((path) => path === INDEX_FILE || isUnder(path, INDEX_LOG))) renderIndex(draft)
   for (const day of new Set(changed.flatMap((path) => daysTouchedBy(draft, path)))) renderDay(draft, day)
-  if (changed.some((path) => isUnder(path, INTENTS))) await draft.clone.renderIntents(draft, changed)
+  if (changed.some((path) => isUnder(path, INTENTS))) await clone.renderIntents(draft, changed)
 }

@@ -1,6 +1,7 @@
 import { HARNESSES } from '../harness/registry.ts'
-import { type Clone, isBy } from '../memory/clone.ts'
+import type { Clone } from '../memory/clone.ts'
 import { MEMORY_REF } from '../memory/paths.ts'
+import { isBy } from '../memory/person.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { lastActiveSession } from '../sessions/current.ts'

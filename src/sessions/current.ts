@@ -1,5 +1,6 @@
 import type { Repo } from '../git/repo.ts'
 import { HARNESSES } from '../harness/registry.ts'
+import { shellSession } from '../harness/shell-session.ts'
 import { sessionName } from '../memory/session-name.ts'
 import { readSeen, recentlySeen } from './seen.ts'
 import type { SessionRef } from './session-ref.ts'
@@ -21,7 +22,7 @@ export const lastActiveSession = (repo: Repo, agent?: string): SessionRef | unde
 /** The agent session whose shell has this environment. Undefined when a person runs the command. */
 export function currentSession(repo: Repo, env: NodeJS.ProcessEnv = process.env): NamedSession | undefined {
   const claims = HARNESSES.flatMap((harness): SessionRef[] => {
-    const shell = harness.shellSession(env)
+    const shell = shellSession(harness, env)
     const session = shell?.id ? { agent: harness.name, id: shell.id } : shell && lastActiveSession(repo, harness.name)
     return session ? [session] : []
   })

@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
 import type { Repo } from '../git/repo.ts'
 import { localPath, newestFiles, randomId } from '../memory/local.ts'
-import { wakeWorker } from '../queue/wake.ts'
 import { readJson, writeAtomically } from '../util/files.ts'
 import { type SessionRef, sessionKey } from './session-ref.ts'
 import type { Source } from './sources.ts'
@@ -26,11 +25,6 @@ export function markDue(repo: Repo, { agent, id, path }: Source): void {
 
 /** The last captured first. */
 export const dueSessions = (repo: Repo): Due[] => newestFiles(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
-
-/** For a command that captured a session and does not wait for the model. */
-export function wakeModel(repo: Repo): void {
-  if (dueSessions(repo).length > 0) wakeWorker(repo)
-}
 
 /** A session that was captured again meanwhile stays due. */
 export function strikeOffDue(repo: Repo, due: Due): void {

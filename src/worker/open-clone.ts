@@ -1,7 +1,8 @@
 import { type Flags, loadConfig } from '../config/load.ts'
 import { type Repo, requireRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
-import { type Clone, personOf } from '../memory/clone.ts'
+import type { Clone } from '../memory/clone.ts'
+import { personOf } from '../memory/person.ts'
 import { createRedactor } from '../redact/redactor.ts'
 
 /** Where every operation starts: by default, the repository around the working folder. */

@@ -1,11 +1,12 @@
 import type { Repo } from '../git/repo.ts'
 import { workTreeAt } from '../git/repo.ts'
 import type { Clone } from '../memory/clone.ts'
+import { attemptJob } from '../queue/attempt.ts'
 import type { Job } from '../queue/job.ts'
-import { countFailure, finishJob, queuedFiles, readJob, setAside } from '../queue/waiting.ts'
+import { queuedFiles } from '../queue/waiting.ts'
 import { workerLockPath } from '../queue/wake.ts'
 import { logProblem, logWarnings } from '../sessions/problems.ts'
-import { explain, UserError } from '../util/errors.ts'
+import { explain } from '../util/errors.ts'
 import { tryLock } from '../util/lock.ts'
 import { openClone } from './open-clone.ts'
 
@@ -22,22 +23,8 @@ async function perform(clone: Clone, job: Job): Promise<void> {
   }
 }
 
-/** The job leaves the queue only after its commit. Two processes may run one job: the second adds nothing. */
-export async function runJob(repo: Repo, file: string): Promise<void> {
-  const job = readJob(repo, file)
-  if (job === 'gone') return
-  if (job === 'damaged') {
-    setAside(repo, file)
-    throw new UserError(`The queued job ${file} cannot be read, and was set aside.`)
-  }
-  try {
-    await perform(await openClone(workTreeAt(repo, job.root)), job)
-  } catch (error) {
-    if (readJob(repo, file) !== 'gone') countFailure(repo, file, job)
-    throw error
-  }
-  finishJob(repo, file)
-}
+export const runJob = (repo: Repo, file: string): Promise<void> =>
+  attemptJob(repo, file, async (job) => perform(await openClone(workTreeAt(repo, job.root)), job))
 
 /** Tries each job once, including those that arrive meanwhile, so that one bad job holds up no other. */
 export async function drainQueue(repo: Repo, tried = new Set<string>(), afterEach = () => {}): Promise<unknown[]> {

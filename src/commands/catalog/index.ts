@@ -1,7 +1,7 @@
 import type { Command } from '../shell/command.ts'
 import { CONNECT_COMMANDS } from './connect.ts'
 import { HANDOVER_COMMANDS } from './handover.ts'
-import { INTERNAL_COMMANDS } from './internal.ts'
+import { internalCommands } from './internal.ts'
 import { RECALL_COMMANDS } from './recall.ts'
 import { REMEMBER_COMMANDS } from './remember.ts'
 import { REVIEW_COMMANDS } from './review.ts'
@@ -16,5 +16,5 @@ export const COMMANDS: Command[] = [
   ...HANDOVER_COMMANDS,
   ...WORKFLOW_COMMANDS,
   ...CONNECT_COMMANDS,
-  ...INTERNAL_COMMANDS,
+  ...internalCommands(() => COMMANDS),
 ]

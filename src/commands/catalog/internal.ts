@@ -1,11 +1,12 @@
 import type { Command } from '../shell/command.ts'
 
-export const INTERNAL_COMMANDS: Command[] = [
+/** `catalog` is every command, for those that run or complete others. */
+export const internalCommands = (catalog: () => Command[]): Command[] => [
   {
     name: 'slash recover',
     summary: 'Print what /recover loads, for the arguments on stdin',
     example: 'echo --previous | baton slash recover',
-    load: async () => (await import('../slash-recover.ts')).slashRecover,
+    load: async () => (await import('../slash-recover.ts')).slashRecover(catalog()),
   },
   {
     name: 'worker',
@@ -18,6 +19,6 @@ export const INTERNAL_COMMANDS: Command[] = [
     summary: 'Print the completions of the last word, for the completion scripts',
     example: 'baton complete -- flow st',
     passesOn: true,
-    load: async () => (await import('../completions/complete.ts')).complete,
+    load: async () => (await import('../completions/complete.ts')).complete(catalog()),
   },
 ]

@@ -1,7 +1,7 @@
 import { openClone } from '../../worker/open-clone.ts'
 import type { FlowContext } from '../../workflow/context.ts'
 import { shellFlowContext } from '../../workflow/session/context.ts'
-import type { Arguments } from '../shell/arguments.ts'
+import type { Arguments } from '../shell/command.ts'
 
 /** `named` is the operand of a command that takes an intent as one. */
 export async function contextOf(args: Arguments, named?: string): Promise<FlowContext> {

@@ -1,8 +1,7 @@
 import { listIntents } from '../../workflow/operations/list.ts'
 import { reportOutcomes, reportReplay, reportSummary } from '../../workflow/operations/report.ts'
 import { flowStatus } from '../../workflow/operations/status.ts'
-import type { Arguments } from '../shell/arguments.ts'
-import type { Action } from '../shell/command.ts'
+import type { Action, Arguments } from '../shell/command.ts'
 import { declined } from '../shell/confirm.ts'
 import { contextOf } from './context.ts'
 

@@ -1,21 +1,7 @@
 import { cac } from 'cac'
 import { messageOf, UsageError } from '../../util/errors.ts'
 import { didYouMean } from '../../util/suggest.ts'
-import type { Command } from './command.ts'
-
-/** A parsed command line. Options go by their camel-case name, and every value is the text that was typed. */
-export interface Arguments {
-  operands: string[]
-  /** What followed `--`, for a command that passes it on. */
-  passed: string[]
-  flag(name: string): boolean
-  /** Undefined when the option is absent, and '' when its optional value is. */
-  text(name: string): string | undefined
-  /** Every value of an option that may be repeated. */
-  texts(name: string): string[]
-  /** A whole number above zero. */
-  count(name: string): number | undefined
-}
+import type { Arguments, Command } from './command.ts'
 
 export const optionsOf = (command: Command): Record<string, string> => ({
   ...command.options,

@@ -1,4 +1,16 @@
-import type { Arguments } from './arguments.ts'
+/** A parsed command line. Options go by their camel-case name, and every value is the text that was typed. */
+export interface Arguments {
+  operands: string[]
+  /** What followed `--`, for a command that passes it on. */
+  passed: string[]
+  flag(name: string): boolean
+  /** Undefined when the option is absent, and '' when its optional value is. */
+  text(name: string): string | undefined
+  /** Every value of an option that may be repeated. */
+  texts(name: string): string[]
+  /** A whole number above zero. */
+  count(name: string): number | undefined
+}
 
 /** What a command has to say. The shell prints `json` under --json and `text` otherwise. */
 export interface Report {

@@ -1,5 +1,4 @@
-import type { Arguments } from './arguments.ts'
-import type { Report } from './command.ts'
+import type { Arguments, Report } from './command.ts'
 import { clearProgress, isInteractive, print } from './terminal.ts'
 
 export const canAsk = (args: Arguments): boolean => isInteractive() && !args.flag('json')

@@ -1,5 +1,5 @@
 import { type Filter, parseFilter } from '../../sessions/filter.ts'
-import type { Arguments } from './arguments.ts'
+import type { Arguments } from './command.ts'
 
 /** The values of the options in `FILTERS`, checked. */
 export const filterOf = (args: Arguments): Filter =>

@@ -1,5 +1,5 @@
 import type { SyncOptions } from '../../memory/sync/sync.ts'
-import type { Arguments } from './arguments.ts'
+import type { Arguments } from './command.ts'
 import { canAsk } from './confirm.ts'
 
 export function syncOptions(args: Arguments): SyncOptions {

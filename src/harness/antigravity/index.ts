@@ -1,17 +1,12 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Env, Harness } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { promptAsOption } from '../shared/launch.ts'
-import { homeOf } from '../shared/places.ts'
 import { contextWithNotice } from '../shared/protocol.ts'
-
-export const antigravityHome = (env: Env): string => join(homeOf(env), '.gemini/antigravity-cli')
-export const transcriptOf = (id: string, env: Env): string =>
-  join(antigravityHome(env), 'brain', id, '.system_generated/logs/transcript_full.jsonl')
+import { AGENT, transcriptOf } from './names.ts'
 
 export const antigravity: Harness = {
-  name: 'antigravity',
+  name: AGENT,
   label: 'Antigravity',
   tested: false,
   // No limit is documented, but 23 KB are reported not to arrive.
@@ -43,7 +38,7 @@ export const antigravity: Harness = {
     return event === 'prompt' && text ? JSON.stringify({ injectSteps: [{ userMessage }] }) : ''
   },
 
-  shellSession: (env) => (env.ANTIGRAVITY_CONVERSATION_ID ? { id: env.ANTIGRAVITY_CONVERSATION_ID } : undefined),
+  shellVariables: { marks: [], ids: ['ANTIGRAVITY_CONVERSATION_ID'] },
   launch: (prompt, passed) => ({
     program: 'agy',
     // Without the folder it works in a scratch one.

@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Installer } from '../harness.ts'
 import { hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
-import { antigravity, antigravityHome } from './index.ts'
+import { AGENT, antigravityHome } from './names.ts'
 
 const TIMEOUT_SECONDS = 10
-const HOOKS = hooksOf(antigravity.name, { prompt: 'PreInvocation', stop: 'Stop' })
+const HOOKS = hooksOf(AGENT, { prompt: 'PreInvocation', stop: 'Stop' })
 
 export const installer: Installer = {
   isPresent: (root, env) => isInstalled(['agy'], [antigravityHome(env), join(root, '.agents/hooks.json')], env),

@@ -4,7 +4,7 @@ import type { Transcripts } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { startedIn, transcriptAt } from '../shared/places.ts'
-import { antigravityHome, transcriptOf } from './index.ts'
+import { antigravityHome, transcriptOf } from './names.ts'
 import { stepsFormat } from './steps.ts'
 
 const ID_IN_PATH = /([^\\/]+)[\\/]\.system_generated[\\/]/

@@ -1,20 +1,13 @@
 import { isInside } from '../../util/roots.ts'
-import type { Harness, HookEvent } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
 import { commonInput, commonOutput } from '../shared/protocol.ts'
+import { AGENT, EVENT_NAMES } from './names.ts'
 import { callingSession } from './running.ts'
 
-export const EVENT_NAMES: Record<HookEvent, string> = {
-  'session-start': 'SessionStart',
-  prompt: 'UserPromptSubmit',
-  stop: 'Stop',
-  'pre-compact': 'PreCompact',
-  'session-end': 'SessionEnd',
-}
-
 export const claudeCode: Harness = {
-  name: 'claude-code',
+  name: AGENT,
   label: 'Claude Code',
   tested: true,
   briefLimit: 10_000,
@@ -40,8 +33,7 @@ export const claudeCode: Harness = {
   formatOutput: (event, output) =>
     event === 'session-start' || event === 'prompt' ? commonOutput(EVENT_NAMES[event], output) : '',
 
-  shellSession: (env) =>
-    env.CLAUDECODE || env.CLAUDE_CODE_SESSION_ID ? { id: stringOf(env.CLAUDE_CODE_SESSION_ID) } : undefined,
+  shellVariables: { marks: ['CLAUDECODE'], ids: ['CLAUDE_CODE_SESSION_ID'] },
   terminal: (env) => stringOf(env.CLAUDE_PID),
   mcpSession: callingSession,
   launch: (prompt, passed) => ({ program: 'claude', args: promptLast(prompt, passed) }),

@@ -4,7 +4,7 @@ import { hookItem, hooksOf, isInstalled, mcpServerIn } from '../shared/installab
 import { MCP_NAME } from '../shared/invocation.ts'
 import { skillFile } from '../shared/skill-file.ts'
 import { configFolder } from './folders.ts'
-import { claudeCode, EVENT_NAMES } from './index.ts'
+import { AGENT, EVENT_NAMES } from './names.ts'
 
 /** Only this file's hooks run in a session that starts in a subdirectory or a linked worktree. */
 const LOCAL_SETTINGS = '.claude/settings.local.json'
@@ -13,7 +13,7 @@ const TEAM_SETTINGS = '.claude/settings.json'
 const TIMEOUT_SECONDS = 15
 
 const hooks = (path: string): Installable[] =>
-  hooksOf(claudeCode.name, EVENT_NAMES).map(({ name, command }) =>
+  hooksOf(AGENT, EVENT_NAMES).map(({ name, command }) =>
     hookItem(path, name, { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }),
   )
 

@@ -1,14 +1,11 @@
-import { join } from 'node:path'
-import type { Env, Harness } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { homeOf } from '../shared/places.ts'
 import { commonInput, commonOutput } from '../shared/protocol.ts'
-
-export const codexHome = (env: Env): string => env.CODEX_HOME || join(homeOf(env), '.codex')
+import { AGENT } from './names.ts'
 
 export const codex: Harness = {
-  name: 'codex',
+  name: AGENT,
   label: 'Codex',
   tested: true,
   briefLimit: 10_000,
@@ -18,10 +15,7 @@ export const codex: Harness = {
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
   formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
 
-  shellSession(env) {
-    const id = stringOf(env.CODEX_SESSION_ID) ?? stringOf(env.CODEX_THREAD_ID)
-    return id ? { id } : undefined
-  },
+  shellVariables: { marks: [], ids: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'] },
   mcpSession: (_env, meta) =>
     stringOf(fieldsOf(meta['x-codex-turn-metadata']).session_id) ?? stringOf(meta.sessionId) ?? stringOf(meta.threadId),
   launch: (prompt, passed) => ({ program: 'codex', args: promptLast(prompt, passed) }),

@@ -2,10 +2,10 @@ import { join } from 'node:path'
 import type { HookEvent, Installer } from '../harness.ts'
 import { hookItem, hooksOf, isInstalled, skillsIn } from '../shared/installables.ts'
 import { MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
-import { codex, codexHome } from './index.ts'
+import { AGENT, codexHome } from './names.ts'
 import { HOOKS_FILE, trustOf } from './trust.ts'
 
-const HOOKS = hooksOf(codex.name, {
+const HOOKS = hooksOf(AGENT, {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
   stop: 'Stop',

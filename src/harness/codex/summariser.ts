@@ -5,7 +5,7 @@ import { readText } from '../../util/files.ts'
 import { parseJson } from '../../util/text.ts'
 import type { Env, Summariser } from '../harness.ts'
 import { countOf, fieldsOf, stringOf } from '../shared/fields.ts'
-import { codexHome } from './index.ts'
+import { codexHome } from './names.ts'
 
 const FEATURES = ['hooks', 'shell_tool', 'view_image', 'multi_agent', 'goals', 'sleep_tool', 'apps', 'plugins']
 

@@ -4,7 +4,7 @@ import type { Env, Transcripts } from '../harness.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { peek, peekField } from '../shared/peek.ts'
 import { startedIn, transcriptAt } from '../shared/places.ts'
-import { codexHome } from './index.ts'
+import { codexHome } from './names.ts'
 import { rolloutFormat } from './rollout.ts'
 
 const ROLLOUT = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+)\.jsonl$/

@@ -6,7 +6,7 @@ import type { Env } from '../harness.ts'
 import { type Fields, fieldsOf, listOf } from '../shared/fields.ts'
 import { readAgentSettings } from '../shared/installables.ts'
 import { spellingsOf } from '../shared/places.ts'
-import { codexHome } from './index.ts'
+import { codexHome } from './names.ts'
 
 export const HOOKS_FILE = '.codex/hooks.json'
 

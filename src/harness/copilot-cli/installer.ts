@@ -3,9 +3,9 @@ import type { Env, Installer } from '../harness.ts'
 import { stringsOf } from '../shared/fields.ts'
 import { hookFile, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
 import { startedIn } from '../shared/places.ts'
-import { copilotCli, copilotHome } from './index.ts'
+import { AGENT, copilotHome } from './names.ts'
 
-const HOOKS = hooksOf(copilotCli.name, {
+const HOOKS = hooksOf(AGENT, {
   'session-start': 'sessionStart',
   prompt: 'userPromptSubmitted',
   stop: 'agentStop',

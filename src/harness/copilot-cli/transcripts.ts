@@ -5,7 +5,7 @@ import { readJsonl } from '../shared/jsonl.ts'
 import { peek, peekField } from '../shared/peek.ts'
 import { startedIn, transcriptAt } from '../shared/places.ts'
 import { eventsFormat } from './events.ts'
-import { eventsFile, sessionsFolder } from './index.ts'
+import { eventsFile, sessionsFolder } from './names.ts'
 
 const folderOf = ({ path, size }: Transcript): string | undefined =>
   peekField(path, size, 'cwd') ?? /^cwd: (.+)$/m.exec(peek(join(dirname(path), 'workspace.yaml'), 4096))?.[1]

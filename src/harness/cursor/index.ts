@@ -1,23 +1,11 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Env, Harness } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { homeOf } from '../shared/places.ts'
 import { commonInput, contextWithNotice } from '../shared/protocol.ts'
-
-export const cursorHome = (env: Env): string => join(homeOf(env), '.cursor')
-export const projectsFolder = (env: Env): string => join(cursorHome(env), 'projects')
-export const slugOf = (path: string): string => path.replace(/^\//, '').replace(/[^a-zA-Z0-9]/g, '-')
-export const transcriptsFolder = (slug: string, env: Env): string =>
-  join(projectsFolder(env), slug, 'agent-transcripts')
-
-/** The CLI and the editor lay their files out differently. */
-export const transcriptIn = (folder: string, id: string): string | undefined =>
-  [join(folder, id, `${id}.jsonl`), join(folder, `${id}.jsonl`)].find(existsSync)
+import { AGENT, slugOf, transcriptIn, transcriptsFolder } from './names.ts'
 
 export const cursor: Harness = {
-  name: 'cursor',
+  name: AGENT,
   label: 'Cursor',
   tested: false,
   // No limit is documented.
@@ -38,8 +26,7 @@ export const cursor: Harness = {
     return event === 'session-start' && text ? JSON.stringify({ additional_context: text }) : ''
   },
 
-  shellSession: (env) =>
-    env.CURSOR_AGENT || env.CURSOR_CONVERSATION_ID ? { id: stringOf(env.CURSOR_CONVERSATION_ID) } : undefined,
+  shellVariables: { marks: ['CURSOR_AGENT'], ids: ['CURSOR_CONVERSATION_ID'] },
   launch: (prompt, passed) => ({ program: 'agent', args: promptLast(prompt, passed) }),
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),

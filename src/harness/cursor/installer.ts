@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Installer } from '../harness.ts'
 import { hookItem, hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
-import { cursor, cursorHome } from './index.ts'
+import { AGENT, cursorHome } from './names.ts'
 
 const HOOKS_FILE = '.cursor/hooks.json'
-const HOOKS = hooksOf(cursor.name, {
+const HOOKS = hooksOf(AGENT, {
   'session-start': 'sessionStart',
   prompt: 'beforeSubmitPrompt',
   stop: 'stop',

@@ -3,8 +3,8 @@ import { listFolder } from '../../util/files.ts'
 import type { Transcripts } from '../harness.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { spellingsOf, transcriptAt } from '../shared/places.ts'
-import { projectsFolder, slugOf, transcriptIn, transcriptsFolder } from './index.ts'
 import { cursorFormat } from './messages.ts'
+import { projectsFolder, slugOf, transcriptIn, transcriptsFolder } from './names.ts'
 
 /** A slug is lossy (/x/app-2 and /x/app/2 share one) and no record names the folder, so it must exist. */
 const isSlugWithin = (folder: string, slug: string): boolean =>

@@ -1,14 +1,11 @@
-import { join } from 'node:path'
-import type { Env, Harness } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { promptAsOption } from '../shared/launch.ts'
-import { homeOf } from '../shared/places.ts'
 import { commonInput, commonOutput } from '../shared/protocol.ts'
-
-export const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini')
+import { AGENT } from './names.ts'
 
 export const geminiCli: Harness = {
-  name: 'gemini-cli',
+  name: AGENT,
   label: 'Gemini CLI',
   tested: true,
   briefLimit: 50_000,
@@ -28,7 +25,7 @@ export const geminiCli: Harness = {
   formatOutput: (event, output) =>
     event === 'prompt' ? commonOutput('BeforeAgent', output) : commonOutput('SessionStart', { notice: output.notice }),
 
-  shellSession: (env) => (env.GEMINI_CLI ? {} : undefined),
+  shellVariables: { marks: ['GEMINI_CLI'], ids: [] },
   launch: (prompt, passed) => ({ program: 'gemini', args: promptAsOption('-i', prompt, passed) }),
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),

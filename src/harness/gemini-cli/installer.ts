@@ -4,11 +4,11 @@ import type { Env, Installer } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { hookItem, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
 import { startedIn } from '../shared/places.ts'
-import { geminiCli, geminiHome } from './index.ts'
+import { AGENT, geminiHome } from './names.ts'
 
 const SETTINGS = '.gemini/settings.json'
 const TIMEOUT_MILLISECONDS = 15_000
-const HOOKS = hooksOf(geminiCli.name, {
+const HOOKS = hooksOf(AGENT, {
   'session-start': 'SessionStart',
   prompt: 'BeforeAgent',
   stop: 'AfterAgent',

@@ -7,8 +7,8 @@ import { fieldsOf, listOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { peek, peekField } from '../shared/peek.ts'
 import { spellingsOf, startedIn, transcriptAt } from '../shared/places.ts'
-import { geminiHome } from './index.ts'
 import { chatFormat } from './messages.ts'
+import { geminiHome } from './names.ts'
 
 const HEAD_BYTES = 4096
 /** Older versions kept a session as one document. */

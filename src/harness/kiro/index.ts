@@ -1,22 +1,11 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { listFolder } from '../../util/files.ts'
-import type { Env, Harness } from '../harness.ts'
+import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { homeOf } from '../shared/places.ts'
 import { commonInput, contextWithNotice } from '../shared/protocol.ts'
-
-export const kiroHome = (env: Env): string => env.KIRO_HOME || join(homeOf(env), '.kiro')
-export const sessionsFolder = (env: Env): string => join(kiroHome(env), 'sessions')
-
-const transcriptOf = (id: string, env: Env): string | undefined =>
-  listFolder(sessionsFolder(env))
-    .map((name) => join(sessionsFolder(env), name, name === 'cli' ? `${id}.jsonl` : `${id}/messages.jsonl`))
-    .find(existsSync)
+import { AGENT, transcriptOf } from './names.ts'
 
 export const kiro: Harness = {
-  name: 'kiro',
+  name: AGENT,
   label: 'Kiro',
   tested: false,
   briefLimit: 3000,
@@ -31,7 +20,7 @@ export const kiro: Harness = {
   },
   formatOutput: (event, output) => (event === 'session-start' || event === 'prompt' ? contextWithNotice(output) : ''),
 
-  shellSession: (env) => (env.KIRO_SESSION_ID ? { id: env.KIRO_SESSION_ID } : undefined),
+  shellVariables: { marks: [], ids: ['KIRO_SESSION_ID'] },
   launch: (prompt, passed) => ({ program: 'kiro-cli', args: ['chat', ...promptLast(prompt, passed)] }),
 
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),

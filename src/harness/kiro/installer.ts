@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import type { Installer } from '../harness.ts'
 import { hookFile, hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
-import { kiro, kiroHome } from './index.ts'
+import { AGENT, kiroHome } from './names.ts'
 
 const hooks = (names: Parameters<typeof hooksOf>[1]) => ({
   version: 'v1',
-  hooks: hooksOf(kiro.name, names).map(({ event, name, command }) => ({
+  hooks: hooksOf(AGENT, names).map(({ event, name, command }) => ({
     name: `baton-${event}`,
     trigger: name,
     action: { type: 'command', command },

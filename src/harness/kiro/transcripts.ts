@@ -4,7 +4,7 @@ import type { Transcripts } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'
 import { startedIn, transcriptAt } from '../shared/places.ts'
-import { sessionsFolder } from './index.ts'
+import { sessionsFolder } from './names.ts'
 import { kiroFormat } from './records.ts'
 
 /** A transcript names neither its session nor its folder. A file beside it does. */

@@ -2,10 +2,11 @@ import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptAsOption, promptLast } from '../shared/launch.ts'
 import { commonInput, commonOutput } from '../shared/protocol.ts'
+import { AGENT } from './names.ts'
 
 /** OpenCode has no command hooks. Baton's plugin calls them, in the common protocol. */
 export const opencode: Harness = {
-  name: 'opencode',
+  name: AGENT,
   label: 'OpenCode',
   tested: true,
   briefLimit: 50_000,
@@ -14,8 +15,7 @@ export const opencode: Harness = {
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
   formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
 
-  shellSession: (env) =>
-    env.OPENCODE || env.OPENCODE_SESSION_ID ? { id: stringOf(env.OPENCODE_SESSION_ID) } : undefined,
+  shellVariables: { marks: ['OPENCODE'], ids: ['OPENCODE_SESSION_ID'] },
   terminal: (env) => stringOf(env.OPENCODE_PID),
   launch: (prompt, passed) => ({
     program: 'opencode',

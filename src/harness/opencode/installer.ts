@@ -3,12 +3,12 @@ import type { Installable, Installer, Skill } from '../harness.ts'
 import { isInstalled, skillsIn } from '../shared/installables.ts'
 import { hookCommand, MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
 import { dataFolder } from './folders.ts'
-import { opencode } from './index.ts'
+import { AGENT } from './names.ts'
 import plugin from './plugin.js?raw'
 
 const SCHEMA = 'https://opencode.ai/config.json'
 /** The plugin fills in the event, and wants to know when Baton is missing. */
-const COMMAND = hookCommand(opencode.name, 'stop')
+const COMMAND = hookCommand(AGENT, 'stop')
   .replaceAll(' stop ', ' EVENT ')
   .replace(/ \|\| true$/, '')
 

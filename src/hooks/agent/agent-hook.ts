@@ -7,6 +7,7 @@ import { logProblem, takeProblemNotice } from '../../sessions/problems.ts'
 import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
 import { explain } from '../../util/errors.ts'
+import { openClone } from '../../worker/open-clone.ts'
 import { hasSeenWorkflow } from '../../workflow/active.ts'
 import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
@@ -69,7 +70,7 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
   if (occasion) {
     output.context = await attempt(async () => {
       const { briefForHook } = await import('../../recall/brief/brief.ts')
-      return briefForHook(repo, { harness, occasion, session: session && plan.seen })
+      return briefForHook(await openClone(repo), { harness, occasion, session: session && plan.seen })
     })
     output.notice = await attempt(() => takeProblemNotice(repo))
   }
@@ -84,7 +85,7 @@ async function followWorkflow(repo: Repo, event: HookEvent, session: SessionRef 
   if (!hasSeenWorkflow(repo)) return
   const { beforeCompaction, inheritIntent } = await import('../../workflow/session/hook.ts')
   if (session) inheritIntent(repo, session)
-  if (event === 'pre-compact') await beforeCompaction(repo, session)
+  if (event === 'pre-compact') await beforeCompaction(await openClone(repo), session)
 }
 
 /** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */

@@ -2,12 +2,12 @@ import { rmSync } from 'node:fs'
 import { text as readAll } from 'node:stream/consumers'
 import type { Repo } from '../../git/repo.ts'
 import { readHead } from '../../git/work-tree.ts'
+import { sessionVariables } from '../../harness/shell-session.ts'
 import { localPath } from '../../memory/local.ts'
 import { enqueue } from '../../queue/enqueue.ts'
 import { GIT_HOOKS, type GitEvent, parseHookInput } from '../../queue/git-event.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import { UserError } from '../../util/errors.ts'
-import { sessionVariables } from './variables.ts'
 
 /** Runs `hook git <name>`, and returns a line for the user if there is one. */
 export async function runGitHook(

@@ -1,6 +1,6 @@
-import { isBy, type Person } from '../../memory/clone.ts'
 import type { Decision } from '../../memory/decisions.ts'
 import type { Link } from '../../memory/links.ts'
+import { isBy, type Person } from '../../memory/person.ts'
 
 /** What ties a decision to the code. Decisions with the same ties are judged once. */
 export interface Subject {

@@ -1,25 +1,10 @@
 import { inBatches } from '../../git/read-objects.ts'
 import { LIMITS } from '../../util/limits.ts'
 import type { Clone } from '../clone.ts'
-import type { Draft } from '../draft.ts'
 import { commitChange } from '../write.ts'
+import { erase } from './erase-draft.ts'
 import { ERASABLE, Eraser } from './eraser.ts'
-import { formatTombstone, readTombstones, type Tombstone, tombstonePath } from './tombstone.ts'
-
-function erase(draft: Draft, eraser: Eraser, path: string, bytes: Buffer): void {
-  const left = eraser.erase(path, bytes)
-  if (!left) draft.remove(path)
-  else if (left !== bytes) draft.write(path, left.toString())
-}
-
-/** Keeps what was forgotten out of a change, such as a link that was queued before the tombstone came. */
-export function eraseFromEdits(draft: Draft): void {
-  const eraser = new Eraser(readTombstones(draft))
-  for (const [path, edit] of [...draft.edits]) {
-    if (edit && eraser.removes(path)) draft.remove(path)
-    else if (edit?.text !== undefined) erase(draft, eraser, path, Buffer.from(edit.text))
-  }
-}
+import { formatTombstone, type Tombstone, tombstonePath } from './tombstone.ts'
 
 /** Takes records out of the memory's files, and leaves tombstones. The history keeps them. */
 export async function hide(clone: Clone, tombstones: readonly Tombstone[]): Promise<void> {

@@ -5,7 +5,7 @@ import { Draft } from '../draft.ts'
 import { upkeepCommit } from '../merge/commit.ts'
 import { INDEX_FILE, MEMORY_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
-import { untilSwapped, writeDraftTree } from '../write.ts'
+import { untilSwapped, writeDraftTree } from '../swap.ts'
 import { rewriteWithout } from './history.ts'
 import { notePurges, pendingPurges, strikeOff } from './pending.ts'
 import { sweepPurged } from './sweep.ts'
@@ -25,7 +25,7 @@ async function rewriteLocally(clone: Clone, asked: readonly Tombstone[]): Promis
     draft.write(tombstonePath(tombstone.id), formatTombstone(tombstone))
   }
   draft.remove(INDEX_FILE) // so that it is rendered again
-  const tree = await writeDraftTree(objects, draft)
+  const tree = await writeDraftTree(clone, objects, draft)
   const subject = `memory: purge ${purged.map(({ id }) => id).join(', ')}`
   const commit = await upkeepCommit(clone, objects, { subject, clock: draft.clock, tree, parents: [tip] }, {})
   return objects.publish(MEMORY_REF, commit, ours)

@@ -6,7 +6,7 @@ import { sweepPurged } from '../forget/sweep.ts'
 import { purgesBeyond, readTombstones } from '../forget/tombstone.ts'
 import { MEMORY_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
-import { untilSwapped } from '../write.ts'
+import { untilSwapped } from '../swap.ts'
 import type { Tip } from './facts.ts'
 import { type Merge, mergeTips } from './tips.ts'
 

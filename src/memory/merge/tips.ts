@@ -6,7 +6,7 @@ import { Draft } from '../draft.ts'
 import type { Tombstone } from '../forget/tombstone.ts'
 import { assertWritable, formatOf } from '../format.ts'
 import { FORMAT } from '../paths.ts'
-import { writeDraftTree } from '../write.ts'
+import { writeDraftTree } from '../swap.ts'
 import { type Manner, upkeepCommit } from './commit.ts'
 import { type MergedFacts, mergeFacts, type Tip } from './facts.ts'
 
@@ -23,7 +23,7 @@ async function writeTree(clone: Clone, objects: NewObjects, [a, b]: [Tip, Tip], 
   const draft = new Draft(clone, isFirst ? a : b)
   for (const [path, entry] of edits[isFirst ? 0 : 1]) draft.edits.set(path, entry)
   draft.witness((isFirst ? b : a).clock())
-  return { tree: await writeDraftTree(objects, draft), clock: draft.clock }
+  return { tree: await writeDraftTree(clone, objects, draft), clock: draft.clock }
 }
 
 /**

@@ -11,7 +11,7 @@ import { takeIn } from '../intake.ts'
 import { linksInLog, readLinkEvents, readLinks } from '../links.ts'
 import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
-import { untilSwapped } from '../write.ts'
+import { untilSwapped } from '../swap.ts'
 import { noteOf } from './text.ts'
 
 /** The notes that were last rendered, and the memory that they show. */

@@ -13,7 +13,7 @@ import { memoryAt } from '../merge/advance.ts'
 import { upkeepCommit } from '../merge/commit.ts'
 import { MEMORY_REF } from '../paths.ts'
 import { sourceRemote, trackingRef } from '../source.ts'
-import { writeDraftTree } from '../write.ts'
+import { writeDraftTree } from '../swap.ts'
 
 export interface Pushed {
   /** This clone's tip, all of whose records the remote now has. */
@@ -74,7 +74,7 @@ export class Push {
     for (const tombstone of lacking) {
       draft.write(tombstonePath(tombstone.id), formatTombstone({ ...tombstone, purged: false }))
     }
-    const tree = await writeDraftTree(this.objects, draft)
+    const tree = await writeDraftTree(this.clone, this.objects, draft)
     if (tree === treeOf(this.clone.repo, theirs)) return theirs
     const commit = await this.commit('memory: merge from a clone that has purged', ours, tree, [theirs])
     return (await this.send(commit)) && commit

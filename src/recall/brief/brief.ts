@@ -1,4 +1,3 @@
-import type { Repo } from '../../git/repo.ts'
 import { readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
@@ -6,12 +5,11 @@ import { QUOTE_NOTICE } from '../../memory/quote.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { notFetched } from '../../memory/sync/state.ts'
 import { queuedEvents } from '../../queue/waiting.ts'
-import { openClone } from '../../worker/open-clone.ts'
 import { activeIntent } from '../../workflow/session/position.ts'
 import { checked } from './checked.ts'
 import { chooseSessions } from './choose-sessions.ts'
 import { type BriefContext, type BriefRequest, LOADED_VARIABLE } from './context.ts'
-import { readDigest } from './digest.ts'
+import { readDigest } from './digest-cache.ts'
 import { fileParts } from './file-parts.ts'
 import { handoverParts, handoversToTell } from './handover-part.ts'
 import { layOut, type Part } from './layout.ts'
@@ -52,8 +50,7 @@ export async function composeBrief(clone: Clone, memory: Snapshot, request: Brie
   return notice + (body && OPENING + body)
 }
 
-export async function briefForHook(repo: Repo, request: BriefRequest): Promise<string> {
-  const clone = await openClone(repo)
+export async function briefForHook(clone: Clone, request: BriefRequest): Promise<string> {
   if (!clone.config['memory.load_on_start']) return ''
   const loaded = request.occasion === 'start' ? process.env[LOADED_VARIABLE] : undefined
   return composeBrief(clone, await takeIn(clone, { readOnly: true }), { ...request, loaded })

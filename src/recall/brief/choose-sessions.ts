@@ -1,7 +1,7 @@
 import { changedFiles } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
-import { isBy, NO_DOMAIN } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
+import { isBy, NO_DOMAIN } from '../../memory/person.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import { savedGlance } from '../../sessions/glance.ts'
 import { readSeen } from '../../sessions/seen.ts'

@@ -1,5 +1,5 @@
-import { isBy } from '../../memory/clone.ts'
 import type { Handover } from '../../memory/handovers.ts'
+import { isBy } from '../../memory/person.ts'
 import { quoted } from '../../memory/quote.ts'
 import { isSameSession } from '../../sessions/session-ref.ts'
 import { clip, plural } from '../../util/text.ts'

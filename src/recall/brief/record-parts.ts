@@ -1,7 +1,7 @@
-import { isBy } from '../../memory/clone.ts'
 import type { LogLine } from '../../memory/daily.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
+import { isBy } from '../../memory/person.ts'
 import { factLine, factsOf } from '../../memory/records.ts'
 import type { BriefContext } from './context.ts'
 import { type Part, renderListing } from './layout.ts'

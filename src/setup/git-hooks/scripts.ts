@@ -5,7 +5,7 @@ import postCommit from '../../../githooks/post-commit?raw'
 import postMerge from '../../../githooks/post-merge?raw'
 import postRewrite from '../../../githooks/post-rewrite?raw'
 import prePush from '../../../githooks/pre-push?raw'
-import { sessionVariables } from '../../hooks/git/variables.ts'
+import { sessionVariables } from '../../harness/shell-session.ts'
 import type { GitHook } from '../../queue/git-event.ts'
 
 /** Each hook is one whole file, so that the user's own still runs when all else of Baton has been deleted. */

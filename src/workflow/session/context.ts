@@ -1,6 +1,7 @@
 import { relativeText } from '../../distill/paths.ts'
 import { worktreeRoots } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
+import { shellSession } from '../../harness/shell-session.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { currentSession } from '../../sessions/current.ts'
 import { readSeen } from '../../sessions/seen.ts'
@@ -38,6 +39,6 @@ export const flowContext = (clone: Clone, session?: { agent: string; id?: string
 
 /** For a command, whose environment says whether an agent runs it. */
 export function shellFlowContext(clone: Clone): FlowContext {
-  const harness = HARNESSES.find(({ shellSession }) => shellSession(process.env))
+  const harness = HARNESSES.find((each) => shellSession(each, process.env))
   return flowContext(clone, currentSession(clone.repo) ?? (harness && { agent: harness.name }))
 }

@@ -1,9 +1,9 @@
 import type { Repo } from '../../git/repo.ts'
+import type { Clone } from '../../memory/clone.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { named } from '../../sessions/current.ts'
 import { readSeen } from '../../sessions/seen.ts'
 import type { SessionRef } from '../../sessions/session-ref.ts'
-import { openClone } from '../../worker/open-clone.ts'
 import { activeIntentId, keepIntent, ownIntentId } from '../active.ts'
 import { activeIntent, chooserOf } from './position.ts'
 
@@ -15,7 +15,7 @@ export function inheritIntent(repo: Repo, session: SessionRef): void {
   if (id) keepIntent(repo, chooser, id)
 }
 
-export async function beforeCompaction(repo: Repo, session: SessionRef | undefined): Promise<void> {
-  const intent = await activeIntent(await takeIn(await openClone(repo), { readOnly: true }), session)
-  if (intent) (await import('../record/recovery.ts')).leaveBreadcrumb(repo, intent)
+export async function beforeCompaction(clone: Clone, session: SessionRef | undefined): Promise<void> {
+  const intent = await activeIntent(await takeIn(clone, { readOnly: true }), session)
+  if (intent) (await import('../record/recovery.ts')).leaveBreadcrumb(clone.repo, intent)
 }

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Answer, describeTrouble } from '../capture/model/ask-model.ts'
+import { refine } from '../capture/model/refine.ts'
+import type { Repo } from '../git/repo.ts'
+import { workTreeAt } from '../git/repo.ts'
+import { localPath } from '../memory/local.ts'
+import { dayOf } from '../memory/paths.ts'
+import { sessionName } from '../memory/session-name.ts'
+import { type Due, dueSessions, strikeOffDue } from '../sessions/model-due.ts'
+import { logProblem, readProblems } from '../sessions/problems.ts'
+import { explain } from '../util/errors.ts'
+import { tryLock } from '../util/lock.ts'
+import { openClone } from './open-clone.ts'
+
+/** A model that is down would otherwise cost a timeout for every session that waits. */
+const FAILURES_TO_STOP = 2
+const RENEW_MS = 60_000
+const LOCK_POLL_MS = 200
+
+/** Returns what went wrong with it, if anything. */
+async function attempt(repo: Repo, due: Due): Promise<Answer['trouble']> {
+  const clone = await openClone(workTreeAt(repo, due.root))
+  const { trouble } = await refine(clone, due).catch(
+    (error): Answer => ({ trouble: { kind: 'failure', clause: explain(error) } }),
+  )
+  // The daily cap is the one obstacle that time removes.
+  if (trouble?.kind !== 'daily cap') strikeOffDue(repo, due)
+  const what =
+    trouble?.kind === 'daily cap'
+      ? `the sessions of ${dayOf(new Date().toISOString())}`
+      : sessionName(due.agent, due.id)
+  return trouble && { ...trouble, clause: describeTrouble(clone.config, what, trouble.clause) }
+}
+
+/**
+ * Tries each due session once, and returns the problems, which it has also logged.
+ * With no `wait` it leaves them to a run that is under way.
+ */
+export async function refineDue(repo: Repo, { wait = false } = {}): Promise<string[]> {
+  const tried = new Set<string>()
+  const problems: string[] = []
+  let failures = 0
+  const next = () => (failures < FAILURES_TO_STOP ? dueSessions(repo).find(({ mark }) => !tried.has(mark)) : undefined)
+
+  for (let due = next(); due; due = next()) {
+    const lock = tryLock(localPath(repo, 'model.lock'))
+    if (!lock && !wait) break
+    if (!lock) {
+      await sleep(LOCK_POLL_MS)
+      continue
+    }
+    const renewal = setInterval(lock.renew, RENEW_MS)
+    try {
+      tried.add(due.mark)
+      const trouble = await attempt(repo, due)
+      if (!trouble) continue
+      problems.push(trouble.clause)
+      const isNews = trouble.kind === 'failure' || !readProblems(repo).some(({ message }) => message === trouble.clause)
+      if (isNews) logProblem(repo, 'model', trouble.clause)
+      if (trouble.kind === 'daily cap') break
+      if (trouble.kind === 'failure') failures++
+    } finally {
+      clearInterval(renewal)
+      lock.release()
+    }
+  }
+  return problems
+}
