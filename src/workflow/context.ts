@@ -32,7 +32,8 @@ export interface Outcome<Json = unknown> {
 }
 
 /** Typed text as one redacted line. Joining lines can complete a secret, so it is redacted on both sides. */
-export const redactedLine = (clone: Pick<Clone, 'repo' | 'redact'>, text: string): string => clone.redact(oneLine(clone.redact(text)))
+export const redactedLine = (clone: Pick<Clone, 'repo' | 'redact'>, text: string): string =>
+  clone.redact(oneLine(clone.redact(text)))
 
 /** For a text of any length, of which the start will do. */
 export const clippedLine = ({ clone, relative }: FlowContext, text: string): string =>

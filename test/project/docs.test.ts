@@ -7,7 +7,7 @@ import { KEY_NAMES } from '../../src/config/keys.ts'
 import { LIMITS } from '../../src/util/limits.ts'
 
 const read = (path) => readFileSync(path, 'utf8')
-const pages = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))
+const pages = readdirSync('docs', { recursive: true }).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))
 
 // After changing a command: npx vitest run test/project/docs --update
 test('the command reference is that of the catalogue', async () => {
