@@ -1,4 +1,4 @@
-import { textsOf } from '../conversation/summary.ts'
+import { isConfidentDecision, textsOf } from '../conversation/summary.ts'
 import { combined } from '../distill/model/combine.ts'
 import type { NewLink } from '../links/ledger.ts'
 import type { Evidence } from '../links/outline.ts'
@@ -45,7 +45,7 @@ function storedCopy(draft: Draft, { session, conversation }: Distilled): Session
 }
 
 function concernsTheTeam(draft: Draft, { session, conversation }: Distilled): boolean {
-  if (session.files.length > 0 || textsOf(session.items, 'Decisions').length > 0) return true
+  if (session.files.length > 0 || session.items.some(isConfidentDecision)) return true
   if (conversation.turns.some(({ entries }) => entries.some(({ kind }) => kind === 'commit'))) return true
   const months = new Set([session.startedAt, session.endedAt, new Date().toISOString()].map(decisionLog))
   return readEvents(draft, ...months).some((event) => event.session === session.name)
@@ -62,7 +62,8 @@ function withModelsItems(fresh: Session, stored: Session | undefined, { conversa
 /** The next revision, or undefined if the stored one is as good. */
 function revised(fresh: Session, stored: Session | undefined): Session | undefined {
   if (!stored) return fresh
-  if (stored.records > fresh.records) return undefined
+  const isFromNewerDistiller = (stored.distillerVersion ?? 1) > (fresh.distillerVersion ?? 1)
+  if (stored.records > fresh.records || (stored.records === fresh.records && isFromNewerDistiller)) return undefined
   const { author, email, startedAt, records, revision } = stored
   const next = { ...fresh, author, email, startedAt }
   const isSame = formatSession({ ...next, records, revision }) === formatSession(stored)
@@ -84,12 +85,12 @@ function describe(
   { linked, lifecycle }: Besides,
 ): Description {
   const known = textsOf(stored?.items ?? [], 'Decisions')
-  const decided = textsOf(session.items, 'Decisions').filter((text) => !known.includes(text))
+  const decided = session.items.filter((item) => isConfidentDecision(item) && !known.includes(item.text))
   return {
     ...actorOf(clone, session),
     subject: `session: ${session.title}`,
     details: [
-      ...decided.map((text) => `Decision (inferred): ${text}`),
+      ...decided.map(({ text }) => `Decision (inferred): ${text}`),
       ...listed(
         'Linked to',
         linked.map(({ commit }) => commit.slice(0, 12)),

@@ -2,7 +2,7 @@ import type { Request } from '../capture/model/ask-model.ts'
 import { checkedLlm } from '../capture/model/choices.ts'
 import { loadConfig } from '../config/load.ts'
 import type { Config } from '../config/resolve.ts'
-import { fitItems, renderItems, SUMMARY_BUDGET } from '../conversation/summary.ts'
+import { fitItems, renderItems, SUMMARY_BUDGET, withText } from '../conversation/summary.ts'
 import { distil } from '../distill/offline/distil.ts'
 import { findRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
@@ -44,7 +44,7 @@ export const distill: Action = async (args) => {
     : {}
   const summary = improved ?? offline
   const items = fitItems(
-    summary.items.map((item) => ({ ...item, text: redact(item.text) })),
+    summary.items.map((item) => withText(item, redact(item.text))),
     budget,
   )
   if (summary.items.length === 0) addWarning('Nothing was asked or done in this session.')

@@ -14,6 +14,18 @@ export interface Item {
   speaker: 'user' | 'agent'
   /** 1 is the last to be dropped. */
   rank: number
+  /** The part of a decision's text that gives its reason. The text keeps it, so that the item can be read alone. */
+  why?: string
+  /** A decision that is too doubtful for the log and the notes. It stays in the summary and in search. */
+  tentative?: true
+}
+
+/** The decisions that go into the log, the links and the notes. */
+export const isConfidentDecision = ({ section, tentative }: Item): boolean => section === 'Decisions' && !tentative
+
+/** The item with its text changed, as by redaction. A reason that is no longer part of the text goes. */
+export function withText({ why, ...item }: Item, text: string): Item {
+  return why && text.includes(why) ? { ...item, text, why } : { ...item, text }
 }
 
 export interface Summary {

@@ -1,4 +1,4 @@
-import type { Item } from '../conversation/summary.ts'
+import { type Item, isConfidentDecision } from '../conversation/summary.ts'
 import type { LinkedDecision } from '../memory/links.ts'
 import { inferredDecisionId } from '../memory/mint.ts'
 import type { RecordedDecision } from '../memory/records.ts'
@@ -47,12 +47,12 @@ export interface Circumstances {
 export function inferredConcerning(around: Circumstances): LinkedDecision[] {
   const { session, items, steps, leading, files, otherFiles, lastTurn = Number.POSITIVE_INFINITY } = around
   function concerns(item: Item): boolean {
-    if (item.section !== 'Decisions' || item.turn > lastTurn) return false
+    if (!isConfidentDecision(item) || item.turn > lastTurn) return false
     if (namesAny(item.text, files)) return true
     return !namesAny(item.text, otherFiles) && originsOf(item, steps).some((step) => leading.includes(step))
   }
-  return items.filter(concerns).map(({ text }) => {
-    return { id: inferredDecisionId(session, text), text: clip(text, TEXT_LENGTH), inferred: true }
+  return items.filter(concerns).map(({ text, why }) => {
+    return { id: inferredDecisionId(session, text), text: clip(text, TEXT_LENGTH), why, inferred: true }
   })
 }
 

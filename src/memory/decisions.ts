@@ -1,3 +1,4 @@
+import { isConfidentDecision } from '../conversation/summary.ts'
 import { compareText } from '../util/text.ts'
 import { type AuditEvent, parseLog } from './event.ts'
 import { inferredDecisionId } from './mint.ts'
@@ -48,8 +49,8 @@ export const recordedDecisions = (events: readonly AuditEvent[]): Decision[] =>
 export function inferredDecisions({ name, items, endedAt, author, email, agent, branch, files }: Session): Decision[] {
   const shared = { inferred: true, time: endedAt, author, email, agent, session: name, branch, files }
   return items
-    .filter(({ section }) => section === 'Decisions')
-    .map(({ text }) => ({ id: inferredDecisionId(name, text), text, ...shared }))
+    .filter(isConfidentDecision)
+    .map(({ text, why }) => ({ id: inferredDecisionId(name, text), text, why, ...shared }))
     .reverse()
 }
 
@@ -74,10 +75,10 @@ function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
   const name = month.replace('/', '-')
   const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
   function rowsOf(): Decision[] {
-    const rows = readView(memory, { name: `decisions-${name}-1`, folders, rowsOf: decisionsInFile })
+    const rows = readView(memory, { name: `decisions-${name}-2`, folders, rowsOf: decisionsInFile })
     return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
   }
-  return readTable(memory, { name: `decision-table-${name}-1`, rowsOf })
+  return readTable(memory, { name: `decision-table-${name}-2`, rowsOf })
 }
 
 /** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */

@@ -50,7 +50,15 @@ export const diaryOf = (events: readonly AuditEvent[]): Fact[] => ofType(events,
 export const decisionsOf = (events: readonly AuditEvent[]): RecordedDecision[] =>
   ofType(events, DECISION_RECORDED, DecisionData)
 
-export const withReason = ({ text, why }: { text: string; why?: string }): string =>
-  why ? `${text.replace(/\.$/, '')}. Why: ${why}` : text
+/** The text of an inferred decision already holds its reason. */
+export const withReason = ({
+  text,
+  why,
+  inferred,
+}: {
+  text: string
+  why?: string | null
+  inferred?: boolean
+}): string => (why && !inferred ? `${text.replace(/\.$/, '')}. Why: ${why}` : text)
 
 export const factLine = ({ data, author, time }: Fact): string => `- ${data.text} (${author}, ${dayOf(time)})`

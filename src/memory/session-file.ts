@@ -21,6 +21,8 @@ const FrontMatter = z.object({
   title: Line,
   /** `offline`, or the model that wrote the items. */
   distiller: Line,
+  /** Which version of the offline distiller read it. The first wrote none. */
+  distillerVersion: z.optional(Count),
   /** The last turn that the model read, and how many of its entries. Items of later turns are offline ones. */
   modelRead: z.optional(z.object({ turn: Count, entries: Count })),
   /** Source records read. */
@@ -32,6 +34,32 @@ const FrontMatter = z.object({
   files: z._default(z.array(Line), []),
 })
 
+/** What is known of items besides their lines, by rank. Older releases would read it as text if it stood in the lines. */
+const ItemFields = z.object({
+  /** Where in its text each reason starts and ends. */
+  reasons: z.optional(z.record(z.string(), z.tuple([Count, Count]))),
+  tentative: z.optional(z.array(Count)),
+})
+type ItemFields = z.infer<typeof ItemFields>
+
+function itemFieldsOf(items: readonly Item[]): ItemFields {
+  const reasons = items.flatMap(({ text, why, rank }) => {
+    const start = why ? oneLine(text).lastIndexOf(why) : -1
+    return why && start >= 0 ? [[rank, [start, start + why.length]]] : []
+  })
+  const tentative = items.flatMap((item) => (item.tentative ? item.rank : [])).sort((a, b) => a - b)
+  return {
+    reasons: reasons.length > 0 ? Object.fromEntries(reasons) : undefined,
+    tentative: tentative.length > 0 ? tentative : undefined,
+  }
+}
+
+function withItemFields(item: Item, { reasons, tentative }: ItemFields = {}): Item {
+  const span = reasons?.[item.rank]
+  const why = span && item.text.slice(...span)
+  return { ...item, ...(why && { why }), ...(tentative?.includes(item.rank) && { tentative: true }) }
+}
+
 export type SessionHeader = z.infer<typeof FrontMatter>
 export interface Session extends SessionHeader {
   items: Item[]
@@ -42,8 +70,8 @@ const INFERRED = "Inferred from the session's conversation, not written by its a
 /** Each value is JSON, which is also YAML, so that ten thousand headers can be read without the YAML parser. */
 export function formatSession({ items, ...header }: Session): string {
   const fields = Object.keys(FrontMatter.shape) as (keyof SessionHeader)[]
-  const frontMatter = fields.flatMap((key) =>
-    header[key] === undefined ? [] : `${key}: ${JSON.stringify(header[key])}\n`,
+  const frontMatter = [...fields.map((key) => [key, header[key]]), ...Object.entries(itemFieldsOf(items))].flatMap(
+    ([key, value]) => (value === undefined ? [] : `${key}: ${JSON.stringify(value)}\n`),
   )
   const marked = items.map((item) => ({
     ...item,
@@ -88,10 +116,12 @@ export function parseSession(path: string, text: string): Session | undefined {
   try {
     const end = text.indexOf('\n---', 3)
     if (!text.startsWith('---\n') || end < 0) throw new Error('it has no front matter')
-    const { data, error } = FrontMatter.safeParse(parseFrontMatter(text.slice(4, end)))
+    const frontMatter = parseFrontMatter(text.slice(4, end))
+    const { data, error } = FrontMatter.safeParse(frontMatter)
     if (!data) throw new Error(`its ${error?.issues[0]?.path.join('.') || 'front matter'} is missing or invalid`)
     if (path !== sessionPath(data.name, data.startedAt)) throw new Error('its path does not match its name and start')
-    return { ...data, items: parseItems(text.slice(end)) }
+    const itemFields = ItemFields.safeParse(frontMatter).data
+    return { ...data, items: parseItems(text.slice(end)).map((item) => withItemFields(item, itemFields)) }
   } catch (error) {
     addWarning(`Skipped ${path}: ${messageOf(error).replace(/\.$/, '')}.`)
     return undefined

@@ -14,7 +14,7 @@ const marksOf = (decision: Presented) =>
 /** The marks come first, so that nobody reads a retired decision as current. */
 function decisionLine(decision: Presented): string {
   const marks = marksOf(decision)
-  return `${marks && `[${marks}] `}${withReason({ text: decision.text, why: decision.why ?? undefined })}`
+  return `${marks && `[${marks}] `}${withReason(decision)}`
 }
 
 export function describeLog(decisions: readonly Presented[], highlight = (id: string) => id): string {
@@ -42,7 +42,7 @@ export function logAsMarkdown(decisions: readonly Presented[]): string {
   function section(heading: string, listed: readonly Presented[]): string[] {
     const bullets = listed.toReversed().map((decision) => {
       const marks = [decision.author, decision.inferred && 'inferred', !stillHolds(decision) && standingOf(decision)]
-      const text = withReason({ text: decision.text, why: decision.why ?? undefined })
+      const text = withReason(decision)
       return `- ${escaped(text)} _(${escaped(marks.filter(Boolean).join(', '))})_`
     })
     return bullets.length > 0 ? [`${heading}\n\n${bullets.join('\n')}`] : []

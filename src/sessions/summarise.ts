@@ -1,6 +1,7 @@
+import { withText } from '../conversation/summary.ts'
 import type { Conversation } from '../conversation/turn.ts'
 import { hasContent } from '../distill/content.ts'
-import { distil } from '../distill/offline/distil.ts'
+import { DISTILLER_VERSION, distil } from '../distill/offline/distil.ts'
 import { editedFiles } from '../distill/paths.ts'
 import type { Clone } from '../memory/clone.ts'
 import { Time } from '../memory/fields.ts'
@@ -46,13 +47,14 @@ export async function summarise(clone: Clone, source: Source): Promise<Distilled
     endedAt: timeOr(conversation.endedAt, source.modifiedAt),
     title: clip(clean(title), TITLE_LENGTH) || 'Untitled',
     distiller: OFFLINE,
+    distillerVersion: DISTILLER_VERSION,
     records: conversation.records,
     revision: 1,
     forkedFrom: conversation.forkedFrom,
     tokens: conversation.usage,
     files: editedFiles(conversation.turns, roots).slice(-MAX_FILES).map(clean),
     // An item may join texts that were harmless apart.
-    items: items.map((item) => ({ ...item, text: clean(item.text) })),
+    items: items.map((item) => withText(item, clean(item.text))),
   }
   return {
     source,

@@ -23,8 +23,8 @@ function detailOf({ endedAt, distiller, tokens, files, items }: Session): Sessio
 
 function entriesOf(session: Session): Entry[] {
   const { name, author, agent, branch, startedAt, title } = session
-  const decisions = inferredDecisions(session).map(({ id, time, text }): Entry => {
-    return { kind: 'decision', id, time, author, agent, branch, text, tags: ['inferred'], related: [name] }
+  const decisions = inferredDecisions(session).map(({ id, time, text, why }): Entry => {
+    return { kind: 'decision', id, time, author, agent, branch, text, why, tags: ['inferred'], related: [name] }
   })
   return [...decisions, { kind: 'session', id: name, time: startedAt, author, agent, branch, text: title }]
 }

@@ -1,3 +1,4 @@
+import { withText } from '../../conversation/summary.ts'
 import type { Notebook } from '../../distill/model/notebook.ts'
 import { readChecked, writeChecked } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -44,7 +45,7 @@ export async function refine(clone: Clone, due: Due): Promise<Answer> {
   if (!answer.improved || (await hasForgotten(clone, name))) return isWithdrawn() ? {} : answer
   const { title, items, distiller, reach } = answer.improved
   // Saved notes may be older than a redaction pattern.
-  const redacted = { title: redact(title), items: items.map((item) => ({ ...item, text: redact(item.text) })) }
+  const redacted = { title: redact(title), items: items.map((item) => withText(item, redact(item.text))) }
   await storeSession(clone, {
     ...distilled,
     session: { ...distilled.session, ...redacted, distiller, modelRead: reach },

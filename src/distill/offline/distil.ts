@@ -9,9 +9,13 @@ import { withGoal } from './goal.ts'
 import { withOpenWork } from './open-work.ts'
 import { withoutOverturned } from './overturned.ts'
 import { ranked } from './rank.ts'
+import { reasonIn } from './reason.ts'
 import { skim } from './skim.ts'
 import type { Statement } from './statement.ts'
 import { statementsOf } from './statements.ts'
+
+/** Raised whenever the distiller would make something else of the same conversation. */
+export const DISTILLER_VERSION = 2
 
 const MAX_FILE_LINES = 6
 
@@ -34,7 +38,9 @@ function insertAfter(order: Statement[], characters: number, added: readonly Sta
 
 function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item {
   const isRemark = section === 'Progress' && speaker === 'user'
-  return { section, text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '')), turn, speaker, rank }
+  const line = oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, ''))
+  const why = section === 'Decisions' ? reasonIn(line) : undefined
+  return { section, text: line, turn, speaker, rank, ...(why && { why }) }
 }
 
 /** The goal or, where that is missing or as empty as "set it up", the first thing that the user said. */

@@ -13,7 +13,7 @@ function sessionLine({ session, author, agent, data }: LinkEvent): string {
 }
 
 function decisionLine({ text, why, inferred }: LinkedDecision): string {
-  const said = withReason({ text: clip(text, DECISION_LENGTH), why: why && clip(why, DECISION_LENGTH) })
+  const said = withReason({ text: clip(text, DECISION_LENGTH), why: why && clip(why, DECISION_LENGTH), inferred })
   return `Decision${inferred ? ' (inferred)' : ''}: ${said}`
 }
 
