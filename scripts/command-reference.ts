@@ -24,7 +24,7 @@ function entry({ name, alias, operands, summary, options = {}, example }: Comman
   ].join('\n\n')
 }
 
-/** The part of docs/commands.md that is made from the catalogue. A test keeps the page equal to it. */
+/** The part of docs/reference/commands.md that is made from the catalogue. A test keeps the page equal to it. */
 export const commandReference = (): string =>
   GROUPS.flatMap((group) => [`## ${group}`, ...COMMANDS.filter((command) => command.group === group).map(entry)]).join(
     '\n\n',

@@ -1,4 +1,4 @@
-/** Measures how many labelled facts the built CLI's briefs recall. docs/distilling.md describes the corpus folder. */
+/** Measures how many labelled facts the built CLI's briefs recall. docs/internals/distilling.md describes the corpus folder. */
 import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'

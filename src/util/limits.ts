@@ -3,7 +3,7 @@ import { UserError } from './errors.ts'
 const KB = 1024
 const MB = 1024 * KB
 
-/** Each is well above real use. docs/reliability.md lists them. */
+/** Each is well above real use. docs/reference/limits.md lists them. */
 export const LIMITS = {
   transcriptLineBytes: 32 * MB,
   /** A transcript that is one JSON document, and so cannot be streamed. */

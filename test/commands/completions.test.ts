@@ -8,7 +8,7 @@ import { terminal } from './terminal.ts'
 const GIT_COMPLETION = '/usr/share/bash-completion/completions/git'
 const COMPINIT = 'autoload -U compinit; compinit -u -D'
 
-/** Each is set up as docs/commands.md says, with a `baton` that shows the line that Tab left. */
+/** Each is set up as docs/reference/commands.md says, with a `baton` that shows the line that Tab left. */
 const SHELLS = {
   bash: {
     start: 'bash --rcfile ~/rc -i',

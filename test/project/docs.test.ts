@@ -11,13 +11,13 @@ const pages = readdirSync('docs', { recursive: true }).flatMap((name) => (name.e
 
 // After changing a command: npx vitest run test/project/docs --update
 test('the command reference is that of the catalogue', async () => {
-  const [introduction] = read('docs/commands.md').split('\n## Set up\n')
-  await expect(`${introduction}\n${commandReference()}\n`).toMatchFileSnapshot('../../docs/commands.md')
+  const [introduction] = read('docs/reference/commands.md').split('\n## Set up\n')
+  await expect(`${introduction}\n${commandReference()}\n`).toMatchFileSnapshot('../../docs/reference/commands.md')
 })
 
 test('every config key and every limit is documented', () => {
-  expect(KEY_NAMES.filter((key) => !read('docs/configuration.md').includes(`\`${key}\``))).toEqual([])
-  expect(Object.keys(LIMITS).filter((limit) => !read('docs/reliability.md').includes(`\`${limit}\``))).toEqual([])
+  expect(KEY_NAMES.filter((key) => !read('docs/reference/configuration.md').includes(`\`${key}\``))).toEqual([])
+  expect(Object.keys(LIMITS).filter((limit) => !read('docs/reference/limits.md').includes(`\`${limit}\``))).toEqual([])
 })
 
 test('CONTRIBUTING.md names every npm script', () => {
@@ -31,4 +31,20 @@ test('the README names every page, and no link is broken', () => {
     [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   )
   expect(links.filter((path) => !existsSync(path))).toEqual([])
+})
+
+test('every link to a heading finds it', () => {
+  const anchors = (page) =>
+    [...read(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+  const broken = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)/g)]
+      .filter(([, target, anchor]) => !anchors(target ? join(dirname(page), target) : page).includes(anchor))
+      .map(([link]) => `${page}: ${link}`),
+  )
+  expect(broken).toEqual([])
 })

@@ -8,7 +8,7 @@ import { parseGraph } from '../../src/workflow/graph/parse.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { pass, refusal } from './support.ts'
 
-const manual = fs.readFileSync(new URL('../../docs/workflows.md', import.meta.url), 'utf8')
+const manual = fs.readFileSync(new URL('../../docs/reference/workflows.md', import.meta.url), 'utf8')
 const [, EXAMPLE] = manual.match(/```yaml\n(.*?)```/s)
 const { graph } = defaultGraph()
 
