@@ -1,4 +1,4 @@
-import { folded, isUnspaced, pairsOf, partsOf, pathsIn, pathTerm, stem, termsOfToken, tokensOf } from './terms.ts'
+import { folded, isUnspaced, pairsOf, partsOf, pathsIn, pathTerm, termOf, termsOfToken, tokensOf } from './terms.ts'
 
 /** One token of a query. It is found by its whole, or by enough of its parts. */
 export interface Sought {
@@ -39,8 +39,8 @@ function soughtOf(token: string): Sought {
   }
   const whole = parts.join('')
   const isPrefix = /^(\D{4,}|[0-9a-f]{7,})$/.test(whole)
-  const several = parts.length > 1 ? parts.map(stem) : []
-  return { whole: stem(whole), parts: several, needed: parts.length, prefix: isPrefix ? whole : undefined }
+  const several = parts.length > 1 ? parts.map(termOf) : []
+  return { whole: termOf(whole), parts: several, needed: parts.length, prefix: isPrefix ? whole : undefined }
 }
 
 export function parseQuery(typed: string): Query {
@@ -56,8 +56,8 @@ export function parseQuery(typed: string): Query {
 /** A quick test that most texts with none of the query's terms fail. It spares them being cut into terms. */
 export function mayHold({ words }: Query): (text: string) => boolean {
   const terms = words.flatMap(({ tokens }) => tokens).flatMap(({ whole, parts }) => [whole ?? [], parts].flat())
-  // A stem's last letter may differ from the word's.
-  const openings = terms.map((term) => term.slice(0, Math.max(1, term.length - 1)))
+  // A stem's end may differ from the word's, as "retri" does from "retry" and "die" from "dying".
+  const openings = terms.map((term) => term.slice(0, Math.max(1, term.length - (term.endsWith('ie') ? 2 : 1))))
   return (text) => {
     const joined = folded(text).replace(/[-._]/g, '')
     return openings.some((opening) => joined.includes(opening))

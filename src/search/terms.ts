@@ -1,3 +1,5 @@
+import { stem } from '../util/stem.ts'
+
 /** How text becomes the terms of the index. A query is cut in the same way, so that the two meet. */
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`
@@ -32,16 +34,14 @@ export const folded = (text: string): string =>
         .normalize()
   ).toLowerCase()
 
-/** Takes off English endings, so that "retries" finds "retrying". */
-export function stem(word: string): string {
-  if (word.length < 4 || !/^[a-z]+$/.test(word)) return word.slice(0, MAX_TERM)
-  const singular = word.replace(/(?<![su])s$/, '')
-  const bare = singular.replace(/(?<=^.{3,})(?<!e)ed$|(?<=^.{3,})ing$/, '')
-  const undoubled = bare === singular ? bare : bare.replace(/(?<=..)([^aeioulsz])\1$/, '$1')
-  return undoubled
-    .replace(/(?<=...)e$/, '')
-    .replace(/(?<=..)y$/, 'i')
-    .slice(0, MAX_TERM)
+/** The term that a word is indexed and sought by. */
+export const termOf = (word: string): string => stem(word).slice(0, MAX_TERM)
+
+/** A word that loses a long ending is also indexed whole, or "authenti" would not be the start of "authentication". */
+function termsOfWord(word: string): string[] {
+  const term = termOf(word)
+  const losesMuch = word.length - term.length > 2 && word.length <= MAX_TERM && !/(ing|ed)$/.test(word)
+  return losesMuch ? [term, word] : [term]
 }
 
 /** A word, an identifier, a file name, or a run of a script that is written without spaces. */
@@ -60,7 +60,7 @@ export const pairsOf = (parts: readonly string[]): string[] => parts.slice(1).ma
 export function termsOfToken(token: string): string[] {
   const parts = partsOf(token)
   const whole = parts.length > 2 && !isUnspaced(token) ? [parts.join('')] : []
-  return [...parts, ...pairsOf(parts), ...whole].map(stem)
+  return [...parts, ...pairsOf(parts), ...whole].flatMap(termsOfWord)
 }
 
 /** No word starts with a slash, so a path cannot be taken for one. */

@@ -117,6 +117,15 @@ test('the index follows the branch, and what was removed, forgotten or supersede
   expect(ids(repo, 'egret')).toEqual(['one'])
 })
 
+test('a word finds its other forms, and the start of a long word finds that word', () => {
+  const repo = sandbox().repo()
+  const texts = ['Rotate the keys.', 'One key is left.', 'Add authentication.', 'It is dying.']
+  commitToMemory(repo, Object.assign({}, ...texts.map((text, at) => sessionFile(`s${at}`, [text]))))
+  for (const word of ['key', 'keys']) expect(ids(repo, word).sort()).toEqual(['s0', 's1'])
+  for (const word of ['authenticate', 'authenti']) expect(ids(repo, word)).toEqual(['s2'])
+  expect(ids(repo, 'die')).toEqual(['s3'])
+})
+
 test('a damaged, deleted or unwritable index changes no result', () => {
   const repo = sandbox().repo()
   commitToMemory(repo, sessionFile('one', ['Use the heron.']))
@@ -136,7 +145,7 @@ test('a damaged, deleted or unwritable index changes no result', () => {
 
 test('the worker refreshes an index that exists, and builds none', async () => {
   const repo = sandbox().repo()
-  const manifest = repo.state('cache/search-1/manifest')
+  const manifest = repo.state('cache/search-2/manifest')
   await claudeSession(repo).prompt('Add a cache.').edit('a.ts').reply('Added.').end()
   expect(fs.existsSync(manifest)).toBe(false)
   repo.baton('search', 'cache')
