@@ -25,8 +25,18 @@ function tidy({ repo }: Clone): void {
   }
 }
 
-/** The one way to add to the memory. Returns the memory as the change left it. */
-export async function commitChange(clone: Clone, change: Change): Promise<Snapshot> {
+interface PlannedChange<Plan> {
+  /** Reads the draft and edits nothing. It runs again after a race. */
+  plan(draft: Draft): Plan | Promise<Plan>
+  /** Edits the draft and describes the commit, or returns undefined to commit nothing. */
+  apply(draft: Draft, plan: Plan): ReturnType<Change>
+}
+
+/** The one way to add to the memory. Returns the plan that was carried out, and the memory as it left it. */
+export async function commitPlan<Plan>(
+  clone: Clone,
+  change: PlannedChange<Plan>,
+): Promise<{ plan: Plan; memory: Snapshot }> {
   const seen = await takeIn(clone)
   return untilSwapped(clone, async () => {
     const base = new Snapshot(clone.repo, readRef(clone.repo, MEMORY_REF))
@@ -34,8 +44,9 @@ export async function commitChange(clone: Clone, change: Change): Promise<Snapsh
     assertWritable(format)
     if (seen.tip !== base.tip) assertWritable(formatOf(seen))
     const draft = new Draft(clone, base)
-    const description = await change(draft)
-    if (!description || draft.edits.size === 0) return base
+    const plan = await change.plan(draft)
+    const description = await change.apply(draft, plan)
+    if (!description || draft.edits.size === 0) return { plan, memory: base }
     if (draft.forgotten().size > 0) (await import('./forget/erase-draft.ts')).eraseFromEdits(draft)
     if (format === undefined) for (const [path, text] of Object.entries(FOUNDING_FILES)) draft.write(path, text)
 
@@ -49,6 +60,10 @@ export async function commitChange(clone: Clone, change: Change): Promise<Snapsh
     })
     if (!(await objects.publish(MEMORY_REF, commit, base.tip))) return false
     tidy(clone)
-    return new Snapshot(clone.repo, commit)
+    return { plan, memory: new Snapshot(clone.repo, commit) }
   })
 }
+
+/** For a change that needs no plan. Returns the memory as the change left it. */
+export const commitChange = async (clone: Clone, change: Change): Promise<Snapshot> =>
+  (await commitPlan(clone, { plan: () => undefined, apply: (draft) => change(draft) })).memory
