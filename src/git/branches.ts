@@ -1,3 +1,4 @@
+import { isMainName, isTrunkName, likeliestMain } from '../util/trunks.ts'
 import type { Repo } from './repo.ts'
 import { git } from './run.ts'
 
@@ -33,11 +34,16 @@ export interface Branches {
   main?: string
 }
 
-const USUAL_MAIN = ['main', 'master', 'trunk', 'develop']
+type NamedBranch = Pick<Branch, 'name' | 'isDefault'>
 
-export function readBranches(repo: Repo): Branches {
-  const branches = listBranches(repo)
+/** A branch that is itself merged nowhere. */
+export const isMain = ({ name, isDefault }: NamedBranch): boolean => isDefault || isMainName(name)
+
+/** A branch that others are merged into. */
+export const isTrunk = ({ name, isDefault }: NamedBranch): boolean => isDefault || isTrunkName(name)
+
+export function groupBranches(branches: readonly Branch[]): Branches {
   const tips = new Map<string, string[]>()
   for (const { name, tip } of branches) tips.set(name, [...(tips.get(name) ?? []), tip])
-  return { tips, main: branches.find(({ isDefault }) => isDefault)?.name ?? USUAL_MAIN.find((name) => tips.has(name)) }
+  return { tips, main: branches.find(({ isDefault }) => isDefault)?.name ?? likeliestMain((name) => tips.has(name)) }
 }

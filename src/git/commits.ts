@@ -83,16 +83,20 @@ const PATCH = [
 ]
 
 /**
- * The patch id of each commit, against its parent or against `base`.
- * There is none for a commit that changes nothing, or whose files a partial clone lacks.
+ * The patch id of each commit that changes something, against its parent or against `base`, from one run of git.
+ * Undefined if a partial clone lacks the files of any. Ids are stored in the memory, so `PATCH` must never change.
  */
-export function patchIds(repo: Repo, ids: readonly string[], base?: string): Map<string, string> {
+export function allPatchIds(repo: Repo, ids: readonly string[], base?: string): Map<string, string> | undefined {
   if (ids.length === 0) return new Map()
   const diff = runGit(repo, PATCH, { input: asLines(ids.map((id) => (base ? `${id} ${base}` : id))) })
-  if (diff.status !== 0) return new Map(ids.length > 1 ? ids.flatMap((id) => [...patchIds(repo, [id], base)]) : [])
+  if (diff.status !== 0) return undefined
   const pairs = linesOf(tryGit(repo, ['patch-id', '--stable'], { input: diff.stdout })).map((line) => line.split(' '))
   return new Map(pairs.map(([patch = '', id = '']) => [id, patch]))
 }
+
+/** The same, but a commit whose files a partial clone lacks is left out alone. */
+export const patchIds = (repo: Repo, ids: readonly string[], base?: string): Map<string, string> =>
+  allPatchIds(repo, ids, base) ?? new Map(ids.length > 1 ? ids.flatMap((id) => [...patchIds(repo, [id], base)]) : [])
 
 /** When it was committed, in milliseconds. */
 export const committedAt = (repo: Repo, commit: string): number =>

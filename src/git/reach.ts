@@ -1,4 +1,4 @@
-import { listCommits } from './commits.ts'
+import { allPatchIds, listCommits } from './commits.ts'
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
 import { asLines, git, linesOf, tryGit } from './run.ts'
@@ -63,14 +63,11 @@ const COMMITS_COMPARED = 300
 export function wasCopiedInto(repo: Repo, main: string, tip: string): boolean {
   const base = tryGit(repo, ['merge-base', main, tip])
   if (!base) return false
-  const patchIds = (pairs: string[]) => {
-    const input = tryGit(repo, ['diff-tree', '--stdin', '-p', '-U0'], { input: `${pairs.join('\n')}\n` })
-    return linesOf(git(repo, ['patch-id', '--stable'], { input: `${input ?? ''}\n` })).map((line) => line.split(' ')[0])
-  }
+  const patchesOf = (commits: string[], against?: string) => [...(allPatchIds(repo, commits, against)?.values() ?? [])]
   const since = (commit: string) =>
     linesOf(git(repo, ['rev-list', '--reverse', `${base}..${commit}`, '--'])).slice(0, COMMITS_COMPARED)
-  const inMain = new Set(patchIds(since(main)))
-  return [patchIds([`${tip} ${base}`]), patchIds(since(tip))].some(
+  const inMain = new Set(patchesOf(since(main)))
+  return [patchesOf([tip], base), patchesOf(since(tip))].some(
     (ids) => ids.length > 0 && ids.every((id) => inMain.has(id)),
   )
 }

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs'
-import { type Branch, listBranches } from '../git/branches.ts'
+import { type Branch, isMain, isTrunk, listBranches } from '../git/branches.ts'
 import { filesBetween, listCommits, patchIds } from '../git/commits.ts'
 import { forkPoint } from '../git/reach.ts'
 import type { Repo } from '../git/repo.ts'
@@ -20,13 +20,6 @@ type Tip = Pick<Branch, 'name' | 'tip'>
 
 const MOST_COMMITS = 500
 const MOST_BRANCHES = 30
-
-const isMain = ({ name, isDefault }: Pick<Branch, 'name' | 'isDefault'>) =>
-  isDefault || /^(main|master|trunk)$/.test(name)
-
-/** A branch that others are merged into. */
-export const isTrunk = (branch: Branch): boolean =>
-  isMain(branch) || /^(dev|develop|development|next|staging)$/.test(branch.name)
 
 /** Which branch it will be merged into is unknown: it may be any trunk, or the branch that it was started from. */
 function basesOf(repo: Repo, { name, tip }: Tip, branches: readonly Branch[]): string[] {

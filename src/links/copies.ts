@@ -1,4 +1,4 @@
-import { listBranches } from '../git/branches.ts'
+import { isTrunk, listBranches } from '../git/branches.ts'
 import { type Commit, listCommits, patchIds, readCommits, walkCommits } from '../git/commits.ts'
 import { forkPoint } from '../git/reach.ts'
 import type { Move } from '../git/reflog.ts'
@@ -7,7 +7,6 @@ import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../memory/
 import type { Snapshot } from '../memory/snapshot.ts'
 import type { Table } from '../memory/table.ts'
 import { firstOf, groupBy } from '../util/collections.ts'
-import { isTrunk } from './branches.ts'
 import { authoredHash, type Carry, unitedLink } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib'
-import { listBranches, readBranches } from '../../git/branches.ts'
+import { groupBranches, listBranches } from '../../git/branches.ts'
 import { shallowBoundary } from '../../git/history.ts'
 import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
@@ -35,9 +35,9 @@ export async function withStanding<Each extends Decision>(
   if (decisions.length === 0) return []
   const { repo } = clone
   const memoryBranch = clone.config['memory.remote_ref'].replace('refs/heads/', '')
-  const stamp =
-    peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`)) ??
-    listBranches(repo).filter(({ name }) => name !== memoryBranch)
+  const peeked = peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`))
+  const listed = peeked === undefined ? listBranches(repo) : undefined
+  const stamp = peeked ?? listed?.filter(({ name }) => name !== memoryBranch)
   const basis = crc32(JSON.stringify([stamp, head, shallowBoundary(repo)]))
   const cached = readCache<Cached>(repo, CACHE)
   const states = new Map(cached?.basis === basis ? cached.states : [])
@@ -48,7 +48,7 @@ export async function withStanding<Each extends Decision>(
     subjects.flatMap((subject, at) => (states.has(keys[at] ?? '') ? [] : [[keys[at] ?? '', subject] as const])),
   )
   if (unjudged.size > 0) {
-    const branches = readBranches(repo)
+    const branches = groupBranches(listed ?? listBranches(repo))
     branches.tips.delete(memoryBranch)
     const verdicts = (await import('./judge.ts')).judge(
       repo,
