@@ -24,8 +24,8 @@ export async function listSessions(
   memory: Snapshot,
   filter: Filter,
   limit = DEFAULT_LIMIT,
+  stored = sessionTable(memory),
 ): Promise<Listed[]> {
-  const stored = sessionTable(memory)
   const isWanted = (row: SessionRow) => matches(filter, row, row.endedAt)
   const rows = firstOf(stored, limit, isWanted).map((row) => listed(row, 'distilled'))
 

@@ -37,19 +37,30 @@ function readSaved(clone: Clone, source: Source): Saved | undefined {
 
 export const unreadBytes = (clone: Clone, source: Source): number => source.size - (readSaved(clone, source)?.size ?? 0)
 
-function save(clone: Clone, source: Source, reading: Reading): void {
-  if (source.size < WORTH_SAVING_BYTES) return
-  writeChecked(savedPath(clone, source), { basis: basisOf(clone, source), size: source.size, reading })
+/** Reads on from what was saved for `last`, and saves the reading for the source that `keptAs` names, if any. */
+async function readAndSave(
+  clone: Clone,
+  harness: Harness,
+  path: string,
+  last: Source | undefined,
+  keptAs: (conversation: Conversation) => Source | undefined,
+): Promise<Conversation> {
+  const saved = last && readSaved(clone, last)
+  const reading = await (await harness.transcripts()).read(path, { redact: clone.redact, previous: saved?.reading })
+  const source = keptAs(reading.conversation)
+  const isSavedAlready = source?.id === last?.id && source?.size === saved?.size
+  if (source && source.size >= WORTH_SAVING_BYTES && !isSavedAlready)
+    writeChecked(savedPath(clone, source), {
+      basis: basisOf(clone, source),
+      size: source.size,
+      reading,
+    } satisfies Saved)
+  return reading.conversation
 }
 
 /** The redacted conversation, read on from where the last reading stopped. */
-export async function readSource(clone: Clone, source: Source): Promise<Conversation> {
-  const transcripts = await harnessNamed(source.agent).transcripts()
-  const saved = readSaved(clone, source)
-  const reading = await transcripts.read(source.path, { redact: clone.redact, previous: saved?.reading })
-  if (source.size !== saved?.size) save(clone, source, reading)
-  return reading.conversation
-}
+export const readSource = async (clone: Clone, source: Source): Promise<Conversation> =>
+  readAndSave(clone, harnessNamed(source.agent), source.path, source, () => source)
 
 const FILE_IDS = 'file-ids-1'
 const FILE_IDS_KEPT = 30
@@ -59,13 +70,14 @@ export async function sourceOfStrayFile(clone: Clone, harness: Harness, path: st
   const ids = readCache<[path: string, id: string][]>(clone.repo, FILE_IDS) ?? []
   const lastId = new Map(ids).get(path)
   const last = lastId === undefined ? undefined : sourceAt({ agent: harness.name, id: lastId }, path)
-  const previous = last && readSaved(clone, last)?.reading
-  const reading = await (await harness.transcripts()).read(path, { redact: clone.redact, previous })
-  const id = reading.conversation.id ?? basename(path).replace(/\..*/, '')
-  const source = sourceAt({ agent: harness.name, id }, path)
-  if (source && !isPrivate(clone.repo, source)) save(clone, source, reading)
+  const idOf = (conversation: Conversation) => conversation.id ?? basename(path).replace(/\..*/, '')
+  const conversation = await readAndSave(clone, harness, path, last, (read) => {
+    const session = { agent: harness.name, id: idOf(read) }
+    return isPrivate(clone.repo, session) ? undefined : sourceAt(session, path)
+  })
+  const id = idOf(conversation)
   if (id !== lastId) writeCache(clone.repo, FILE_IDS, [...ids, [path, id]].slice(-FILE_IDS_KEPT))
-  return source
+  return sourceAt({ agent: harness.name, id }, path)
 }
 
 /** The folders that the session's paths are relative to. The repository may since have moved, or a worktree gone. */

@@ -41,7 +41,7 @@ export interface Status {
 export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status> {
   const { repo } = clone
   const stored = sessionTable(memory)
-  const recent = await listSessions(clone, memory, {})
+  const recent = await listSessions(clone, memory, {}, undefined, stored)
   const lastHooks = HARNESSES.map(({ name }) => [name, Object.values(lastFired(repo, name)).sort().at(-1)])
   return {
     root: repo.root,
