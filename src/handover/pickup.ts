@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import * as z from 'zod/mini'
+import { workTreeStatePath } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { setting } from '../git/settings.ts'
 import { clearBranchLocks, moveHead } from '../git/work/branch.ts'
@@ -46,7 +46,7 @@ const Journal = z.object({
 })
 type Journal = z.infer<typeof Journal>
 
-const journalPath = (repo: Repo) => join(repo.gitDir, 'baton', 'pickup.json')
+const journalPath = (repo: Repo) => workTreeStatePath(repo, 'pickup.json')
 const writeJournal = (repo: Repo, journal: Journal) =>
   writeAtomically(journalPath(repo), JSON.stringify(journal), { durable: true })
 

@@ -1,9 +1,11 @@
 import { join } from 'node:path'
+import type { CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { listFolder, readText, writeAtomically, writtenAt } from '../util/files.ts'
 
 /** A place in Baton's local state, which all worktrees of a clone share and which is never pushed. */
-export const localPath = (repo: Repo, ...parts: string[]): string => join(repo.commonDir, 'baton', ...parts)
+export const localPath = (repo: Repo, ...parts: [] | [CloneStateName, ...string[]]): string =>
+  join(repo.commonDir, 'baton', ...parts)
 
 /** Unique, not secret, so it can spare the hooks the loading of node:crypto. */
 export const randomId = (digits = 16): string =>
@@ -24,7 +26,7 @@ export function cloneId(repo: Repo): string {
 }
 
 /** The files of a local folder, the last written first. */
-export function newestFiles(repo: Repo, folder: string): string[] {
+export function newestFiles(repo: Repo, folder: CloneStateName): string[] {
   return listFolder(localPath(repo, folder))
     .map((name) => localPath(repo, folder, name))
     .map((path) => ({ path, at: writtenAt(path) ?? 0 }))

@@ -12,7 +12,7 @@ import { Job } from './job.ts'
 const MAX_FAILURES = 10
 const BEING_WRITTEN_MS = 10_000
 
-const filesIn = (repo: Repo, folder: string) =>
+const filesIn = (repo: Repo, folder: 'queue' | 'failed') =>
   listFolder(localPath(repo, folder)).filter((name) => !name.startsWith('tmp_'))
 
 /** The git hooks cannot put the time in a name. */

@@ -1,3 +1,4 @@
+import type { SessionFile } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { localPath } from '../memory/local.ts'
 
@@ -17,5 +18,5 @@ export const isSameSession = (a: SessionRef, b: SessionRef | undefined): boolean
 export const sessionKey = ({ agent, id }: SessionRef): string => `${agent}.${id.replace(/[^\w-]/g, '_').slice(0, 128)}`
 
 /** A file in the folder that holds the rest of one session's local state. */
-export const sessionStatePath = (repo: Repo, session: SessionRef, ...file: string[]): string =>
+export const sessionStatePath = (repo: Repo, session: SessionRef, ...file: [] | [SessionFile]): string =>
   localPath(repo, 'sessions', sessionKey(session), ...file)

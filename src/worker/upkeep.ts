@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { refreshLinks } from '../capture/refresh-links.ts'
+import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { takeIn } from '../memory/intake.ts'
 import { linkTable } from '../memory/links.ts'
@@ -9,8 +10,12 @@ import { warmBrief } from '../recall/brief/warm.ts'
 import { refreshIndex } from '../search/store.ts'
 import { openClone } from './open-clone.ts'
 
-/** How many files each folder of local state keeps. All of them can be done without. */
-const KEPT = { seen: 200, terminals: 50, readings: 30, tips: 200 }
+function trimLocalState(repo: Repo): void {
+  for (const [folder, place] of Object.entries(CLONE_STATE)) {
+    if (!('keeps' in place)) continue
+    for (const path of newestFiles(repo, folder as CloneStateName).slice(place.keeps)) rmSync(path, { force: true })
+  }
+}
 
 /** What the worker does once the queue is empty, so that the next hook finds little to do. */
 export async function upkeep(repo: Repo): Promise<void> {
@@ -20,7 +25,5 @@ export async function upkeep(repo: Repo): Promise<void> {
   await warmBrief(clone, memory)
   refreshIndex(memory)
   for (const readTable of [sessionTable, linkTable]) readTable(memory)
-  for (const [folder, kept] of Object.entries(KEPT)) {
-    for (const path of newestFiles(repo, folder).slice(kept)) rmSync(path, { force: true })
-  }
+  trimLocalState(repo)
 }

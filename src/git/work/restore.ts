@@ -2,13 +2,14 @@ import { cpSync, linkSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'n
 import { join } from 'node:path'
 import { codeOf, UserError } from '../../util/errors.ts'
 import { makeFolder, readText, renameOver } from '../../util/files.ts'
+import { workTreeStatePath } from '../local-state.ts'
 import type { Repo } from '../repo.ts'
 import { blockerOf, filesAt, parentsOf, type RestorePlan, statOf } from './plan-restore.ts'
 import { onDisk, Scratch, shownPath } from './scratch.ts'
 
 const LOCK_MARK = 'Held by baton pickup. If that was interrupted, run it again.\n'
 
-const stagingOf = (repo: Repo) => join(repo.gitDir, 'baton', 'restoring')
+const stagingOf = (repo: Repo) => workTreeStatePath(repo, 'restoring')
 
 /** Linking makes the lock and its mark appear at once. */
 function createLock(repo: Repo, lock: string): void {
