@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { describe, expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { change, initialised } from '../support/linked.ts'
+import { READ_ONLY } from '../support/read-only.ts'
 import { CLI } from '../support/sandbox.ts'
 import { KILLS } from './chance.ts'
 import { expectExactlyOnce, guardWork, withoutWorker } from './invariants.ts'
@@ -19,7 +20,6 @@ const ON_FULL_DISK = `
   "$@"; status=$?
   umount .git && rm -rf .git && cp -a ../disk/git .git || exit 99
   exit $status`
-const READ_ONLY = 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"'
 
 // A worker would stay behind in the namespace.
 const mounted = (place, script, args, input = '') =>

@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { posix } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { stringify } from 'yaml'
@@ -100,8 +101,11 @@ describe('text', () => {
       expect(relativeText(`see ${root}${slash}${path}.`, [root])).toBe(`see ${path}.`)
     })
     holds(fc.array(fc.constantFrom('', '.', '..', 'app', 'x')), (parts) => {
-      const turns = [{ entries: [{ kind: 'edit', path: parts.join('/') }] }]
-      for (const path of editedFiles(turns, ['/app'])) expect(path).not.toMatch(/^\/|(^|\/)\.\.(\/|$)/)
+      const path = `/app/${parts.join('/')}/file`
+      const [, inside] = posix.normalize(path).match(/^\/app\/(.*)/) ?? []
+      const climbsOverTop = posix.normalize(`.${path}`).startsWith('..')
+      const kept = editedFiles([{ entries: [{ kind: 'edit', path }] }], ['/app'])
+      expect(kept).toEqual(inside && !climbsOverTop ? [inside] : [])
     })
   })
 })
@@ -197,7 +201,7 @@ describe('what people type', () => {
 })
 
 describe('what agents write', () => {
-  test('quoted words come back from a script, and any script gives commands with words', () => {
+  test('quoted words come back from a script, whatever follows it', () => {
     const quote = fc.constantFrom(
       (word) => `'${word.replaceAll("'", "'\\''")}'`,
       (word) => `"${word.replace(/["\\$`]/g, '\\$&')}"`,
@@ -206,7 +210,8 @@ describe('what agents write', () => {
     holds(commands, quote, fc.constantFrom(' && ', ';', '\n', ' | '), text, (lists, quoting, joint, other) => {
       const script = lists.map((words) => words.map(quoting).join(' ')).join(joint)
       expect(shellCommands(script).map(({ words }) => words)).toEqual(lists)
-      expect(shellCommands(other).every(({ words }) => words.length > 0)).toBe(true)
+      const followed = shellCommands(`${script}\n${other}`).slice(0, lists.length)
+      expect(followed.map(({ words }) => words)).toEqual(lists)
     })
   })
 

@@ -1,19 +1,15 @@
-import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
+import { canMount, runReadOnly } from '../support/read-only.ts'
 import { CLI } from '../support/sandbox.ts'
 import { alicesTeam } from '../support/team.ts'
 import { connect } from './client.ts'
-
-const MOUNT = ['-rm', 'sh', '-c', 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"', 'sh']
-// Permissions do not stop root, and only Linux has mount namespaces.
-const canMount = spawnSync('unshare', ['-rm', 'true']).status === 0
 
 test.runIf(canMount)(
   "where the agent's sandbox keeps .git read-only, the error names the MCP tools, which work",
   async () => {
     const { alice } = alicesTeam()
-    const sandboxed = (...args) => alice.run('unshare', [...MOUNT, process.execPath, CLI, ...args])
+    const sandboxed = (...args) => runReadOnly(alice, process.execPath, CLI, ...args)
     claudeSession(alice).prompt('Store the cache in SQLite').edit('cache.ts')
     for (const args of [['decide', 'Use WAL', '--why', 'speed'], ['handover', '--yes'], ['pickup']])
       expect(sandboxed(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining('MCP tools') })

@@ -32,7 +32,11 @@ test('a tracked file is changed only by --team, whose hooks are the same command
   const status = repo.git('status', '--porcelain', '-uall')
   for (const line of [' M .mcp.json', `?? ${TEAM}`, `?? ${SKILL}`]) expect(status).toContain(line)
   expect(status).not.toContain(LOCAL)
-  for (const event of EVENTS) expect(commandsIn(repo, TEAM, event)).toEqual(commandsIn(repo, LOCAL, event))
+  const hooks = ['session-start', 'prompt', 'stop', 'pre-compact', 'session-end'].map((event) => {
+    const call = `hook claude-code ${event} 2>/dev/null`
+    return [`git-baton ${call} || "$(git rev-parse --git-common-dir 2>/dev/null)/baton/bin/git-baton" ${call} || true`]
+  })
+  for (const file of [TEAM, LOCAL]) expect(EVENTS.map((event) => commandsIn(repo, file, event))).toEqual(hooks)
   expect(repo.json('init').changes).toEqual([])
 })
 

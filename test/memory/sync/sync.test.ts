@@ -3,6 +3,7 @@ import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { isRunning } from '../../../src/util/lock.ts'
 import { claudeSession } from '../../support/claude-session.ts'
+import { canMount, runReadOnly } from '../../support/read-only.ts'
 import { CLI, MEMORY } from '../../support/sandbox.ts'
 import { BRANCH, editByHand, script, team, treeOf, work } from '../../support/team.ts'
 
@@ -235,14 +236,13 @@ test('init offers sharing when the remote has memory, and --share says what goes
   expect(alice.json('status').remote).toBeNull()
 })
 
-test.skipIf(process.getuid?.() === 0)('a fetched memory is read where .git is read-only', () => {
+test.runIf(canMount)('a fetched memory is read where .git is read-only', () => {
   const { join } = team()
   const alice = join('Alice')
   alice.baton('remember', 'From Alice')
   alice.baton('sync')
   const bob = join('Bob')
-  bob.must('chmod', ['-R', 'a-w', '.git'])
-  const { stdout } = bob.tryBaton('brief')
-  bob.must('chmod', ['-R', 'u+w', '.git'])
-  expect(stdout).toContain('From Alice')
+  const read = runReadOnly(bob, process.execPath, CLI, 'brief')
+  expect(read).toMatchObject({ status: 0, stdout: expect.stringContaining('From Alice') })
+  expect([bob.tip(), fs.existsSync(bob.state())]).toEqual([undefined, false])
 })
