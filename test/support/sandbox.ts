@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, TestRunner } from 'vitest'
 import { isLocked } from '../../src/util/lock.ts'
 
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js')
@@ -153,6 +153,7 @@ export class Place {
 
 /** A scratch folder that is removed after the test, with `baton` and `git-baton` on its PATH. */
 export function sandbox() {
+  if (process.env.BATON_TEST_SKIP_SANDBOXES) TestRunner.getCurrentTest().context.skip()
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'baton-test-')))
   onTestFinished(() => fs.promises.rm(root, { recursive: true, force: true, maxRetries: 20, retryDelay: 100 }))
   const bin = join(root, 'bin')
