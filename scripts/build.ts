@@ -1,30 +1,42 @@
 import { createHash } from 'node:crypto'
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { bundleModules } from './build/modules.ts'
+import { bundleModules, packModules } from './build/modules.ts'
 import { thirdPartyNotices } from './build/notices.ts'
 import { pageScript } from './build/page-script.ts'
 import { nativeDeflate, rawText, zodApart } from './build/plugins.ts'
 
-const common: BuildOptions = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
+const ENTRY = 'src/cli.ts'
+const platform: BuildOptions = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' }
+const program: BuildOptions = {
+  ...platform,
   mainFields: ['module', 'main'],
   plugins: [pageScript, rawText, zodApart, nativeDeflate],
-  logLevel: 'warning',
 }
 
-const { modules, inputs } = await bundleModules('src/cli.ts', common)
+// What `BATON_DEBUG` runs. It keeps its names, and it tells which files the program is made of.
+const debug = await build({
+  ...program,
+  entryPoints: [ENTRY],
+  outfile: 'dist/debug.js',
+  format: 'cjs',
+  minifyWhitespace: true,
+  legalComments: 'none',
+  sourcemap: true,
+  sourcesContent: false,
+  metafile: true,
+  write: false,
+})
+const inputs = Object.keys(debug.metafile.inputs)
+const pack = packModules(await bundleModules(ENTRY, inputs, program))
+const buildId = createHash('sha256').update(pack).digest('hex').slice(0, 12)
 
 rmSync('dist', { recursive: true, force: true })
-mkdirSync('dist/modules', { recursive: true })
-for (const { id, code } of modules) writeFileSync(join('dist/modules', id), code)
-
-const buildId = createHash('sha256').update(JSON.stringify(modules)).digest('hex').slice(0, 12)
+mkdirSync('dist')
+writeFileSync(`dist/modules-${buildId}`, pack)
+for (const { path, contents } of debug.outputFiles) writeFileSync(path, contents)
 await build({
-  ...common,
+  ...platform,
   entryPoints: ['src/boot/boot.ts'],
   outfile: 'dist/cli.js',
   format: 'cjs',
