@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
-import { readCache, readCacheBytes, writeCache, writeCacheBytes } from '../memory/cache.ts'
+import { readCache, readCacheEntry, writeCache, writeCacheEntry } from '../memory/cache.ts'
 import { localPath, randomId } from '../memory/local.ts'
 import { Snapshot } from '../memory/snapshot.ts'
 import { listFolder } from '../util/files.ts'
@@ -45,7 +45,7 @@ function openSegment(repo: Repo, name: string): Segment {
   return {
     table: whole(readCache<Table>(repo, `${FOLDER}/${name}/table`)),
     shard(number) {
-      shards[number] ??= whole(readCacheBytes(repo, `${FOLDER}/${name}/${number}`))
+      shards[number] ??= whole(readCacheEntry(repo, `${FOLDER}/${name}/${number}`)).bytes(0)
       return shards[number]
     },
   }
@@ -63,7 +63,7 @@ function indexed({ repo, tip }: Snapshot, files: Map<string, TreeEntry>): Part[]
     if (segment.table.units.length === 0) continue
     const name = randomId()
     for (let number = 0; number < segment.table.shards; number++) {
-      writeCacheBytes(repo, `${FOLDER}/${name}/${number}`, segment.shard(number))
+      writeCacheEntry(repo, `${FOLDER}/${name}/${number}`, null, [segment.shard(number)])
     }
     writeCache(repo, `${FOLDER}/${name}/table`, segment.table)
     parts.push({ name, segment, struck: [] })

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { refreshLinks } from '../capture/refresh-links.ts'
 import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
+import { removeStaleCache } from '../memory/cache.ts'
 import { takeIn } from '../memory/intake.ts'
 import { linkTable } from '../memory/links.ts'
 import { newestFiles } from '../memory/local.ts'
@@ -20,6 +21,8 @@ function trimLocalState(repo: Repo): void {
 /** What the worker does once the queue is empty, so that the next hook finds little to do. */
 export async function upkeep(repo: Repo): Promise<void> {
   const clone = await openClone(repo)
+  // First, so that what is still in use is made again below.
+  removeStaleCache(repo)
   await refreshLinks(clone)
   const memory = await takeIn(clone)
   await warmBrief(clone, memory)
