@@ -1,24 +1,14 @@
-import { accessSync, constants, statSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
+import which from 'which'
 import { readText } from './files.ts'
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
-}
-
-/** The file that a shell would run for this name. */
+/** The file that a shell would run for this name. One in the current folder counts only if PATH names that folder. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const endings = process.platform === 'win32' ? (env.PATHEXT ?? '.EXE;.CMD').split(';') : ['']
-  return (env.PATH ?? '')
-    .split(delimiter)
-    .filter(Boolean)
-    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
-    .find(isProgram)
+  const path = env.PATH ?? ''
+  const folders = path.split(delimiter).flatMap((folder) => (folder ? resolve(folder) : []))
+  // On Windows `which` looks in the current folder first, where a repository could have put anything.
+  const found = which.sync(name, { path, pathExt: env.PATHEXT, all: true, nothrow: true })
+  return found?.find((file) => folders.includes(resolve(dirname(file))))
 }
 
 /** The file that a `.cmd` of npm, pnpm or Yarn passes its arguments to, relative to its own folder. */

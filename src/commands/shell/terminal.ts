@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { stripVTControlCharacters, styleText } from 'node:util'
+import { widthOfAnyText } from '../../util/wide-text.ts'
 
 export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
 
@@ -8,11 +9,21 @@ const usesColour = () => process.stdout.isTTY && !process.env.NO_COLOR && proces
 export const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
   usesColour() ? styleText(style, text, { validateStream: false }) : text
 
+/** Latin letters and common punctuation, which take one column each. */
+const NARROW = /^[ -~\u00ae-\u02ff\u2010-\u2027]*$/
+
+function widthOf(text = ''): number {
+  const plain = stripVTControlCharacters(text)
+  return NARROW.test(plain) ? plain.length : widthOfAnyText(plain)
+}
+
 /** Aligns cells. The last one in a row is not padded. */
 export function columns(rows: readonly (readonly string[])[]): string {
-  const width = (cell = '') => stripVTControlCharacters(cell).length
-  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, width(row[column])), 0))
-  const padded = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - width(cell))
+  const widths = (rows[0] ?? [])
+    .slice(0, -1)
+    .map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0))
+  const padded = (cell: string, column: number) =>
+    column < widths.length ? cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell)) : cell
   return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n')
 }
 
@@ -64,8 +75,8 @@ function fitsTerminal(text: string): boolean {
   const { rows, columns } = process.stdout
   // A terminal that reports no size is not one to page on.
   if (!rows || !columns) return true
-  const lines = stripVTControlCharacters(text).split('\n')
-  return lines.reduce((height, line) => height + Math.ceil((line.length || 1) / columns), 0) < rows
+  const lines = text.split('\n', rows)
+  return lines.reduce((height, line) => height + Math.ceil((widthOf(line) || 1) / columns), 0) < rows
 }
 
 /** Pages what does not fit the terminal, and prints plainly where there is no pager. */
