@@ -4,9 +4,10 @@ import { type Item, type Section, textsOf } from '../../src/conversation/summary
 import { logLinesOf } from '../../src/memory/daily.ts'
 import { type AuditEvent, formatEvent } from '../../src/memory/event.ts'
 import { FOUNDING_FILES } from '../../src/memory/format.ts'
+import { textId } from '../../src/memory/item-ids.ts'
 import { COMMIT_LINKED } from '../../src/memory/links.ts'
 import { commitMessage } from '../../src/memory/message.ts'
-import { derivedId, inferredDecisionId } from '../../src/memory/mint.ts'
+import { derivedId } from '../../src/memory/mint.ts'
 import { dailyPath, dayOf, MEMORY_REF, sessionPath } from '../../src/memory/paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, logOf } from '../../src/memory/records.ts'
 import { formatDay } from '../../src/memory/render.ts'
@@ -90,7 +91,7 @@ function eventsOf(session: Session, number: number, commit: string | undefined, 
   const { name, author, email, agent, branch, title, files } = session
   const decisions = textsOf(session.items, 'Decisions')
     .slice(0, 2)
-    .map((text) => ({ id: inferredDecisionId(name, text), text, inferred: true }))
+    .map((text) => ({ id: textId(name, text), text, inferred: true }))
   const recorded: [string, AuditEvent['data']] =
     number % 50 === 0
       ? [FACT_ADDED, { text: prose.sentence() }]

@@ -7,6 +7,7 @@ import type { Clone } from '../memory/clone.ts'
 import type { Draft } from '../memory/draft.ts'
 import { readEvents } from '../memory/event.ts'
 import { withoutForgotten } from '../memory/forget/items.ts'
+import { withItemIds } from '../memory/item-ids.ts'
 import { decisionLog } from '../memory/paths.ts'
 import { formatSession, type Session } from '../memory/session-file.ts'
 import { readSession, storedSessions } from '../memory/sessions.ts'
@@ -75,13 +76,16 @@ export async function planCapture(
   options: CaptureOptions,
 ): Promise<CapturePlan> {
   const forgotten = draft.forgotten()
-  const fresh = withoutForgotten(distilled.session, forgotten)
+  const { turns } = distilled.conversation
   const stored = storedCopy(draft, distilled)
-  const isOutdone = fresh.distiller === OFFLINE && stored?.records === fresh.records && stored.distiller !== OFFLINE
-  const next = isOutdone ? undefined : revised(withModelsItems(fresh, stored, distilled), stored)
+  const identified = withItemIds(withModelsItems(distilled.session, stored, distilled), turns, stored?.items)
+  const fresh = withoutForgotten(identified, turns, draft)
+  const isOutdone =
+    distilled.session.distiller === OFFLINE && stored?.records === fresh.records && stored.distiller !== OFFLINE
+  const next = isOutdone ? undefined : revised(fresh, stored)
   const session = next ?? stored ?? fresh
 
-  const subject = { ...session, summary: session, turns: distilled.conversation.turns, roots: distilled.roots }
+  const subject = { ...session, summary: session, turns, roots: distilled.roots }
   const links = await linkSession(draft, subject, options.commits)
   const isWanted = stored || options.byName || links
   const isHeld = !isWanted && sharedRemote(clone) && !concernsTheTeam(draft, distilled)

@@ -18,6 +18,12 @@ export interface Item {
   why?: string
   /** A decision that is too doubtful for the log and the notes. It stays in the summary and in search. */
   tentative?: true
+  /** The sentences that it came from. Storing adds these three fields, and `itemId` makes the id of them. */
+  places?: string[]
+  /** The id that it was first stored with, where its first place would give another. */
+  keptId?: string
+  /** Other ids that still name it, such as those of items that it replaced. */
+  formerIds?: string[]
 }
 
 /** The decisions that go into the log, the links and the notes. */

@@ -4,6 +4,7 @@ import type { Clone } from '../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../memory/decisions.ts'
 import { inOrder } from '../memory/event.ts'
 import { takeIn } from '../memory/intake.ts'
+import { textId } from '../memory/item-ids.ts'
 import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
@@ -65,6 +66,7 @@ export function historyAt(clone: Clone, memory: Snapshot, inQuestion: readonly s
 export function decisionsOfLink({ data, time, author, email, agent, session, branch }: LinkEvent): Decision[] {
   return data.decisions.map((decision) => ({
     ...decision,
+    aliases: decision.inferred ? [textId(session, decision.text)] : undefined,
     time,
     author,
     email,

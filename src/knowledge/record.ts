@@ -100,10 +100,11 @@ export async function decide(
   typed: NewDecision,
   session?: NamedSession,
 ): Promise<Recorded & NewDecision> {
-  const supersedes =
+  const retired =
     typed.supersedes === undefined
       ? undefined
-      : (await import('./find-decision.ts')).findDecisionId(await takeIn(clone), typed.supersedes)
+      : (await import('./find-decision.ts')).findDecision(await takeIn(clone), typed.supersedes)
+  const supersedes = retired?.id
   const decision = {
     text: storable(clone, typed.text, 'The decision'),
     why: storable(clone, typed.why, 'The reason'),
@@ -111,7 +112,14 @@ export async function decide(
   }
   const files = changedFiles(clone.repo).slice(0, MAX_FILES).map(clone.redact)
   const { intent, stage } = (await positionOf(await takeIn(clone, { readOnly: true }), session)) ?? {}
-  const event = newEvent(actorOf(clone, session), DECISION_RECORDED, { ...decision, files, intent, stage })
+  const retiredItem = retired?.textId && { supersedes: retired.textId, supersedesItem: retired.id }
+  const event = newEvent(actorOf(clone, session), DECISION_RECORDED, {
+    ...decision,
+    ...retiredItem,
+    files,
+    intent,
+    stage,
+  })
   const details = [
     ...inFull(decision.text),
     `Why: ${decision.why}`,

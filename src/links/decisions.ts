@@ -1,6 +1,6 @@
 import { type Item, isConfidentDecision } from '../conversation/summary.ts'
+import { itemId } from '../memory/item-ids.ts'
 import type { LinkedDecision } from '../memory/links.ts'
-import { inferredDecisionId } from '../memory/mint.ts'
 import type { RecordedDecision } from '../memory/records.ts'
 import { clip, oneLine } from '../util/text.ts'
 import type { Step } from './steps.ts'
@@ -51,8 +51,8 @@ export function inferredConcerning(around: Circumstances): LinkedDecision[] {
     if (namesAny(item.text, files)) return true
     return !namesAny(item.text, otherFiles) && originsOf(item, steps).some((step) => leading.includes(step))
   }
-  return items.filter(concerns).map(({ text, why }) => {
-    return { id: inferredDecisionId(session, text), text: clip(text, TEXT_LENGTH), why, inferred: true }
+  return items.filter(concerns).map((item) => {
+    return { id: itemId(session, item), text: clip(item.text, TEXT_LENGTH), why: item.why, inferred: true }
   })
 }
 

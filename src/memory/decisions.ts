@@ -1,7 +1,7 @@
 import { isConfidentDecision } from '../conversation/summary.ts'
 import { compareText } from '../util/text.ts'
 import { type AuditEvent, parseLog } from './event.ts'
-import { inferredDecisionId } from './mint.ts'
+import { idsOfItem } from './item-ids.ts'
 import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from './paths.ts'
 import { decisionsOf } from './records.ts'
 import { parseSession, type Session } from './session-file.ts'
@@ -12,6 +12,8 @@ import { readView } from './view.ts'
 /** A decision that someone recorded, or that was inferred from a session. */
 export interface Decision {
   id: string
+  /** Other ids by which an inferred decision may have been superseded. */
+  aliases?: string[]
   text: string
   why?: string
   inferred: boolean
@@ -50,7 +52,10 @@ export function inferredDecisions({ name, items, endedAt, author, email, agent, 
   const shared = { inferred: true, time: endedAt, author, email, agent, session: name, branch, files }
   return items
     .filter(isConfidentDecision)
-    .map(({ text, why }) => ({ id: inferredDecisionId(name, text), text, why, ...shared }))
+    .map((item) => {
+      const [id = '', ...aliases] = idsOfItem(name, item)
+      return { id, aliases, text: item.text, why: item.why, ...shared }
+    })
     .reverse()
 }
 
@@ -75,10 +80,10 @@ function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
   const name = month.replace('/', '-')
   const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
   function rowsOf(): Decision[] {
-    const rows = readView(memory, { name: `decisions-${name}-2`, folders, rowsOf: decisionsInFile })
+    const rows = readView(memory, { name: `decisions-${name}-3`, folders, rowsOf: decisionsInFile })
     return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
   }
-  return readTable(memory, { name: `decision-table-${name}-2`, rowsOf })
+  return readTable(memory, { name: `decision-table-${name}-3`, rowsOf })
 }
 
 /** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */
@@ -96,7 +101,7 @@ export const supersessionsAmong = (decisions: readonly Decision[]): Supersession
 
 export const readSupersessions = (memory: Snapshot): Supersession[] =>
   readView(memory, {
-    name: 'supersessions-1',
+    name: 'supersessions-2',
     folders: [DECISION_LOG],
     rowsOf: (path, text) => (text.includes('"supersedes"') ? supersessionsAmong(decisionsInFile(path, text)) : []),
   })

@@ -22,7 +22,3 @@ export const newEvent = <Data>(actor: Actor, type: string, data: Data, id = rand
 /** The id of an event that two clones could both derive. */
 export const derivedId = (type: string, ...naturalKey: string[]): string =>
   sha256([type, ...naturalKey].join('\0')).toString('hex', 0, 8)
-
-/** An item of a session's Decisions has no event, but can be cited, superseded and forgotten by this id. */
-export const inferredDecisionId = (session: string, text: string): string =>
-  derivedId('decision.inferred', session, text)

@@ -18,6 +18,8 @@ const DecisionData = z.object({
   why: Line,
   /** The id of the decision that this one retires. */
   supersedes: z.optional(Identifier),
+  /** For an inferred decision, its stable id. `supersedes` then has the id of its wording, for older releases. */
+  supersedesItem: z.optional(Identifier),
   /** The files that had uncommitted changes when it was made. */
   files: z.optional(z.array(Line)),
   /** The workflow that its author was in, and the stage. */
@@ -48,7 +50,10 @@ export function factsOf(events: readonly AuditEvent[]): Fact[] {
 export const diaryOf = (events: readonly AuditEvent[]): Fact[] => ofType(events, DIARY_ENTRY, Text)
 
 export const decisionsOf = (events: readonly AuditEvent[]): RecordedDecision[] =>
-  ofType(events, DECISION_RECORDED, DecisionData)
+  ofType(events, DECISION_RECORDED, DecisionData).map(({ data: { supersedesItem, ...data }, ...event }) => ({
+    ...event,
+    data: supersedesItem ? { ...data, supersedes: supersedesItem } : data,
+  }))
 
 /** The text of an inferred decision already holds its reason. */
 export const withReason = ({

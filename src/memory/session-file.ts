@@ -34,13 +34,24 @@ const FrontMatter = z.object({
   files: z._default(z.array(Line), []),
 })
 
+const WordsByRank = z.optional(z.record(z.string(), z.string().check(z.regex(/^\w[\w.+ ]*$/))))
+
 /** What is known of items besides their lines, by rank. Older releases would read it as text if it stood in the lines. */
 const ItemFields = z.object({
   /** Where in its text each reason starts and ends. */
   reasons: z.optional(z.record(z.string(), z.tuple([Count, Count]))),
   tentative: z.optional(z.array(Count)),
+  /** What each item's id is made from. A list is one string, with spaces between its members. */
+  places: WordsByRank,
+  keptIds: WordsByRank,
+  formerIds: WordsByRank,
 })
 type ItemFields = z.infer<typeof ItemFields>
+
+function byRank(items: readonly Item[], wordsOf: (item: Item) => string | undefined) {
+  const entries = items.map((item) => [item.rank, wordsOf(item)]).filter(([, words]) => words)
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}
 
 function itemFieldsOf(items: readonly Item[]): ItemFields {
   const reasons = items.flatMap(({ text, why, rank }) => {
@@ -51,13 +62,33 @@ function itemFieldsOf(items: readonly Item[]): ItemFields {
   return {
     reasons: reasons.length > 0 ? Object.fromEntries(reasons) : undefined,
     tentative: tentative.length > 0 ? tentative : undefined,
+    places: byRank(items, ({ places }) => places?.join(' ')),
+    keptIds: byRank(items, ({ keptId }) => keptId),
+    formerIds: byRank(items, ({ formerIds }) => formerIds?.join(' ')),
   }
 }
 
-function withItemFields(item: Item, { reasons, tentative }: ItemFields = {}): Item {
+function idFieldsOf({ rank, turn }: Item, fields: ItemFields): Partial<Item> {
+  // A line that was added by hand has no turn, and its rank may be another item's.
+  if (turn === 0) return {}
+  const [places, keptId, formerIds] = [fields.places?.[rank], fields.keptIds?.[rank], fields.formerIds?.[rank]]
+  return {
+    ...(places && { places: places.split(' ') }),
+    ...(keptId && { keptId }),
+    ...(formerIds && { formerIds: formerIds.split(' ') }),
+  }
+}
+
+function withItemFields(item: Item, fields: ItemFields = {}): Item {
+  const { reasons, tentative } = fields
   const span = reasons?.[item.rank]
   const why = span && item.text.slice(...span)
-  return { ...item, ...(why && { why }), ...(tentative?.includes(item.rank) && { tentative: true }) }
+  return {
+    ...item,
+    ...idFieldsOf(item, fields),
+    ...(why && { why }),
+    ...(tentative?.includes(item.rank) && { tentative: true }),
+  }
 }
 
 export type SessionHeader = z.infer<typeof FrontMatter>

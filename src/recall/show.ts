@@ -1,5 +1,6 @@
 import type { Clone } from '../memory/clone.ts'
 import { takeIn } from '../memory/intake.ts'
+import { itemsWithIds } from '../memory/item-ids.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
 import { parseDay } from '../sessions/filter.ts'
@@ -42,5 +43,5 @@ export async function showRecord(clone: Clone, typed: string, conversation: bool
   const known = pickSession(await knownSessions(clone, memory), typed)
   if (conversation) return showConversation(clone, known)
   const session = await loadSession(clone, memory, known)
-  return { json: session, text: await describeAsItStands(clone, memory, session) }
+  return { json: { ...session, items: itemsWithIds(session) }, text: await describeAsItStands(clone, memory, session) }
 }

@@ -1,5 +1,5 @@
 import { type AuditEvent, ordered, parseLog } from '../memory/event.ts'
-import { withoutForgotten } from '../memory/forget/items.ts'
+import { isForgottenItem } from '../memory/forget/items.ts'
 import {
   DAY_LOG,
   DECISION_LOG,
@@ -67,8 +67,8 @@ export function documentsOfEvents(events: readonly AuditEvent[]): Document[] {
 function documentsOfSession(path: string, text: string, forgotten: Set<string>): Document[] {
   const session = parseSession(path, text)
   if (!session) return []
-  const { name, endedAt, author, email, agent, files } = session
-  const { title, items } = withoutForgotten(session, forgotten)
+  const { name, title, endedAt, author, email, agent, files } = session
+  const items = session.items.filter((item) => !isForgottenItem(name, item, forgotten))
   return [{ kind: 'session', id: name, time: endedAt, author, email, agent, title, lines: items, files }]
 }
 

@@ -72,9 +72,8 @@ export async function summariseUnlessForgotten(
   source: Source,
   maxUnreadBytes: number,
 ): Promise<Session | undefined> {
-  const forgotten = memory.forgotten()
-  if (forgotten.has(sessionName(source.agent, source.id))) return undefined
+  if (memory.forgotten().has(sessionName(source.agent, source.id))) return undefined
   if (source.size > maxUnreadBytes && unreadBytes(clone, source) > maxUnreadBytes) return undefined
-  const { session, hasContent } = await summarise(clone, source)
-  return hasContent ? withoutForgotten(session, forgotten) : undefined
+  const { session, conversation, hasContent } = await summarise(clone, source)
+  return hasContent ? withoutForgotten(session, conversation.turns, memory) : undefined
 }

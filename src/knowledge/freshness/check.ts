@@ -63,7 +63,7 @@ export async function withStanding<Each extends Decision>(
 
   const retiredBy = new Map(ties.supersessions)
   return decisions.map((decision, at) => {
-    const by = retiredBy.get(decision.id)
+    const by = [decision.id, ...(decision.aliases ?? [])].map((id) => retiredBy.get(id)).find(Boolean)
     return { ...decision, state: by ? 'superseded' : (states.get(keys[at] ?? '') ?? 'current'), by }
   })
 }

@@ -1,11 +1,11 @@
 import { decodeText } from '../../util/encoding.ts'
 import { parseJson } from '../../util/text.ts'
+import { textId } from '../item-ids.ts'
 import { linesOfLog, logOfLines } from '../merge/logs.ts'
-import { inferredDecisionId } from '../mint.ts'
 import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder, SESSIONS } from '../paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED } from '../records.ts'
-import { dropItems } from './items.ts'
 import { openingsOf, quotable, withoutQuotes } from './quotes.ts'
+import { dropItems } from './session-lines.ts'
 import type { Tombstone } from './tombstone.ts'
 import { sessionOfPath, Wording } from './wording.ts'
 
@@ -81,7 +81,7 @@ export class Eraser {
 
   private eraseItems(session: string, file: string): string {
     return dropItems(file, (text) => {
-      const id = inferredDecisionId(session, text)
+      const id = textId(session, text)
       if (this.ids.has(id)) return true
       if (withoutQuotes(text, this.quotes) === text) return false
       this.quotingItems.set(id, { id, session, purged: true })

@@ -1,14 +1,14 @@
-import { textsOf } from '../../conversation/summary.ts'
 import { oneLine } from '../../util/text.ts'
 import { warningsDuring } from '../../util/warnings.ts'
 import { type AuditEvent, ofType, readEvents } from '../event.ts'
-import { inferredDecisionId } from '../mint.ts'
+import { itemId } from '../item-ids.ts'
 import { DAY_LOG, DECISION_LOG, INDEX_LOG, SESSIONS } from '../paths.ts'
 import { decisionsOf, diaryOf, FACT_ADDED, Text, withReason } from '../records.ts'
 import type { Session } from '../session-file.ts'
 import { readSessions } from '../sessions.ts'
 import type { Snapshot } from '../snapshot.ts'
 import { wordingInHistory } from './history.ts'
+import { tombstonesOfItem } from './items.ts'
 import { readTombstones, type Tombstone } from './tombstone.ts'
 
 /** Something that can be forgotten. */
@@ -34,10 +34,18 @@ export const sessionTarget = (session: { name: string; id: string }, text: strin
 function sessionTargets(session: Session): Target[] {
   const { name, title, items } = session
   const rest = items.flatMap(({ section, text }) => (section === 'Decisions' ? [] : text))
-  const decisions = [...new Set(textsOf(items, 'Decisions'))].map((text): Target => {
-    const id = inferredDecisionId(name, text)
-    return { kind: 'inferred decision', id, text, tombstones: [{ id, session: name, purged: false }], says: [text] }
-  })
+  const decisions = items
+    .filter(({ section }) => section === 'Decisions')
+    .map((item): Target => {
+      const { text } = item
+      return {
+        kind: 'inferred decision',
+        id: itemId(name, item),
+        text,
+        tombstones: tombstonesOfItem(session, item),
+        says: [text],
+      }
+    })
   return [sessionTarget(session, title, [title, ...rest]), ...decisions]
 }
 
@@ -77,6 +85,8 @@ function forgottenTargets(memory: Snapshot, byText: boolean): Target[] {
     const { id } = tombstone
     const target = targets.get(key) ?? { kind: 'forgotten record', id, text: says[0] ?? '', tombstones: [], says }
     target.tombstones.push(tombstone)
+    if (tombstone.session)
+      target.tombstones.push(...hidden.filter((other) => other !== tombstone && other.session === tombstone.session))
     targets.set(key, target)
   }
   return [...targets.values()]
@@ -104,7 +114,10 @@ const comparable = (text: string) => oneLine(text).toLowerCase().replace(/\.$/, 
 /** The best kind of match that there is: a whole id, else a whole text, else the start of an id or part of a text. */
 export function matchTargets(targets: readonly Target[], typed: string): Target[] {
   const wanted = comparable(typed)
-  const idsOf = ({ tombstones }: Target) => tombstones.flatMap(({ id, source }) => [id, source ?? id])
+  const idsOf = ({ kind, tombstones }: Target) =>
+    (kind === 'forgotten record' && tombstones[0]?.session ? tombstones.slice(0, 1) : tombstones).flatMap(
+      ({ id, source }) => [id, source ?? id],
+    )
   const tests: ((target: Target) => boolean)[] = [
     (target) => idsOf(target).includes(typed),
     ({ says }) => says.some((text) => comparable(text) === wanted),

@@ -1,43 +1,74 @@
-import { oneLine } from '../../util/text.ts'
-import { inferredDecisionId } from '../mint.ts'
+import { locatorFor } from '../../conversation/locate.ts'
+import type { Item } from '../../conversation/summary.ts'
+import type { Turn } from '../../conversation/turn.ts'
+import { idsOfItem, placeId, textId, withItemIds } from '../item-ids.ts'
+import { derivedId } from '../mint.ts'
 import type { Session } from '../session-file.ts'
+import type { Files } from '../snapshot.ts'
+import { fingerprintsOf, idsWithin, wordingIdsAround } from './fingerprints.ts'
+import { PURGED } from './quotes.ts'
+import { readTombstones, type Tombstone } from './tombstone.ts'
 
-/** What stands where purged text was quoted. */
-export const PURGED = '[purged]'
+/** How a session's items, and its title, are forgotten one by one. */
 
-/** The session without the items that were forgotten one by one, and without a title that quoted a purged text. */
-export function withoutForgotten(session: Session, forgotten: ReadonlySet<string>): Session {
-  const isGone = (text: string) => forgotten.size > 0 && forgotten.has(inferredDecisionId(session.name, text))
-  const title = isGone(session.title) ? PURGED : session.title
-  return { ...session, title, items: session.items.filter(({ text }) => !isGone(text)) }
+// Kept here until every importer takes it from its own file.
+export { PURGED }
+
+export const titleId = (session: string): string => derivedId('title', session)
+
+/** The item's own ids, and those of all the sentences that it came from. */
+export const originIds = (session: string, item: Item): string[] => [
+  ...new Set([...idsOfItem(session, item), ...(item.places ?? []).map((place) => placeId(session, place))]),
+]
+
+/** A title is often an item that was cut short. */
+export const isTitleFrom = (title: string, { text }: Item): boolean =>
+  text.replace(/^User: /, '').startsWith(title.replace(/…$/, ''))
+
+export const sessionTombstones = (session: string, ids: readonly string[]): Tombstone[] =>
+  [...new Set(ids)].map((id) => ({ id, session, purged: false }))
+
+/** The first is the item's own. A sentence that another item also has gets none, so that only this item goes. */
+export function tombstonesOfItem({ name, title, items }: Session, item: Item): Tombstone[] {
+  const others = items.filter(({ text }) => text !== item.text)
+  const shared = new Set(others.flatMap(({ text }) => fingerprintsOf(name, text)))
+  return sessionTombstones(name, [
+    ...originIds(name, item),
+    ...fingerprintsOf(name, item.text).filter((id) => !shared.has(id)),
+    ...(isTitleFrom(title, item) ? [titleId(name), textId(name, title)] : []),
+  ])
 }
 
-const ITEM_LINE = /^- (.*?)(?:<!-- t\d+ \w+ r\d+ -->\s*)?$/s
+/** A quick test, for an item that was read from the memory. */
+export const isForgottenItem = (session: string, item: Item, forgotten: ReadonlySet<string>): boolean =>
+  forgotten.size > 0 && originIds(session, item).some((id) => forgotten.has(id))
 
-/** The text of a line of a session's file, if the line is an item. */
-export function itemOn(line: string): string | undefined {
-  const text = ITEM_LINE.exec(line)?.[1]
-  return text === undefined ? undefined : oneLine(text)
-}
+/** A session that was just distilled from these turns, without what was forgotten of it, however that is worded now. */
+export function withoutForgotten(distilled: Session, turns: readonly Turn[], memory: Files): Session {
+  const { name } = distilled
+  const own = memory.forgotten().size > 0 ? readTombstones(memory).filter(({ session }) => session === name) : []
+  if (own.length === 0) return distilled
+  const forgotten = new Set(own.map(({ id }) => id))
+  const hasAny = (ids: readonly string[]) => ids.some((id) => forgotten.has(id))
+  const holdsForgotten = (text: string) => hasAny(idsWithin(name, text))
 
-/** The same, if the line is the title: its heading, or its field in the front matter. */
-export function titleOn(line: string): string | undefined {
-  const [, heading, field] = /^(?:# (.*)|title: (.*))$/s.exec(line) ?? []
-  const title = field?.replace(/^"(.*)"$/s, (_, quoted: string) => quoted.replace(/\\(["\\])/g, '$1')) ?? heading
-  return title === undefined ? undefined : oneLine(title)
-}
-
-/** A session's file without the items, or the title, that `goes` picks. Every other line stays as it is. */
-export function dropItems(file: string, goes: (text: string) => boolean): string {
-  const kept = file.split('\n').flatMap((line) => {
-    const text = itemOn(line) ?? titleOn(line)
-    if (text === undefined || !goes(text)) return line
-    if (line.startsWith('- ')) return []
-    return line.startsWith('#') ? `# ${PURGED}` : `title: "${PURGED}"`
-  })
-  if (kept.join('\n') === file) return file
-  // Empty sections go too, so that the file is what a new capture would write.
-  const [head = '', ...sections] = kept.join('\n').split(/^(?=## )/m)
-  const left = sections.map((section) => `${section.trimEnd()}\n`).filter((section) => /\n./.test(section))
-  return head + left.join('\n')
+  const session = distilled.items.every(({ places }) => places) ? distilled : withItemIds(distilled, turns)
+  const locate = locatorFor(turns)
+  const gone = session.items.filter(
+    (item) =>
+      isForgottenItem(name, item, forgotten) ||
+      holdsForgotten(item.text) ||
+      // An older release's tombstone names only the wording of its day, which the transcript still has.
+      locate(item).some((sentence) => hasAny(wordingIdsAround(name, sentence))),
+  )
+  const { title, branch, files, items } = session
+  const isTitleGone =
+    forgotten.has(titleId(name)) || holdsForgotten(title) || gone.some((item) => isTitleFrom(title, item))
+  return {
+    ...session,
+    title: isTitleGone ? PURGED : title,
+    branch: branch && forgotten.has(textId(name, branch)) ? undefined : branch,
+    files: files.filter((file) => !forgotten.has(textId(name, file))),
+    items: items.filter((item) => !gone.includes(item)),
+  }
 }

@@ -1,6 +1,5 @@
 import type { Eraser } from './eraser.ts'
-import { PURGED } from './items.ts'
-import { quotable, withoutQuotes } from './quotes.ts'
+import { PURGED, quotable, withoutQuotes } from './quotes.ts'
 
 const TRAILER = /^(Baton-[\w-]+: .*|\[skip ci\])$/
 const trailer = (message: string, key: string) => new RegExp(`^${key}: (.*)$`, 'm').exec(message)?.[1] ?? ''

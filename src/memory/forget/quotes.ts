@@ -1,5 +1,7 @@
 import { compareText } from '../../util/text.ts'
-import { PURGED } from './items.ts'
+
+/** What stands where forgotten text was. */
+export const PURGED = '[purged]'
 
 /** Text shorter than this turns up by chance, so it is removed only where an id ties it to the record. */
 const SHORTEST_QUOTE = 12

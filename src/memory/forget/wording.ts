@@ -1,10 +1,10 @@
 import { decodeText } from '../../util/encoding.ts'
 import { oneLine } from '../../util/text.ts'
 import { parseEvent } from '../event.ts'
-import { inferredDecisionId } from '../mint.ts'
+import { textId } from '../item-ids.ts'
 import { isLogPath, isSessionPath } from '../paths.ts'
 import { withReason } from '../records.ts'
-import { itemOn, titleOn } from './items.ts'
+import { itemOn, titleOn } from './session-lines.ts'
 import type { Tombstone } from './tombstone.ts'
 
 export const sessionOfPath = (path: string): string | undefined =>
@@ -50,7 +50,7 @@ export class Wording {
   private gatherSession(name: string, file: string): void {
     for (const text of file.split('\n').flatMap((line) => itemOn(line) ?? titleOn(line) ?? [])) {
       if (this.ids.has(name)) this.add(name, text, true)
-      if (this.ids.has(inferredDecisionId(name, text))) this.add(inferredDecisionId(name, text), text)
+      if (this.ids.has(textId(name, text))) this.add(textId(name, text), text)
     }
   }
 
