@@ -1,4 +1,5 @@
 /** The words of a text that carry its meaning, in any script. */
+import { stem } from '../../util/stem.ts'
 import { memoised } from './memoised.ts'
 
 const wordsIn = (list: string) => new Set(list.split(/\s+/))
@@ -12,11 +13,16 @@ const GRAMMAR =
   was wasn't we we'd we'll we're we've were what what's when where whether which while who why will with without won't would yes yet you
   you'd you'll you're your`)
 
-const EVERYDAY =
-  wordsIn(`actual actually add always anything approach back bit better chang check clean code complet correct correctly
-  current currently decid decision don ensur everyth exist fil find fine first fix found get give go goe going good got great happen
-  implement includ issu keep know lik look mad mak mayb mean need new next ok okay pass problem properly put quit ready right run said
-  say see seem something step successfully summary sur tak thing think tri try two updat us use used using verify want way well work`)
+/** Each stands for all the words that share its stem. */
+const EVERYDAY = new Set(
+  `actual add always anything approach back bit better change check clean code complete correct current decide decision
+  don ensure everything exist file find fine first fix found get give go goes good got great happen implement include
+  issue keep know like look made make maybe mean need new next ok okay pass problem properly put quite ready right run
+  said say see seem something step successfully summary sure take thing think try two update use verify want way well
+  work`
+    .split(/\s+/)
+    .map(stem),
+)
 
 const WORD =
   /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f]+|(?:--?)?[\w\u00c0-\u0dff\u1e00-\u1fff]+(?:['’./-][\w\u00c0-\u0dff]+)*(?:\(\))?/g
@@ -26,11 +32,6 @@ const NAME = /[a-z][A-Z]|[_./(]|^--|\d|^[A-Z]{3,}$/
 /** Marks a term as an identifier, a path, a flag or a number. */
 const EXACT = '`'
 export const isExact = (term: string): boolean => term.startsWith(EXACT)
-
-const stem = (word: string) =>
-  word.length > 3
-    ? word.replace(/(?:'s|ies|ied|(?<=...)ing|(?<=..)ed|(?<!s)e?s|e)$/, '').replace(/([^aeiousl])\1$/, '$1')
-    : word
 
 /** It spells Japanese's particles and endings. */
 const HIRAGANA = /[\u3040-\u309f]+/
@@ -44,7 +45,7 @@ function termsOfWord(word: string): string[] {
   if (NAME.test(word)) return [EXACT + (/\.\w+$/.test(lower) ? lower.slice(lower.lastIndexOf('/') + 1) : lower)]
   return lower.split('-').flatMap((part) => {
     const term = stem(part)
-    return part.length < 2 || GRAMMAR.has(part) || EVERYDAY.has(term) || EVERYDAY.has(part) ? [] : term
+    return part.length < 2 || GRAMMAR.has(part) || EVERYDAY.has(term) ? [] : term
   })
 }
 
