@@ -42,7 +42,6 @@ export const FILTERS = {
   limit: described(z.optional(z.int().check(z.gte(1))), 'At most this many'),
 }
 
-/** An argument that the tool does not have is an error, so that a misspelt one is not silently lost. */
 export function tool<Input extends Shape>({ input, run, ...rest }: Declaration<Input>): Tool {
   return {
     ...rest,
