@@ -25,7 +25,7 @@ const text = z.optional(z.string())
 /** Early versions wrote the whole file as YAML, with the summary under `content`. */
 const Fields = z.object({ session_id: text, distilled_at: text, created_at: text, summary: text, content: text })
 
-/** By a word of the heading. A model wrote the headings, so they vary. */
+/** A model wrote the headings, so they vary, and one word of a heading picks its section. */
 const HEADINGS: [RegExp, Section][] = [
   [/dead end|failed|did ?n.t work|rejected/i, 'Dead ends'],
   [/decision/i, 'Decisions'],
@@ -59,21 +59,21 @@ function itemsOf(reader: Reader, body: string): Item[] {
   })
 }
 
-/** For a file with no date. Its last commit's is preferred, on which every clone agrees. */
+/** The date of a file that states none. Every clone agrees on that of its last commit, so that comes first. */
 function savedAt({ clone: { repo } }: Reader, path: string): string {
   const [commit] = describeCommits(repo, historyOf(repo, relative(repo.root, path)).commits.slice(0, 1))
   return new Date(commit?.time ?? statSync(path).mtime).toISOString()
 }
 
 function parse(path: string, content: string) {
-  const { frontMatter, body } = /\.ya?ml$/.test(path) ? { frontMatter: content, body: '' } : splitFrontMatter(content)
+  const { frontMatter, body } = /\.ya?ml$/i.test(path) ? { frontMatter: content, body: '' } : splitFrontMatter(content)
   const { data } = Fields.safeParse(frontMatter ? parseYaml(frontMatter, 'its YAML', 'failsafe').value : {})
   if (!data) throw new Error("its fields are not ctxloom's")
   return { ...data, body: data.content ?? body }
 }
 
 function sessionIn(reader: Reader, path: string): Session | undefined {
-  if (!/\.(md|ya?ml)$/.test(path)) return reader.leaveOut(path, 'it is not a Markdown or YAML file')
+  if (!/\.(md|ya?ml)$/i.test(path)) return reader.leaveOut(path, 'it is not a Markdown or YAML file')
   const content = reader.text(path, LIMITS.yamlBytes)
   if (content === undefined) return undefined
   let file: ReturnType<typeof parse>

@@ -59,6 +59,6 @@ export function entriesOf(markdown: string): Entry[] {
   return entries.map((entry) => ({ ...entry, text: entry.text.trim() })).filter(({ text }) => text)
 }
 
-/** A line of the memory stands alone, so it takes along the headings that gave it its sense. */
+/** A memory line is read on its own, so it is prefixed with the headings that it stood under. */
 export const underHeadings = (headings: readonly string[], text: string): string =>
   [...headings.map((heading) => heading.replace(/:$/, '')).filter(Boolean), text].join(': ')

@@ -5,33 +5,36 @@ import { UserError } from '../util/errors.ts'
 import { readRecord, STATE_FILE } from './ai-dlc/record.ts'
 import { readCtxloom } from './ctxloom.ts'
 import { dayOfFile, readMemoryFolder } from './memory-folder.ts'
-import type { Reader } from './reader.ts'
+import { isNamed, type Reader } from './reader.ts'
 import type { Source } from './source.ts'
 
 /** Only the folders on the way to the usual places are entered, so a stray MEMORY.md in the code is not taken. */
-const ON_THE_WAY = /\/(memory|\.ctxloom|distilled|\.ctxloom\/sessions|aidlc|aidlc-docs|(spaces|intents)(\/[^/]+)?)$/
-const CTXLOOM_FOLDER = /\/(distilled|\.ctxloom\/sessions)$/
-const AI_DLC_SPACE = /\/spaces\/[^/]+\/(memory|codekb|knowledge)$/
+const ON_THE_WAY = /\/(memory|\.ctxloom|distilled|\.ctxloom\/sessions|aidlc|aidlc-docs|(spaces|intents)(\/[^/]+)?)$/i
+const CTXLOOM_FOLDER = /\/(distilled|\.ctxloom\/sessions)$/i
+const AI_DLC_SPACE = /\/spaces\/[^/]+\/(memory|codekb|knowledge)$/i
 
 const is = (pattern: RegExp, path: string) => pattern.test(path.replaceAll('\\', '/'))
 
 function inFolder(reader: Reader, folder: string): Source[] {
   const entries = reader.list(folder)
-  const named = (name: string) => entries.find((entry) => entry.name === name)
+  const named = (name: string) => entries.find((entry) => isNamed(entry.name, name))
   const state = named(STATE_FILE)
-  if (state) return [(reader.isOrdinary(folder, state) && readRecord(reader, folder)) || []].flat()
+  if (state) return [(reader.isOrdinary(folder, state) && readRecord(reader, join(folder, state.name))) || []].flat()
   if (is(CTXLOOM_FOLDER, folder)) return [readCtxloom(reader, folder, reader.files(folder))]
   const index = named(INDEX_FILE)
   if (index && named(FORMAT_FILE)) return reader.leaveOut(folder, "it is a copy of Baton's own memory") ?? []
 
-  const hasDays = named('daily')?.isDirectory() || entries.some(({ name }) => dayOfFile(name))
-  const isOnlyMemory = /^(memory|daily)$/.test(basename(folder))
+  const daily = entries.filter((entry) => isNamed(entry.name, 'daily') && entry.isDirectory())
+  const hasDays = daily.length > 0 || entries.some(({ name }) => dayOfFile(name))
+  const isOnlyMemory = /^(memory|daily)$/i.test(basename(folder))
   if (isOnlyMemory && (index || hasDays)) return [readMemoryFolder(reader, folder, reader.files(folder))]
 
   // Elsewhere, such as at the top of a project, the notes lie among other things.
   const notes = [
-    ...(index && reader.isOrdinary(folder, index) ? [join(folder, INDEX_FILE)] : []),
-    ...(named('daily')?.isDirectory() ? reader.files(join(folder, 'daily')) : []),
+    ...entries
+      .filter((entry) => isNamed(entry.name, INDEX_FILE) && reader.isOrdinary(folder, entry))
+      .map(({ name }) => join(folder, name)),
+    ...daily.flatMap(({ name }) => reader.files(join(folder, name))),
   ]
   const hasNotes = index || notes.some(dayOfFile)
   const below = entries.flatMap((entry) => {
@@ -45,9 +48,9 @@ function inFolder(reader: Reader, folder: string): Source[] {
 
 function inFile(reader: Reader, path: string): Source[] {
   const name = basename(path)
-  if (name === STATE_FILE) return [readRecord(reader, dirname(path)) ?? []].flat()
+  if (isNamed(name, STATE_FILE)) return [readRecord(reader, path) ?? []].flat()
   if (is(CTXLOOM_FOLDER, dirname(path))) return [readCtxloom(reader, path, [path])]
-  if (name === INDEX_FILE || dayOfFile(name)) return [readMemoryFolder(reader, path, [path])]
+  if (isNamed(name, INDEX_FILE) || dayOfFile(name)) return [readMemoryFolder(reader, path, [path])]
   return /^session_id:/m.test(reader.text(path) ?? '') ? [readCtxloom(reader, path, [path])] : []
 }
 

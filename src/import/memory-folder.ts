@@ -10,7 +10,7 @@ import { reportProgress } from '../util/progress.ts'
 import { plural } from '../util/text.ts'
 import { MINUTE_MS } from '../util/time.ts'
 import { entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
-import type { Reader } from './reader.ts'
+import { isNamed, type Reader } from './reader.ts'
 import { type Source, tally } from './source.ts'
 
 /** `MEMORY.md` becomes lines of the index, and each `YYYY-MM-DD.md` that day's diary. */
@@ -70,7 +70,7 @@ function diaryIn(reader: Reader, path: string, day: string): (Line & { time: str
       return linesOf(reader, entry ?? '', day, String(minutes)).map((line) => ({ ...line, minutes }))
     })
     .map(({ minutes, ...line }, at) => {
-      // The log is in order of time, so a millisecond each keeps the order of the file.
+      // The log is sorted by time, so each entry is a millisecond after the one before it.
       return {
         ...line,
         time: new Date(Date.parse(day) + minutes * MINUTE_MS + Math.min(at, MINUTE_MS - 1)).toISOString(),
@@ -84,7 +84,7 @@ export function readMemoryFolder(reader: Reader, path: string, files: readonly s
   for (const file of files) {
     const day = dayOfFile(file)
     if (day) diary.push(...diaryIn(reader, file, day))
-    else if (basename(file) === INDEX_FILE) facts.push(...factsIn(reader, file))
+    else if (isNamed(basename(file), INDEX_FILE)) facts.push(...factsIn(reader, file))
     else reader.leaveOut(file, `it is neither ${INDEX_FILE} nor a day's log, named as YYYY-MM-DD.md`)
   }
   return {

@@ -15,6 +15,9 @@ export interface LeftOut {
   reason: string
 }
 
+/** Files that were made on macOS or Windows may be named in any letter case. */
+export const isNamed = (name: string, expected: string): boolean => name.toLowerCase() === expected.toLowerCase()
+
 /** Reads another tool's files, and keeps a list of all that could not be read. */
 export class Reader {
   readonly leftOut: LeftOut[] = []
@@ -85,7 +88,7 @@ export class Reader {
     return this.clone.redact(oneLine(this.storable(text)))
   }
 
-  /** What ids are derived from. It gives no secret away, and is the same wherever the clone is. */
+  /** The form of a text that ids are derived from: redacted, and the same in every clone. */
   keyOf(text: string): string {
     return redactedLine(this.clone, relativeText(text, []))
   }

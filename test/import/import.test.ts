@@ -228,7 +228,7 @@ test('what cannot be read is named with the cause, and the rest is imported', ()
     [`${RECORD}/inception/big.md`]: 'a'.repeat(2 ** 20 + 1),
     [`${RECORD}/inception/sketch.png`]: Buffer.from([0x89, 0x50, 0, 0]),
     'aidlc/spaces/default/memory/team.md': '- A rule\n',
-    'aidlc-docs/aidlc-state.md': '## Stage Progress\n- [x] Workspace Detection\n',
+    'aidlc-docs/aidlc-state.md': '## Stage Progress\nNot begun.\n',
   })
   symlinkSync(repo.write('../private.md', '- PRIVATE\n'), repo.path('memory/daily/2026-03-03.md'))
   const report = repo.json('import', '.')

@@ -2,9 +2,13 @@ import { stringify } from 'yaml'
 import { groupBy } from '../../util/collections.ts'
 import type { Deliverable } from '../../workflow/graph/graph.ts'
 import { defaultGraph } from '../../workflow/graph/load.ts'
-import type { StageRow } from './state.ts'
+import type { StageMark } from '../../workflow/state/events.ts'
 
-/** The 32-stage form has this stage under its earlier name. */
+export interface StageRow extends StageMark {
+  phase: string
+}
+
+/** AI-DLC 1 and the 32-stage form have this stage under its earlier name. */
 const RENAMED = new Map([['application-design', 'domain-design']])
 
 const listed = ({ name, optional }: Deliverable) => (optional ? `${name}?` : name)

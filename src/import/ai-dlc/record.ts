@@ -1,5 +1,4 @@
-import { basename, join, relative, sep } from 'node:path'
-import { Time } from '../../memory/fields.ts'
+import { basename, dirname, relative, sep } from 'node:path'
 import { derivedId } from '../../memory/mint.ts'
 import { UserError } from '../../util/errors.ts'
 import { LIMITS } from '../../util/limits.ts'
@@ -12,32 +11,31 @@ import { isArtifactPath } from '../../workflow/paths.ts'
 import { readIntent } from '../../workflow/read.ts'
 import type { Progress } from '../../workflow/state/events.ts'
 import { isFinished, isUnderway } from '../../workflow/state/progress.ts'
-import type { Reader } from '../reader.ts'
+import { isNamed, type Reader } from '../reader.ts'
 import { type Source, tally } from '../source.ts'
 import { graphTextOf } from './graph.ts'
-import { parseNotes, parseShard } from './history.ts'
+import { AUTHOR, firstRequest, parseNotes, parseShard, timeIn } from './history.ts'
 import { parseState, type State } from './state.ts'
 
 /** An AI-DLC record folder becomes a workflow that can be resumed. */
 
 export const STATE_FILE = 'aidlc-state.md'
-const SHARD = /^audit(\/.+)?\.md$/
+const SHARD = /^audit(\/.+)?\.md$/i
 /** A cache that AI-DLC compiles from the other files. */
 const RUNTIME_GRAPH = 'runtime-graph.json'
 
-function progressOf({ fields, rows }: State, scope: string): Progress {
+function progressOf({ fields, rows, currentStage }: State, scope: string): Progress {
   const open = rows.filter(({ planned, state }) => planned && !isFinished(state))
-  const named = open.find(({ slug }) => slug === fields.get('Current Stage'))
+  const named = open.find(({ slug }) => slug === currentStage)
   const current = (named ?? open.find(({ state }) => isUnderway(state)) ?? open[0])?.slug
   const stages = rows.map(({ phase: _, ...mark }) => mark)
-  const isEndedEarly = current && fields.get('Status') === 'Completed'
+  const isEndedEarly = current && isNamed(fields.get('status') ?? '', 'Completed')
   return { scope, stages, current, closed: isEndedEarly ? 'ended' : undefined }
 }
 
-function eventsIn(reader: Reader, file: string): PastEvent[] {
-  const text = reader.text(file) ?? ''
+function eventsIn(reader: Reader, file: string, text: string): PastEvent[] {
   const { events, entries, damaged } = parseShard(basename(file), reader.storable(text))
-  if (damaged > 0) reader.leaveOut(file, `${plural(damaged, 'entry', 'entries')} with no valid Timestamp or Event`)
+  if (damaged > 0) reader.leaveOut(file, `${plural(damaged, 'entry', 'entries')} with no valid Timestamp`)
   if (entries === 0 && /^[^#\s]/m.test(text)) reader.leaveOut(file, 'it holds no audit entries')
   return events
 }
@@ -51,23 +49,45 @@ function artifactIn(reader: Reader, file: string, path: string): string | undefi
   return reader.leaveOut(file, `it is over the limit of ${LIMITS.artifactBytes} bytes`)
 }
 
-function contentsOf(reader: Reader, folder: string) {
+/** A stage's artifacts are looked for under its phase and slug in lower case, however the folders are named. */
+function artifactPathOf({ rows }: State, path: string): string {
+  const isKnown = (name: string) => rows.some(({ phase, slug }) => isNamed(name, phase) || isNamed(name, slug))
+  return path.replace(/[^/]+(?=\/)/g, (name) => (isKnown(name) ? name.toLowerCase() : name))
+}
+
+function contentsOf(reader: Reader, folder: string, state: State) {
+  let request: string | undefined
   const audit: PastEvent[] = []
   const artifacts = new Map<string, string>()
   const files = reader.files(folder)
   for (const [at, file] of files.entries()) {
     reportProgress(`Reading ${reader.shown(folder)}`, at, files.length)
     const path = relative(folder, file).replaceAll(sep, '/')
-    if (SHARD.test(path)) audit.push(...eventsIn(reader, file))
-    else if (path !== STATE_FILE && path !== RUNTIME_GRAPH) {
+    // A free-form state file says much besides its stages, so it is kept.
+    const isDerived = isNamed(path, RUNTIME_GRAPH) || (isNamed(path, STATE_FILE) && !state.isFreeForm)
+    if (SHARD.test(path)) {
+      const text = reader.text(file) ?? ''
+      audit.push(...eventsIn(reader, file, text))
+      if (state.isFreeForm) request ??= firstRequest(reader.clone.redact(text))
+    } else if (!isDerived) {
       const text = artifactIn(reader, file, path)
-      if (text !== undefined) artifacts.set(path, text)
+      const usual = artifactPathOf(state, path)
+      if (text !== undefined && artifacts.has(usual))
+        reader.leaveOut(file, 'another file has its path, in other letter case')
+      else if (text !== undefined) artifacts.set(usual, text)
     }
   }
-  return { audit: audit.sort(byTime), artifacts }
+  return { audit: audit.sort(byTime), artifacts, request }
 }
 
 const byTime = (a: PastEvent, b: PastEvent) => compareText(a.time, b.time)
+
+/** The state file's own date, where it is later than all that the audit log tells. */
+function lastUpdate({ fields }: State, lastKnown: string): PastEvent[] {
+  const time = timeIn(fields.get('last updated'))
+  const data = { kind: 'State updated', text: STATE_FILE }
+  return time && time > lastKnown ? [{ key: STATE_FILE, time, author: AUTHOR, data }] : []
+}
 
 function intentIn(reader: Reader, folder: string, state: State): ImportedIntent {
   if (state.rows.length === 0)
@@ -75,21 +95,20 @@ function intentIn(reader: Reader, folder: string, state: State): ImportedIntent 
   const scope =
     /[a-z][a-z0-9_-]{0,63}/.exec(
       reader
-        .keyOf(state.fields.get('Scope') ?? '')
+        .keyOf(state.fields.get('scope') ?? '')
         .toLowerCase()
         .replaceAll(' ', '-'),
     )?.[0] ?? 'imported'
   const graph = graphFrom(reader.clone, graphTextOf(state.rows, scope), 'the graph of its stages')
-  const { audit, artifacts } = contentsOf(reader, folder)
-  const started = state.fields.get('Start Date')?.replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00:00Z')
-  const startedAt = Time.safeParse(started).data ?? audit[0]?.time
+  const { audit, artifacts, request } = contentsOf(reader, folder, state)
+  const startedAt = timeIn(state.fields.get('start date')) ?? audit[0]?.time
   if (!startedAt) throw new UserError('it has no valid Start Date, and there is no audit entry to take one from')
 
   const notes = [...artifacts].flatMap(([path, text]) =>
-    path.endsWith('/memory.md') ? parseNotes(path, text, audit.at(-1)?.time ?? startedAt) : [],
+    path.toLowerCase().endsWith('/memory.md') ? parseNotes(path, text, audit.at(-1)?.time ?? startedAt) : [],
   )
   const label = basename(folder).replace(/^\d{6}-/, '')
-  const description = state.description || label
+  const description = state.description || request || label
   const key = reader.keyOf(description)
   return {
     id: newIntentId(key, startedAt, derivedId('intent.imported', startedAt, key).slice(0, 8)),
@@ -97,13 +116,13 @@ function intentIn(reader: Reader, folder: string, state: State): ImportedIntent 
     description: reader.storableLine(description),
     startedAt,
     progress: progressOf(state, scope),
-    history: [...audit, ...notes].sort(byTime),
+    history: [...audit, ...notes, ...lastUpdate(state, audit.at(-1)?.time ?? startedAt)].sort(byTime),
     artifacts,
   }
 }
 
-export function readRecord(reader: Reader, folder: string): Source | undefined {
-  const stateFile = join(folder, STATE_FILE)
+export function readRecord(reader: Reader, stateFile: string): Source | undefined {
+  const folder = dirname(stateFile)
   const text = reader.text(stateFile)
   if (text === undefined) return undefined
   const state = parseState(text)
