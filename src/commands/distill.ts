@@ -2,6 +2,7 @@ import type { Request } from '../capture/model/ask-model.ts'
 import { checkedLlm } from '../capture/model/choices.ts'
 import { loadConfig } from '../config/load.ts'
 import type { Config } from '../config/resolve.ts'
+import { folderOfEdits } from '../conversation/folder.ts'
 import { fitItems, renderItems, SUMMARY_BUDGET, withText } from '../conversation/summary.ts'
 import { distil } from '../distill/offline/distil.ts'
 import { findRepo } from '../git/repo.ts'
@@ -34,7 +35,7 @@ export const distill: Action = async (args) => {
 
   const harness = await harnessOfTranscript(path)
   const { conversation } = await (await harness.transcripts()).read(path, { redact })
-  const { id, cwd, records, unreadable, usage } = conversation
+  const { id, cwd = folderOfEdits(conversation.turns), records, unreadable, usage } = conversation
   if (unreadable > 0) addWarning(`${plural(unreadable, 'record')} of ${path} could not be read.`)
   const roots = cwd ? [findRepo(cwd)?.root ?? cwd] : []
   const offline = distil(conversation, roots)

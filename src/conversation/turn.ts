@@ -20,7 +20,8 @@ export type Entry =
   | { kind: 'todos'; todos: Todo[] }
   /** The path is absolute where the transcript allows. */
   | { kind: 'edit'; path: string }
-  | { kind: 'command'; command: string; failed: boolean }
+  /** `failed` is missing where the outcome is unknown, as for a command that runs on in the background. */
+  | { kind: 'command'; command: string; failed?: boolean }
   /** The id may be abbreviated. It is missing when git printed none. */
   | { kind: 'commit'; sha?: string; message: string }
   | { kind: 'compaction'; summary?: string }

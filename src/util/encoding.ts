@@ -13,7 +13,7 @@ export function decodeText(bytes: Buffer): string {
   const order = utf16OrderOf(bytes)
   const even = order && Buffer.from(bytes.subarray(0, bytes.length & ~1))
   const text = even ? (order === 'be' ? even.swap16() : even).toString('utf16le') : bytes.toString('utf8')
-  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  return text.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n')
 }
 
 /** Whether these bytes, which `decodeText` made this text of, really were text. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { promptAsOption } from '../shared/launch.ts'
+import { nativePath } from '../shared/places.ts'
 import { contextWithNotice } from '../shared/protocol.ts'
 import { AGENT, transcriptOf } from './names.ts'
 
@@ -25,10 +26,11 @@ export const antigravity: Harness = {
     // transcript.jsonl is a shortened copy.
     const full = given?.replace(/\.jsonl$/, '_full.jsonl')
     const transcript = full && existsSync(full) ? full : given
+    const root = stringOf(listOf(fields.workspacePaths)[0])
     return {
       sessionId,
       transcript: transcript ?? (sessionId && transcriptOf(sessionId, env)),
-      cwd: stringOf(listOf(fields.workspacePaths)[0]),
+      cwd: root && nativePath(root),
     }
   },
   formatOutput(event, output) {

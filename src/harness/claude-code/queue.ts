@@ -4,10 +4,10 @@ import { isMachineText, promptEntries, withoutInjections } from './prompts.ts'
 
 const MOST_REMEMBERED = 10
 
-/** Texts are redacted. One that the program queued for itself is '', which holds its place in the line. */
+/** Texts are redacted. A message that the program queued for itself is kept as '', so that the order stays right. */
 export interface QueueState {
   waiting: string[]
-  /** Added from one of the two records that report a delivery, and still to be seen in the other. */
+  /** Prompts that a `remove` operation added. An attachment that repeats one must not add it again. */
   delivered: string[]
   /** The next prompt comes from the queue. */
   dequeued: boolean
@@ -41,7 +41,7 @@ export class PromptQueue {
       const text = content ? this.clean(content) : waiting[0]
       if (text !== undefined && take(waiting, text)) this.deliver(text)
     } else if (operation === 'popAll') {
-      // Taken back into the input box.
+      // The user took the queued prompts back into the input box.
       waiting.length = 0
     }
   }
@@ -65,7 +65,7 @@ export class PromptQueue {
     state.delivered = []
   }
 
-  /** Said, but not yet seen by the agent. */
+  /** The prompts that the user typed and the agent has not yet seen. */
   undelivered(): Entry[] {
     return this.state.waiting.flatMap((text) => promptEntries(text, 'queued'))
   }

@@ -18,7 +18,7 @@ interface State {
   queue: QueueState
   tools: ToolState
   subagents: SubagentOffsets
-  /** Where recent prompts hang in the tree of records. */
+  /** The parent record of each recent prompt, by which a rewind is recognised. */
   branchPoints: { parent: string; uuid: string; turn: number }[]
   counted: CountedUsage
   /** The file is a subagent's own, so its side chain is the conversation. */
@@ -107,7 +107,7 @@ class ClaudeParser implements RecordParser {
       return true
     }
     this.state.isLinked ||= typeof record.parentUuid === 'string'
-    // A fork's copies were paid for in the session that it left.
+    // The records that a fork copied were already counted in the original session.
     if (!record.forkedFrom && isFields(message.usage)) this.builder.addUsage(newUsage(message, this.state.counted))
     const isFromModel = message.model !== '<synthetic>' && !record.isApiErrorMessage
     for (const text of isMain && isFromModel ? texts : []) {
@@ -179,7 +179,7 @@ class ClaudeParser implements RecordParser {
     const parent = (stringOf(parentUuid) ?? `root of ${stringOf(sessionId)}`).slice(0, 64)
     const point = { parent, uuid: uuid.slice(0, 64), turn: this.builder.nextTurn }
     const sibling = state.branchPoints.findLast((known) => known.parent === parent)
-    // Where no record has a parent, sharing none means nothing.
+    // Two prompts with no parent show a rewind only in a file whose other records do have parents.
     if (sibling && sibling.uuid !== point.uuid && (parentUuid !== null || state.isLinked)) {
       this.builder.rewind(sibling.turn)
       state.branchPoints = state.branchPoints.filter((known) => known.turn < sibling.turn)

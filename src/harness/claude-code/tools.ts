@@ -1,5 +1,6 @@
 import type { Todo } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
 import { commitMessagesIn } from '../shared/commits.ts'
 import { statusOf, todosEntry } from '../shared/entries.ts'
@@ -34,12 +35,16 @@ export class Tools {
   call(block: Fields, cwd: string | undefined): void {
     const id = stringOf(block.id) ?? ''
     const input = fieldsOf(block.input)
-    const path = EDITORS.has(block.name) && (stringOf(input.file_path) ?? stringOf(input.notebook_path))
-    if (path && !OWN_FILE.test(path)) this.builder.openCall(id, { paths: [path], cwd })
+    const changes = EDITORS.has(block.name) ? changesOfTool(input).filter(({ path }) => !OWN_FILE.test(path)) : []
+    if (changes.length > 0) this.builder.openCall(id, { changes, cwd })
     switch (block.name) {
       case 'Bash':
       case 'PowerShell':
-        this.builder.openCall(id, { command: stringOf(input.command) ?? '' })
+        this.builder.openCall(id, {
+          command: stringOf(input.command) ?? '',
+          cwd,
+          isBackground: input.run_in_background === true,
+        })
         break
       case 'TodoWrite':
         if (Array.isArray(input.todos)) this.builder.add(todosEntry(input.todos, 'content'))

@@ -1,9 +1,11 @@
+import type { Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
-import { promptEntry } from '../shared/entries.ts'
+import type { FileChange } from '../shared/changes.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type CallState, commandOf, ModelCalls } from './calls.ts'
+import { type MessageState, Messages } from './messages.ts'
 
 const IGNORED_RECORD = /^(turn_context|world_state|thread_settings_applied|additional_tools)$/
 const IGNORED_ITEM =
@@ -11,24 +13,34 @@ const IGNORED_ITEM =
 /** Codex's own words before a compaction's summary. */
 const PREAMBLE = /^Another language model started.*\n/
 
-interface State extends CallState {
+interface State extends CallState, MessageState {
   /** The file has a record for each model call's usage, so the running totals would count it twice. */
   hasUsageRecords?: boolean
   totalTokens?: number
 }
 
-/** Reads the items that the user saw. Unlike the model's view, they hold no injected text. */
+const changesOf = (changes: unknown): FileChange[] =>
+  Object.entries(fieldsOf(changes)).flatMap(([path, change]) => {
+    const movedTo = stringOf(fieldsOf(change).move_path)
+    return movedTo ? [{ path }, { path: movedTo }] : [{ path }]
+  })
+
+/** A rollout has most things twice. The user's view is preferred, because the model's also holds injected text. */
 class RolloutParser implements RecordParser {
   private readonly calls: ModelCalls
+  private readonly messages: Messages
 
   constructor(
     private readonly builder: ConversationBuilder,
     private readonly state: State,
   ) {
     this.calls = new ModelCalls(builder, state)
+    this.messages = new Messages(builder, state)
   }
 
   isRecord = (value: Fields): boolean => 'payload' in value
+
+  unsettled = (): Entry[] => this.messages.heldPrompts()
 
   take({ type, payload, timestamp }: Fields): boolean {
     if (!isFields(payload)) return false
@@ -40,6 +52,7 @@ class RolloutParser implements RecordParser {
       case 'event_msg':
         return this.takeEvent(payload)
       case 'response_item':
+        if (this.messages.fromModelView(payload)) this.state.hasItems = false
         this.calls.take(payload)
         return true
       case 'compacted':
@@ -71,8 +84,13 @@ class RolloutParser implements RecordParser {
     const { builder, state } = this
     const text = stringOf(event.message) ?? ''
     if (event.type === 'item_completed') return this.takeItem(fieldsOf(event.item))
-    if (event.type === 'user_message' && !state.hasItems) builder.add(promptEntry(text))
-    if (event.type === 'agent_message' && !state.hasItems) builder.add({ kind: 'reply', text })
+    if (event.type === 'user_message' && !state.hasItems) this.messages.fromUserView('user', text)
+    if (event.type === 'agent_message' && !state.hasItems) this.messages.fromUserView('assistant', text)
+    if (event.type === 'patch_apply_end' && !state.hasItems) {
+      // This replaces the model's call, and is the only record of a patch that was applied from code.
+      builder.closeCall(stringOf(event.call_id) ?? '', 'not-run')
+      builder.addCall({ changes: changesOf(event.changes) }, event.success === false ? 'failed' : 'succeeded')
+    }
     if (event.type === 'thread_name_updated') builder.describe({ title: stringOf(event.thread_name) })
     if (event.type === 'thread_rolled_back' && countOf(event.num_turns) > 0) {
       const asked = builder.conversation.turns.filter(
@@ -97,24 +115,21 @@ class RolloutParser implements RecordParser {
       case 'UserMessage': {
         this.state.hasItems = true
         const usesSkill = listOf(item.content).some((part) => fieldsOf(part).type === 'skill')
-        builder.add(promptEntry(usesSkill ? text.replace(/^\$/, '/') : text))
+        this.messages.fromUserView('user', usesSkill ? text.replace(/^\$/, '/') : text)
         return Array.isArray(item.content)
       }
       case 'AgentMessage':
-        builder.add({ kind: 'reply', text })
+        this.messages.fromUserView('assistant', text)
         return Array.isArray(item.content)
       case 'Plan':
         builder.add({ kind: 'plan', text: stringOf(item.text) ?? '' })
         return true
       case 'CommandExecution':
-        builder.openCall(id, { command: commandOf(item.command) })
+        builder.openCall(id, { command: commandOf(item.command), cwd: stringOf(item.cwd) })
         break
-      case 'FileChange': {
-        const changes = Object.entries(fieldsOf(item.changes))
-        const moved = changes.flatMap(([, change]) => stringOf(fieldsOf(change).move_path) ?? [])
-        builder.openCall(id, { paths: [...changes.map(([path]) => path), ...moved] })
+      case 'FileChange':
+        builder.openCall(id, { changes: changesOf(item.changes) })
         break
-      }
       default:
         return IGNORED_ITEM.test(stringOf(item.type) ?? '')
     }
@@ -138,6 +153,6 @@ class RolloutParser implements RecordParser {
 }
 
 export const rolloutFormat: JsonlFormat<State> = {
-  initialState: () => ({ questions: [] }),
+  initialState: () => ({ questions: [], polls: [], held: [] }),
   parser: (builder, state) => new RolloutParser(builder, state),
 }

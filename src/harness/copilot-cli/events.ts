@@ -1,18 +1,30 @@
-import type { ConversationBuilder } from '../shared/builder.ts'
+import type { ConversationBuilder, Outcome } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
-import { promptEntry } from '../shared/entries.ts'
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
+import { promptEntry, todosEntry } from '../shared/entries.ts'
+import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
-import { patchedPaths } from '../shared/patch.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type TodoRow, todosAfter } from './todo-table.ts'
 
 const MOST_PROMPTS = 300
 const IGNORED =
   /^(abort$|(agent|assistant|command|elicitation|exit_plan_mode|external_tool|hook|mcp\w*|model|permission|sandbox|session|skill|subagent|system|tool\w*|user_input|workflow)\.)/
+/** Copilot in VS Code writes the same log as the CLI, with tools of its own. */
+const SHELL_TOOL = /^(bash|powershell|run_in_terminal)$/
+const EDIT_TOOL =
+  /^(edit|create|str_replace(_editor)?|apply_patch|create_file|(multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file)$/
+const EXIT_CODE = /exit code (-?\d+)>\s*$/
 /** The program's own plan and notes, which are no part of the project. */
 const OWN_FILE = /[\\/]session-state[\\/]/
 const PLAN_FILE = /[\\/]session-state[\\/].*plan\.md$/
+
+/** `success` says only that a command was run. One with no exit code still runs, or ran in VS Code. */
+function outcomeOf({ success, shellExecution }: Fields, output: string): Outcome {
+  if (success === false) return 'not-run'
+  const exitCode = fieldsOf(shellExecution).exitCode ?? EXIT_CODE.exec(output.slice(-40))?.[1]
+  return exitCode === undefined ? 'unknown' : Number(exitCode) === 0 ? 'succeeded' : 'failed'
+}
 
 interface State {
   /** Where a rewind can go back to. */
@@ -57,7 +69,7 @@ class EventParser implements RecordParser {
         if (isMain) builder.add({ kind: 'reply', text: stringOf(data.summary) ?? '' })
         break
       case 'tool.execution_start':
-        this.takeCall(stringOf(data.toolCallId) ?? '', data.toolName, data.arguments)
+        this.takeCall(stringOf(data.toolCallId) ?? '', data.toolName, argumentsOf(data.arguments))
         break
       case 'tool.execution_complete':
         this.takeResult(stringOf(data.toolCallId) ?? '', data)
@@ -94,13 +106,14 @@ class EventParser implements RecordParser {
     const { builder, state } = this
     const args = fieldsOf(input)
     const path = stringOf(args.path)
-    if (tool === 'bash' || tool === 'powershell') {
+    if (SHELL_TOOL.test(stringOf(tool) ?? '')) {
       builder.openCall(id, { command: stringOf(args.command) ?? '' })
     } else if (tool === 'create' && path && PLAN_FILE.test(path)) {
       builder.add({ kind: 'plan', text: stringOf(args.file_text) ?? '' })
-    } else if (tool === 'edit' || tool === 'create' || tool === 'apply_patch') {
-      const paths = path ? [path] : patchedPaths(stringOf(input) ?? stringOf(args.input ?? args.patch) ?? '')
-      builder.openCall(id, { paths: paths.filter((edited) => !OWN_FILE.test(edited)) })
+    } else if (EDIT_TOOL.test(stringOf(tool) ?? '') && args.command !== 'view') {
+      builder.openCall(id, { changes: changesOfTool(input).filter((change) => !OWN_FILE.test(change.path)) })
+    } else if (tool === 'manage_todo_list' && args.todoList) {
+      builder.add(todosEntry(args.todoList, 'title'))
     } else if (tool === 'ask_user') {
       state.asked = { id, question: builder.clean(stringOf(args.question ?? args.message) ?? '', LONGEST.line) }
     } else if (tool === 'sql') {
@@ -114,14 +127,13 @@ class EventParser implements RecordParser {
   private takeResult(id: string, data: Fields): void {
     const { builder, state } = this
     const output = stringOf(fieldsOf(data.result).content) ?? ''
-    // A command that fails still has `success`, which says only that it was run.
-    const exitCode = Number(
-      fieldsOf(data.shellExecution).exitCode ?? /exit code (\d+)>\s*$/.exec(output.slice(-40))?.[1],
-    )
-    builder.closeCall(id, data.success === false ? 'not-run' : exitCode ? 'failed' : 'succeeded', output)
-    const paths = listOf(data.fileEdits).flatMap((edit) => stringOf(fieldsOf(edit).path) ?? [])
-    // A patch that fails may have changed some of its files first.
-    if (data.success === false) builder.addCall({ paths }, 'succeeded')
+    const isKnownTool = builder.isOpen(id)
+    builder.closeCall(id, outcomeOf(data, output), output)
+    // The list also covers tools that are not known here, and what a failing patch changed before it stopped.
+    if (!isKnownTool || data.success === false) {
+      const changes = listOf(data.fileEdits).flatMap(changesOfTool)
+      builder.addCall({ changes: changes.filter(({ path }) => !OWN_FILE.test(path)) }, 'succeeded')
+    }
 
     const feedback = /User feedback: (.+)/s.exec(stringOf(fieldsOf(data.error).message) ?? '')?.[1]
     if (feedback) builder.add({ kind: 'prompt', via: 'rejection', text: feedback })

@@ -1,6 +1,7 @@
 import type { Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
+import { nativePath } from '../shared/places.ts'
 import { commonInput, contextWithNotice } from '../shared/protocol.ts'
 import { AGENT, slugOf, transcriptIn, transcriptsFolder } from './names.ts'
 
@@ -17,9 +18,10 @@ export const cursor: Harness = {
     const fields = fieldsOf(payload)
     const input = commonInput(fields)
     const sessionId = stringOf(fields.conversation_id) ?? input.sessionId
-    const cwd = stringOf(listOf(fields.workspace_roots)[0]) ?? input.cwd
+    const root = stringOf(listOf(fields.workspace_roots)[0]) ?? input.cwd
+    const cwd = root && nativePath(root)
     const found = sessionId && cwd && transcriptIn(transcriptsFolder(slugOf(cwd), env), sessionId)
-    return { ...input, sessionId, cwd, transcript: input.transcript ?? found }
+    return { ...input, sessionId, cwd, transcript: input.transcript ? nativePath(input.transcript) : found }
   },
   formatOutput(event, output) {
     const text = contextWithNotice(output)

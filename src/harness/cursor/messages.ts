@@ -1,19 +1,20 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import { describedFormat } from '../shared/jsonl.ts'
-import { patchedPaths } from '../shared/patch.ts'
 import { inTag } from '../shared/tags.ts'
 
-/** No results are recorded, so every call counts as a success. */
+const EDIT_TOOL = /^(Write|(Multi)?(Edit|StrReplace)|EditNotebook|Delete|ApplyPatch)$/
+
+/** No results are recorded, so every edit counts as made, and no command has an outcome. */
 function takeCall(builder: ConversationBuilder, { name, input }: Fields): void {
   const args = fieldsOf(input)
-  const path = stringOf(args.path)
-  if (name === 'Shell') builder.addCall({ command: stringOf(args.command) ?? '' }, 'succeeded')
-  if (path && (name === 'Write' || name === 'StrReplace' || name === 'Delete')) {
-    builder.addCall({ paths: [path] }, 'succeeded')
+  if (name === 'Shell') {
+    builder.addCall({ command: stringOf(args.command) ?? '', cwd: stringOf(args.working_directory) }, 'unknown')
   }
-  if (name === 'ApplyPatch') builder.addCall({ paths: patchedPaths(stringOf(input) ?? '') }, 'succeeded')
+  if (EDIT_TOOL.test(stringOf(name) ?? '')) builder.addCall({ changes: changesOfTool(input) }, 'succeeded')
+  if (name === 'CreatePlan') builder.add({ kind: 'plan', text: stringOf(args.plan) ?? '' })
   // A merge names only the todos that changed, and often without their text.
   if (name === 'TodoWrite' && !args.merge) builder.add(todosEntry(args.todos, 'content'))
 }

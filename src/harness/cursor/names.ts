@@ -7,7 +7,12 @@ export const AGENT = 'cursor'
 
 export const cursorHome = (env: Env): string => join(homeOf(env), '.cursor')
 export const projectsFolder = (env: Env): string => join(cursorHome(env), 'projects')
-export const slugOf = (path: string): string => path.replace(/^\//, '').replace(/[^a-zA-Z0-9]/g, '-')
+/** `/x/app` is `x-app`, and `C:\x\app` is `c-x-app`. */
+export const slugOf = (path: string): string =>
+  path
+    .replace(/^\//, '')
+    .replace(/^([a-z]):/i, (_, drive: string) => drive.toLowerCase())
+    .replace(/[^a-zA-Z0-9]/g, '-')
 export const transcriptsFolder = (slug: string, env: Env): string =>
   join(projectsFolder(env), slug, 'agent-transcripts')
 

@@ -1,5 +1,6 @@
 import { parseJson } from '../../util/text.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 
@@ -19,8 +20,8 @@ export function takeToolCall(builder: ConversationBuilder, call: Fields): void {
   switch (call.name) {
     case 'run_shell_command':
       builder.addCall(
-        { command: stringOf(args.command) ?? '' },
-        FAILURE.test(output.slice(-1000)) ? 'failed' : 'succeeded',
+        { command: stringOf(args.command) ?? '', cwd: stringOf(args.dir_path ?? args.directory) },
+        FAILURE.test(output.slice(-1000)) ? 'failed' : args.is_background ? 'unknown' : 'succeeded',
         output.replace(/^Output: /m, ''),
       )
       break
@@ -28,7 +29,7 @@ export function takeToolCall(builder: ConversationBuilder, call: Fields): void {
     case 'replace': {
       const path = stringOf(fieldsOf(call.resultDisplay).filePath) ?? stringOf(args.file_path)
       if (path && PLAN_FILE.test(path)) builder.add({ kind: 'plan', text: stringOf(args.content) ?? '' })
-      else if (path) builder.addCall({ paths: [path] }, 'succeeded')
+      else if (path) builder.addCall({ changes: changesOfTool({ ...args, file_path: path }) }, 'succeeded')
       break
     }
     case 'write_todos':

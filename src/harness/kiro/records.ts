@@ -1,6 +1,8 @@
 import type { ConversationBuilder, Details } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { promptEntry } from '../shared/entries.ts'
 import {
+  argumentsOf,
   countOf,
   type Fields,
   fieldsOf,
@@ -11,52 +13,78 @@ import {
   textsOf,
   timeOf,
 } from '../shared/fields.ts'
-import { describedFormat } from '../shared/jsonl.ts'
+import type { JsonlFormat } from '../shared/jsonl.ts'
 import { withoutTag } from '../shared/tags.ts'
 
-const IGNORED = /^(session_\w+|turn_(start|end)|usage_summary|\w*interaction\w*|steering\w*|sub_agent\w*)$/
-const SHELL_TOOL = /^(shell|bash|execute_?(bash|pwsh|cmd))$/i
+const MOST_PROMPTS = 300
+const IGNORED =
+  /^(session_\w+|turn_(start|end)|usage_summary|context_snapshot|\w*interaction\w*|steering\w*|sub_agent\w*|\w*Hook\w+|agent_note|system|error)$/
+const SHELL_TOOL = /^(shell|bash|run_command|execute_?(bash|pwsh|cmd))$/i
 const EDIT_TOOL = /^(write|edit|fs_?(write|append)|str_?replace|delete_?file)$/i
 const FAILURE = /^Exit Code: (?!0$)-?\d+$/m
 
+interface State {
+  /** The rows that a return to a checkpoint can name. */
+  prompts: { id: string; turn: number }[]
+}
+
 function openCall(builder: ConversationBuilder, id: unknown, name: unknown, input: unknown): void {
-  const { command, path, targetFile } = fieldsOf(input)
-  const file = stringOf(path ?? targetFile)
+  const args = fieldsOf(argumentsOf(input))
   const tool = stringOf(name) ?? ''
-  if (SHELL_TOOL.test(tool)) builder.openCall(stringOf(id) ?? '', { command: stringOf(command) ?? '' })
-  if (EDIT_TOOL.test(tool) && file) builder.openCall(stringOf(id) ?? '', { paths: [file] })
+  const cwd = stringOf(args.cwd ?? args.working_dir)
+  if (SHELL_TOOL.test(tool)) builder.openCall(stringOf(id) ?? '', { command: stringOf(args.command) ?? '', cwd })
+  if (EDIT_TOOL.test(tool)) builder.openCall(stringOf(id) ?? '', { changes: changesOfTool(args) })
 }
 
 function closeCall(builder: ConversationBuilder, id: unknown, failed: boolean, output: string): void {
   builder.closeCall(stringOf(id) ?? '', failed || FAILURE.test(output) ? 'failed' : 'succeeded', output)
 }
 
-function addPrompt(builder: ConversationBuilder, text: string): void {
-  builder.add(promptEntry(withoutTag(text, 'HOOK_INSTRUCTION')))
+function addPrompt(builder: ConversationBuilder, text: string, via?: 'queued'): void {
+  builder.add(promptEntry(withoutTag(text, 'HOOK_INSTRUCTION'), via))
 }
 
-/** The engine of CLI 3 and IDE 1. */
-function takeEvent(builder: ConversationBuilder, event: Fields): boolean {
+/** Kiro writes `user` rows of its own: for hooks, for notifications, and to pass on what was typed in mid-turn. */
+function isFromPerson(row: Fields, event: Fields, text: string): boolean {
+  const marks = fieldsOf(fieldsOf(event._meta ?? row._meta).kiro)
+  const isMarked = marks.syntheticUserMessageReason ?? marks.steeringClearedIds ?? marks.notification
+  return !isMarked && event.source !== 'hook' && !text.startsWith('[notification/')
+}
+
+function takeTombstone(builder: ConversationBuilder, state: State, { kind, effectiveFromMessageId }: Fields): void {
+  const follows = builder.conversation.turns.at(-1)?.entries.at(-1)?.kind
+  if (kind === 'summarization' && follows !== 'compaction') builder.add({ kind: 'compaction' })
+  const undone = state.prompts.find(({ id }) => id === effectiveFromMessageId)
+  if (kind === 'checkpoint_revert' && undone) builder.rewind(undone.turn)
+}
+
+/** Reads a row that CLI 3 or IDE 1 wrote. */
+function takeEvent(builder: ConversationBuilder, state: State, row: Fields, event: Fields): boolean {
   const text = textsOf(event.content).join('\n')
   switch (event.type) {
-    case 'user':
-      addPrompt(builder, text)
+    case 'user': {
+      if (!isFromPerson(row, event, text)) break
+      const prompt = { id: stringOf(row.id)?.slice(0, 128) ?? '', turn: builder.nextTurn }
+      state.prompts = [...state.prompts, prompt].slice(-MOST_PROMPTS)
+      addPrompt(builder, text, event.source === 'steer' ? 'queued' : undefined)
       break
-    case 'assistant':
-      if (event.operationType === 'Summary') builder.add({ kind: 'compaction', summary: text })
-      else if ((event.operationType ?? 'Say') === 'Say') builder.add({ kind: 'reply', text })
+    }
+    case 'assistant': {
+      const operation = event.operationType ?? 'Say'
+      if (operation === 'Summary') builder.add({ kind: 'compaction', summary: text })
+      else if (operation === 'Say' || operation === 'Print') builder.add({ kind: 'reply', text })
+      else return operation === 'Reasoning'
       break
+    }
     case 'tool_call':
       openCall(builder, event.toolCallId, event.toolName, event.args)
       break
     case 'tool_result':
       closeCall(builder, event.toolCallId, event.success === false, text)
       break
-    case 'tombstone': {
-      const follows = builder.conversation.turns.at(-1)?.entries.at(-1)?.kind
-      if (event.kind === 'summarization' && follows !== 'compaction') builder.add({ kind: 'compaction' })
+    case 'tombstone':
+      takeTombstone(builder, state, event)
       break
-    }
     default:
       return IGNORED.test(stringOf(event.type) ?? '')
   }
@@ -68,12 +96,13 @@ const blocksOf = (content: unknown, kind: string): unknown[] =>
 
 const textOf = (content: unknown): string => stringsOf(blocksOf(content, 'text')).join('\n')
 
-/** The engine of CLI 2. */
-function takeMessage(builder: ConversationBuilder, kind: unknown, { content, meta }: Fields): boolean {
+/** Reads a row that CLI 2 wrote. */
+function takeMessage(builder: ConversationBuilder, kind: unknown, { content, meta, summary }: Fields): boolean {
   const seconds = countOf(fieldsOf(meta).timestamp)
   builder.at(seconds ? timeOf(seconds * 1000) : builder.conversation.endedAt)
   if (kind === 'Prompt') addPrompt(builder, textOf(content))
   else if (kind === 'AssistantMessage') builder.add({ kind: 'reply', text: textOf(content) })
+  else if (kind === 'Compaction') builder.add({ kind: 'compaction', summary: stringOf(summary) })
   else if (kind !== 'ToolResults') return false
   for (const call of blocksOf(content, 'toolUse').map(fieldsOf))
     openCall(builder, call.toolUseId, call.name, call.input)
@@ -86,9 +115,16 @@ function takeMessage(builder: ConversationBuilder, kind: unknown, { content, met
   return true
 }
 
-export const kiroFormat = (details: Details) =>
-  describedFormat(details, (builder, record) => {
-    if (!isFields(record.payload)) return takeMessage(builder, record.kind, fieldsOf(record.data))
-    builder.at(timeOf(record.timestamp))
-    return takeEvent(builder, record.payload)
-  })
+export const kiroFormat = (details: Details): JsonlFormat<State> => ({
+  initialState: () => ({ prompts: [] }),
+  parser(builder, state) {
+    builder.describe(details)
+    return {
+      take(row) {
+        if (!isFields(row.payload)) return takeMessage(builder, row.kind, fieldsOf(row.data))
+        builder.at(timeOf(row.timestamp))
+        return takeEvent(builder, state, row, row.payload)
+      },
+    }
+  },
+})

@@ -1,7 +1,7 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
+import { changesOfTool } from '../shared/changes.ts'
 import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf, timeOf } from '../shared/fields.ts'
-import { patchedPaths } from '../shared/patch.ts'
 
 const KNOWN_PART = /^(text|reasoning|tool|patch|step-start|step-finish|compaction|file|agent|subtask|snapshot|retry)$/
 const UNTITLED = /^New session - \d/
@@ -21,7 +21,11 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
     case 'bash': {
       // A command that fails is still `completed`. One that was killed has a null exit code.
       const outcome = Number(metadata.exit) || metadata.exit === null ? 'failed' : 'succeeded'
-      builder.addCall({ command: stringOf(input.command) ?? '' }, outcome, stringOf(state.output))
+      builder.addCall(
+        { command: stringOf(input.command) ?? '', cwd: stringOf(input.workdir) },
+        outcome,
+        stringOf(state.output),
+      )
       break
     }
     case 'write':
@@ -29,12 +33,12 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
     case 'multiedit': {
       const path = stringOf(input.filePath)
       if (path && PLAN_FILE.test(path)) builder.add({ kind: 'plan', text: stringOf(input.content) ?? '' })
-      else if (path) builder.addCall({ paths: [path] }, 'succeeded')
+      else if (path) builder.addCall({ changes: changesOfTool(input) }, 'succeeded')
       break
     }
     case 'patch':
     case 'apply_patch':
-      builder.addCall({ paths: patchedPaths(stringOf(input.patchText) ?? '') }, 'succeeded')
+      builder.addCall({ changes: changesOfTool(input) }, 'succeeded')
       break
     case 'todowrite':
       builder.add(todosEntry(input.todos, 'content'))

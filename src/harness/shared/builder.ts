@@ -1,16 +1,18 @@
-import { isAbsolute, join } from 'node:path'
 import type { Conversation, Entry, Turn, Usage } from '../../conversation/turn.ts'
 import type { ReadOptions } from '../harness.ts'
+import type { FileChange } from './changes.ts'
 import { cleanEntry, cleanText, LONGEST, remembering } from './clean.ts'
 import { commitMessagesIn, commitsMade } from './commits.ts'
 import { withoutLoadedContext } from './launch.ts'
+import { nativePath, resolvedPath } from './places.ts'
 import { entrySize, MOST_SIZE, sizeOf, thin } from './thin.ts'
 
 const MOST_OPEN_CALLS = 64
 const MOST_COMMITS_PER_CALL = 20
 
-type Call = { paths: string[]; cwd?: string } | { command: string }
-type Outcome = 'succeeded' | 'failed' | 'not-run'
+/** `cwd` is where the call ran, if that may differ from where the session started. */
+type Call = ({ changes: FileChange[] } | { command: string; isBackground?: boolean }) & { cwd?: string }
+export type Outcome = 'succeeded' | 'failed' | 'not-run' | 'unknown'
 
 /** A tool call that waits for its result. Its texts are already redacted. */
 interface OpenCall {
@@ -20,12 +22,16 @@ interface OpenCall {
   command?: string
   /** One for each `git commit` in the command; empty where the command does not spell it out. */
   messages?: string[]
+  /** Its result says only that it was started. */
+  isBackground?: boolean
+  /** It was already added, with its outcome unknown. */
+  isRunning?: boolean
 }
 
 export interface BuilderState {
   nextTurn: number
   calls: OpenCall[]
-  /** How many of the last turns were added by `finish` and are taken off again on resuming. */
+  /** How many of the last turns `finish` added. They are removed when reading resumes. */
   unsettled: number
 }
 
@@ -59,7 +65,7 @@ export class ConversationBuilder {
     return this.state.nextTurn
   }
 
-  /** Makes a text fit to keep in a parser's state. */
+  /** Redacts and clips a text, so that a parser may keep it in its saved state. */
   clean(text: string, limit = LONGEST.prose): string {
     return cleanText(this.options, text, limit)
   }
@@ -69,10 +75,10 @@ export class ConversationBuilder {
     if (!readable) this.conversation.unreadable++
   }
 
-  /** The first folder is kept, and the last of everything else. */
+  /** A later detail replaces an earlier one, except that `cwd` stays the folder that the session started in. */
   describe(details: Details): void {
     for (const key of DETAILS) {
-      const value = details[key]
+      const value = key === 'cwd' && details.cwd ? nativePath(details.cwd) : details[key]
       if (!value || value === this.described[key] || (key === 'cwd' && this.conversation.cwd)) continue
       this.described[key] = value
       // Ids and the folder are compared with others, so they must stay as they are.
@@ -105,12 +111,16 @@ export class ConversationBuilder {
     if ('command' in call) {
       const found = commitMessagesIn(call.command).slice(0, MOST_COMMITS_PER_CALL)
       const messages = found.map((message) => this.clean(message, LONGEST.message))
-      calls.push({ id, time: this.now, command: this.clean(call.command, LONGEST.line), messages })
+      calls.push({
+        id,
+        time: this.now,
+        command: this.clean(call.command, LONGEST.line),
+        messages,
+        isBackground: call.isBackground,
+      })
     } else {
-      const cwd = call.cwd ?? this.conversation.cwd
-      const absolute = call.paths.map((path) =>
-        cwd && !isAbsolute(path) && !/^\w:/.test(path) ? join(cwd, path) : path,
-      )
+      const cwd = call.cwd ? resolvedPath(this.conversation.cwd, call.cwd) : this.conversation.cwd
+      const absolute = call.changes.map(({ path }) => resolvedPath(cwd, path))
       calls.push({ id, time: this.now, paths: absolute.map((path) => this.clean(path, LONGEST.line)) })
     }
     if (calls.length > MOST_OPEN_CALLS) calls.shift()
@@ -130,7 +140,9 @@ export class ConversationBuilder {
     // A result that was skimmed has no time of its own.
     this.now ??= call.time
     if (!failed) for (const path of call.paths ?? []) this.append({ kind: 'edit', path })
-    if (call.command) this.append({ kind: 'command', command: call.command, failed })
+    const isKnown = failed || (outcome === 'succeeded' && !call.isBackground)
+    if (call.command && (isKnown || !call.isRunning))
+      this.append({ kind: 'command', command: call.command, ...(isKnown ? { failed } : {}) })
     for (const commit of commitsMade(call.messages ?? [], output, failed)) this.add({ kind: 'commit', ...commit })
   }
 
@@ -140,9 +152,18 @@ export class ConversationBuilder {
     this.closeCall('', outcome, output)
   }
 
-  /** Forgets the open calls, when none of them can still get a result. */
-  abandonCalls(): void {
-    this.state.calls = []
+  /** Adds a command that runs on, with its outcome unknown. The call stays open, and can be closed as `laterId`. */
+  leaveRunning(id: string, laterId: string, output: string): void {
+    const call = this.state.calls.find((open) => open.id === id)
+    if (!call) return
+    if (call.command && !call.isRunning) this.append({ kind: 'command', command: call.command })
+    const made = commitsMade(call.messages ?? [], output, false).filter(({ sha }) => sha)
+    for (const commit of made) this.add({ kind: 'commit', ...commit })
+    Object.assign(call, { id: laterId, isRunning: true, messages: call.messages?.slice(made.length) })
+  }
+
+  isOpen(id: string): boolean {
+    return this.state.calls.some((call) => call.id === id)
   }
 
   /** Drops the turn with this number and all after it. */
@@ -151,7 +172,7 @@ export class ConversationBuilder {
     this.size = sizeOf(this.conversation.turns)
   }
 
-  /** Each unsettled entry gets a last turn of its own, which a resumed builder does not see. */
+  /** `unsettled` entries are those that later records may change. Each gets a temporary turn at the end. */
   finish(unsettled: readonly Entry[] = []): Built {
     const { conversation, state } = this
     for (const [index, entry] of unsettled.entries()) {

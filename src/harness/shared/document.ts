@@ -12,7 +12,7 @@ async function whatParses(text: string): Promise<unknown> {
   try {
     return parse(text)
   } catch {
-    // Nested too deeply for the stack.
+    // The document is nested too deeply for the stack.
     return undefined
   }
 }
@@ -36,7 +36,7 @@ export function readDocument(
     if (document === undefined) builder.countRecord(false)
     take(fieldsOf(document ?? (await whatParses(text))), builder)
     const { conversation } = builder.finish()
-    // An undo shortens the document, yet the later copy must count as the fuller one.
+    // The copy with more records wins a merge, so the count must rise even when an undo shortens the document.
     if (previous && previous.conversation.id === conversation.id) {
       const changed = JSON.stringify(conversation.turns) !== JSON.stringify(previous.conversation.turns)
       conversation.records = Math.max(conversation.records, previous.conversation.records + (changed ? 1 : 0))

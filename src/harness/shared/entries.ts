@@ -2,7 +2,11 @@ import type { Entry, Todo } from '../../conversation/turn.ts'
 import { fieldsOf, listOf, stringOf } from './fields.ts'
 
 export const statusOf = (status: unknown): Todo['status'] =>
-  status === 'completed' || status === 'done' ? 'done' : status === 'in_progress' ? 'active' : 'pending'
+  status === 'completed' || status === 'done'
+    ? 'done'
+    : status === 'in_progress' || status === 'in-progress'
+      ? 'active'
+      : 'pending'
 
 /** A list of `{ status }` objects that hold their text under `textKey`. */
 export function todosEntry(items: unknown, textKey: string): Entry {

@@ -1,3 +1,5 @@
+import { parseJson } from '../../util/text.ts'
+
 /**
  * Forgiving access to an agent's JSON: a field of the wrong type reads as missing and costs nothing else.
  * A schema check of every record would take longer than parsing it.
@@ -18,6 +20,10 @@ export const stringOf = (value: unknown): string | undefined =>
 
 /** The strings of a list, without the empty ones. */
 export const stringsOf = (value: unknown): string[] => listOf(value).flatMap((item) => stringOf(item) ?? [])
+
+/** A tool's arguments, which some agents record as a JSON text. Any other text, such as a patch, stays as it is. */
+export const argumentsOf = (value: unknown): unknown =>
+  typeof value === 'string' && value.startsWith('{') ? (parseJson(value) ?? value) : value
 
 export const countOf = (value: unknown): number =>
   typeof value === 'number' && Number.isFinite(value) && value > 0 ? Math.floor(value) : 0

@@ -11,7 +11,7 @@ import { eachLine, type TranscriptFile, withTranscript } from './lines.ts'
 import { leadingRecords, salvage } from './salvage.ts'
 
 /** Raise it when a cursor's shape or meaning changes: transcripts are then read again from the start. */
-const CURSOR_VERSION = 2
+const CURSOR_VERSION = 3
 const FINGERPRINT_BYTES = 4096
 /** How an array, or an object over several lines, opens. */
 const REFORMATTED = /^(\[[\s{]|\{\n)/
@@ -24,7 +24,7 @@ export interface JsonlFormat<State> {
 }
 
 export interface RecordParser {
-  /** Deals with a line from its bytes alone, and returns true, only where `take` would do just the same. */
+  /** A shortcut that handles a line without parsing it. It returns true only if it did what `take` would have. */
   skim?(line: Buffer): boolean
   /** False when the record is in no shape that this version knows. */
   take(record: Fields): boolean
@@ -96,7 +96,7 @@ export function readJsonl<State>(path: string, options: ReadOptions, format: Jso
     }
 
     const { offset: tailOffset, tail } = await eachLine(file, previous?.cursor.offset ?? 0, readLine)
-    // A last line with no newline counts as far as it is whole. The rest may still be being written.
+    // The agent may still be writing a last line that has no newline, so only its whole records are taken.
     const { records, length } = leadingRecords(tail)
     records.forEach(take)
     const offset = tailOffset + (file.utf16 ? 2 * tail.toString('utf8', 0, length).length : length)

@@ -9,7 +9,7 @@ const UNASKED =
 export const withLoadedContext = (prompt: string, context: string): string =>
   `${prompt}\n\n<${LOADED_TAG}>\n${context}\n${prompt ? '' : `\n${UNASKED}\n`}</${LOADED_TAG}>`.trimStart()
 
-/** What the user said in such a prompt. If nothing, it amounts to /recover, whose reply is not distilled either. */
+/** Removes the loaded context from a prompt. One with nothing else becomes /recover, whose reply is not distilled. */
 export function withoutLoadedContext(entry: Entry): Entry {
   if (entry.kind !== 'prompt' || !entry.text.includes(`<${LOADED_TAG}>`)) return entry
   const text = withoutTag(entry.text, LOADED_TAG)

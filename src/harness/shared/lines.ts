@@ -74,12 +74,12 @@ export async function eachLine(
   while (position < size) {
     const wanted = Math.min(CHUNK_BYTES, size - position)
     if (held + wanted > buffer.length) {
-      // Pages that are never written take no memory, so this is the only time that it grows.
+      // The buffer grows once, straight to the limit, because pages that are never written take no memory.
       const larger = Buffer.allocUnsafe(LIMITS.transcriptLineBytes + CHUNK_BYTES)
       buffer.copy(larger, 0, 0, held)
       buffer = larger
     }
-    // Handing each read to another thread costs more than the read.
+    // The read is synchronous because handing it to another thread would cost more than the read itself.
     const bytesRead = readSync(handle.fd, buffer, held, wanted, position)
     if (bytesRead === 0) break
     position += bytesRead

@@ -1,13 +1,29 @@
 import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
-import { isInside } from '../../util/roots.ts'
+import { isAbsolute, join, win32 } from 'node:path'
+import { isInside, isWindows } from '../../util/roots.ts'
 import type { Env, Transcript } from '../harness.ts'
 
 export const homeOf = (env: Env): string => env.HOME || env.USERPROFILE || homedir()
 
 /** Where Baton keeps what belongs to no one repository. */
 export const userCache = (env: Env): string => join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'baton')
+
+const percentDecoded = (text: string): string => attempt(() => decodeURIComponent(text)) ?? text
+
+/** Editors give a path as a URI, or as the path of one: `file:///c%3A/code` and `/c:/code` are both `C:\code`. */
+export function nativePath(given: string): string {
+  const path = given.startsWith('file:///') ? percentDecoded(given.slice('file://'.length)) : given
+  const [, drive, rest = ''] = /^\/([a-z])(?::|%3A)(\/.*)?$/i.exec(path) ?? []
+  return drive ? win32.normalize(`${drive.toUpperCase()}:${rest || '/'}`) : path
+}
+
+/** A path that an agent recorded, on whichever system it ran. It stays relative where the folder is unknown. */
+export function resolvedPath(folder: string | undefined, given: string): string {
+  const path = nativePath(given)
+  if (!folder || isAbsolute(path) || isWindows(path)) return path
+  return isWindows(folder) ? win32.join(folder, path) : join(folder, path)
+}
 
 function attempt<T>(action: () => T): T | undefined {
   try {
@@ -32,5 +48,7 @@ export function transcriptAt(id: string, path: string): Transcript | undefined {
 export function startedIn(given: readonly string[]): (cwd: unknown) => boolean {
   const folders = spellingsOf(given).map((folder) => folder.normalize('NFC'))
   return (cwd) =>
-    typeof cwd === 'string' && cwd !== '' && folders.some((folder) => isInside(folder, cwd.normalize('NFC')))
+    typeof cwd === 'string' &&
+    cwd !== '' &&
+    folders.some((folder) => isInside(folder, nativePath(cwd).normalize('NFC')))
 }
