@@ -8,7 +8,7 @@ import { addWarning } from '../util/warnings.ts'
 import { captureSource } from './capture.ts'
 
 /**
- * Captures the sessions that ended with no hook. Of those from before Baton came it takes only the last,
+ * Captures the sessions that ended with no hook. Of those from before `init` it takes only the last,
  * which the brief shows: the others are for `capture --all`.
  */
 export async function catchUp(clone: Clone, startingId: string | undefined): Promise<void> {

@@ -9,7 +9,10 @@ import { type SessionRef, sessionStatePath } from '../sessions/session-ref.ts'
 import { makeFolder, readJsonLines } from '../util/files.ts'
 import { clip, oneLine } from '../util/text.ts'
 
-/** A session's starts, resumes, compactions and ends wait here for its next capture: none is worth a commit. */
+/**
+ * A session's starts, resumes, compactions and ends wait here for its next capture, since none
+ * deserves a commit of its own.
+ */
 
 const spoolPath = (repo: Repo, session: SessionRef) => sessionStatePath(repo, session, 'events.jsonl')
 
@@ -18,7 +21,7 @@ export function spoolLifecycle(clone: Clone, { id, time, session, lifecycle }: S
   const data = lifecycle.detail ? { cause: clip(clone.redact(oneLine(lifecycle.detail)), 60) } : {}
   const event = { ...newEvent(actorOf(clone, named(session)), lifecycle.type, data, id), time }
   makeFolder(sessionStatePath(clone.repo, session))
-  // The newline in front ends any line that a kill left torn.
+  // The leading newline ends any line that a killed process left half written.
   appendFileSync(spoolPath(clone.repo, session), `\n${JSON.stringify(event)}`, { flush: true })
 }
 

@@ -10,7 +10,7 @@ import { UserError } from '../util/errors.ts'
 import { refreshLinks } from './refresh-links.ts'
 import { linkCommit } from './store-links.ts'
 
-/** Links a commit to a session on someone's word. `isNew` is false if they were linked already. */
+/** Links a commit to the session that the user names. `isNew` is false if they were linked already. */
 export async function linkByHand(
   clone: Clone,
   revision: string,

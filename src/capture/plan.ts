@@ -37,7 +37,8 @@ export interface CapturePlan {
 }
 
 function storedCopy(draft: Draft, { session, conversation }: Distilled): Session | undefined {
-  // Where the transcript has no times, the start that was guessed first stands.
+  // A transcript with no times gets a guessed start, which may differ each time, so the stored
+  // session is found by name.
   const row = conversation.startedAt ? session : storedSessions(draft.base).find(({ name }) => name === session.name)
   return row && readSession(draft, row)
 }

@@ -61,7 +61,8 @@ async function purgeTarget(args: Arguments, clone: Clone, memory: Snapshot, targ
 export const forget: Action = async (args) => {
   const clone = await openClone()
   const isPurge = args.flag('purge')
-  // What is still queued can be forgotten too. A mere preview writes nothing.
+  // Queued records are committed first, so that they can be forgotten too. A preview skips this,
+  // as it must write nothing.
   if (!isPurge || args.flag('yes')) await drainQueue(clone.repo)
   const memory = await takeIn(clone, { readOnly: true })
   const target = await findTarget(clone, memory, args.operands.join(' '), isPurge)

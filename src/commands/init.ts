@@ -33,7 +33,7 @@ async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<strin
   return answer === 'none' ? undefined : answer
 }
 
-/** --yes answers no offer to share: only --share or a person may turn that on. */
+/** --yes does not accept the offer to share: only --share or a person's answer may turn sharing on. */
 function sharingOf(args: Arguments, clone: Clone): InitOptions['sharing'] {
   const typed = args.text('share')
   return {

@@ -15,7 +15,7 @@ export const keepPrivate: Action = async (args) => {
   const { repo } = clone
   const [typed] = args.operands
   const known = await knownSessions(clone, await takeIn(clone))
-  // A session that has only just started has no transcript yet.
+  // A session that has only just started has no transcript yet, so it is known only from its hooks.
   const unwritten = recentlySeen(repo, OPEN_SESSIONS)
     .map(named)
     .filter(({ name }) => !known.some((each) => each.name === name))

@@ -16,7 +16,8 @@ function chosen(commands: Command[], typed: string): Promise<Report | undefined>
   const [first = '', ...rest] = typed.split(/\s+/)
   if (first === '--previous' || typed === 'previous') return run('recover', '--previous')
   if (!SESSION.test(first)) return run('recover')
-  // "sign-in page first" only looks as if it names a session.
+  // A first word such as "sign-in" may only look like a session's name. If no session has it, the
+  // last one is recovered.
   return rest.length === 0 ? run('show', first) : run('show', first).catch(() => run('recover'))
 }
 

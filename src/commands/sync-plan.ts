@@ -4,7 +4,7 @@ import { plural } from '../util/text.ts'
 
 const SHOWN = 20
 
-/** The last few, indented. */
+/** The last few lines, indented. */
 function bullets(lines: readonly string[]): string[] {
   const earlier = lines.length > SHOWN ? [`… and ${lines.length - SHOWN} before these (--json lists all)`] : []
   return [...earlier, ...lines.slice(-SHOWN)].map((line) => `  ${line}`)

@@ -8,7 +8,10 @@ import { isIntentId, WORK_FOLDER } from '../workflow/paths.ts'
 import { setupReport } from './setup-report.ts'
 import type { Action } from './shell/command.ts'
 
-/** With only the one ref gone, the notes would still show decisions and the fetched copy would be read instead. */
+/**
+ * It deletes the notes and the fetched copy too. Otherwise the notes would still show decisions,
+ * and the copy would be read.
+ */
 const DELETE_MEMORY = `git for-each-ref --format="delete %(refname)" refs/baton ${NOTES_REF} "refs/remotes/*/baton/memory" | git update-ref --stdin`
 
 function headline(changed: boolean, failed: boolean): string {

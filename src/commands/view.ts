@@ -13,7 +13,7 @@ import { openInBrowser } from '../view/open.ts'
 import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 
-/** In place rather than by a rename, since the user may name a link, a pipe or a device. */
+/** Writes in place rather than by a rename, since the user may name a link, a pipe or a device. */
 function writeWhereAsked(path: string, page: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true })
@@ -31,7 +31,7 @@ export const view: Action = async (args) => {
   const unfetched = notFetched(clone)
   if (unfetched) addWarning(unfetched)
 
-  // In the cache, which a purge empties.
+  // By default the page goes in the cache, so that a purge deletes it.
   const path = out ? resolve(out) : localPath(clone.repo, 'cache', 'view.html')
   ;(out ? writeWhereAsked : writeAtomically)(path, pageOf(history, packs))
   const opened = !out && (await openInBrowser(path))

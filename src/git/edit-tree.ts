@@ -8,7 +8,8 @@ type TreeEdits = ReadonlyMap<string, TreeEntry | undefined>
 const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')))
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
 
-// More would risk the limit on a command line, and then one listing of everything is quicker anyway.
+// Naming more folders would risk the limit on a command line's length, and listing the whole tree
+// is then quicker anyway.
 const MAX_NAMED_FOLDERS = 200
 
 /** The entries of the root and of these folders, by folder and name. */
@@ -36,7 +37,7 @@ export async function editTree(objects: NewObjects, base: string | undefined, ed
     else siblings?.delete(nameOf(path))
   }
   for (const [path, entry] of edits) place(path, entry)
-  // Where a file and a folder want one name, the folder has it.
+  // If a file and a folder have the same name, the folder wins.
   for (const folder of innerFirst) {
     const entries = folders.get(folder)
     if (entries?.size) place(folder, { mode: TREE_MODE, oid: await objects.tree(entries) })

@@ -22,7 +22,8 @@ interface CommitSpec {
   patienceMs?: number
 }
 
-// isomorphic-git writes straight to an object's final name, where a kill would leave it truncated for good.
+// isomorphic-git writes straight to an object's final name, where a kill would leave it truncated
+// for good. This makes its writes atomic.
 const safeFs = {
   promises: {
     ...fs.promises,
@@ -30,13 +31,13 @@ const safeFs = {
   },
 }
 
-/** Only on a terminal may someone be typing a passphrase. */
+/** The signer gets longer on a terminal, where someone may be typing a passphrase. */
 const signerDeadlineMs = () => (isatty(0) ? 120_000 : 10_000)
 const SECURE_ATTEMPTS = 20
 
 const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === GITLINK_MODE ? 'commit' : 'blob')
 
-/** `git gc` removes temporary files and empty object folders, even those that a write is about to use. */
+/** Retries a write, because `git gc` removes temporary files and empty object folders even as they are about to be used. */
 async function despiteGc(write: () => Promise<string>): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -143,7 +144,8 @@ export class NewObjects {
         if (attempt === SECURE_ATTEMPTS || !(await this.rewriteMissing())) throw error
       }
     }
-    // A gc that began in between has not seen the ref.
+    // A gc that started just before the ref moved does not know that it reaches these objects, so
+    // they are checked again.
     await this.secure()
     return true
   }
@@ -155,7 +157,10 @@ export class NewObjects {
     return missing.length > 0
   }
 
-  /** A running `gc --prune=now` deletes loose objects that it found unreachable, but never a pack newer than itself. */
+  /**
+   * Rewrites pruned objects, and packs them while a gc is running: `gc --prune=now` never deletes
+   * a pack newer than itself.
+   */
   private async secure(): Promise<void> {
     for (let attempt = 0; attempt < SECURE_ATTEMPTS; attempt++) {
       const collecting = isRunning(Number.parseInt(readText(join(this.repo.commonDir, 'gc.pid')) ?? '', 10))

@@ -8,7 +8,7 @@ const LOOSE_COMMITS_KEPT = 40
 
 /**
  * Packs the loose objects that these refs reach, once the first has many loose commits. Git's own `gc --auto` may be
- * off, and should not fall due in a user's commit on our account. No other object is packed, and none is lost.
+ * off, and Baton's objects should not trigger it during a user's commit. No other object is packed, and none is lost.
  */
 export function packLooseObjects(repo: Repo, refs: readonly string[]): void {
   const objects = join(repo.commonDir, 'objects')

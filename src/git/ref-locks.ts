@@ -8,12 +8,18 @@ import type { Repo } from './repo.ts'
 
 export const LOCK_PATIENCE_MS = 3000
 const POLL_MS = 25
-/** Git gives up on the lock of packed-refs after a second. */
+/**
+ * Two locks taken this close together count as one command's, since git waits only a second for
+ * the lock of packed-refs.
+ */
 const SAME_COMMAND_MS = 1500
 
 export const lockedAt = (repo: Repo, ref: string): number | undefined => writtenAt(join(repo.commonDir, `${ref}.lock`))
 
-/** Deleting a ref also locks packed-refs. That lock is the user's too, so it counts only if it is of the same moment. */
+/**
+ * Deleting a ref also locks packed-refs. The user's commands take that lock too, so it counts as
+ * Baton's only if taken just after `since`.
+ */
 function packedLocksOf(repo: Repo, since: number): string[] {
   const later = (lockedAt(repo, 'packed-refs') ?? Number.NaN) - since
   return later >= 0 && later < SAME_COMMAND_MS ? ['packed-refs.new', 'packed-refs.lock'] : []
@@ -23,12 +29,15 @@ function remove(repo: Repo, files: readonly string[]): void {
   for (const file of files) rmSync(join(repo.commonDir, file), { force: true })
 }
 
-/** Removes the lock of a ref, taken at `since` by a git that is dead, with the others which that git took next. */
+/** Removes a ref's lock that a killed git took at `since`, and the other locks that the same git took next. */
 export function breakLock(repo: Repo, ref: string, since: number): void {
   remove(repo, [...packedLocksOf(repo, since), `logs/${ref}.lock`, `${ref}.lock`])
 }
 
-/** Git holds a lock for a moment, so one that outlasts the wait is a leftover. Returns when that was taken. */
+/**
+ * Waits for a ref's lock to go. Git holds one only briefly, so a lock that remains is a leftover:
+ * returns when it was taken.
+ */
 function leftoverSince(repo: Repo, ref: string): number | undefined {
   const since = lockedAt(repo, ref)
   for (let waited = 0; since !== undefined && waited < LOCK_PATIENCE_MS; waited += POLL_MS) {
@@ -38,7 +47,7 @@ function leftoverSince(repo: Repo, ref: string): number | undefined {
   return since
 }
 
-/** Call it before git changes the ref. */
+/** Waits for the ref's lock, and removes it if it is a leftover. Call it before git changes the ref. */
 export function outwaitLock(repo: Repo, ref: string): void {
   const since = leftoverSince(repo, ref)
   if (since !== undefined) breakLock(repo, ref, since)
@@ -46,7 +55,10 @@ export function outwaitLock(repo: Repo, ref: string): void {
 
 const DELETING = 'baton/deleting-ref'
 
-/** A killed deletion can leave the lock of packed-refs alone, so a mark tells the next one whose that lock was. */
+/**
+ * A killed deletion can leave only the lock of packed-refs behind. A marker file lets the next
+ * deletion tell that the lock was Baton's.
+ */
 export function whileDeleting(repo: Repo, deletion: () => void): void {
   const mark = join(repo.commonDir, DELETING)
   const since = writtenAt(mark)

@@ -28,7 +28,7 @@ const UNOBTRUSIVE = [
   'gc.auto=0',
   'maintenance.auto=false',
   'fetch.writeCommitGraph=false',
-  'push.pushOption=', // one meant for code could open a merge request
+  'push.pushOption=', // a push option meant for code could open a merge request
   'color.ui=false',
 ]
 
@@ -50,7 +50,7 @@ function signalAll(child: ChildProcess, signal: NodeJS.Signals): void {
     if (process.platform === 'win32') spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)])
     else process.kill(-child.pid, signal)
   } catch {
-    child.kill(signal) // it leads no group
+    child.kill(signal) // the child has no process group of its own
   }
 }
 
@@ -66,7 +66,7 @@ export async function runRemote(
   const child = spawn('git', [...NO_HOOKS, ...settings.flatMap((pair) => ['-c', pair]), ...args], {
     cwd: repo.root,
     env: { ...unlocatedEnv(), LC_ALL: 'C', ...(mayPrompt ? {} : NO_PROMPTS) },
-    // A session of its own has no terminal for ssh to open.
+    // A detached process has no controlling terminal, so ssh cannot prompt.
     detached: !mayPrompt && process.platform !== 'win32',
     windowsHide: true,
   })

@@ -41,7 +41,7 @@ async function fetchFromAny(clone: Clone, { data, branch }: Handover, options: S
   return undefined
 }
 
-/** `isResuming` goes on from the copy here, whatever has become of the remote's. */
+/** With `isResuming` it uses the copy that was fetched before, even if the remote's has gone. */
 export async function fetchWork(
   clone: Clone,
   handover: Handover,
@@ -80,7 +80,10 @@ export async function fetchWork(
   return { remote, tip }
 }
 
-/** Throws if someone else came first. Where the remote takes no push from here, it goes on unclaimed. */
+/**
+ * Throws if someone else claimed it first. If this clone may not push to the remote, the pickup
+ * goes on without a claim.
+ */
 export async function claim(clone: Clone, { data }: Handover, fetched: Fetched, options: SyncOptions): Promise<void> {
   const { remote, tip } = fetched
   if (!remote || !tip) return

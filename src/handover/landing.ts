@@ -32,7 +32,7 @@ function carriedForward(repo: Repo, snapshot: string, branch: string, tip: strin
   return { branch, from: tip, to: tip, work: { base: tip, staged, files }, note }
 }
 
-/** The landing, or why that branch cannot be used although nothing of this person's is in the way. */
+/** Where the work goes on this branch, or the reason why another branch is needed. */
 function landOn(repo: Repo, head: Head, snapshot: string, branch: string): Landing | string {
   if (!isUsable(repo, branch)) return "The handover's branch name is not valid"
   if (branch !== head.branch && isCheckedOut(repo, branch)) return `${branch} is checked out in another worktree`

@@ -94,7 +94,7 @@ export async function handOver(clone: Clone, preview: Preview, options: SyncOpti
     commitCount: commits.length,
   }
   const earlier = readHandovers(await takeIn(clone))
-  // One that a teammate can fetch is not given up for one that they cannot.
+  // If the new handover stayed local, it does not replace a pushed one, which a teammate can still fetch.
   const replaced = earlier.filter(({ data }) => replaces.includes(data.name) && !(stayed && data.pushed))
   const events = [
     newEvent(actorOf(clone, session ?? undefined), HANDOVER_OFFERED, offer),

@@ -105,12 +105,13 @@ async function restore(
     moveHead(repo, landing, fetched.remote, `baton pickup ${handover.data.name}`)
     return journal
   })
-  // Only now, since a run that finds it restored does not look for a killed one's lock.
+  // This is written after the index is unlocked, because a later run that reads `restored` does
+  // not remove a leftover lock.
   writeJournal(repo, { ...applied, restored: true })
   return applied
 }
 
-/** Every step after the restore may be done twice. */
+/** The steps after the restore. Each is safe to repeat, as it will be after a kill. */
 async function finish(
   clone: Clone,
   handover: Handover,

@@ -16,7 +16,7 @@ function addedSecrets(before: string, after: string, patterns: readonly string[]
   const known = new Set(readable(before).split('\n'))
   const lines = readable(after).split('\n')
   return found.filter(({ line }) => {
-    // Every private key opens with the same line.
+    // Every private key opens with the same line, so the next two lines are needed to tell keys apart.
     const length = lines[line - 1]?.includes('-----BEGIN') ? 3 : 1
     return lines.slice(line - 1, line - 1 + length).some((text) => !known.has(text))
   })

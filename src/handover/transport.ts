@@ -75,13 +75,13 @@ export async function removeRef(
 export const remoteOf = (clone: Clone, { data, branch }: Handover) =>
   data.pushed ? codeRemotes(clone, branch).own : undefined
 
-/** The line to show if a clone that shares could not. */
+/** Syncs the memory if this clone shares. Returns a line to show if that failed. */
 export async function shareMemory(clone: Clone, options: SyncOptions): Promise<string | undefined> {
   const outcome = sharedRemote(clone) ? await sync(clone, options) : undefined
   return outcome?.status === 'failed' ? outcome.line : undefined
 }
 
-/** Lets go of the code of handovers that were taken or cancelled elsewhere. */
+/** Deletes the local refs of handovers that were taken or cancelled in another clone. */
 export function dropEndedRefs({ repo }: Clone, handovers: readonly Handover[]): void {
   const refs = readRefs(repo, [HANDOVER_REFS])
   for (const { ended, data } of handovers) {

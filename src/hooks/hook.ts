@@ -30,7 +30,8 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
     if (!input || !repo || isUninstalled(repo)) return
 
     if (isDisabled(process.env)) {
-      // Without this mark the next start would take it for a session that ended with no hook, and capture it.
+      // The session is marked private. Otherwise the next start would take it for one that ended
+      // with no hook, and capture it.
       const session = input.sessionId && { agent, id: input.sessionId }
       if (session && !isPrivate(repo, session)) setPrivate(repo, session, true)
       return

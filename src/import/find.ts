@@ -29,7 +29,7 @@ function inFolder(reader: Reader, folder: string): Source[] {
   const isOnlyMemory = /^(memory|daily)$/i.test(basename(folder))
   if (isOnlyMemory && (index || hasDays)) return [readMemoryFolder(reader, folder, reader.files(folder))]
 
-  // Elsewhere, such as at the top of a project, the notes lie among other things.
+  // In any other folder, such as the top of a project, only MEMORY.md and daily/ count as notes.
   const notes = [
     ...entries
       .filter((entry) => isNamed(entry.name, INDEX_FILE) && reader.isOrdinary(folder, entry))

@@ -13,7 +13,7 @@ import { entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
 import { isNamed, type Reader } from './reader.ts'
 import { type Source, tally } from './source.ts'
 
-/** `MEMORY.md` becomes lines of the index, and each `YYYY-MM-DD.md` that day's diary. */
+/** `MEMORY.md` becomes memory lines, and each `YYYY-MM-DD.md` that day's diary. */
 
 interface Line {
   id: string

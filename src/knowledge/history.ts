@@ -29,7 +29,7 @@ const LINKING_DEADLINE_MS = 5000
 
 const makesLinks = (job: Job) => job.kind === 'git' && (job.hook === 'post-commit' || job.hook === 'post-rewrite')
 
-/** A commit made a moment ago is waited for. One in question that is a squash or a copy has its links at once. */
+/** Waits for a commit that is still being linked. A squash or a copy among `inQuestion` gets its links at once. */
 export async function openHistory(clone: Clone, inQuestion: readonly string[] = []): Promise<History> {
   if (!(await awaitWorker(clone.repo, LINKING_DEADLINE_MS, makesLinks)))
     addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')

@@ -52,7 +52,7 @@ export async function commitRecord(clone: Clone, { events, subject, details }: C
 
 async function record(clone: Clone, events: NewEvent[], subject: string, details: string[] = []): Promise<void> {
   const { repo } = clone
-  // Once queued, it would be tried for ever.
+  // These are checked before queuing, because a queued record that can never be stored would be retried for ever.
   for (const event of events)
     assertWithin('eventBytes', Buffer.byteLength(formatEvent({ ...event, clock: MAX_CLOCK })), 'The event')
   assertWritable(formatOf(await takeIn(clone, { readOnly: true })))
@@ -129,7 +129,7 @@ export async function decide(
   return { id: event.id, ...decision }
 }
 
-/** Adds texts to the index and removes the lines with these event ids, in one commit. */
+/** Adds these memory lines and removes those with these event ids, in one commit. */
 export async function changeIndex(
   clone: Clone,
   added: readonly string[],

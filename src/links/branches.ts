@@ -14,7 +14,7 @@ import type { Snapshot } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
 import { writeAtomically } from '../util/files.ts'
 
-/** Records branches that have linked commits, for the day that a forge squashes them. */
+/** Fingerprints the branches that have linked commits, so that a forge's squash of one can be recognised later. */
 
 type Tip = Pick<Branch, 'name' | 'tip'>
 

@@ -24,13 +24,13 @@ function lastCommitted({ repo }: Clone, links: readonly Link[], { commit, at }: 
   const limits = [sinceOption(at - RECENT_MS), `--max-count=${MOST_EARLIER_COMMITS}`, '--reverse']
   const linkedAt = new Map(links.map(({ commit, time, from }) => [commit, from ? 0 : Date.parse(time)]))
   const earlier = commit.parents.length > 0 ? walkCommits(repo, [...limits, ...commit.parents]) : []
-  // The author's date, since a rebase makes an old commit look new.
+  // This uses the author date, since a rebase gives an old commit a new commit date.
   return new Map(
     earlier.flatMap(({ id, files, authoredAt }) => files.map((file) => [file, linkedAt.get(id) || authoredAt])),
   )
 }
 
-/** The same path in another worktree is another file. */
+/** Leaves out edits made in other worktrees, where the same path is a different file. */
 function withoutOtherWorktrees({ repo }: Clone, turns: readonly Turn[]): Turn[] {
   const roots = worktreeRoots(repo).sort((a, b) => b.length - a.length)
   const isHere = (path: string) => (roots.find((root) => isInside(root, path)) ?? repo.root) === repo.root

@@ -10,7 +10,7 @@ import { firstOf, groupBy } from '../util/collections.ts'
 import { authoredHash, type Carry, unitedLink } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 
-/** Finds the commits that repeat linked ones where no hook said so: squashes, and picks. It writes nothing. */
+/** Finds squashes and cherry-picks of linked commits that no hook reported. It writes nothing. */
 
 const MOST_SEARCHED = 1000
 

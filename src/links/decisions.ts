@@ -65,7 +65,7 @@ interface Period {
   /** Whose commit it is. */
   email: string
   branch?: string
-  /** Ids of the decisions that the session's earlier commits have. */
+  /** Ids of the decisions that are already linked to the session's earlier commits. */
   spent: ReadonlySet<string>
 }
 

@@ -20,13 +20,13 @@ export interface Carry {
 export const MOST_FILES = 50
 const MOST_DECISIONS = 16
 
-/** A commit's author and date survive a rebase and a cherry-pick. */
+/** A hash of the commit's author and date, which survive a rebase and a cherry-pick. */
 export const authoredHash = ({ authorEmail, authoredAt }: Commit): string =>
   derivedId('authored', authorEmail, String(authoredAt))
 
 const keyOf = ({ commit, session }: Pick<Link, 'commit' | 'session'>) => `${commit} ${session}`
 
-/** What is known of a link from two accounts of it. The first stands where they differ. */
+/** Merges two versions of one link. Where they differ, the first wins. */
 export function unitedLink(first: LinkData, second: LinkData): LinkData {
   const decisions = uniqueBy([...first.decisions, ...second.decisions], ({ id }) => id)
   return {
@@ -92,7 +92,7 @@ export class Ledger {
     this.add(links)
   }
 
-  /** Returns those that told something new. */
+  /** Returns the links that were new or added to a known one. */
   private put(links: readonly NewLink[]): NewLink[] {
     const keys = new Set(links.map(keyOf))
     this.where((link) => keys.has(keyOf(link)))

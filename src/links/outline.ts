@@ -5,7 +5,7 @@ import { MOST_FILES, type NewLink } from './ledger.ts'
 import { type Mark, type Step, stepsOf } from './steps.ts'
 import type { Sighting } from './transcript-commits.ts'
 
-/** Why a commit is taken for a session's. */
+/** The evidence that a session made a commit. */
 export interface Evidence {
   commit: Commit
   via: 'session' | 'transcript' | 'files' | 'manual'
@@ -14,7 +14,7 @@ export interface Evidence {
   branch?: string
 }
 
-/** A conversation, cut at every commit that is known to be its own. */
+/** A conversation, split into steps at each commit that it is known to have made. */
 export interface Outline {
   steps: Step[]
   /** By commit. */

@@ -29,13 +29,13 @@ interface Subject extends NamedSession {
 const REQUEST_LENGTH = 400
 /** Shorter prompts, such as "yes, do it", only agree to what was asked before. */
 const SHORTEST_REQUEST = 20
-/** A workflow may have moved on since an older commit. */
+/** The current stage is put in a link only for a commit this recent, since the workflow may have moved on. */
 const STAGE_KNOWN_MS = HOUR_MS
 const MOST_MONTHS = 24
 
 const iso = (time: number) => new Date(time).toISOString()
 
-/** The prompt that set the first edit going. */
+/** The prompt that led to the first edit. */
 function requestOf({ turns, roots, summary }: Subject, leading: readonly Step[]): string {
   const start = (leading.find(({ files }) => files.length > 0) ?? leading[0])?.turn.number
   const prompts = ownTurns(
@@ -93,7 +93,7 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
 
   const earlier = links.filter((link) => link.time < time && !link.data.from)
   const last = leading.at(-1)
-  // What is recorded in the rest of the turn explains the commit, unless more work follows in it.
+  // A decision recorded later in the same turn also belongs to the commit, unless the turn goes on to more work.
   const endsTurn = via !== 'files' && last && outline.steps.findLast(({ turn }) => turn === last.turn) === last
   const period = {
     from:

@@ -28,7 +28,8 @@ export function findSquashes(
     const sessions = new Set(record.commits.flatMap((id) => linksOf.get(id) ?? []).map(({ session }) => session))
     return only && more.length === 0 ? { from: record.commits, to: only.id, sessions } : []
   })
-  // A branch that was rebased matches more than once. Two branches of different sessions are in doubt.
+  // A rebased branch has several fingerprints that match. The one with all their sessions is
+  // taken; if none has all, the match is in doubt.
   return [...groupBy(matches, ({ to }) => to).values()].flatMap((rivals) => {
     const all = new Set(rivals.flatMap(({ sessions }) => [...sessions]))
     const fullest = rivals.findLast(({ sessions }) => sessions.size === all.size)

@@ -53,7 +53,7 @@ export function stepsLeadingTo(steps: readonly Step[], target: Mark): Step[] {
   const editing = new Set([...uncommittedEdits(steps, target).values()].flat())
   const last = steps.findIndex(({ marks }) => marks.includes(target))
   const leading: Step[] = []
-  // Talk belongs to the work that follows it.
+  // A step with no edits belongs to the work that follows it.
   let isOurs = true
   for (const step of steps.slice(0, last + 1).reverse()) {
     const isOthers = step.files.length > 0 || step.marks.some((mark) => mark !== target)

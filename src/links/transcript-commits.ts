@@ -23,7 +23,7 @@ function endOf(turn: Turn, turns: readonly Turn[]): number {
   return next ? Date.parse(next) + MINUTE_MS : Number.POSITIVE_INFINITY
 }
 
-/** For commits that git reported no id for: this person's one commit of that turn with that subject. */
+/** For a commit whose id the transcript lacks: finds this person's only commit with that subject during that turn. */
 function finderBySubject(clone: Writer, turns: readonly Turn[], first: Turn | undefined) {
   const since = Date.parse(first?.startedAt ?? '')
   const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MOST_SEARCHED}`]

@@ -10,9 +10,9 @@ import { findSources, type Source } from '../sessions/sources.ts'
 import { sightingsIn } from './transcript-commits.ts'
 
 export interface Unlinked {
-  /** Their hook ran, and its job is not done. */
+  /** Commits whose hook ran, but whose job is still queued. */
   queued: string[]
-  /** A transcript shows who made them. */
+  /** Commits that a transcript shows a session making. */
   missed: { commit: string; source: Source }[]
   /** Recent commits of this branch with no evidence, as any commit made without an agent. */
   unexplained: string[]

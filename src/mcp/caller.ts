@@ -8,7 +8,7 @@ import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 
 const SESSIONS_SEARCHED = 50
 
-/** The session that now stands where this one began, if it has not ended. */
+/** Follows a session through any clears to the one that replaced it. Undefined if that has ended. */
 function afterClears(repo: Repo, first: SessionRef): SessionRef | undefined {
   let latest = readSeen(repo, first)
   for (const seen of recentlySeen(repo, SESSIONS_SEARCHED).reverse()) {

@@ -1,12 +1,12 @@
 import { UsageError } from '../util/errors.ts'
 
-/** A whole session fits. */
+/** A page is large enough for a whole session. */
 const PAGE_CHARACTERS = 12_000
 
-/** One page of the text, in whole lines where it can be. `more` words the way to the rest. */
+/** One page of the text, in whole lines where it can be. `more` gives the sentence that says how to get the rest. */
 export function pageOf(text: string, offset: number, more: (next: number) => string): string {
   if (offset > 0 && offset >= text.length) throw new UsageError(`The offset is past the end, which is ${text.length}.`)
-  // A page that opens inside a quoted line must not set it free.
+  // A page that starts in the middle of a quoted line repeats the `>`, so that stored text stays quoted.
   const lineStart = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1
   const lead = lineStart < offset && text[lineStart] === '>' ? '> ' : ''
   const rest = text.slice(offset)

@@ -49,7 +49,7 @@ async function openCall(meta: Meta): Promise<Call> {
 
 let lastCall: Promise<unknown> = Promise.resolve()
 
-/** Calls take turns, since the write lock and the list of warnings are the whole process's. */
+/** Calls run one at a time, since the whole process shares the write lock and the list of warnings. */
 function inTurn(meta: Meta | undefined, task: (call: Call) => Promise<string>) {
   const answer = lastCall.then(async () => {
     const outcome = await openCall(meta ?? {})

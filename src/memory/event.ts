@@ -31,7 +31,7 @@ export type AuditEvent<Data = Record<string, unknown>> = NewEvent<Data> & { cloc
 /** Who did something, and where: the part of the envelope that the events of one change share. */
 export type Actor = Pick<NewEvent, 'author' | 'email' | 'agent' | 'session' | 'commit' | 'branch'>
 
-/** Wall time never decides an order. */
+/** Orders by logical clock and then by id, never by wall time. */
 export const inOrder = (a: { clock: number; id: string }, b: { clock: number; id: string }): number =>
   a.clock - b.clock || compareText(a.id, b.id)
 
@@ -44,7 +44,7 @@ export function parseEvent(line: string): AuditEvent | undefined {
   return line.length <= LIMITS.eventBytes ? StoredEvent.safeParse(parseJson(line)).data : undefined
 }
 
-/** A bad line costs only itself. */
+/** A bad line is skipped, and the rest of the log is still read. */
 export function parseLog(path: string, text: string, mayMatter = (_line: string) => true): AuditEvent[] {
   return text.split('\n').flatMap((line, at) => {
     if (!line.trim() || !mayMatter(line)) return []
@@ -64,7 +64,7 @@ export function ordered<Event extends { clock: number; id: string }>(events: rea
 /** The events of every clone under these folders. Their `data` is unchecked until `ofType` has seen it. */
 export const readEvents = (files: Files, ...folders: string[]): AuditEvent[] => readSomeEvents(files, folders)
 
-/** For a reader in a hurry: a line is parsed only if its text passes the test. */
+/** Like `readEvents`, but quicker: a line is parsed only if its text passes the test. */
 export function readSomeEvents(
   files: Files,
   folders: readonly string[],

@@ -36,7 +36,7 @@ This branch holds no code. It is the memory of the coding agents that work on th
 
 export const INDEX_HEADER = '<!-- Change this file with `baton edit`: edits made here are lost. -->\n# Memory\n\n'
 
-/** What the root commit carries. */
+/** The files of the memory's first commit. */
 export const FOUNDING_FILES: Record<string, string> = {
   [FORMAT_FILE]: `format: ${FORMAT}\n`,
   [INDEX_FILE]: INDEX_HEADER,

@@ -24,7 +24,7 @@ export function readTips(clone: Clone): Tips {
   return { ours: readRef(clone.repo, MEMORY_REF), theirs: readRef(clone.repo, trackingRef(clone)) }
 }
 
-/** The commit that shows both of a pair of tips, remembered so that it is worked out once. */
+/** The merge of a pair of tips, cached so that it is worked out only once. */
 interface Joined extends Tips {
   both: string
 }
@@ -34,7 +34,7 @@ const JOINED = 'joined-1'
 function remembered({ repo }: Clone, { ours, theirs }: Tips): string | undefined {
   const joined = readCache<Joined>(repo, JOINED)
   if (!joined || joined.ours !== ours || joined.theirs !== theirs) return undefined
-  // No ref reaches a merge that was made only for reading, so `git gc` may have taken it.
+  // No ref reaches a merge that was made only for reading, so `git gc` may have pruned it.
   const isHere = [ours, theirs].includes(joined.both) || describeObjects(repo, [joined.both])[0]
   return isHere ? joined.both : undefined
 }
@@ -71,7 +71,7 @@ async function join(clone: Clone, ours: string | undefined, theirs: string, read
   return both ?? (ours && !isAncestor(repo, ours, theirs) ? ours : theirs)
 }
 
-/** The memory, with whatever `git fetch` has brought taken in. It never uses the network. */
+/** The memory, merged with whatever `git fetch` has brought. It never uses the network. */
 export async function takeIn(clone: Clone, { readOnly = false }: IntakeOptions = {}): Promise<Snapshot> {
   const { repo } = clone
   if (!readOnly && pendingPurges(repo, 'rewrite').length + pendingPurges(repo, 'sweep').length > 0) {

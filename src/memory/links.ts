@@ -30,7 +30,7 @@ const LinkData = z.object({
   /** The commit's files. */
   files: z._default(z.array(Line), []),
   decisions: z._default(z.array(LinkedDecision), []),
-  /** By these two a copy of the commit is known: a hash of its author and date, and its patch id. */
+  /** These two identify a copy of the commit: a hash of its author and date, and its patch id. */
   authored: z.optional(Identifier),
   patch: z.optional(ObjectId),
 })

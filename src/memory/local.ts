@@ -7,13 +7,13 @@ import { listFolder, readText, writeAtomically, writtenAt } from '../util/files.
 export const localPath = (repo: Repo, ...parts: [] | [CloneStateName, ...string[]]): string =>
   join(repo.commonDir, 'baton', ...parts)
 
-/** Unique, not secret, so it can spare the hooks the loading of node:crypto. */
+/** The id must be unique but need not be secret, so hooks are spared loading node:crypto. */
 export const randomId = (digits = 16): string =>
   Array.from({ length: digits }, () => Math.floor(Math.random() * 16).toString(16)).join('')
 
 const cloneIdPath = (repo: Repo) => localPath(repo, 'clone-id')
 
-/** For a reader, which must not mint one. */
+/** The clone's id if it has one. A read must not create it. */
 export const savedCloneId = (repo: Repo): string | undefined => readText(cloneIdPath(repo))?.trim()
 
 /** Names this clone's audit files, so that no two clones append to one. */

@@ -2,7 +2,7 @@ import { clip, oneLine } from '../util/text.ts'
 import type { Actor, AuditEvent } from './event.ts'
 import { CLOCK_TRAILER } from './snapshot.ts'
 
-/** What a memory commit says of itself. */
+/** The parts of a memory commit's message. */
 export interface Description extends Pick<Actor, 'agent' | 'session' | 'commit'> {
   /** Such as `decision: Use SQLite`. */
   subject: string

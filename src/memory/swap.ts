@@ -12,7 +12,7 @@ import { renderDerivedFiles } from './render.ts'
 const ATTEMPTS = 50
 const LOCK_PATIENCE_MS = 60_000
 
-/** Renders what the draft's facts call for, and writes its tree. */
+/** Brings the draft's rendered files up to date, and writes its tree. */
 export async function writeDraftTree(clone: Clone, objects: NewObjects, draft: Draft): Promise<string> {
   await renderDerivedFiles(clone, draft)
   for (const edit of draft.edits.values()) if (edit?.text !== undefined) await objects.blob(Buffer.from(edit.text))

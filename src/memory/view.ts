@@ -16,7 +16,7 @@ export interface View<Row> {
 interface Cached<Row> {
   tip: string
   rows: Record<string, Row[]>
-  /** By path, so that a skipped file is still reported when it is not read again. */
+  /** Warnings by path, so that a skipped file is still reported when its rows come from the cache. */
   warnings: Record<string, string[]>
 }
 

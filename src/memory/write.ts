@@ -16,7 +16,7 @@ import { untilSwapped, writeDraftTree } from './swap.ts'
 /** Edits the draft and describes the commit, or returns undefined to commit nothing. It runs again after a race. */
 type Change = (draft: Draft) => Description | undefined | Promise<Description | undefined>
 
-/** The write has succeeded, whatever happens here. */
+/** Packs loose objects. The write has already succeeded, so a failure here is only a warning. */
 function tidy({ repo }: Clone): void {
   try {
     packLooseObjects(repo, [MEMORY_REF, NOTES_REF])

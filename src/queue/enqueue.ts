@@ -11,7 +11,7 @@ export function enqueue(repo: Repo, job: NewJob): string {
   const now = new Date()
   const file = `${now.getTime()}-${String(queuedHere++).padStart(4, '0')}-${id}.json`
   const stamped = { ...job, id, time: now.toISOString(), root: repo.root }
-  // The next start would catch up on the same sessions, so that job alone need not survive a power cut.
+  // A catch-up job need not survive a power cut, since the next start would queue the same one.
   writeAtomically(localPath(repo, 'queue', file), JSON.stringify(stamped), { durable: job.kind !== 'catch-up' })
   return file
 }

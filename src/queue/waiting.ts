@@ -15,7 +15,7 @@ const BEING_WRITTEN_MS = 10_000
 const filesIn = (repo: Repo, folder: 'queue' | 'failed') =>
   listFolder(localPath(repo, folder)).filter((name) => !name.startsWith('tmp_'))
 
-/** The git hooks cannot put the time in a name. */
+/** The time is in the file's name, except for a git hook's job, where the file's modification time is used. */
 const queuedAt = (repo: Repo, file: string) =>
   Number.parseInt(file, 10) || (writtenAt(localPath(repo, 'queue', file)) ?? 0)
 
@@ -41,7 +41,7 @@ export function readJob(repo: Repo, file: string): Job | 'gone' | 'damaged' {
   return Job.safeParse(parseJson(text) ?? parseHookJob(text, file, queuedAt(repo, file))).data ?? 'damaged'
 }
 
-/** Naming a kind spares a hook the parser of jobs, unless there is such a job. */
+/** With `kind`, other jobs are not parsed, so a hook usually need not load the parser. */
 export const queuedJobs = (repo: Repo, kind?: 'record'): Job[] =>
   queuedFiles(repo)
     .filter((file) => !kind || readText(localPath(repo, 'queue', file))?.includes(`"kind":"${kind}"`))

@@ -7,7 +7,7 @@ import { describeSession } from '../memory/quote.ts'
 import type { Session } from '../memory/session-file.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 
-/** A whole session, in which a decision that has since fallen says so. */
+/** A whole session, with a mark on each decision that no longer holds. */
 export async function describeAsItStands(clone: Clone, memory: Snapshot, session: Session): Promise<string> {
   const made = inferredDecisions(session)
   const decisions = made.length > 0 ? await withStanding(clone, made, historyAt(clone, memory)) : []

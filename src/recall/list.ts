@@ -35,7 +35,7 @@ export async function listSessions(
     local.filter((each) => stored.find(named(each).name).length === 0),
   )) {
     if (isPrivate(clone.repo, source)) continue
-    // A session started before its transcript was last written, so an old one is ruled out unread.
+    // A session starts before its transcript's last write, so an old transcript can be skipped without reading it.
     const writtenAt = new Date(source.modifiedAt).toISOString()
     const mine = { author: clone.person.name, email: clone.person.email, agent: source.agent }
     if (!matches(filter, mine, writtenAt) || writtenAt < (rows[limit - 1]?.startedAt ?? '')) continue

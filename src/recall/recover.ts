@@ -17,7 +17,7 @@ import { type Loaded, loadSession } from './load.ts'
 
 const MAX_CLEARS_FOLLOWED = 20
 
-/** The sessions that were cleared on the way to this one, the last first. */
+/** The sessions that were cleared before this one, the most recent first. */
 function clearedBefore(clone: Clone, session: SessionRef | undefined): SessionRef[] {
   const chain: SessionRef[] = []
   for (let at = session; at && chain.length < MAX_CLEARS_FOLLOWED; ) {
@@ -27,7 +27,10 @@ function clearedBefore(clone: Clone, session: SessionRef | undefined): SessionRe
   return chain
 }
 
-/** Agents touch a transcript for their own bookkeeping, so what was said last counts where it is known. */
+/**
+ * When the session was last active. Agents also write to a transcript for bookkeeping, so the
+ * last message's time is preferred.
+ */
 function activeAt(clone: Clone, { stored, source }: Known): number {
   return source && !(stored && isCaptured(clone.repo, source)) ? source.modifiedAt : Date.parse(stored?.endedAt ?? '')
 }

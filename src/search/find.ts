@@ -37,9 +37,12 @@ export interface Found {
   more: boolean
 }
 
-/** No file on the branch has this name. */
+/** The path under which queued events are indexed. No file on the branch can have it. */
 const UNWRITTEN = ''
-/** Read beyond the limit, since a line that holds the very phrase may lift one of them into it. */
+/**
+ * Extra candidates are read beyond the limit, since the bonus for an exact phrase may lift one of
+ * them into the results.
+ */
 const SPARE = 10
 const VERBATIM_WEIGHT = 1.5
 const SUPERSEDED_WEIGHT = 0.5

@@ -1,11 +1,11 @@
 import { folded, isUnspaced, pairsOf, partsOf, pathsIn, pathTerm, termOf, termsOfToken, tokensOf } from './terms.ts'
 
-/** One token of a query. It is found by its whole, or by enough of its parts. */
+/** One token of a query. It matches as a whole, or when enough of its parts do. */
 export interface Sought {
   whole?: string
   parts: string[]
   needed: number
-  /** Longer terms that start with this count too, for less. */
+  /** Longer terms that start with this also match, with a lower score. */
   prefix?: string
 }
 
@@ -33,7 +33,8 @@ const FILLERS = new Set(
 function soughtOf(token: string): Sought {
   const parts = partsOf(token).slice(0, MAX_PARTS)
   if (isUnspaced(token)) {
-    // Such a run may be a whole sentence, and a particle between two of its words must not lose the match.
+    // Text without spaces may be a whole sentence, so a majority of its pairs is enough: one
+    // particle must not prevent a match.
     const pairs = parts.length > 1 ? pairsOf(parts) : parts
     return { parts: pairs, needed: Math.floor(pairs.length / 2) + 1 }
   }

@@ -27,7 +27,7 @@ type Scores = Float64Array
 const SATURATION = 1.2
 const LENGTH_WEIGHT = 0.6
 const PREFIX_WEIGHT = 0.4
-/** For the parts of a name that are found apart. */
+/** The weight of a match in which the parts of a name are found separately. */
 const SCATTERED_WEIGHT = 0.5
 
 export class Ranker {
@@ -101,7 +101,7 @@ export class Ranker {
     const ofParts = parts.map((part) => this.scores(part))
     if (parts.length > 0) addTo(scores, this.summed(ofParts, needed), whole ? SCATTERED_WEIGHT : 1)
     if (!prefix) return scores
-    // A rare longer word must not beat the word itself, however common that is.
+    // The word and its longer forms are scored as one term, so that a rare longer form cannot outrank the word itself.
     const longer = this.scores(prefix, (term) => term.startsWith(prefix) || term === whole)
     return addTo(scores, longer, PREFIX_WEIGHT)
   }

@@ -120,7 +120,7 @@ function openIndex(memory: Snapshot, tip: string, mergeLimit: number, afresh: bo
   return parts
 }
 
-/** Someone waits for a search, so it leaves larger merges to the worker. */
+/** A user is waiting during a search, so larger merges are left to the worker. */
 const MERGED_WHILE_SEARCHING = 16
 
 /** Runs the task on an index that is up to date. One that proves damaged is built again. */
@@ -138,7 +138,7 @@ export function withIndex<Result>(
   }
 }
 
-/** Someone who never searches pays for no index. */
+/** Updates the index only if there is one, so that someone who never searches pays nothing. */
 export function refreshIndex(memory: Snapshot): void {
   if (existsSync(localPath(memory.repo, 'cache', MANIFEST))) withIndex(memory, () => {}, UNITS_PER_SEGMENT)
 }

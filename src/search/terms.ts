@@ -1,6 +1,6 @@
 import { stem } from '../util/stem.ts'
 
-/** How text becomes the terms of the index. A query is cut in the same way, so that the two meet. */
+/** How text becomes the terms of the index. A query is split in the same way, so that its terms match. */
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`
 const LETTERS = String.raw`(?!\p{M})(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`

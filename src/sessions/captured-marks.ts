@@ -12,7 +12,7 @@ const MOST_SESSIONS = 20
 export const recentSources = (repo: Repo): Source[] =>
   recentlySeen(repo, MOST_SESSIONS).flatMap((seen) => sourceAt(seen, seen.transcript) ?? [])
 
-/** Lists the transcripts in a file dated `asOf`, when all that they held had been dealt with. */
+/** Writes the list of transcripts, dated `asOf`: the time up to which all of them had been captured. */
 export function noteCaptured(repo: Repo, sources: readonly Source[], asOf: Date): void {
   const path = localPath(repo, 'captured')
   writeAtomically(path, sources.map((source) => `${source.path}\n`).join(''))

@@ -9,7 +9,7 @@ const UNNAMED = 'no session\n'
 export function markFired(repo: Repo, agent: string, event: string, namesSession: boolean): void {
   const path = localPath(repo, 'fired', agent, event)
   const mark = namesSession ? '\n' : UNNAMED
-  // Some file systems flush a file that is emptied and written again.
+  // An unchanged mark is overwritten in place, because some file systems flush a file that is truncated and rewritten.
   const flag = readText(path) === mark ? 'r+' : 'w'
   if (flag === 'w') makeFolder(localPath(repo, 'fired', agent))
   writeFileSync(path, mark, { flag })

@@ -6,7 +6,10 @@ import { readJson, writeAtomically } from '../util/files.ts'
 import { type SessionRef, sessionKey } from './session-ref.ts'
 import type { Source } from './sources.ts'
 
-/** Sessions that are stored and wait for the model. They are no jobs: nothing that empties the queue waits for them. */
+/**
+ * Stored sessions that wait for the model. They are kept out of the job queue, so that emptying
+ * it never waits for a model.
+ */
 
 const FOLDER = 'model-due'
 /** The file of a session's local state that holds the model's notes. */

@@ -17,7 +17,7 @@ export interface Seen extends SessionRef {
   /** The last prompt that a person typed. */
   lastPromptAt?: number
   captureAskedAt?: number
-  /** Why it ended, until it shows life again. */
+  /** Why it ended. It is cleared if the session becomes active again. */
   ended?: string
   /** A compaction was announced, and its end has not been seen. */
   compacting?: boolean

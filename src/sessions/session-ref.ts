@@ -7,7 +7,7 @@ export interface SessionRef {
   id: string
 }
 
-/** Only Baton writes the files that hold one, and loading zod would be a twentieth of a hook's time. */
+/** Checked by hand: only Baton writes these files, and loading zod would take a twentieth of a hook's time. */
 export const isSessionRef = (value: unknown): value is SessionRef =>
   typeof (value as SessionRef | undefined)?.agent === 'string' && typeof (value as SessionRef).id === 'string'
 

@@ -53,7 +53,7 @@ export async function summarise(clone: Clone, source: Source): Promise<Distilled
     forkedFrom: conversation.forkedFrom,
     tokens: conversation.usage,
     files: editedFiles(conversation.turns, roots).slice(-MAX_FILES).map(clean),
-    // An item may join texts that were harmless apart.
+    // Items are redacted again, since joining two harmless texts can form a secret.
     items: items.map((item) => withText(item, clean(item.text))),
   }
   return {
@@ -65,7 +65,7 @@ export async function summarise(clone: Clone, source: Source): Promise<Distilled
   }
 }
 
-/** For a reader in a hurry. Undefined if there is too much to read, or nothing that may be shown. */
+/** For callers that cannot wait long. Undefined if there is too much to read, or nothing that may be shown. */
 export async function summariseUnlessForgotten(
   clone: Clone,
   memory: Files,

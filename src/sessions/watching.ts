@@ -9,7 +9,7 @@ const sincePath = (repo: Repo) => localPath(repo, 'since')
 
 export const readSince = (repo: Repo): number | undefined => Number(readText(sincePath(repo))) || undefined
 
-/** When Baton came to this clone. The first to ask fixes it, and `init` asks. */
+/** When Baton started watching this clone. The first call, normally from `init`, stores the time. */
 export function watchingSince(repo: Repo): number {
   const known = readSince(repo)
   if (known) return known

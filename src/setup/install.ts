@@ -32,7 +32,7 @@ export async function undoInstall(repo: Repo, options: { team: boolean }): Promi
   const team = options.team || !(manifest.exists || isUninstalled(repo))
   const outcomes: Outcome[] = []
   for (const step of STEPS.toReversed()) outcomes.push(...((await step.uninstall?.({ repo, manifest, team })) ?? []))
-  // A second try, after the fault is mended, needs it.
+  // After a fault the manifest is kept, for a second try once the fault is mended.
   if (!outcomes.some((outcome) => outcome.kind === 'left-out' && outcome.fault)) manifest.delete()
   return outcomes
 }

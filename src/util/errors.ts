@@ -21,7 +21,8 @@ export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
 
 const CANNOT_WRITE = /read-only file system|permission denied|operation not permitted|insufficient permission/i
-// Git does not say why it could not write a ref's lock file, but it has just created that file.
+// Git gives no cause when it cannot write a ref's lock file. It has just created that file, so
+// the cause is a full disk.
 const DISK_FULL = /no space left|quota exceeded|out of diskspace|couldn't write '.*\.lock'/i
 
 function hintFor(error: unknown): string | undefined {

@@ -57,7 +57,7 @@ export function tryLock(path: string): Lock | undefined {
   return undefined
 }
 
-/** Runs the task with the lock, or without it once patience has run out. */
+/** Runs the task with the lock, or without it if the lock is not free in time. */
 export async function withLock<T>(path: string, patienceMs: number, task: () => Promise<T>): Promise<T> {
   const started = performance.now()
   let lock = tryLock(path)

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' }
-/** An opener that fails does so at once. One that runs on is the browser itself. */
+/** How long to wait for the opener to fail. One that is still running by then is the browser itself. */
 const PATIENCE_MS = 1500
 
 /** Whether a browser took the file. `BROWSER` is a shell command, as `EDITOR` is. */

@@ -29,7 +29,7 @@ function entriesOf(session: Session): Entry[] {
   return [...decisions, { kind: 'session', id: name, time: startedAt, author, agent, branch, text: title }]
 }
 
-/** A pack at a time, each through a snapshot of its own, so that the texts of all are never held at once. */
+/** Reads one pack at a time, each through its own snapshot, so that all the texts are never in memory at once. */
 export function packSessions(memory: Snapshot): PackedSessions {
   const files = [...memory.list(SESSIONS)].filter(([path]) => isSessionPath(path))
   const packed: PackedSessions = { entries: [], packs: [] }

@@ -4,7 +4,7 @@ import { readSupersessions } from '../memory/decisions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { readDecisionLog } from '../review/log.ts'
 
-/** Checking a decision against git takes far longer than drawing it. */
+/** Only this many decisions are checked against git, since checking takes far longer than drawing. */
 const NEWEST_CHECKED = 1000
 
 const TAGS: Partial<Record<Standing['state'], string>> = {

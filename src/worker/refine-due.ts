@@ -23,7 +23,7 @@ async function attempt(repo: Repo, due: Due): Promise<Answer['trouble']> {
   const { trouble } = await refine(clone, due).catch(
     (error): Answer => ({ trouble: { kind: 'failure', clause: explain(error) } }),
   )
-  // The daily cap is the one obstacle that time removes.
+  // A session stays due only after the daily cap, since that alone lifts with time.
   if (trouble?.kind !== 'daily cap') strikeOffDue(repo, due)
   const what =
     trouble?.kind === 'daily cap'

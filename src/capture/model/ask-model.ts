@@ -42,7 +42,7 @@ async function openModel(config: Config): Promise<{ distiller: string; complete:
 
 class CapReached extends Error {}
 
-/** A call is booked at its estimate before it is made, and corrected once the vendor has said what it cost. */
+/** Adds each call's estimated tokens to the usage before the call, and corrects that once the vendor reports the cost. */
 function metered(complete: Complete, { ledgers, isWithdrawn }: Request, allowance: () => number): Complete {
   function book(change: Partial<typeof NOTHING_SPENT>) {
     for (const ledger of Object.values(ledgers)) ledger.add({ ...NOTHING_SPENT, ...change })

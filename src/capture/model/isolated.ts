@@ -13,7 +13,8 @@ import { withoutShim } from '../../util/programs.ts'
 
 /** Runs an agent's own program as a bare model, and leaves nothing of it behind. */
 
-// Its input closes when the call ends and also when Baton is killed, which no handler in Baton could catch.
+// The watchdog acts when its stdin closes. That happens when the call ends, and also when Baton is killed, which no
+// handler in Baton could catch.
 const WATCHDOG = `
 let pid = ''
 process.stdin.on('data', (data) => { pid += data }).on('close', () => {
@@ -79,7 +80,7 @@ export function isolatedProgram(summariser: Summariser, model: string, timeoutSe
         env: { ...env, ...command.env, PWD: cwd, BATON_DISABLE: '1' },
       })
       watchdog.stdin.write(String(child.pid ?? ''))
-      // What it started may outlive it and hold its output open.
+      // The program's children may outlive it and hold its output open, so the watchdog is told to kill them.
       child.on('exit', () => watchdog.stdin.end())
       child.stdin.on('error', () => {}).end(prompt.text)
 

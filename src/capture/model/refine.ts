@@ -16,7 +16,7 @@ import { ledgerAt, todaysLedger } from './usage.ts'
 
 /** Gives sessions that are already stored their model's summary. It holds neither the worker's lock nor the writer's. */
 
-/** A model might put what was forgotten in other words, which no tombstone would match. */
+/** A session with a forgotten item is not sent again: a model could restore the item in words that no tombstone matches. */
 async function hasForgotten(clone: Clone, name: string): Promise<boolean> {
   const tombstones = readTombstones(await takeIn(clone, { readOnly: true }))
   return tombstones.some(({ id, session }) => id === name || session === name)
@@ -44,7 +44,7 @@ export async function refine(clone: Clone, due: Due): Promise<Answer> {
   })
   if (!answer.improved || (await hasForgotten(clone, name))) return isWithdrawn() ? {} : answer
   const { title, items, distiller, reach } = answer.improved
-  // Saved notes may be older than a redaction pattern.
+  // The model's saved notes may be older than a redaction pattern, so the result is redacted again.
   const redacted = { title: redact(title), items: items.map((item) => withText(item, redact(item.text))) }
   await storeSession(clone, {
     ...distilled,

@@ -34,7 +34,7 @@ const plus = (a: Spent, b: Spent): Spent => ({
   unreported: a.unreported + b.unreported,
 })
 
-/** Appended to, so that neither a kill nor another process loses a count. */
+/** The usage file is only appended to, so that neither a kill nor another process loses a count. */
 export const ledgerAt = (path: string): Ledger => ({
   spent: () =>
     readJsonLines(path)

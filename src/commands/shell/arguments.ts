@@ -9,7 +9,7 @@ export const optionsOf = (command: Command): Record<string, string> => ({
   '-h, --help': 'Show this help',
 })
 
-/** `-y, --yes` has two. */
+/** The flags in an option's declaration: `-y, --yes` has two. */
 export const flagsIn = (spec: string): string[] => spec.split(/,? /).filter((word) => word.startsWith('-'))
 
 const flagsOf = (command: Command): string[] => Object.keys(optionsOf(command)).flatMap(flagsIn)

@@ -48,7 +48,10 @@ export const inGroup = (group: Command['group'], commands: readonly Command[]): 
 
 export const YES = { '-y, --yes': 'Go ahead without asking' }
 
-/** So that a script can pass --yes to every command that changes the course of the work. */
+/**
+ * For a command that never asks. It accepts --yes, so that a script can pass that to every
+ * command that changes something.
+ */
 export const NEVER_ASKS = { '-y, --yes': 'Has no effect: this command does not ask' }
 
 export const FILTERS = {

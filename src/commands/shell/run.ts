@@ -13,7 +13,7 @@ import { clearProgress, page, print, showProgress, warn } from './terminal.ts'
 
 const named = (name: string) => COMMANDS.find((command) => command.name === name || command.alias === name)
 
-/** Commands that people expect from other tools, and that no spelling leads to. */
+/** Hints for commands that people expect from other tools, and that are not a misspelling of any of Baton's. */
 const ELSEWHERE = new Map([
   ['share', 'To share the memory: baton init --share'],
   ...['push', 'pull', 'fetch'].map((name) => [name, 'To exchange the memory with the remote: baton sync'] as const),

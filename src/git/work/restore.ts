@@ -11,7 +11,7 @@ const LOCK_MARK = 'Held by baton pickup. If that was interrupted, run it again.\
 
 const stagingOf = (repo: Repo) => workTreeStatePath(repo, 'restoring')
 
-/** Linking makes the lock and its mark appear at once. */
+/** Creates the lock as a hard link, so that it never exists without the text that marks it as Baton's. */
 function createLock(repo: Repo, lock: string): void {
   const mark = join(stagingOf(repo), 'mark')
   writeFileSync(mark, LOCK_MARK)
@@ -48,12 +48,13 @@ function removeFile(repo: Repo, path: string): void {
   rmSync(onDisk(repo.root, path), { force: true })
   try {
     for (const parent of parentsOf(path).reverse()) rmdirSync(onDisk(repo.root, parent))
-  } catch {} // it holds something else
+  } catch {} // the folder is not empty
 }
 
 function moveFile(repo: Repo, from: string, path: string): void {
   const target = onDisk(repo.root, path)
-  // The plan ruled both out, but a file that was just written may be a link, or differ only in case.
+  // The plan found nothing in the way, but a file written since may be a link on this path, or
+  // have its name in another case.
   const isFolder = statOf(repo, path)?.isDirectory()
   if (blockerOf(repo, path) || (isFolder && filesAt(repo, path).length > 0))
     throw new UserError(`Something is in the way of ${shownPath(path)}.`)

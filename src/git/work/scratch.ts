@@ -6,7 +6,7 @@ import { parseRawDiff, type TreeChange } from '../read-objects.ts'
 import type { Repo } from '../repo.ts'
 import { fieldsOf, gitBytes, NO_HOOKS } from '../run.ts'
 
-// A file's name need not be UTF-8. In this folder a path is its bytes, held one to a character.
+// A file's name need not be UTF-8, so the code in this folder holds a path as its bytes, one to a character.
 
 export const shownPath = (path: string): string => Buffer.from(path, 'latin1').toString()
 export const onDisk = (folder: string, path: string): Buffer =>

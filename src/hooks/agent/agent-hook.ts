@@ -12,7 +12,7 @@ import { hasSeenWorkflow } from '../../workflow/active.ts'
 import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
 
-/** Notes which session this terminal is on, and after a clear which one it left. */
+/** Notes which session this terminal is running and, after a clear, which session was cleared. */
 function followTerminal(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, seen: Seen): Seen {
   const isUse = event === 'session-start' || event === 'prompt' || (event === 'session-end' && input.reason === 'clear')
   if (!isUse) return seen
@@ -88,7 +88,7 @@ async function followWorkflow(repo: Repo, event: HookEvent, session: SessionRef 
   if (event === 'pre-compact') await beforeCompaction(await openClone(repo), session)
 }
 
-/** Each step may fail alone, so that a full disk does not cost the brief, nor bad config the capture. */
+/** Each step may fail on its own, so that a full disk does not prevent the brief, nor a bad config the capture. */
 export async function runAgentHook(
   repo: Repo,
   harness: Harness,

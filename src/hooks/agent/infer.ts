@@ -13,7 +13,10 @@ export interface HookCall {
 
 const MOST_SCANNED_BYTES = 16 * 1024 * 1024
 
-/** Whether the mark is in what the transcript has gained since the last look. The first look only takes its size. */
+/**
+ * Whether the text added to the transcript since the last call matches `mark`. The first call
+ * only notes the file's size.
+ */
 function gained(repo: Repo, session: SessionRef, transcript: string | undefined, mark: RegExp): boolean {
   const path = sessionStatePath(repo, session, 'scanned')
   const size = (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0
@@ -29,7 +32,7 @@ function followsAnother(repo: Repo, harness: Harness, session: SessionRef): bool
   return last !== undefined && !isSameSession(session, last)
 }
 
-/** The calls that an agent would have made in place of this one, if it reported all that happens, and only once. */
+/** Some agents omit hook calls or repeat them. Returns the calls that this one stands for, with those faults corrected. */
 export function inferCalls(repo: Repo, harness: Harness, call: HookCall): HookCall[] {
   const { event, input } = call
   if (!input.sessionId || (event !== 'session-start' && event !== 'prompt')) return [call]

@@ -23,7 +23,7 @@ function readInput(): Promise<string> {
       stop()
       resolve(text())
     }
-    // After a stall timers run before input is polled, so what has arrived gets its turn first.
+    // After a stall Node runs timers before it reads input, so setImmediate lets waiting input be read first.
     const silence = setTimeout(() => setImmediate(finish), SILENCE_MS)
     const deadline = setTimeout(() => setImmediate(finish), DEADLINE_MS)
     stdin.on('end', finish).on('error', finish)

@@ -20,7 +20,7 @@ function onStart(seen: Seen, { source = 'startup' }: HookInput): HookPlan {
       ? { seen: after }
       : { seen: after, lifecycle: { type: 'session.compacted' }, capture: 'pre-compact' }
   }
-  // A fork carries the conversation on, brief included.
+  // A forked session inherits the conversation, which already holds a brief.
   const due = source === 'clear' || source === 'fork' ? undefined : 'start'
   return {
     seen: { ...seen, openedAt: seen.lastHookAt, briefDue: source === 'resume' && seen.briefed ? seen.briefDue : due },
@@ -35,7 +35,7 @@ function onEvent(event: HookEvent, seen: Seen, input: HookInput, now: number): H
     case 'prompt':
       return { seen: { ...seen, compacting: undefined, lastPromptAt: input.automated ? seen.lastPromptAt : now } }
     case 'stop':
-      // The distance, so that a clock set back does not put captures off.
+      // Math.abs: after the clock is set back, the last capture seems to lie in the future.
       return Math.abs(now - (seen.captureAskedAt ?? 0)) < STOP_CAPTURE_INTERVAL_MS
         ? { seen }
         : { seen, capture: 'stop' }

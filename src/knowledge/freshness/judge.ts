@@ -49,7 +49,8 @@ function gather(repo: Repo, branches: Branches, head: Head, subjects: readonly S
 
   const live = [...new Set(subjects.flatMap(({ commits }) => commits))].filter((commit) => reachable.has(commit))
   const ownTips = subjects.flatMap(({ branch }) => branches.tips.get(branch ?? '') ?? [])
-  // What main has is undone only by main or by the branch at hand, not by someone's unmerged revert.
+  // A commit on main counts as reverted only by a revert on main or on the current branch, not on
+  // someone's unmerged one.
   const reverted = new Set([
     ...revertedAmong(
       repo,
@@ -70,7 +71,7 @@ function gather(repo: Repo, branches: Branches, head: Head, subjects: readonly S
   return { repo, branches, mainTips, allTips, existing: new Set(existing), merged, reachable, reverted, departure }
 }
 
-/** By the commits that are still on some branch. Undefined if none is. */
+/** The standing, judged by the commits that are still on some branch. Undefined if none is. */
 function stateOfCommits(commits: readonly string[], { merged, reachable, reverted }: Evidence): State | undefined {
   // After a squash or a rebase the originals may linger on their branch, and it is main's copy that counts.
   const inMain = commits.filter((commit) => merged.has(commit))
@@ -79,7 +80,7 @@ function stateOfCommits(commits: readonly string[], { merged, reachable, reverte
   return live.every((commit) => reverted.has(commit)) ? 'reverted' : inMain.length > 0 ? 'merged' : 'on-branch'
 }
 
-/** By what became of the last commit of a branch that is gone. */
+/** The standing, judged by what became of the last commit of a deleted branch. */
 function stateOfTip(tip: string, { repo, mainTips, allTips }: Evidence): State {
   if (reachedFrom(repo, mainTips, [tip]).size > 0) return 'merged'
   if (reachedFrom(repo, allTips, [tip]).size > 0) return 'on-branch'
@@ -93,7 +94,7 @@ function stateOfDeletedBranch(
   const { repo, existing, reachable } = evidence
   const ofSession = commits.length === 0 ? stateOfCommits(sessionCommits, evidence) : undefined
   if (ofSession) return ofSession
-  // The reflog is this person's: a teammate's branch of the same name is another branch.
+  // The reflog is used only for this person's decisions, since a teammate's branch may have the same name.
   const left = isOwn ? evidence.departure(branch) : undefined
   if (left && !left.hadCommits && commits.length === 0) return 'abandoned'
   const stranded = [madeAt ?? '', ...sessionCommits, ...commits].findLast(
@@ -104,7 +105,7 @@ function stateOfDeletedBranch(
   return left ? 'abandoned' : 'elsewhere'
 }
 
-/** Its branch lives on without its commits and without their work, or they were left on a detached HEAD. */
+/** Whether the commits and their changes are gone from a branch that still exists, or were left on a detached HEAD. */
 function wasDropped({ branch = 'HEAD', commits }: Subject, { repo, branches, existing, allTips }: Evidence): boolean {
   // A commit that this clone lacks may be a copy that has yet to be fetched.
   const isKnown = commits.length > 0 && commits.every((commit) => existing.has(commit))

@@ -9,7 +9,7 @@ export interface Subject {
   isOwn: boolean
   /** The commits that it concerns, with their rewritten copies, oldest first. */
   commits: string[]
-  /** All those of its session. */
+  /** All the commits of its session. */
   sessionCommits: string[]
   madeAt?: string
   files: string[]

@@ -28,7 +28,7 @@ export async function sessionListing({ clone, session }: Call, filter: Filter, l
   return `${quotedRecords(lines.join('\n'))}\n\nNewest first. Read one with load_session.`
 }
 
-/** The command also takes a file, which a tool must not open. */
+/** Resolves to a session's name here, because capturing also accepts a file's path, which a tool must not open. */
 const nameOf = async (clone: Clone, typed: string) =>
   pickSession(await knownSessions(clone, await takeIn(clone)), typed).name
 
@@ -87,7 +87,7 @@ export const SESSION_TOOLS: Tool[] = [
       for (const error of report.errors) addWarning(error)
       const isStored = captured?.outcome === 'stored' || captured?.outcome === 'unchanged'
       const summary = isStored ? (await showRecord(clone, captured.name, false)).text : []
-      // The title is a record, so it is left to the quoted summary.
+      // The title is stored text, so it is shown only inside the quoted summary.
       const untitled = report.sessions.map((each) => ({ ...each, title: '' }))
       return [describeCapture({ ...report, sessions: untitled }).trimEnd(), summary].flat().join('\n\n')
     },

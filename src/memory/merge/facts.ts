@@ -35,7 +35,7 @@ function differingFacts(a: Tip, b: Tip): Map<string, Sides> {
   if (!changes) throw new GitError(`git could not compare ${a.tip} with ${b.tip}.`)
   const files = new Map<string, Sides>()
   for (const { path, before, after } of changes) if (!isRendered(path)) files.set(path, [before, after])
-  // A tombstone that is new to one side also reaches the files that both have.
+  // A tombstone that is new to one side also applies to the files that both sides have.
   if (changes.some(({ path }) => isTombstonePath(path))) {
     for (const [path, entry] of a.list(...ERASABLE)) {
       const shared = { ...entry }
@@ -64,7 +64,7 @@ async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, side
   return isLogPath(path) && a.bytes && b.bytes ? holding(uniteLogs(a.bytes, b.bytes)) : winnerOf(path, a, b)
 }
 
-/** Where a file and a folder want one name, the folder has it. */
+/** If a file and a folder have the same name, the folder wins. */
 function yieldToFolders(merged: Map<string, TreeEntry | undefined>): void {
   for (const [path, entry] of merged) {
     for (let at = path.indexOf('/'); entry && at >= 0; at = path.indexOf('/', at + 1)) {

@@ -19,7 +19,7 @@ export const hasRule = (path: string): boolean =>
 function sessionRank(path: string, bytes: Buffer): number[] {
   let rank = [-1]
   if (bytes.length > LIMITS.sessionBytes) return rank
-  // Whoever reads the winner is warned if it is malformed.
+  // Warnings are dropped here, since a malformed winner is reported when it is read.
   warningsDuring(() => {
     const session = parseSession(path, decodeText(bytes))
     if (session) rank = [session.records, session.revision]

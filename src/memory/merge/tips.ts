@@ -17,7 +17,7 @@ export interface Merge {
   purges: Tombstone[]
 }
 
-/** Builds on the side that needs fewer edits, so that the least is rendered again. Either side would choose the same. */
+/** Starts from the side that needs fewer edits, so that less is rendered again. Both clones would choose the same side. */
 async function writeTree(clone: Clone, objects: NewObjects, [a, b]: [Tip, Tip], { edits }: MergedFacts) {
   const isFirst = edits[0].size === edits[1].size ? a.tip > b.tip : edits[0].size < edits[1].size
   const draft = new Draft(clone, isFirst ? a : b)
@@ -53,7 +53,7 @@ export async function mergeTips(
   if (only && facts.edits[only === ours ? 0 : 1].size === 0) return { tip: only.tip, purges }
 
   const format = Math.max(formatOf(ours) ?? FORMAT, formatOf(theirs) ?? FORMAT)
-  // A newer format has rules of its own, so it is followed but never corrected.
+  // A newer format has its own merge rules, so this version fast-forwards to it without changing its tree.
   if (format > FORMAT && isBehind) return { tip: theirs.tip, purges }
   if (!manner.preview) assertWritable(format)
   const { tree, clock } = await writeTree(clone, objects, [ours, theirs], facts)

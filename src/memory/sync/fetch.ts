@@ -13,7 +13,7 @@ const notMemory = (clone: Clone, where: string) =>
     hint: 'Set memory.remote_ref to a ref that holds no code.',
   })
 
-/** Before any fetch, which would move the user's own tracking ref for that branch. */
+/** Call it before any fetch, which would move the user's own tracking ref for that branch. */
 function refuseCodeBranch(clone: Clone): void {
   const ref = clone.config['memory.remote_ref']
   if (ref === DEFAULT_REF) return

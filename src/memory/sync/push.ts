@@ -41,7 +41,7 @@ export class Push {
     assertWritable(formatOf(memory))
     if (!theirs || isAncestor(repo, theirs, ours)) return (await this.send(ours)) && { tip: ours }
 
-    // Theirs was left out of our history, because it lacks a purge.
+    // Our history does not include their tip, because that lacks one of our purges.
     const lacking = purgesBeyond(readTombstones(memory), readTombstones(memoryAt(this.clone, theirs)))
     if (holdsAny(repo, theirs, ours, lacking)) return this.purge(ours, theirs, lacking)
     // The record never reached the remote, so its history can stay.

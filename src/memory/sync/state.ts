@@ -25,7 +25,7 @@ export function recordSyncedTip(repo: Repo, tip: string | undefined): void {
 
 export const recordFetchTry = (repo: Repo): void => writeAtomically(lastTryFile(repo), '')
 
-/** A clock that was set back makes the last try old, not recent for ever. */
+/** Math.abs: after the clock is set back, the last try would otherwise seem recent for ever. */
 export const msSinceFetchTry = (repo: Repo): number => Math.abs(Date.now() - (writtenAt(lastTryFile(repo)) ?? 0))
 
 export const recordAnswer = (clone: Clone): void => writeAtomically(answeredFile(clone.repo), trackingRef(clone))

@@ -50,7 +50,7 @@ export async function checked(
 
   function check(session: Session): CheckedSession {
     const made = decisions.filter((decision) => decision.inferred && decision.session === session.name)
-    // The goal or an instruction may be the very sentence that decided.
+    // Items of every section are matched, since the goal or an instruction may have the same text as a decision.
     const items = session.items.flatMap((item) =>
       marked(
         item,

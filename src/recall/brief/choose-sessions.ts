@@ -57,11 +57,11 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
     : stored
 }
 
-/** Sessions on this branch come first, and then those on the files that are now changed. None is told twice. */
+/** Sessions on this branch come first, and then those on the files that are now changed. None appears twice. */
 export async function chooseSessions(context: BriefContext, handover?: Handover): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
   const stored = digest.sessions.filter((each) => !isSameSession(each, session))
-  // What ran here before git was told an address is still this person's.
+  // A session that ran on this machine before user.email was set is still this person's.
   const isOwn = (each: SessionHeader) =>
     isBy(each, clone.person) || (each.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, each) !== undefined)
   const storedOwn = stored.filter(isOwn)

@@ -8,7 +8,7 @@ import type { Session, SessionHeader } from '../../memory/session-file.ts'
 
 /** All that a brief takes from the memory. It is cached, so a session start costs the same at any size. */
 export interface Digest {
-  /** The newest lines of the index, oldest first. */
+  /** The newest memory lines, oldest first. */
   facts: { id: string; line: string }[]
   factCount: number
   /** Recent sessions and this person's own, the last active first. */

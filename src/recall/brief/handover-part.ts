@@ -43,7 +43,7 @@ function fullPart(handover: Handover, session: CheckedSession | undefined, share
   }
 }
 
-/** The nearest first. */
+/** The handovers to announce, the most relevant first. */
 export function handoversToTell(context: BriefContext): Handover[] {
   const { clone, digest, pickedUp } = context
   const taken = digest.handovers.find(({ id }) => id === pickedUp) ?? freshlyTaken(context)

@@ -3,7 +3,7 @@ import { clip } from '../../util/text.ts'
 
 /** One part of the brief. */
 export interface Part {
-  /** Its claim on the budget, against the others'. What it does not need goes to them. */
+  /** Its share of the budget, relative to the other parts'. What it does not need goes to them. */
   share: number
   /** At most `budget` characters, or '' if nothing worth having fits. A cut says how to read the rest. */
   render(budget: number): string
@@ -16,7 +16,7 @@ export function layOut(parts: readonly Part[], budget: number): string {
   const sized = parts.map((part) => ({ part, text: part.render(budget - GAP.length) })).filter(({ text }) => text)
   let left = budget
   let shares = sized.reduce((sum, { part }) => sum + part.share, 0)
-  // The least needy go first, so that what they leave is shared among the rest.
+  // The parts that need least of their share go first, so that what they leave is divided among the rest.
   for (const each of sized.toSorted((a, b) => a.text.length / a.part.share - b.text.length / b.part.share)) {
     const allowed = Math.floor((left * each.part.share) / shares) - GAP.length
     if (each.text.length > allowed) each.text = each.part.render(allowed)

@@ -45,7 +45,8 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
   )
   const sessions = readSessions(memory, ...new Set([...paths, ...past.paths, ...handed]))
   const chosenDays = new Set(chosen.map(({ day }) => day))
-  // A link or a superseding decision may come on a later day that has no line of its own among these.
+  // The newest logs are read too, since a link or a superseding decision may come on a day with
+  // no line in the daily log.
   const later = [...memory.list(...monthsSince(days.at(-1))).keys()].sort().slice(-LATEST_LOGS)
   const folders = [...chosenDays].flatMap((day) => [dayLog(day), decisionLog(day)])
   const mayMatter = (line: string) =>

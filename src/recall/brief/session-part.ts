@@ -4,7 +4,7 @@ import type { CheckedSession } from './checked.ts'
 import type { Part } from './layout.ts'
 
 export const AFTER_COMPACTION: readonly Section[] = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dead ends']
-/** What someone told their own agent is no instruction to anyone else's. */
+/** A teammate's session is shown without its Instructions, which were meant only for their own agent. */
 export const OF_A_TEAMMATE: readonly Section[] = ['Goal', 'Next steps', 'Decisions', 'Dead ends']
 
 /** A session under a heading, with as many of its best items as fit. */

@@ -16,7 +16,7 @@ import { firing } from './firing.ts'
 
 const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
 
-/** Capture depends on these. The MCP server and the skills only add to it. */
+/** Capture depends on the hooks alone, and works without the MCP server and the skills. */
 const isHook = (purpose: string) => purpose === 'hooks'
 
 async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team'): Promise<boolean> {

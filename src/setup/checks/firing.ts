@@ -24,7 +24,7 @@ export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
   }
   if (!last) return { level: 'note', text: `${installed} but not seen firing yet.`, hint: 'Start a new session here.' }
   const text = `${installed} and seen firing (${Object.keys(fired).join(', ')}), last at ${last}.`
-  // A start needs no session to be briefed, and people try that hook by hand.
+  // The start hook is exempt: it gives a brief without a session id, and people run it by hand to try it.
   const unnamed = firedUnnamed(repo, agent.name).filter((event) => event !== 'session-start')
   if (unnamed.length === 0) return { level: 'ok', text }
   return {

@@ -20,7 +20,7 @@ export const logCheck: Check = {
     const more = older > 0 ? ` ${older} older ones are in ${localPath(repo, 'problems.jsonl')}.` : ''
     return [...byMessage.values()].slice(-SHOWN).map(({ last, count }, index, all): Finding => {
       const when = `${count > 1 ? `${count} times, last ` : ''}at ${last.time}`
-      // Once, under the last.
+      // The hint is shown once, under the last finding.
       const hint = index === all.length - 1 ? `\`baton doctor --fix\` clears this log.${more}` : ''
       return { level: 'warning', text: `${last.source} (${when}): ${last.message}`, hint, fix }
     })

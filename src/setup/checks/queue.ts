@@ -12,7 +12,7 @@ const OVERDUE_MS = 60_000
 async function retry(repo: Repo): Promise<void> {
   requeueFailed(repo)
   const [error] = await drainQueue(repo)
-  // A damaged job is set aside by that run, and can only be deleted.
+  // That run sets damaged jobs aside, and this call deletes them.
   requeueFailed(repo)
   if (error && queuedFiles(repo).length > 0) throw error
 }

@@ -24,7 +24,7 @@ export function realPath(path: string, links = 0): string {
 export function overwrite(path: string, bytes: Buffer): void {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode
   writeAtomically(path, bytes, { mode })
-  // The umask has narrowed it.
+  // The umask may have removed bits from the mode.
   if (mode !== undefined) chmodSync(path, mode)
 }
 

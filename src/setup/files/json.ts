@@ -32,7 +32,7 @@ function addSetting(text: string, setting: Setting, all: readonly Setting[]): { 
   const node = nodeAt(treeOf(text), at)
   if (!node) return { text: addMissing(text, setting), replaced: false }
   if (setting.kind !== 'json-item') {
-    // A key that only supports Baton's entries, such as the format's version, is the user's to set.
+    // A key that only supports Baton's entries, such as the format's version, keeps the user's value.
     if (covers(getNodeValue(node), value) || !runsBaton(value)) return { text, replaced: false }
     if (!isBatons(node)) throw takenBy(setting)
     return { text: replaceValue(text, node, value), replaced: true }
@@ -93,7 +93,7 @@ export const json: Format = {
     const before = treeOf(beforeText ?? '')
     const text = settings.reduce((left, setting) => removeSetting(left, setting, before), original)
     if (text === original) return text
-    // Supporting keys go only with the whole file: the user's own entries may need them by now.
+    // Supporting keys are removed only if the whole file goes, since the user's own entries may need them by now.
     const bare = settings.reduce((left, { kind, at, value }) => {
       const node = kind === 'json-key' && nodeAt(treeOf(left), at)
       return node && covers(value, getNodeValue(node)) ? removeMember(left, node) : left

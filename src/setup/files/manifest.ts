@@ -8,7 +8,7 @@ import { foldersAbove, overwrite, removeIfEmpty } from './disk.ts'
 const Written = z.object({
   /** The bytes that `init` found, in base64; absent where it made the file. */
   before: z.optional(z.string()),
-  /** The hash of what `init` left, as long as putting `before` back is all that it takes to undo it. */
+  /** The hash of the file as `init` left it. It is kept only while restoring `before` is enough to undo the change. */
   after: z.optional(z.string()),
   /** Written to be committed. */
   team: z.boolean(),
@@ -107,7 +107,7 @@ export class Manifest {
   }
 
   private save(): void {
-    // Settings can hold keys.
+    // Only the owner may read it, since the saved settings files may hold API keys.
     writeAtomically(this.path, JSON.stringify(this.stored, null, 2), { mode: 0o600 })
   }
 }

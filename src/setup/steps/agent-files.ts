@@ -31,7 +31,7 @@ function installIn(worktree: Repo, target: TrackedTarget, isTeams: boolean, setu
     return [leftOut(subject, `is tracked by git, so only \`baton init --team\` changes it (${detail}).`)]
   }
   if (!plan.bytes) return []
-  // Hidden first, so that an interrupted run leaves nothing for `git status` to show.
+  // The file is excluded before it is written, so that an interrupted run leaves nothing for `git status` to show.
   if (!plan.found && !isTeams && target.gitPath) {
     updateExcludes(excludeFile(worktree.commonDir), manifest, [target.gitPath], [])
   }

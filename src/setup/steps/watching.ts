@@ -1,7 +1,10 @@
 import { setUninstalled, stopWatching, watchingSince } from '../../sessions/watching.ts'
 import type { Step } from '../step.ts'
 
-/** Sessions from before `init`, or from while Baton was uninstalled, are not swept up unasked. */
+/**
+ * Notes when watching began, so that sessions from before `init`, or from while Baton was
+ * uninstalled, are not captured unasked.
+ */
 export const watching: Step = {
   install({ clone: { repo } }) {
     setUninstalled(repo, false)

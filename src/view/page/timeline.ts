@@ -108,7 +108,7 @@ export function timeline(): { element: HTMLElement; list: HTMLElement } {
     const entry = entryWithId(state.entry)
     const content = entry ? await describe(entry) : nothingSelected()
     if (entry !== entryWithId(state.entry)) return
-    // A link that was followed is about to go, and would take the focus with it.
+    // Focus moves to the panel first, since it would be lost when the focused link is removed.
     if (body.contains(document.activeElement)) detail.focus()
     fill(body, content)
     detail.scrollTop = 0
