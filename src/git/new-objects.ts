@@ -38,7 +38,7 @@ const SECURE_ATTEMPTS = 20
 const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === GITLINK_MODE ? 'commit' : 'blob')
 
 /** Retries a write, because `git gc` removes temporary files and empty object folders even as they are about to be used. */
-async function despiteGc(write: () => Promise<string>): Promise<string> {
+async function retryIfGcInterferes(write: () => Promise<string>): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await write()
@@ -63,7 +63,7 @@ export class NewObjects {
   }
 
   private async add(write: () => Promise<string>): Promise<string> {
-    const oid = await despiteGc(write)
+    const oid = await retryIfGcInterferes(write)
     this.writers.set(oid, write)
     return oid
   }
@@ -136,7 +136,7 @@ export class NewObjects {
   /** Compare-and-swap. False means that another writer came first. */
   async publish(ref: string, commit: string, expected: string | undefined): Promise<boolean> {
     for (let attempt = 1; ; attempt++) {
-      await this.secure()
+      await this.protectFromGc()
       try {
         if (!swapRef(this.repo, ref, commit, expected)) return false
         break
@@ -146,14 +146,14 @@ export class NewObjects {
     }
     // A gc that started just before the ref moved does not know that it reaches these objects, so
     // they are checked again.
-    await this.secure()
+    await this.protectFromGc()
     return true
   }
 
   private async rewriteMissing(): Promise<boolean> {
     const found = describeObjects(this.repo, [...this.writers.keys()])
     const missing = [...this.writers.values()].filter((_, at) => !found[at])
-    for (const write of missing) await despiteGc(write)
+    for (const write of missing) await retryIfGcInterferes(write)
     return missing.length > 0
   }
 
@@ -161,7 +161,7 @@ export class NewObjects {
    * Rewrites pruned objects, and packs them while a gc is running: `gc --prune=now` never deletes
    * a pack newer than itself.
    */
-  private async secure(): Promise<void> {
+  private async protectFromGc(): Promise<void> {
     for (let attempt = 0; attempt < SECURE_ATTEMPTS; attempt++) {
       const collecting = isRunning(Number.parseInt(readText(join(this.repo.commonDir, 'gc.pid')) ?? '', 10))
       await this.rewriteMissing()

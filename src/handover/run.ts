@@ -10,7 +10,7 @@ import type { Session } from '../memory/session-file.ts'
 import { chooseSessions } from '../recall/brief/choose-sessions.ts'
 import { LOADED_VARIABLE } from '../recall/brief/context.ts'
 import { readDigest } from '../recall/brief/digest-cache.ts'
-import { freshlyTaken } from '../recall/brief/handover-part.ts'
+import { recentlyPickedUp } from '../recall/brief/handover-part.ts'
 import { describeAsItStands } from '../recall/describe.ts'
 import { loadSession } from '../recall/load.ts'
 import { knownSessions, pickSession } from '../sessions/known.ts'
@@ -34,7 +34,7 @@ async function sessionToLoad(clone: Clone, typed: string | undefined): Promise<S
   if (typed !== undefined) return loadSession(clone, memory, pickSession(await knownSessions(clone, memory), typed))
   const digest = await readDigest(clone, memory)
   const context = { occasion: 'start', clone, memory, digest, head: readHead(clone.repo) } as const
-  const { handed, last, teammates } = await chooseSessions(context, freshlyTaken(context))
+  const { handed, last, teammates } = await chooseSessions(context, recentlyPickedUp(context))
   if (handed) return handed
   const session = last ?? teammates[0]
   if (!session || isBy(session, clone.person)) return session

@@ -11,7 +11,7 @@ import { isInside } from '../util/roots.ts'
 import { DAY_MS } from '../util/time.ts'
 import { type Evidence, outlineOf } from './outline.ts'
 import { uncommittedEdits } from './steps.ts'
-import { sightingsIn } from './transcript-commits.ts'
+import { transcriptCommitsIn } from './transcript-commits.ts'
 
 /** Finds the sessions behind a commit that a person typed. */
 
@@ -54,7 +54,7 @@ async function editTimes(clone: Clone, memory: Snapshot, links: readonly Link[],
     memory,
     links.filter(({ session }) => session === name),
   )
-  const commits = { sighted: sightingsIn(clone, turns), linked, claimed: [evidence] }
+  const commits = { sighted: transcriptCommitsIn(clone, turns), linked, claimed: [evidence] }
   const { steps, marks } = outlineOf(turns, rootsOf(clone, source, conversation), commits)
   const mark = marks.get(evidence.commit.id)
   return [...(mark ? uncommittedEdits(steps, mark) : [])].map(([file, editing]) => {

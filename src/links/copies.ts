@@ -7,7 +7,7 @@ import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../memory/
 import type { Snapshot } from '../memory/snapshot.ts'
 import type { Table } from '../memory/table.ts'
 import { firstOf, groupBy } from '../util/collections.ts'
-import { authoredHash, type Carry, unitedLink } from './ledger.ts'
+import { authoredHash, type Carry, mergeLinkData } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 
 /** Finds squashes and cherry-picks of linked commits that no hook reported. It writes nothing. */
@@ -15,7 +15,11 @@ import { findSquashes } from './squashes.ts'
 const MOST_SEARCHED = 1000
 
 /** The links of other commits with this one's author and date. */
-function namesakesOf(memory: Snapshot, byAuthored: Map<string | undefined, Link[]>, commit: Commit): LinkEvent[] {
+function linksWithSameAuthorDate(
+  memory: Snapshot,
+  byAuthored: Map<string | undefined, Link[]>,
+  commit: Commit,
+): LinkEvent[] {
   const links = byAuthored.get(authoredHash(commit)) ?? []
   return readLinkEvents(
     memory,
@@ -32,7 +36,7 @@ const pickOf = (commit: Commit, sources: readonly LinkEvent[]): Carry[] =>
 
 /** For a commit known to be a cherry-pick. Resolving a conflict changes its patch, and leaves its subject. */
 export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
-  const namesakes = namesakesOf(memory, byAuthored(readLinks(memory)), commit)
+  const namesakes = linksWithSameAuthorDate(memory, byAuthored(readLinks(memory)), commit)
   if (namesakes.length === 0) return []
   const patch = patchIds(memory.repo, [commit.id]).get(commit.id)
   const samePatch = namesakes.filter(({ data }) => patch && data.patch === patch)
@@ -47,7 +51,7 @@ export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
 const MOST_TIPS_LEFT = 3
 
 /** The commits that HEAD left by a reset or a checkout since it last committed. */
-function tipsLeft([, ...before]: readonly Move[]): string[] {
+function tipsHeadLeft([, ...before]: readonly Move[]): string[] {
   const lastCommit = before.findIndex(({ how }) => how.startsWith('commit'))
   const since = before.slice(0, lastCommit < 0 ? undefined : lastCommit)
   const tips = since.flatMap(({ how }, at) => (/^(reset|checkout): /.test(how) && before[at + 1]?.to) || [])
@@ -56,7 +60,7 @@ function tipsLeft([, ...before]: readonly Move[]): string[] {
 
 /** For a commit that makes the whole change of the work just left, as after `reset --soft` or `merge --squash`. */
 export function findRedone({ repo }: Snapshot, { id, parents }: Commit, moves: readonly Move[]): Carry[] {
-  for (const tip of tipsLeft(moves).filter((left) => !parents.includes(left))) {
+  for (const tip of tipsHeadLeft(moves).filter((left) => !parents.includes(left))) {
     const base = forkPoint(repo, tip, parents)
     const patch = base && patchIds(repo, [tip], base).get(tip)
     if (!patch || patch !== patchIds(repo, [id]).get(id)) continue
@@ -79,7 +83,7 @@ function findRebased(memory: Snapshot, links: readonly Link[], commits: readonly
   )
   return candidates.flatMap((commit) => {
     const patch = patches.get(commit.id)
-    const sources = namesakesOf(memory, index, commit).filter(({ data }) => patch && data.patch === patch)
+    const sources = linksWithSameAuthorDate(memory, index, commit).filter(({ data }) => patch && data.patch === patch)
     return pickOf(commit, sources)
   })
 }
@@ -114,7 +118,7 @@ function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: C
   for (const link of readLinkEvents(memory, sources)) {
     const carried = { ...link.data, via, from: link.commit, files }
     const first = bySession.get(link.session)?.data ?? carried
-    bySession.set(link.session, { ...link, commit: id, data: unitedLink(first, carried) })
+    bySession.set(link.session, { ...link, commit: id, data: mergeLinkData(first, carried) })
   }
   return [...bySession.values()]
 }

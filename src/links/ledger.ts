@@ -27,7 +27,7 @@ export const authoredHash = ({ authorEmail, authoredAt }: Commit): string =>
 const keyOf = ({ commit, session }: Pick<Link, 'commit' | 'session'>) => `${commit} ${session}`
 
 /** Merges two versions of one link. Where they differ, the first wins. */
-export function unitedLink(first: LinkData, second: LinkData): LinkData {
+export function mergeLinkData(first: LinkData, second: LinkData): LinkData {
   const decisions = uniqueBy([...first.decisions, ...second.decisions], ({ id }) => id)
   return {
     ...second,
@@ -102,7 +102,7 @@ export class Ledger {
       if (this.privateSessions.has(session) || ids.some((id) => this.forgotten.has(id))) return false
       const known = this.loaded.get(keyOf(link))
       const decisions = link.data.decisions.filter(({ id }) => !this.forgotten.has(id))
-      const data = unitedLink(known?.data ?? { ...link.data, decisions: [] }, { ...link.data, decisions })
+      const data = mergeLinkData(known?.data ?? { ...link.data, decisions: [] }, { ...link.data, decisions })
       if (known && !isRicher(data, known.data)) return false
       for (const links of [this.loaded, this.changed]) links.set(keyOf(link), { ...(known ?? link), data })
       return true

@@ -3,7 +3,7 @@ import { editedFiles } from '../distill/paths.ts'
 import type { Commit } from '../git/commits.ts'
 import { MOST_FILES, type NewLink } from './ledger.ts'
 import { type Mark, type Step, stepsOf } from './steps.ts'
-import type { Sighting } from './transcript-commits.ts'
+import type { TranscriptCommit } from './transcript-commits.ts'
 
 /** The evidence that a session made a commit. */
 export interface Evidence {
@@ -22,7 +22,7 @@ export interface Outline {
 }
 
 interface Commits {
-  sighted: readonly Sighting[]
+  sighted: readonly TranscriptCommit[]
   linked: readonly NewLink[]
   claimed: readonly Evidence[]
 }

@@ -17,7 +17,7 @@ import { type Circumstances, inferredConcerning, recordedConcerning } from './de
 import { Ledger, type NewLink } from './ledger.ts'
 import { type Evidence, type Outline, outlineOf } from './outline.ts'
 import { type Step, stepsLeadingTo } from './steps.ts'
-import { type Sighting, sightingsIn } from './transcript-commits.ts'
+import { type TranscriptCommit, transcriptCommitsIn } from './transcript-commits.ts'
 
 /** As much as is known of a session: its transcript may be elsewhere, and it may not be stored yet. */
 interface Subject extends NamedSession {
@@ -57,7 +57,7 @@ function decisionsAround(draft: Draft, times: readonly number[]): RecordedDecisi
 }
 
 /** A transcript gives the time of a commit more closely than git does, where the commit ended its turn. */
-function evidenceOf({ commit, turn }: Sighting, turns: readonly Turn[]): Evidence {
+function evidenceOf({ commit, turn }: TranscriptCommit, turns: readonly Turn[]): Evidence {
   const endedAt = Date.parse(turns.find(({ number }) => number === turn)?.endedAt ?? '')
   const isThen = endedAt >= commit.committedAt && endedAt < commit.committedAt + 1000
   return { commit, via: 'transcript', at: isThen ? endedAt : commit.committedAt + 999 }
@@ -138,7 +138,7 @@ export async function linkSession(
   subject: Subject,
   claimed: readonly Evidence[] = [],
 ): Promise<Ledger | undefined> {
-  const sighted = sightingsIn(draft.clone, subject.turns)
+  const sighted = transcriptCommitsIn(draft.clone, subject.turns)
   const ledger = new Ledger(draft)
   const linked = ledger.where(({ session }) => session === subject.name)
   const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)

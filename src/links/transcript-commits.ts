@@ -6,7 +6,7 @@ import { oneLine } from '../util/text.ts'
 import { MINUTE_MS } from '../util/time.ts'
 
 /** A commit that a conversation shows being made, after this many entries of this turn. */
-export interface Sighting {
+export interface TranscriptCommit {
   commit: Commit
   turn: number
   entries: number
@@ -43,7 +43,7 @@ function finderBySubject(clone: Writer, turns: readonly Turn[], first: Turn | un
 }
 
 /** The conversation's commits that this repository has, in order. */
-export function sightingsIn(clone: Writer, turns: readonly Turn[]): Sighting[] {
+export function transcriptCommitsIn(clone: Writer, turns: readonly Turn[]): TranscriptCommit[] {
   const said = turns.flatMap((turn) =>
     turn.entries.flatMap((entry, at) => (entry.kind === 'commit' ? { ...entry, turn, entries: at + 1 } : [])),
   )

@@ -7,7 +7,7 @@ import { named } from '../sessions/current.ts'
 import { isPrivate } from '../sessions/private.ts'
 import { readSource } from '../sessions/read-transcript.ts'
 import { findSources, type Source } from '../sessions/sources.ts'
-import { sightingsIn } from './transcript-commits.ts'
+import { transcriptCommitsIn } from './transcript-commits.ts'
 
 export interface Unlinked {
   /** Commits whose hook ran, but whose job is still queued. */
@@ -33,7 +33,9 @@ export async function findUnlinked(clone: Clone, memory: Snapshot, since: number
   const forgotten = memory.forgotten()
   const missed: Unlinked['missed'] = []
   for (const source of (await findSources(repo, { since })).slice(0, MOST_SESSIONS)) {
-    const commits = sightingsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) => isNew(commit.id))
+    const commits = transcriptCommitsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) =>
+      isNew(commit.id),
+    )
     if (isPrivate(repo, source) || forgotten.has(named(source).name)) continue
     missed.push(...commits.map(({ commit }) => ({ commit: commit.id, source })))
   }

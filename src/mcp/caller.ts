@@ -9,7 +9,7 @@ import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 const SESSIONS_SEARCHED = 50
 
 /** Follows a session through any clears to the one that replaced it. Undefined if that has ended. */
-function afterClears(repo: Repo, first: SessionRef): SessionRef | undefined {
+function sessionAfterClears(repo: Repo, first: SessionRef): SessionRef | undefined {
   let latest = readSeen(repo, first)
   for (const seen of recentlySeen(repo, SESSIONS_SEARCHED).reverse()) {
     if (seen.cleared && isSameSession(seen.cleared, latest)) latest = seen
@@ -24,7 +24,7 @@ function byHooks(repo: Repo, harness: Harness, env: NodeJS.ProcessEnv): SessionR
   const first = id ? { agent, id } : undefined
   return (
     readTerminal(repo, agent, harness.terminal?.(env) ?? String(process.ppid)) ??
-    (first && afterClears(repo, first)) ??
+    (first && sessionAfterClears(repo, first)) ??
     lastActiveSession(repo, agent) ??
     first
   )

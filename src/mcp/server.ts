@@ -50,7 +50,7 @@ async function openCall(meta: Meta): Promise<Call> {
 let lastCall: Promise<unknown> = Promise.resolve()
 
 /** Calls run one at a time, since the whole process shares the write lock and the list of warnings. */
-function inTurn(meta: Meta | undefined, task: (call: Call) => Promise<string>) {
+function oneAtATime(meta: Meta | undefined, task: (call: Call) => Promise<string>) {
   const answer = lastCall.then(async () => {
     const outcome = await openCall(meta ?? {})
       .then(task)
@@ -92,7 +92,7 @@ function serveTools({ server }: McpServer): void {
   server.registerCapabilities({ tools: {} })
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const { text, isError } = await inTurn(params._meta, (call) => runTool(params, call, signal))
+    const { text, isError } = await oneAtATime(params._meta, (call) => runTool(params, call, signal))
     return { content: [{ type: 'text', text }], isError }
   })
 }
@@ -104,7 +104,7 @@ export async function serve(): Promise<void> {
   serveTools(server)
   const about = { description: "This repository's 20 newest sessions", mimeType: 'text/plain' }
   server.registerResource('recent-sessions', RECENT_SESSIONS, about, async (_uri, { _meta }) => {
-    const { text, isError } = await inTurn(_meta, (call) => sessionListing(call, {}))
+    const { text, isError } = await oneAtATime(_meta, (call) => sessionListing(call, {}))
     if (isError) throw new Error(text)
     return { contents: [{ uri: RECENT_SESSIONS, mimeType: about.mimeType, text }] }
   })

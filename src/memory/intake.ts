@@ -25,14 +25,14 @@ export function readTips(clone: Clone): Tips {
 }
 
 /** The merge of a pair of tips, cached so that it is worked out only once. */
-interface Joined extends Tips {
+interface CachedMerge extends Tips {
   both: string
 }
 
 const JOINED = 'joined-1'
 
 function remembered({ repo }: Clone, { ours, theirs }: Tips): string | undefined {
-  const joined = readCache<Joined>(repo, JOINED)
+  const joined = readCache<CachedMerge>(repo, JOINED)
   if (!joined || joined.ours !== ours || joined.theirs !== theirs) return undefined
   // No ref reaches a merge that was made only for reading, so `git gc` may have pruned it.
   const isHere = [ours, theirs].includes(joined.both) || describeObjects(repo, [joined.both])[0]
@@ -67,7 +67,7 @@ async function join(clone: Clone, ours: string | undefined, theirs: string, read
     advanced ??
     known ??
     (ours ? await orWarning(failed, async () => (await merging()).previewMerge(clone, ours, theirs)) : theirs)
-  if (both) writeCache(repo, JOINED, { ours: advanced ?? ours, theirs, both } satisfies Joined)
+  if (both) writeCache(repo, JOINED, { ours: advanced ?? ours, theirs, both } satisfies CachedMerge)
   return both ?? (ours && !isAncestor(repo, ours, theirs) ? ours : theirs)
 }
 

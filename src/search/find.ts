@@ -38,22 +38,22 @@ export interface Found {
 }
 
 /** The path under which queued events are indexed. No file on the branch can have it. */
-const UNWRITTEN = ''
+const QUEUED_EVENTS_PATH = ''
 /**
  * Extra candidates are read beyond the limit, since the bonus for an exact phrase may lift one of
  * them into the results.
  */
-const SPARE = 10
+const EXTRA_CANDIDATES = 10
 const VERBATIM_WEIGHT = 1.5
 const SUPERSEDED_WEIGHT = 0.5
 
 /** What is shown comes from the branch, never from the index, and is checked against the tombstones. */
 function documentReader(memory: Snapshot, candidates: readonly Candidate[], unwritten: Document[]) {
-  const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== UNWRITTEN))
+  const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== QUEUED_EVENTS_PATH))
   const forgotten = new Set(readTable(memory, { name: 'forgotten-1', rowsOf: () => [...memory.forgotten()] }))
   const texts = [...byUnit(memory.readAll(...units))]
   const documents = new Map(texts.map(([unit, own]) => [unit, documentsOf(unit, own, forgotten)]))
-  documents.set(UNWRITTEN, unwritten)
+  documents.set(QUEUED_EVENTS_PATH, unwritten)
   return ({ unit, position }: Candidate) => {
     const document = documents.get(unit)?.[position]
     return document && !forgotten.has(document.id) ? document : undefined
@@ -64,8 +64,8 @@ function documentReader(memory: Snapshot, candidates: readonly Candidate[], unwr
 export function find(memory: Snapshot, queued: AuditEvent[], query: Query, scope: Scope, limit: number): Found {
   const unwritten = documentsOfEvents(queued)
   return withIndex(memory, (parts) => {
-    const ranker = new Ranker([...parts, { segment: buildSegment([[UNWRITTEN, unwritten]]), struck: [] }])
-    const candidates = ranker.rank(query, scope, limit + SPARE)
+    const ranker = new Ranker([...parts, { segment: buildSegment([[QUEUED_EVENTS_PATH, unwritten]]), struck: [] }])
+    const candidates = ranker.rank(query, scope, limit + EXTRA_CANDIDATES)
     const read = documentReader(memory, candidates, unwritten)
     const snippetOf = snippetFinder(query)
     const shown = new Set<string>()

@@ -1,7 +1,7 @@
 import { folded, isUnspaced, pairsOf, partsOf, pathsIn, pathTerm, termOf, termsOfToken, tokensOf } from './terms.ts'
 
 /** One token of a query. It matches as a whole, or when enough of its parts do. */
-export interface Sought {
+export interface QueryToken {
   whole?: string
   parts: string[]
   needed: number
@@ -11,7 +11,7 @@ export interface Sought {
 
 /** What was typed between spaces. It is found where all of its tokens are. */
 export interface Word {
-  tokens: Sought[]
+  tokens: QueryToken[]
   /** The terms of the path that it is, if it is one. */
   paths: string[]
 }
@@ -30,7 +30,7 @@ const FILLERS = new Set(
   ),
 )
 
-function soughtOf(token: string): Sought {
+function soughtOf(token: string): QueryToken {
   const parts = partsOf(token).slice(0, MAX_PARTS)
   if (isUnspaced(token)) {
     // Text without spaces may be a whole sentence, so a majority of its pairs is enough: one

@@ -1,5 +1,5 @@
 import type { Origin } from './documents.ts'
-import type { Query, Sought, Word } from './query.ts'
+import type { Query, QueryToken, Word } from './query.ts'
 import { supersededTerm, visitPostings } from './segment.ts'
 import type { Part } from './store.ts'
 import { pathTerm } from './terms.ts'
@@ -96,7 +96,7 @@ export class Ranker {
     return counts
   }
 
-  private tokenScores({ whole, parts, needed, prefix }: Sought): Scores {
+  private tokenScores({ whole, parts, needed, prefix }: QueryToken): Scores {
     const scores = whole ? this.scores(whole) : new Float64Array(this.lengths.length)
     const ofParts = parts.map((part) => this.scores(part))
     if (parts.length > 0) addTo(scores, this.summed(ofParts, needed), whole ? SCATTERED_WEIGHT : 1)

@@ -30,6 +30,6 @@ export function markDue(repo: Repo, { agent, id, path }: Source): void {
 export const dueSessions = (repo: Repo): Due[] => newestFiles(repo, FOLDER).flatMap((file) => readDue(file) ?? [])
 
 /** A session that was captured again meanwhile stays due. */
-export function strikeOffDue(repo: Repo, due: Due): void {
+export function clearDue(repo: Repo, due: Due): void {
   if (readDue(fileOf(repo, due))?.mark === due.mark) rmSync(fileOf(repo, due), { force: true })
 }

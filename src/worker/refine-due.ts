@@ -6,7 +6,7 @@ import { workTreeAt } from '../git/repo.ts'
 import { localPath } from '../memory/local.ts'
 import { dayOf } from '../memory/paths.ts'
 import { sessionName } from '../memory/session-name.ts'
-import { type Due, dueSessions, strikeOffDue } from '../sessions/model-due.ts'
+import { clearDue, type Due, dueSessions } from '../sessions/model-due.ts'
 import { logProblem, readProblems } from '../sessions/problems.ts'
 import { explain } from '../util/errors.ts'
 import { tryLock } from '../util/lock.ts'
@@ -24,7 +24,7 @@ async function attempt(repo: Repo, due: Due): Promise<Answer['trouble']> {
     (error): Answer => ({ trouble: { kind: 'failure', clause: explain(error) } }),
   )
   // A session stays due only after the daily cap, since that alone lifts with time.
-  if (trouble?.kind !== 'daily cap') strikeOffDue(repo, due)
+  if (trouble?.kind !== 'daily cap') clearDue(repo, due)
   const what =
     trouble?.kind === 'daily cap'
       ? `the sessions of ${dayOf(new Date().toISOString())}`

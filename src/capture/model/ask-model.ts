@@ -43,7 +43,7 @@ async function openModel(config: Config): Promise<{ distiller: string; complete:
 class CapReached extends Error {}
 
 /** Adds each call's estimated tokens to the usage before the call, and corrects that once the vendor reports the cost. */
-function metered(complete: Complete, { ledgers, isWithdrawn }: Request, allowance: () => number): Complete {
+function withUsageCounted(complete: Complete, { ledgers, isWithdrawn }: Request, allowance: () => number): Complete {
   function book(change: Partial<typeof NOTHING_SPENT>) {
     for (const ledger of Object.values(ledgers)) ledger.add({ ...NOTHING_SPENT, ...change })
   }
@@ -81,7 +81,7 @@ export async function askModel(config: Config, request: Request): Promise<Answer
     const { distiller, complete } = await openModel(config)
     const { summary, isCapped } = await distilWithModel(turns, {
       ...request,
-      complete: metered(complete, request, () => tightest().left),
+      complete: withUsageCounted(complete, request, () => tightest().left),
       chunkTokens: config['llm.compaction.chunks'],
       allowance: tightest().left,
     })

@@ -14,7 +14,7 @@ import { clearProgress, page, print, showProgress, warn } from './terminal.ts'
 const named = (name: string) => COMMANDS.find((command) => command.name === name || command.alias === name)
 
 /** Hints for commands that people expect from other tools, and that are not a misspelling of any of Baton's. */
-const ELSEWHERE = new Map([
+const UNKNOWN_COMMAND_HINTS = new Map([
   ['share', 'To share the memory: baton init --share'],
   ...['push', 'pull', 'fetch'].map((name) => [name, 'To exchange the memory with the remote: baton sync'] as const),
   ['config', 'Settings are in .baton.yaml, or in git config under `baton.`. `baton doctor` checks them.'],
@@ -33,7 +33,8 @@ function select(words: readonly string[]): [Command, string[]] {
       didYouMean(name, ['--help', '--version', '--json']) ?? 'Options go after the command. See: baton --help'
     throw new UsageError(`There is no option ${name}.`, { hint })
   }
-  const hint = ELSEWHERE.get(name) ?? didYouMean(name, names) ?? `See: baton ${named(first) ? `${first} ` : ''}--help`
+  const hint =
+    UNKNOWN_COMMAND_HINTS.get(name) ?? didYouMean(name, names) ?? `See: baton ${named(first) ? `${first} ` : ''}--help`
   throw new UsageError(`There is no command "${name}".`, { hint })
 }
 

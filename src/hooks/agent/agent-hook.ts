@@ -13,7 +13,7 @@ import { type HookCall, inferCalls } from './infer.ts'
 import { type HookPlan, planHook } from './plan.ts'
 
 /** Notes which session this terminal is running and, after a clear, which session was cleared. */
-function followTerminal(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, seen: Seen): Seen {
+function noteTerminalSession(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, seen: Seen): Seen {
   const isUse = event === 'session-start' || event === 'prompt' || (event === 'session-end' && input.reason === 'clear')
   if (!isUse) return seen
   const terminal = harness.terminal?.(process.env)
@@ -40,7 +40,7 @@ function record(repo: Repo, harness: Harness, event: HookEvent, input: HookInput
     })
   }
   if (isStart) enqueue(repo, { kind: 'catch-up', starting: input.sessionId })
-  if (input.sessionId) writeSeen(repo, followTerminal(repo, harness, event, input, seen))
+  if (input.sessionId) writeSeen(repo, noteTerminalSession(repo, harness, event, input, seen))
   return hasJob || isStart
 }
 

@@ -17,7 +17,7 @@ const MOST_SCANNED_BYTES = 16 * 1024 * 1024
  * Whether the text added to the transcript since the last call matches `mark`. The first call
  * only notes the file's size.
  */
-function gained(repo: Repo, session: SessionRef, transcript: string | undefined, mark: RegExp): boolean {
+function appendedTextMatches(repo: Repo, session: SessionRef, transcript: string | undefined, mark: RegExp): boolean {
   const path = sessionStatePath(repo, session, 'scanned')
   const size = (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0
   const saved = readText(path)
@@ -41,7 +41,9 @@ export function inferCalls(repo: Repo, harness: Harness, call: HookCall): HookCa
   const start = (source: HookInput['source']): HookCall => ({ event: 'session-start', input: { ...input, source } })
   const { compactionMark: mark } = harness
   const compacted =
-    mark && (event === 'prompt' || !known) && gained(repo, session, input.transcript ?? known?.transcript, mark)
+    mark &&
+    (event === 'prompt' || !known) &&
+    appendedTextMatches(repo, session, input.transcript ?? known?.transcript, mark)
 
   if (event === 'prompt') {
     if (!known && harness.briefOn.start === 'prompt') return [start('startup'), call]

@@ -65,7 +65,7 @@ async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, side
 }
 
 /** If a file and a folder have the same name, the folder wins. */
-function yieldToFolders(merged: Map<string, TreeEntry | undefined>): void {
+function dropFilesNamedLikeFolders(merged: Map<string, TreeEntry | undefined>): void {
   for (const [path, entry] of merged) {
     for (let at = path.indexOf('/'); entry && at >= 0; at = path.indexOf('/', at + 1)) {
       if (merged.has(path.slice(0, at))) merged.set(path.slice(0, at), undefined)
@@ -90,7 +90,7 @@ export async function mergeFacts(objects: NewObjects, a: Tip, b: Tip): Promise<M
     const file = await mergeFile(objects, eraser, path, sides)
     merged.set(path, file && { mode: file.mode, oid: file.oid })
   }
-  yieldToFolders(merged)
+  dropFilesNamedLikeFolders(merged)
   const editsOf = (side: 0 | 1) =>
     new Map([...merged].filter(([path, to]) => !isSameEntry(files.get(path)?.[side], to)))
   return { edits: [editsOf(0), editsOf(1)], lacks }

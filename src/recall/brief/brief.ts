@@ -11,17 +11,17 @@ import { chooseSessions } from './choose-sessions.ts'
 import { type BriefContext, type BriefRequest, LOADED_VARIABLE } from './context.ts'
 import { readDigest } from './digest-cache.ts'
 import { fileParts } from './file-parts.ts'
-import { handoverParts, handoversToTell } from './handover-part.ts'
+import { handoverParts, handoversToAnnounce } from './handover-part.ts'
 import { layOut, type Part } from './layout.ts'
 import { indexPart, logPart } from './record-parts.ts'
-import { AFTER_COMPACTION, OF_A_TEAMMATE, sessionPart } from './session-part.ts'
+import { AFTER_COMPACTION, sessionPart, TEAMMATE_SECTIONS } from './session-part.ts'
 
 const OPENING = `Baton memory for this repository. ${QUOTE_NOTICE}\n\n`
 
 /** In reading order. Shares are out of about 100. */
 async function partsOf(context: BriefContext): Promise<Part[]> {
   const queued = queuedEvents(context.clone.repo)
-  const handovers = handoversToTell(context)
+  const handovers = handoversToAnnounce(context)
   const chosen = await chooseSessions(context, handovers[0])
   const { own, handed, last, teammates, log } = await checked(context, chosen, queued)
   const shown = [own, handed, last, ...teammates].flatMap((session) => session?.name ?? []).concat(context.loaded ?? [])
@@ -33,7 +33,7 @@ async function partsOf(context: BriefContext): Promise<Part[]> {
     indexPart(context, queued),
     ...(last ? [sessionPart('# Your last session', last, own ? 15 : 50)] : []),
     ...teammates.map((session, at) =>
-      sessionPart("# A teammate's session", session, at === 0 ? 20 : 10, OF_A_TEAMMATE),
+      sessionPart("# A teammate's session", session, at === 0 ? 20 : 10, TEAMMATE_SECTIONS),
     ),
     logPart(context, log, shown),
     ...fileParts(context.clone),

@@ -18,7 +18,7 @@ function workLine({ data: { files, fileCount, commitCount } }: Handover): string
 }
 
 /** A handover that was picked up stays in the brief until a later session of this person's has carried it on. */
-export function freshlyTaken({ clone, digest, head, session }: BriefContext): Handover | undefined {
+export function recentlyPickedUp({ clone, digest, head, session }: BriefContext): Handover | undefined {
   const taken = lastTaken(clone, digest.handovers, head.branch)
   const isCarriedOn = digest.sessions.some(
     (each) => isBy(each, clone.person) && !isSameSession(each, session) && each.startedAt > (taken?.ended?.time ?? ''),
@@ -44,9 +44,9 @@ function fullPart(handover: Handover, session: CheckedSession | undefined, share
 }
 
 /** The handovers to announce, the most relevant first. */
-export function handoversToTell(context: BriefContext): Handover[] {
+export function handoversToAnnounce(context: BriefContext): Handover[] {
   const { clone, digest, pickedUp } = context
-  const taken = digest.handovers.find(({ id }) => id === pickedUp) ?? freshlyTaken(context)
+  const taken = digest.handovers.find(({ id }) => id === pickedUp) ?? recentlyPickedUp(context)
   return [...(taken ? [taken] : []), ...waitingFor(clone, digest.handovers)]
 }
 

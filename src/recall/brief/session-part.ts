@@ -5,7 +5,7 @@ import type { Part } from './layout.ts'
 
 export const AFTER_COMPACTION: readonly Section[] = ['Goal', 'Next steps', 'Instructions', 'Decisions', 'Dead ends']
 /** A teammate's session is shown without its Instructions, which were meant only for their own agent. */
-export const OF_A_TEAMMATE: readonly Section[] = ['Goal', 'Next steps', 'Decisions', 'Dead ends']
+export const TEAMMATE_SECTIONS: readonly Section[] = ['Goal', 'Next steps', 'Decisions', 'Dead ends']
 
 /** A session under a heading, with as many of its best items as fit. */
 export function sessionPart(

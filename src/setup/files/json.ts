@@ -6,14 +6,14 @@ import { appendLines } from './saved-text.ts'
 const isBatons = (node: Node) => runsBaton(getNodeValue(node))
 
 /** Baton's items in an array. In a group of hooks that the user has added to, they are the inner ones. */
-function batonsItems(array: Node): Node[] {
+function itemsOwnedByBaton(array: Node): Node[] {
   return (array.children ?? []).filter(isBatons).flatMap((item) => {
     const lists = (item.children ?? []).flatMap((property) => property.children?.[1] ?? [])
     const shared = lists.find(
       ({ type, children = [] }) =>
         type === 'array' && children.some(isBatons) && children.some((one) => one.type === 'object' && !isBatons(one)),
     )
-    return shared ? batonsItems(shared) : [item]
+    return shared ? itemsOwnedByBaton(shared) : [item]
   })
 }
 
@@ -43,7 +43,8 @@ function addSetting(text: string, setting: Setting, all: readonly Setting[]): { 
   const holderOf = (wanted: unknown) => items.find((item) => covers(getNodeValue(item), wanted))
   const current = all.filter((other) => other.at.join() === at.join()).flatMap((other) => holderOf(other.value) ?? [])
   const isIn = (item: Node, holder: Node) => item.offset >= holder.offset && item.offset < endOf(holder)
-  const stale = runsBaton(value) && batonsItems(node).find((item) => !current.some((holder) => isIn(item, holder)))
+  const stale =
+    runsBaton(value) && itemsOwnedByBaton(node).find((item) => !current.some((holder) => isIn(item, holder)))
   if (!stale) return { text: holderOf(value) ? text : addMember(text, node, value), replaced: false }
   // In place, because an agent may remember which hooks were approved by their position.
   const takesItsPlace = !holderOf(value) && stale.parent === node
@@ -56,7 +57,7 @@ function nextToRemove(tree: Node | undefined, { kind, at, value }: Setting, befo
   if (!node) return undefined
   if (kind !== 'json-item') return isBatons(node) ? node : undefined
   if (node.type !== 'array') return undefined
-  if (runsBaton(value)) return batonsItems(node)[0]
+  if (runsBaton(value)) return itemsOwnedByBaton(node)[0]
   const isValue = (item: Node) => covers(getNodeValue(item), value)
   return nodeAt(before, at)?.children?.some(isValue) ? undefined : node.children?.find(isValue)
 }
