@@ -18,7 +18,7 @@ interface Landing extends BranchMove {
 export const refusal = (cause: string, hint: string): UserError =>
   new UserError(`${cause}\nNothing was changed, and the handover still waits.`, { hint })
 
-const UNKNOWN_COMMAND_HINTS = 'To restore it as it was, on a branch of its own: baton pickup --branch NEW-NAME'
+const OTHER_BRANCH_HINT = 'To restore it as it was, on a branch of its own: baton pickup --branch NEW-NAME'
 
 const isUsable = (repo: Repo, branch: string) => isBranchName(repo, branch) && `refs/${branch}` !== MEMORY_REF
 
@@ -28,7 +28,7 @@ function carriedForward(repo: Repo, snapshot: string, branch: string, tip: strin
   // Where the branch has committed all of the work, how it was once staged no longer matters.
   const staged = files === treeOf(repo, tip) ? files : mergedTree(repo, tip, `${snapshot}^`)
   if (!files || !staged)
-    throw refusal(`The handover's edits conflict with newer commits on ${branch}.`, UNKNOWN_COMMAND_HINTS)
+    throw refusal(`The handover's edits conflict with newer commits on ${branch}.`, OTHER_BRANCH_HINT)
   const note = `${branch} has moved on, so the edits were applied on top of it.`
   return { branch, from: tip, to: tip, work: { base: tip, staged, files }, note }
 }
@@ -43,10 +43,7 @@ function landOn(repo: Repo, head: Head, snapshot: string, branch: string): Landi
   if (!tip || (work.base && isAncestor(repo, tip, work.base))) return { branch, from: tip, to: work.base, work }
   if (work.base && isAncestor(repo, work.base, tip)) return carriedForward(repo, snapshot, branch, tip)
   if (isKeptBy(repo, tip, ['refs/remotes'])) return `${branch} and the handover each have commits that the other lacks`
-  throw refusal(
-    `Your ${branch} has unpushed commits that the handover lacks, and it has others.`,
-    UNKNOWN_COMMAND_HINTS,
-  )
+  throw refusal(`Your ${branch} has unpushed commits that the handover lacks, and it has others.`, OTHER_BRANCH_HINT)
 }
 
 /** The sender's branch if it can be, or else one named after the handover. A branch only ever moves forward. */
@@ -61,6 +58,6 @@ export function chooseLanding(repo: Repo, head: Head, { data, branch }: Handover
   const first = wanted === undefined ? 'The handover was made on no branch' : landOn(repo, head, snapshot, wanted)
   if (typeof first !== 'string') return first
   const second = asked === undefined ? landOn(repo, head, snapshot, `handover-${name}`) : first
-  if (typeof second === 'string') throw refusal(`${second}.`, UNKNOWN_COMMAND_HINTS)
+  if (typeof second === 'string') throw refusal(`${second}.`, OTHER_BRANCH_HINT)
   return { ...second, note: `${first}, so the work is on a new branch.` }
 }
