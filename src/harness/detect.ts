@@ -1,4 +1,4 @@
-import { decodeText } from '../util/encoding.ts'
+import { decodeText, notTextError } from '../util/encoding.ts'
 import { UserError } from '../util/errors.ts'
 import type { Harness } from './harness.ts'
 import { HARNESSES } from './registry.ts'
@@ -14,6 +14,7 @@ export async function harnessOfTranscript(path: string): Promise<Harness> {
     if (file.size <= HEAD_BYTES && head.trim() === '') throw new UserError(`The transcript ${path} is empty.`)
     const harness = (await recogniseHead(head)) ?? (await recogniseLines(file))
     if (harness) return harness
+    if (head.includes('\0')) throw notTextError(path)
     const labels = HARNESSES.map(({ label }) => label).join(', ')
     throw new UserError(`${path} is not a transcript in a format that Baton knows (${labels}).`)
   })

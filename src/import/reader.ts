@@ -3,7 +3,7 @@ import { join, relative, resolve } from 'node:path'
 import { relativeText } from '../distill/paths.ts'
 import { worktreeRoots } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
-import { decodeText, isText } from '../util/encoding.ts'
+import { NOT_TEXT, textOfFile } from '../util/encoding.ts'
 import { codeOf, messageOf } from '../util/errors.ts'
 import { LIMITS } from '../util/limits.ts'
 import { compareText, oneLine } from '../util/text.ts'
@@ -73,9 +73,7 @@ export class Reader {
   text(path: string, limit: number = LIMITS.recordBytes): string | undefined {
     return this.attempt(path, () => {
       if (statSync(path).size > limit) return this.leaveOut(path, `it is over the limit of ${limit} bytes`)
-      const bytes = readFileSync(path)
-      const text = decodeText(bytes)
-      return isText(bytes, text) ? text : this.leaveOut(path, 'it is binary, or not in UTF-8 or UTF-16')
+      return textOfFile(readFileSync(path)) ?? this.leaveOut(path, `it ${NOT_TEXT}`)
     })
   }
 

@@ -7,9 +7,8 @@ import { localPath, randomId } from '../memory/local.ts'
 import { INDEX_LOG } from '../memory/paths.ts'
 import { type Fact, factLine, standingFacts } from '../memory/records.ts'
 import type { NamedSession } from '../sessions/current.ts'
-import { isMisread, SAVE_AS_UTF8 } from '../util/encoding.ts'
 import { explain, UserError } from '../util/errors.ts'
-import { readText, writeAtomically } from '../util/files.ts'
+import { readSavedText, writeAtomically } from '../util/files.ts'
 import { oneLine } from '../util/text.ts'
 import { changeIndex, storable } from './record.ts'
 
@@ -34,12 +33,10 @@ export async function editIndex(clone: Clone, session?: NamedSession): Promise<{
   writeAtomically(path, GUIDE + before.map((text) => `- ${text}\n`).join(''))
   try {
     runEditor(clone.repo, path)
-    const edited = readText(path)
+    const edited = readSavedText(path, 'The edited index')
     if (edited === undefined) throw new UserError('The editor deleted the file, so nothing was changed.')
     const after = linesOf(edited, facts)
     const typed = after.filter((text) => !before.includes(text))
-    const misread = typed.find(isMisread)
-    if (misread) throw new UserError(`In "${misread}", ${SAVE_AS_UTF8}. Nothing was changed.`)
     // Redacted together first, since a private block or a key may span lines.
     const fresh = clone.redact(typed.join('\n')).split('\n').filter(Boolean)
     const added = fresh.map((text) => storable(clone, text, 'A line'))

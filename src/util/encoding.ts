@@ -1,32 +1,39 @@
-import { isUtf8 } from 'node:buffer'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { UserError } from './errors.ts'
 
-/** The UTF-16 byte order of a file that starts with these bytes, by its mark or its first ASCII character. */
-export function utf16OrderOf(bytes: Uint8Array): 'le' | 'be' | undefined {
-  const [first, second] = bytes
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'le'
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'be'
-  return undefined
+/** Text is UTF-8, or UTF-16 with its byte-order mark. Nothing else is guessed at. */
+
+export const encodingOf = (bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' => getBOMEncoding(bytes) ?? 'utf-8'
+
+// Node's own decoder, since loading the library's would cost each hook over a millisecond.
+const decode = (bytes: Uint8Array, fatal: boolean) => new TextDecoder(encodingOf(bytes), { fatal }).decode(bytes)
+
+/** The decoder drops one mark, but each program in a PowerShell pipeline may add its own. */
+const normalised = (text: string) => text.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n')
+
+/** For transcripts and stored records, where a damaged character must not cost the rest. Any line end becomes `\n`. */
+export const decodeText = (bytes: Uint8Array): string => normalised(decode(bytes, false))
+
+/** With its own line ends. Undefined if the bytes are not text, which as for git includes any that hold a NUL. */
+export function exactText(bytes: Uint8Array): string | undefined {
+  try {
+    const text = decode(bytes, true)
+    return text.includes('\0') ? undefined : text
+  } catch {
+    return undefined
+  }
 }
 
-/** The text of a file however an editor saved it: UTF-8 or UTF-16, with or without a BOM, any line ends. */
-export function decodeText(bytes: Buffer): string {
-  const order = utf16OrderOf(bytes)
-  const even = order && Buffer.from(bytes.subarray(0, bytes.length & ~1))
-  const text = even ? (order === 'be' ? even.swap16() : even).toString('utf16le') : bytes.toString('utf8')
-  return text.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n')
+/** The text of a file that a person saved, or undefined if it has to be refused. Any line end becomes `\n`. */
+export function textOfFile(bytes: Uint8Array): string | undefined {
+  const text = exactText(bytes)
+  return text && normalised(text)
 }
 
-/** Whether these bytes, which `decodeText` made this text of, really were text. */
-export function isText(bytes: Buffer, text: string): boolean {
-  if (text.includes('\0')) return false
-  if (!utf16OrderOf(bytes)) return isUtf8(bytes)
-  // Almost any bytes decode as UTF-16, so without a mark it takes mostly ASCII to believe it.
-  const hasMark = (bytes[0] ?? 0) >= 0xfe
-  const isPlausible = hasMark || text.replace(/[^\s -~]/g, '').length * 2 > text.length
-  return bytes.length % 2 === 0 && isPlausible && !/[^\P{Cc}\s]|\p{Cs}/u.test(text)
-}
+/** Why it was refused. It completes a sentence that starts with the file's name. */
+export const NOT_TEXT = 'is binary, or not in UTF-8 or UTF-16 with a byte-order mark'
 
-/** Whether `decodeText` met bytes of another encoding. Which one cannot be told, so it is not guessed. */
-export const isMisread = (text: string): boolean => text.includes('\ufffd')
+export const notTextError = (shownAs: string): UserError =>
+  new UserError(`${shownAs} ${NOT_TEXT}. Save the file as UTF-8.`)
 
-export const SAVE_AS_UTF8 = 'a character is neither UTF-8 nor UTF-16. Save the file as UTF-8'
+export const isText = (bytes: Uint8Array, _decoded: string): boolean => exactText(bytes) !== undefined

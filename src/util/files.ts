@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { decodeText } from './encoding.ts'
+import { decodeText, notTextError, textOfFile } from './encoding.ts'
 import { codeOf, UserError } from './errors.ts'
 import { assertWithin, type Limit } from './limits.ts'
 import { pause } from './pause.ts'
@@ -30,10 +30,18 @@ function unlessMissing<T>(read: () => T): T | undefined {
 
 export const readBytes = (path: string): Buffer | undefined => unlessMissing(() => readFileSync(path))
 
-/** The file's text however it was saved, or undefined if there is no such file. */
+/** The file's text, with a replacement for any damaged character, or undefined if there is no such file. */
 export function readText(path: string): string | undefined {
   const bytes = readBytes(path)
   return bytes && decodeText(bytes)
+}
+
+/** The same for a file that a person saved. One that is not text is refused. */
+export function readSavedText(path: string, shownAs: string): string | undefined {
+  const bytes = readBytes(path)
+  const text = bytes && textOfFile(bytes)
+  if (bytes && text === undefined) throw notTextError(shownAs)
+  return text
 }
 
 /** The same for a file that a teammate may have committed. It is refused unread if it is too large or has no end. */
@@ -42,7 +50,7 @@ export function readTextWithin(limit: Limit, path: string, shownAs: string): str
   if (!stats) return undefined
   if (!stats.isFile()) throw new UserError(`${shownAs} is not an ordinary file.`)
   assertWithin(limit, stats.size, shownAs)
-  return readText(path)
+  return readSavedText(path, shownAs)
 }
 
 /** Undefined if the file is missing or is not JSON. */

@@ -1,5 +1,4 @@
-import { CST, isNode, LineCounter, Parser, parseDocument, visit } from 'yaml'
-import { isMisread, SAVE_AS_UTF8 } from './encoding.ts'
+import { CST, isNode, LineCounter, Parser, parseDocument } from 'yaml'
 import { messageOf, UserError } from './errors.ts'
 import { assertWithin, LIMITS, overLimit } from './limits.ts'
 
@@ -32,14 +31,7 @@ export function parseYaml(saved: string, source: string, schema: 'core' | 'fails
   const lineCounter = new LineCounter()
   const document = parseDocument(text, { lineCounter, schema, prettyErrors: false, logLevel: 'error' })
   const [fault] = document.errors
-  const faultAt = (offset: number, cause: string) =>
-    new UserError(`${source}, line ${lineCounter.linePos(offset).line}: ${cause}.`)
-  if (fault) throw faultAt(fault.pos[0], fault.message)
-  visit(document, {
-    Scalar(_key, { source: written = '', range }) {
-      if (isMisread(written)) throw faultAt(range?.[0] ?? 0, SAVE_AS_UTF8)
-    },
-  })
+  if (fault) throw new UserError(`${source}, line ${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}.`)
 
   const lineOf = (path: readonly PropertyKey[]): number => {
     const node = document.getIn(path, true)

@@ -207,7 +207,7 @@ test.each([
   ['a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
   ['CR alone', (text) => text.replaceAll('\n', '\r')],
   ['UTF-16 with a BOM', (text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
-  ['big-endian UTF-16 with no BOM', (text) => utf16(text).swap16()],
+  ['big-endian UTF-16', (text) => utf16(`\ufeff${text}`).swap16()],
 ])('files saved with %s hold the same records', (_, encode) => {
   const repo = writeAll(sandbox().repo(), EVERYTHING, encode)
   const report = repo.json('import', '.')

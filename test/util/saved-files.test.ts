@@ -7,9 +7,12 @@ const windows = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`
 const SAVED = {
   'with a BOM and CRLF': windows,
   'as UTF-16': (text) => Buffer.from(windows(text), 'utf16le'),
-  'as big-endian UTF-16 with no BOM and no final newline': (text) => Buffer.from(text.trimEnd(), 'utf16le').swap16(),
+  'as big-endian UTF-16 with no final newline': (text) => Buffer.from(`\ufeff${text.trimEnd()}`, 'utf16le').swap16(),
 }
-const asAnsi = (text) => Buffer.from(text, 'latin1')
+const UNREADABLE = {
+  'in a legacy encoding': (text) => Buffer.from(text, 'latin1'),
+  'as UTF-16 with no mark': (text) => Buffer.from(text, 'utf16le'),
+}
 const pasted = (text) =>
   `\`\`\`yaml\n${text.replace(/^ +|(?<=:) /gm, (spaces) => '\u00a0'.repeat(spaces.length))}\`\`\`\n`
 
@@ -53,20 +56,29 @@ test.each(Object.entries(SAVED))('the index, settings and a transcript saved %s 
   expect(fs.readFileSync(settings)).toEqual(Buffer.from(save(SETTINGS)))
 })
 
-test('text in a legacy encoding is refused with its place, unless it is only in a comment', () => {
+test.each(Object.entries(UNREADABLE))('a file saved %s is refused with its name and the cause', (_, save) => {
   const repo = sandbox().repo()
-  const refused = (place) => ({ status: 1, stderr: expect.stringMatching(`${place}.* Save the file as UTF-8`) })
+  const cause = 'is binary, or not in UTF-8 or UTF-16 with a byte-order mark'
+  const refused = (name) => ({ status: 1, stderr: expect.stringContaining(`${name} ${cause}. Save the file as UTF-8`) })
   repo.baton('remember', 'The café opens at 8')
   const tip = repo.tip()
-  expect(withEditor(repo, asAnsi(INDEX)).tryBaton('edit')).toMatchObject(refused('opens at 8'))
-  repo.write('.baton/workflow.yaml', asAnsi(GRAPH))
-  expect(repo.tryBaton('flow', 'start', 'Export', '--yes')).toMatchObject(refused('workflow.yaml, line 7'))
-  repo.write('.baton.yaml', asAnsi(CONFIG))
-  expect(repo.tryBaton('remember', 'Ask Müller')).toMatchObject(refused('.baton.yaml, line 4'))
-  expect(repo.tip()).toBe(tip)
+  expect(withEditor(repo, save(INDEX)).tryBaton('edit')).toMatchObject(refused('The edited index'))
 
-  repo.write('.baton.yaml', asAnsi(CONFIG.replace('Müller', 'Miller')))
-  expect(repo.json('remember', 'Ask Miller').text).toBe('Ask [REDACTED]')
+  repo.write('notes.md', save(INDEX))
+  expect(repo.with({ BATON_BRIEF_FILES: 'notes.md' }).tryBaton('brief').stderr).toContain(
+    `notes.md is left out, because it ${cause}`,
+  )
+
+  const settings = repo.write('.claude/settings.local.json', save(SETTINGS))
+  const { stdout, stderr } = repo.tryBaton('init', '--agent', 'claude-code')
+  expect(stdout + stderr).toContain(`settings.local.json ${cause}`)
+  expect(fs.readFileSync(settings)).toEqual(save(SETTINGS))
+
+  repo.write('.baton/workflow.yaml', save(GRAPH))
+  expect(repo.tryBaton('flow', 'start', 'Export', '--yes')).toMatchObject(refused('workflow.yaml'))
+  repo.write('.baton.yaml', save(CONFIG))
+  expect(repo.tryBaton('remember', 'Ask Müller')).toMatchObject(refused('.baton.yaml'))
+  expect(repo.tip()).toBe(tip)
 })
 
 test('a transcript that was reformatted is named as such', () => {

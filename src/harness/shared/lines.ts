@@ -1,17 +1,17 @@
 import { readSync } from 'node:fs'
 import { type FileHandle, open, stat } from 'node:fs/promises'
-import { utf16OrderOf } from '../../util/encoding.ts'
+import { encodingOf } from '../../util/encoding.ts'
 import { codeOf, messageOf, UserError } from '../../util/errors.ts'
 import { LIMITS } from '../../util/limits.ts'
 
 const CHUNK_BYTES = 256 * 1024
-const NEWLINES = { le: Buffer.from([10, 0]), be: Buffer.from([0, 10]) }
+const NEWLINES = { 'utf-16le': Buffer.from([10, 0]), 'utf-16be': Buffer.from([0, 10]) }
 
 export interface TranscriptFile {
   handle: FileHandle
   /** As it was when opened. What the agent appends meanwhile is left for the next read. */
   size: number
-  utf16: 'le' | 'be' | undefined
+  utf16: keyof typeof NEWLINES | undefined
   bytes(position: number, length: number): Promise<Buffer>
 }
 
@@ -35,7 +35,8 @@ export async function withTranscript<T>(path: string, use: (file: TranscriptFile
     return buffer.subarray(0, bytesRead)
   }
   try {
-    return await use({ handle, size, bytes, utf16: utf16OrderOf(await bytes(0, 4)) })
+    const encoding = encodingOf(await bytes(0, 4))
+    return await use({ handle, size, bytes, utf16: encoding === 'utf-8' ? undefined : encoding })
   } finally {
     await handle.close()
   }
@@ -50,8 +51,8 @@ function nextNewline(bytes: Buffer, from: number, utf16: TranscriptFile['utf16']
 
 function asUtf8(bytes: Buffer, utf16: TranscriptFile['utf16']): Buffer {
   if (!utf16) return bytes
-  const units = Buffer.from(bytes.subarray(0, bytes.length & ~1))
-  return Buffer.from((utf16 === 'be' ? units.swap16() : units).toString('utf16le'))
+  // The mark stays and half a character goes, so that the text's length tells how many bytes were read.
+  return Buffer.from(new TextDecoder(utf16, { ignoreBOM: true }).decode(bytes.subarray(0, bytes.length & ~1)))
 }
 
 /**

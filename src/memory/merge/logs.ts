@@ -1,10 +1,10 @@
-import { decodeText, utf16OrderOf } from '../../util/encoding.ts'
+import { decodeText, encodingOf } from '../../util/encoding.ts'
 import { compareText, parseJson } from '../../util/text.ts'
 import { PURGED } from '../forget/items.ts'
 
 /** A log's lines are held as latin1, which keeps every byte whatever a teammate wrote. */
 export function linesOfLog(bytes: Buffer): string[] {
-  const eightBit = utf16OrderOf(bytes) ? Buffer.from(decodeText(bytes)) : bytes
+  const eightBit = encodingOf(bytes) === 'utf-8' ? bytes : Buffer.from(decodeText(bytes))
   return eightBit
     .toString('latin1')
     .split('\n')

@@ -2,7 +2,8 @@ import { realpathSync, statSync } from 'node:fs'
 import { join, posix, resolve } from 'node:path'
 import { trackedFiles } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { readText } from '../../util/files.ts'
+import { NOT_TEXT, textOfFile } from '../../util/encoding.ts'
+import { readBytes } from '../../util/files.ts'
 import { LIMITS, overLimit } from '../../util/limits.ts'
 import { oneLine } from '../../util/text.ts'
 import { addWarning } from '../../util/warnings.ts'
@@ -24,13 +25,18 @@ function faultOf(clone: Clone, path: string): string | undefined {
   return isAllowed(clone, path) ? undefined : 'a committed config may name only a tracked file'
 }
 
+function briefedText(clone: Clone, path: string): string {
+  const fault = faultOf(clone, path)
+  const text = fault ? undefined : textOfFile(readBytes(resolve(clone.repo.root, path)) ?? Buffer.alloc(0))
+  if (text === undefined) addWarning(`brief.files: ${path} is left out, because ${fault ?? `it ${NOT_TEXT}`}.`)
+  return text ?? ''
+}
+
 /** The files in `brief.files`. */
 export function fileParts(clone: Clone): Part[] {
   const paths = clone.config['brief.files']
   return paths.flatMap((path) => {
-    const fault = faultOf(clone, path)
-    if (fault) addWarning(`brief.files: ${path} is left out, because ${fault}.`)
-    const text = fault ? '' : clone.redact(readText(resolve(clone.repo.root, path)) ?? '').trim()
+    const text = clone.redact(briefedText(clone, path)).trim()
     const listing = {
       heading: `# File ${oneLine(path).replace(/[<>]/g, '')}`,
       lines: text.split('\n'),

@@ -1,5 +1,5 @@
 import { accessSync, constants } from 'node:fs'
-import { decodeText } from '../../util/encoding.ts'
+import { decodeText, NOT_TEXT } from '../../util/encoding.ts'
 import { codeOf } from '../../util/errors.ts'
 import { readBytes } from '../../util/files.ts'
 import { hashOf } from '../../util/hash.ts'
@@ -17,6 +17,7 @@ export type Plan =
   | { action: 'leave'; reason: string; fault: boolean }
 
 const NOTHING: Plan = { action: 'none' }
+const UNREADABLE: Plan = { action: 'leave', reason: NOT_TEXT, fault: true }
 const PROGRAM = 'git-baton'
 
 const leave = (reason: string): Plan => ({ action: 'leave', reason, fault: false })
@@ -45,6 +46,7 @@ export const planInstall = (target: Target, written: Written | undefined): Plan 
   orLeave(target.path, (found) => {
     if (target.content !== undefined) return addFile(target.content, found, written)
     const saved = savedText(found ?? Buffer.alloc(0))
+    if (!saved) return UNREADABLE
     const { text, replaced } = formatOf(target).add(saved.text, target.settings)
     return text === saved.text ? NOTHING : { action: 'write', found, bytes: saved.encode(text), replaced }
   })
@@ -66,7 +68,8 @@ export const planRemoval = (target: Target, written: Written | undefined): Plan 
     if (target.content !== undefined) return removeFile(target, found, written)
     if (!decodeText(found).includes('baton')) return NOTHING
     const saved = savedText(found)
-    const text = formatOf(target).remove(saved.text, target.settings, before && savedText(before).text)
+    if (!saved) return UNREADABLE
+    const text = formatOf(target).remove(saved.text, target.settings, before && savedText(before)?.text)
     if (text === saved.text) return NOTHING
     return { action: 'write', found, bytes: text === undefined ? undefined : saved.encode(text) }
   })

@@ -1,17 +1,23 @@
-import { isUtf8 } from 'node:buffer'
-import { utf16OrderOf } from '../../util/encoding.ts'
+import { encodingOf, exactText } from '../../util/encoding.ts'
 
-const BOM = '\ufeff'
+interface SavedText {
+  /** Line ends are left in it. */
+  text: string
+  /** Saves a changed text just as the file was saved. */
+  encode(text: string): Buffer
+}
 
-/** A file's text, with the way to save a changed text just as that file was saved. Line ends are left in it. */
-export function savedText(bytes: Buffer): { text: string; encode(text: string): Buffer } {
-  const order = bytes.length % 2 === 0 ? utf16OrderOf(bytes) : undefined
-  const inOrder = (units: Buffer) => (order === 'be' ? Buffer.from(units).swap16() : units)
-  // Latin-1 carries the bytes of any other encoding through unchanged.
-  const encoding = order ? 'utf16le' : isUtf8(bytes) ? 'utf8' : 'latin1'
-  const decoded = inOrder(bytes).toString(encoding)
-  const mark = decoded.startsWith(BOM) ? BOM : ''
-  return { text: decoded.slice(mark.length), encode: (text) => inOrder(Buffer.from(mark + text, encoding)) }
+/** Undefined if the bytes are not text. */
+export function savedText(bytes: Buffer): SavedText | undefined {
+  const text = exactText(bytes)
+  if (text === undefined) return undefined
+  const encoding = encodingOf(bytes)
+  function unmarked(changed: string): Buffer {
+    const encoded = Buffer.from(changed, encoding === 'utf-8' ? 'utf8' : 'utf16le')
+    return encoding === 'utf-16be' ? encoded.swap16() : encoded
+  }
+  const mark = bytes.subarray(0, bytes.length - unmarked(text).length)
+  return { text, encode: (changed) => Buffer.concat([mark, unmarked(changed)]) }
 }
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n')
