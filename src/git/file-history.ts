@@ -1,6 +1,7 @@
 import { UserError } from '../util/errors.ts'
+import { longRead } from './long-read.ts'
 import type { Repo } from './repo.ts'
-import { asLines, fieldsOf, git, linesOf, runGit, tryGit } from './run.ts'
+import { asLines, fieldsOf, git, linesOf, tryGit } from './run.ts'
 
 /** The history of the user's code. Paths are relative to the top of the work tree. */
 
@@ -28,16 +29,24 @@ export function describeCommits(repo: Repo, commits: readonly string[]): CodeCom
 }
 
 /** The commits of a range such as `main..HEAD`, newest first. */
-export function commitsOfRange(repo: Repo, range: string): string[] {
-  const listed = tryGit(repo, ['rev-list', '--end-of-options', range, '--'])
+export async function commitsOfRange(repo: Repo, range: string): Promise<string[]> {
+  const { output: listed } = await longRead(repo, ['rev-list', '--end-of-options', range, '--'])
   if (listed === undefined)
     throw new UserError(`"${range}" is not a range of commits here.`, { hint: 'For example: main..HEAD' })
   return linesOf(listed)
 }
 
 /** The commits that changed a path, newest first, and every name that it has had. */
-export function historyOf(repo: Repo, path: string): { commits: string[]; names: string[] } {
-  const output = tryGit(repo, [...LOG, '--follow', '--name-only', '--format=%x01%H', 'HEAD', '--', path]) ?? ''
+export async function historyOf(repo: Repo, path: string): Promise<{ commits: string[]; names: string[] }> {
+  const { output = '' } = await longRead(repo, [
+    ...LOG,
+    '--follow',
+    '--name-only',
+    '--format=%x01%H',
+    'HEAD',
+    '--',
+    path,
+  ])
   const fields = output
     .split('\0')
     .map((field) => field.replace(/^\n/, ''))
@@ -48,9 +57,13 @@ export function historyOf(repo: Repo, path: string): { commits: string[]; names:
   }
 }
 
+/** The last commit that changed a path, if any has. */
+export const lastChangeOf = (repo: Repo, path: string): CodeCommit | undefined =>
+  describeCommits(repo, linesOf(tryGit(repo, ['rev-list', '--max-count=1', 'HEAD', '--', path])))[0]
+
 /** The commit that wrote a line, through renames, moves and changes of white space. Undefined if none has yet. */
-export function blameLine(repo: Repo, path: string, line: number): string | undefined {
-  const { status, stdout, stderr } = runGit(repo, [
+export async function blameLine(repo: Repo, path: string, line: number): Promise<string | undefined> {
+  const { output, stderr } = await longRead(repo, [
     'blame',
     '--porcelain',
     '-w',
@@ -62,8 +75,8 @@ export function blameLine(repo: Repo, path: string, line: number): string | unde
     path,
   ])
   if (/no such (path|ref)/.test(stderr)) return undefined
-  if (status !== 0) throw new UserError(`${path}:${line} cannot be traced: ${stderr.replace(/^fatal: /, '')}.`)
-  return /^(?!0+ )[0-9a-f]+/.exec(stdout.toString())?.[0]
+  if (output === undefined) throw new UserError(`${path}:${line} cannot be traced: ${stderr.replace(/^fatal: /, '')}.`)
+  return /^(?!0+ )[0-9a-f]+/.exec(output)?.[0]
 }
 
 const SEARCH_DEADLINE_MS = 500

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { basename, relative } from 'node:path'
 import * as z from 'zod/mini'
 import { fitItems, type Item, renderItems, SECTIONS, type Section, SUMMARY_BUDGET } from '../conversation/summary.ts'
-import { describeCommits, historyOf } from '../git/file-history.ts'
+import { lastChangeOf } from '../git/file-history.ts'
 import { Time } from '../memory/fields.ts'
 import { sessionPath } from '../memory/paths.ts'
 import { formatSession, type Session } from '../memory/session-file.ts'
@@ -61,7 +61,7 @@ function itemsOf(reader: Reader, body: string): Item[] {
 
 /** The date of a file that states none. Every clone agrees on that of its last commit, so that comes first. */
 function savedAt({ clone: { repo } }: Reader, path: string): string {
-  const [commit] = describeCommits(repo, historyOf(repo, relative(repo.root, path)).commits.slice(0, 1))
+  const commit = lastChangeOf(repo, relative(repo.root, path))
   return new Date(commit?.time ?? statSync(path).mtime).toISOString()
 }
 

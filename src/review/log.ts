@@ -23,10 +23,10 @@ export const DEFAULT_LOG_LIMIT = 50
 
 type Test = (decision: Decision) => boolean
 
-function concerns(history: History, path: string): Test {
+async function concerns(history: History, path: string): Promise<Test> {
   const { repo } = history.clone
   const isFolder = statSync(join(repo.root, path), { throwIfNoEntry: false })?.isDirectory()
-  const names = isFolder ? [path] : historyOf(repo, path).names
+  const names = isFolder ? [path] : (await historyOf(repo, path)).names
   return (decision) =>
     filesOf(decision, history.links).some((file) => names.some((name) => isUnder(file, name))) ||
     names.some((name) => `${decision.text} ${decision.why ?? ''}`.includes(isFolder ? `${name}/` : name))
@@ -69,9 +69,9 @@ function* batchesOf(history: History, range: readonly string[] | undefined): Gen
 /** The decision history, newest first. A range is given whole unless a limit is named. */
 export async function readDecisionLog(clone: Clone, request: LogRequest): Promise<Presented[]> {
   const { path, grep, range, limit = range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT } = request
-  const commits = range === undefined ? undefined : commitsOfRange(clone.repo, range)
+  const commits = range === undefined ? undefined : await commitsOfRange(clone.repo, range)
   const history = await openHistory(clone, commits)
-  const tests = [path ? concerns(history, path) : [], grep ? mentions(grep) : []].flat()
+  const tests = [path ? await concerns(history, path) : [], grep ? mentions(grep) : []].flat()
   const found = new Map<string, Decision>()
   const isWanted = (each: Decision) => matches(request, each, each.time) && tests.every((passes) => passes(each))
   for (const batch of batchesOf(history, commits)) {

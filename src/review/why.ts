@@ -41,7 +41,11 @@ const COMMITS_SHOWN = 10
 const DEAD_ENDS_SHOWN = 5
 
 /** A file beats a revision of the same name, and a file that is gone is still known to git. */
-function locate(repo: Repo, folder: string, typed: string): { target: Explanation['target']; commits: string[] } {
+async function locate(
+  repo: Repo,
+  folder: string,
+  typed: string,
+): Promise<{ target: Explanation['target']; commits: string[] }> {
   const [, file, number] = (!existsSync(join(folder, typed)) && /^(.+?):(\d+)(?::\d+)?$/.exec(typed)) || []
   const commit = file === undefined && !existsSync(join(folder, typed)) && resolveCommit(repo, typed)
   if (commit) return { target: { kind: 'commit', path: null, line: null }, commits: [commit] }
@@ -51,9 +55,9 @@ function locate(repo: Repo, folder: string, typed: string): { target: Explanatio
   if (number !== undefined) {
     if (!stat?.isFile()) throw new UserError(`There is no file ${file}.`)
     const line = Number(number)
-    return { target: { kind: 'line', path, line }, commits: [blameLine(repo, path, line) ?? []].flat() }
+    return { target: { kind: 'line', path, line }, commits: [(await blameLine(repo, path, line)) ?? []].flat() }
   }
-  const { commits } = historyOf(repo, path || '.')
+  const { commits } = await historyOf(repo, path || '.')
   if (!stat && commits.length === 0) throw new UserError(`"${typed}" is neither a file nor a commit here.`)
   return { target: { kind: 'file', path, line: null }, commits }
 }
@@ -67,7 +71,7 @@ function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined
 
 /** From `FILE:LINE`, `FILE` or `COMMIT`, typed in `folder`, to the sessions behind it. */
 export async function explainTarget(clone: Clone, folder: string, typed: string): Promise<Explanation> {
-  const { target, commits } = locate(clone.repo, folder, typed)
+  const { target, commits } = await locate(clone.repo, folder, typed)
   if (target.kind !== 'commit' && lacksParents(clone.repo, commits)) {
     addWarning('This clone is shallow, so its oldest commit stands for all before it. Run `git fetch --unshallow`.')
   }

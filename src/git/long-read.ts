@@ -1,0 +1,42 @@
+import { simpleGit } from 'simple-git'
+import type { Repo } from './repo.ts'
+import { unlocatedEnv } from './run.ts'
+
+interface LongRead {
+  /** Undefined if git failed. */
+  output?: string
+  stderr: string
+}
+
+/**
+ * Runs a read that walks the history, without blocking the MCP server meanwhile. It is for commands alone:
+ * simple-git is slow to load for a hook, and cannot end the process group of a fetch or a push.
+ */
+export async function longRead(repo: Repo, args: readonly string[]): Promise<LongRead> {
+  const env = {
+    ...unlocatedEnv(),
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  }
+  let failure: string | undefined
+  const output = await simpleGit({
+    baseDir: repo.root,
+    // These are the user's own environment and settings, which every other run of git gets too.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    unsafe: { allowUnsafeConfigEnvCount: true },
+    completion: { onClose: true, onExit: false },
+    // By itself simple-git takes a failure with no message for a success.
+    errors(error, { exitCode, stdErr }) {
+      if (exitCode === 0) return error
+      failure = Buffer.concat(stdErr).toString().trim()
+      return undefined
+    },
+  })
+    .env(env)
+    .raw([...args])
+  return failure === undefined ? { output, stderr: '' } : { stderr: failure }
+}
