@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { SECTIONS } from '../../../src/conversation/summary.ts'
-import { dropItems } from '../../../src/memory/forget/items.ts'
+import { dropItems } from '../../../src/memory/forget/session-lines.ts'
 import { quotable, withoutQuotes } from '../../../src/memory/forget/quotes.ts'
 import { formatTombstone, parseTombstone } from '../../../src/memory/forget/tombstone.ts'
 import { linesOfLog, uniteLogs } from '../../../src/memory/merge/logs.ts'
