@@ -13,6 +13,8 @@ import { formatSession, type Session } from '../memory/session-file.ts'
 import { readSession, storedSessions } from '../memory/sessions.ts'
 import { sharedRemote } from '../memory/source.ts'
 import { type Distilled, OFFLINE } from '../sessions/summarise.ts'
+import { ownIntentId } from '../workflow/active.ts'
+import { auditFolder } from '../workflow/paths.ts'
 
 export interface CaptureOptions {
   /** Someone asked for this very session, so it is never held back. */
@@ -47,7 +49,9 @@ function concernsTheTeam(draft: Draft, { session, conversation }: Distilled): bo
   if (session.files.length > 0 || session.items.some(isConfidentDecision)) return true
   if (conversation.turns.some(({ entries }) => entries.some(({ kind }) => kind === 'commit'))) return true
   const months = new Set([session.startedAt, session.endedAt, new Date().toISOString()].map(decisionLog))
-  return readEvents(draft, ...months).some((event) => event.session === session.name)
+  const intent = ownIntentId(draft.clone.repo, session.name)
+  const workflowLog = intent ? [auditFolder(intent)] : []
+  return readEvents(draft, ...months, ...workflowLog).some((event) => event.session === session.name)
 }
 
 /** An offline capture keeps what a model wrote of the earlier turns. */

@@ -3,6 +3,8 @@ import type { Conversation, Entry, Turn } from '../conversation/turn.ts'
 
 const SLASH_COMMAND = /^[/$]([\w:.-]+)(?:\s|$)/
 const OWN_COMMAND = /^(?:[\w-]+:)?(?:recover|baton(?:[-:].*)?)$/
+/** Unlike Baton's other commands, this one carries the user's request when words follow it. */
+const DESCRIBES_WORK = /^[/$](?:[\w-]+:)?baton-flow(?:\s+--(?:scope|stage|phase)[\s=]+\S+)*\s+[^\s-]\S*\s+\S/
 const OWN_PROGRAM = /(?:^|[;&|(!] ?)(?:[\w.:~/\\-]{0,200}[/\\])?(?:git[- ])?baton(?:\s|$)/
 const GREETING =
   /^(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|(?<= )there|(?<= )again|thanks|thank you|bye|goodbye|exit|quit|hola|hallo|bonjour|salut|ciao|olá|привет|你好|こんにちは|안녕하세요)(?:(?<=hi|hello|hey|thanks) [a-z]+(?=[\s!.]*$))?[\s!.,。！]*){1,3}$/i
@@ -18,7 +20,7 @@ const runsBaton = (command: string) => command.includes('baton') && OWN_PROGRAM.
 function asksNothing({ text }: Prompt): boolean {
   const said = text.trim()
   const name = SLASH_COMMAND.exec(said)?.[1]
-  if (name !== undefined) return HOUSEKEEPING.has(name) || OWN_COMMAND.test(name)
+  if (name !== undefined) return HOUSEKEEPING.has(name) || (OWN_COMMAND.test(name) && !DESCRIBES_WORK.test(said))
   return said === '' || (said.length < 60 && GREETING.test(said))
 }
 
