@@ -14,28 +14,41 @@ import { RecordFolder } from './record/folder.ts'
 import { appendChanges, describeChange, saveEdits, withRecordLock } from './record/save.ts'
 import { localEdits } from './record/scan.ts'
 import { deedOf, reasonOf } from './state/describe.ts'
-import type { ArtifactChange, Move } from './state/events.ts'
+import type { ArtifactChange, Move, Stamp } from './state/events.ts'
 import type { Intent } from './state/intent.ts'
 import { applyMove } from './state/progress.ts'
 
 /** What to add to an intent: a transition, with what it does to the artifacts, or an entry that moves nothing. */
 export type Decision =
-  { move: Move; changes?: readonly ArtifactChange[] } | { subject: string; write(draft: Draft, actor: Actor): void }
+  | { move: Move; changes?: readonly ArtifactChange[]; code?: string }
+  | { subject: string; write(draft: Draft, actor: Actor): void }
 
-/** Returns the id of the event. */
-export function appendMove(draft: Draft, id: string, actor: Actor, { type, ...data }: Move, after?: string): string {
-  const event = newEvent(actor, type, { after, ...data })
+/** Returns the id of the event. `after` is the last transition that its writer had seen. */
+export function appendMove(
+  draft: Draft,
+  id: string,
+  actor: Actor,
+  { type, ...data }: Move,
+  more: Stamp & { after?: string },
+): string {
+  const event = newEvent(actor, type, { ...more, ...data })
   draft.append(auditFolder(id), event)
   return event.id
 }
 
-function carryOut(draft: Draft, intent: Intent, actor: Actor, decision: Decision): Description {
+function carryOut(
+  draft: Draft,
+  intent: Intent,
+  actor: Actor,
+  decision: Decision,
+  tokens: Stamp['tokens'],
+): Description {
   if ('write' in decision) {
     decision.write(draft, actor)
     return { subject: decision.subject }
   }
-  const { move, changes = [] } = decision
-  const partOf = appendMove(draft, intent.id, actor, move, intent.head.event.id)
+  const { move, changes = [], code } = decision
+  const partOf = appendMove(draft, intent.id, actor, move, { after: intent.head.event.id, code, tokens })
   appendChanges(
     draft,
     intent.id,
@@ -97,7 +110,8 @@ export function commitDecision(
       const savesFirst = saved.length > 0 && 'move' in decision && Boolean(decision.changes?.length)
       before = savesFirst ? undefined : intent
       if (savesFirst) return describeSaves(id, actor, saved)
-      const { subject, details = [] } = carryOut(draft, intent, actor, decision)
+      const tokens = 'move' in decision ? await session?.tokensSoFar() : undefined
+      const { subject, details = [] } = carryOut(draft, intent, actor, decision, tokens)
       return { ...actor, intent: id, subject, details: [...details, ...saved.map(describeChange)] }
     })
     folder.prepare()

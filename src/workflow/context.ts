@@ -1,7 +1,10 @@
+import type { Usage } from '../conversation/turn.ts'
 import type { Clone } from '../memory/clone.ts'
 import { UsageError } from '../util/errors.ts'
 import { assertWithin, LIMITS } from '../util/limits.ts'
 import { clip, oneLine } from '../util/text.ts'
+import type { Stage } from './graph/graph.ts'
+import type { Intent } from './state/intent.ts'
 
 /** The agent session that an operation runs in. */
 export interface Caller {
@@ -12,6 +15,14 @@ export interface Caller {
   openedAt?: number
   /** Whether a person has prompted it after this time. */
   wasPromptedSince(time: number): Promise<boolean>
+  /** The tokens that its agent has reported so far, if that is known. */
+  tokensSoFar(): Promise<Usage | undefined>
+}
+
+/** Stored records of one kind, which a stage's guidance quotes. */
+export interface Recollection {
+  heading: string
+  lines: string[]
 }
 
 /** Who is asking, and about what. */
@@ -23,6 +34,8 @@ export interface FlowContext {
   intent?: string
   /** Makes the paths in a text relative to the repository. */
   relative(text: string): string
+  /** What the team's memory holds that concerns a stage. A higher layer hands it in. */
+  recall?(clone: Clone, intent: Intent, stage: Stage): Promise<Recollection[]>
 }
 
 /** What an operation did or found, for programs and for people. */

@@ -1,12 +1,12 @@
-import { listed, paragraphs } from '../util/text.ts'
 import { contributionPath, type Stage, stageFolder } from './graph/graph.ts'
 import { recordPath } from './paths.ts'
 import { manualStages, who } from './state/describe.ts'
-import { currentStage, type Intent, stepsOfStage } from './state/intent.ts'
+import { ARTIFACT_SAVED, SENSOR_RAN } from './state/events.ts'
+import { currentStage, type Intent, type Step } from './state/intent.ts'
 import { markOf, statusOf } from './state/progress.ts'
 import { checklistRow } from './state/state-file.ts'
 
-/** What an agent needs in order to carry on with the current stage. It goes by the files that exist. */
+/** The part of a stage's guidance that follows from the intent and its files alone, so that a hook can afford it. */
 
 export type HasFile = (path: string) => boolean
 
@@ -32,10 +32,16 @@ function roleOf({ graph }: Intent, stage: Stage): string {
   return duty ? `${stage.lead}. ${duty}` : stage.lead
 }
 
-function workLeft(id: string, stage: Stage, has: HasFile, hasDraft: boolean): string[] {
-  const finish = `Run \`baton flow done\`${stage.gate ? ', then ask the user to approve or reject' : ''}`
+function workLeft(
+  id: string,
+  stage: Stage,
+  has: HasFile,
+  hasDraft: boolean,
+  beforeTheGate: readonly string[],
+): string[] {
+  const finish = `When the work is done, run \`baton flow done\`${stage.gate ? ', then ask the user to approve or reject' : ''}`
   const writing = missingOutputs(stage, has).map((path) => `Write ${recordPath(id, path)}`)
-  if (!stage.ensemble) return [...writing, finish]
+  if (!stage.ensemble) return [...writing, ...beforeTheGate, finish]
   return [
     ...(hasDraft ? [] : [`Write the lead's draft in ${recordPath(id, stageFolder(stage))}/`]),
     ...missingContributors(stage, has).map(
@@ -45,21 +51,34 @@ function workLeft(id: string, stage: Stage, has: HasFile, hasDraft: boolean): st
     'Hold the interview: ask the user about the open points and the disagreements',
     'Do the integration: as the lead, fold the contributions and the answers into the outputs',
     ...writing,
+    ...beforeTheGate,
     finish,
   ]
 }
 
 const AWAITING =
-  'Nothing is approved yet. Show the user the outputs and wait for their answer, then run `baton flow approve` or `baton flow reject --feedback TEXT`'
+  'Nothing is approved yet. Show the user the work, any check that has not passed and any open question. Wait for their answer, then run `baton flow approve` or `baton flow reject --feedback TEXT`'
 
+/** The last rejection stands until the stage is approved, also through a redo and while the revision waits. */
 function feedbackOn(intent: Intent, stage: Stage): string | undefined {
-  if (markOf(intent.progress, stage.slug)?.state !== 'revising') return undefined
-  const { event, move } = stepsOfStage(intent, stage.slug).findLast((step) => step.move.type === 'stage.rejected') ?? {}
+  const isVerdict = ({ move }: Step) =>
+    (move.type === 'stage.rejected' || move.type === 'stage.approved') && move.stage === stage.slug
+  const { event, move } = intent.steps.findLast(isVerdict) ?? {}
   return event && move?.type === 'stage.rejected' ? `${who(event)}: ${move.feedback}` : undefined
 }
 
+/** Whoever takes over, or reviews the change, has to find the code. */
+function whereTheCodeIs({ first, steps, events }: Intent): string | undefined {
+  const base = first.event.commit?.slice(0, 12)
+  if (!base || steps.length === 1) return undefined
+  // An approval may come from any branch, so it does not show where the work is.
+  const { branch } =
+    events.findLast(({ type }) => ['stage.done', ARTIFACT_SAVED, SENSOR_RAN].includes(type)) ?? first.event
+  return `The work began at commit ${base}${branch ? `, and was last recorded on the branch ${branch}` : ''}.`
+}
+
 /** `files` are the non-empty files of the record folder. Undefined when there is no stage to work on. */
-export function guidanceOf(intent: Intent, files: readonly string[]) {
+export function guidanceOf(intent: Intent, files: readonly string[], beforeTheGate: readonly string[] = []) {
   const stage = currentStage(intent)
   if (!stage || statusOf(intent.progress) !== 'running') return undefined
   const { id, progress } = intent
@@ -69,11 +88,13 @@ export function guidanceOf(intent: Intent, files: readonly string[]) {
   // Contributions that are in are pointed to as a folder, so that only those who are missing get named.
   const contributions = own.length > drafts.length ? [`${stageFolder(stage)}/contributions/`] : []
   const inputs = stage.inputs.map(({ path }) => path).filter(has)
+  // An input whose stage is outside the scope was never going to be written.
+  const expectedInputs = stage.inputs.filter((input) => !input.optional && markOf(progress, input.stage)?.planned)
   const feedback = feedbackOn(intent, stage)
   const isAwaiting = markOf(progress, stage.slug)?.state === 'awaiting-approval'
   const work = [
-    ...(feedback ? ['Revise the outputs to meet the feedback'] : []),
-    ...workLeft(id, stage, has, drafts.length > 0),
+    ...(feedback ? ['Revise the work to meet the feedback'] : []),
+    ...workLeft(id, stage, has, drafts.length > 0, beforeTheGate),
   ]
   return {
     lead: stage.lead,
@@ -81,26 +102,15 @@ export function guidanceOf(intent: Intent, files: readonly string[]) {
     viewpoints: stage.ensemble ? [] : stage.contributors,
     instructions: stage.instructions,
     feedback,
+    code: whereTheCodeIs(intent),
     read: [...inputs, ...drafts, ...contributions].map((path) => recordPath(id, path)),
-    missingInputs: stage.inputs.filter(({ path, optional }) => !optional && !has(path)).map(({ name }) => name),
+    missingInputs: expectedInputs.filter(({ path }) => !has(path)).map(({ name }) => name),
     outputs: stage.outputs.map(({ path }) => recordPath(id, path)),
     missingContributors: missingContributors(stage, has),
-    steps: isAwaiting ? [AWAITING] : work,
+    steps: isAwaiting ? [...beforeTheGate, AWAITING] : work,
   }
 }
 
-export type Guidance = NonNullable<ReturnType<typeof guidanceOf>>
-
-export function guidanceText(guidance: Guidance): string {
-  const { role, viewpoints, instructions, feedback, read, missingInputs, steps } = guidance
-  return paragraphs(
-    `Lead role: ${role}${viewpoints.length > 0 ? `\nAlso think as: ${viewpoints.join(', ')}.` : ''}`,
-    `Instructions: ${instructions}`,
-    feedback && `Feedback from ${feedback}`,
-    listed('Artifacts to read:', read),
-    missingInputs.length > 0 && `Inputs that nobody wrote, so ask or work without: ${missingInputs.join(', ')}.`,
-    ['Left to do in this stage:', ...steps.map((step, at) => `${at + 1}. ${step}`)].join('\n'),
-  )
-}
+export type BasicGuidance = NonNullable<ReturnType<typeof guidanceOf>>
 
 export const taskList = (intent: Intent): string[] => manualStages(intent).map(checklistRow)

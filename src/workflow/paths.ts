@@ -4,6 +4,7 @@ import { INTENTS } from '../memory/paths.ts'
 
 export const WORK_FOLDER = '.baton/work'
 export const STATE_FILE = 'state.md'
+export const OUTCOMES_FILE = 'OUTCOMES.md'
 const GRAPH_FILE = 'workflow.yaml'
 const AUDIT = 'audit'
 

@@ -12,18 +12,23 @@ const manual = fs.readFileSync(new URL('../../docs/reference/workflows.md', impo
 const [, EXAMPLE] = manual.match(/```yaml\n(.*?)```/s)
 const { graph } = defaultGraph()
 
-test('the default graph has five phases, 33 stages and ten scopes', () => {
-  expect([graph.phases.length, graph.stages.length]).toEqual([5, 33])
+test('the default graph keeps the released scopes, and adds quick with three stages of its own', () => {
+  expect([graph.phases.length, graph.stages.length]).toEqual([6, 36])
   expect(Object.fromEntries(graph.scopes.map(({ name, stages }) => [name, stages.length]))).toEqual({
     ...{ enterprise: 33, feature: 33, workshop: 26, mvp: 23, infra: 13 },
-    ...{ 'security-patch': 10, poc: 8, refactor: 8, bugfix: 7, task: 6 },
+    ...{ 'security-patch': 10, poc: 8, refactor: 8, bugfix: 7, task: 6, quick: 6 },
   })
+  const withPlan = graph.scopes.filter(({ stages }) =>
+    stages.some((slug) => ['plan', 'build', 'verify'].includes(slug)),
+  )
+  expect(withPlan.map(({ name }) => name)).toEqual(['quick'])
   const roles = graph.stages.flatMap(({ lead, contributors }) => [lead, ...contributors])
   expect(new Set(roles)).toEqual(new Set(graph.roles.map(({ name }) => name)))
 })
 
 test.each([
   ['fix security bug', 'bugfix'],
+  ['Fix a typo in the help', 'quick'],
   ['A Proof-of-Concept for the importer', 'poc'],
   ['Close cve-2026-1234', 'security-patch'],
   ['fixing labels in the dispatcher', undefined],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
-import { pass, REQUIREMENTS, refusal, start } from './support.ts'
+import { pass, REQUIREMENTS, refusal, start, team } from './support.ts'
 
 test('an agent approves only after a human prompt, seen by the hook or in the transcript', () => {
   const app = sandbox().repo()
@@ -52,4 +52,17 @@ test('a compaction saves the folder, leaves a breadcrumb and brings back the rol
     expect(app.json('flow', 'resume', '--rebuild').warnings).toEqual([])
     expect(app.read(file('state.md'))).toBe(state)
   }
+})
+
+test('a session that only began a workflow is shared, and its constraints reach whoever takes over', async () => {
+  const { alice, bob } = team()
+  const session = claudeSession(alice).slash('baton-flow', 'Add a total to the invoice. Do not add dependencies.')
+  start(session.shell, 'quick')
+  await session.reply('What should the total include?').end()
+  const bystander = claudeSession(alice).slash('baton-flow', '--stage build').reply('Shall I jump?')
+  await bystander.end()
+  expect(alice.stored('sessions')).toHaveLength(1)
+  alice.baton('sync')
+  bob.baton('sync')
+  expect(bob.baton('flow', 'resume')).toMatch(/sessions.*:\n> - .*Do not add dependencies/)
 })

@@ -22,7 +22,7 @@ test('the summary counts stage outcomes by phase, and outcomes asks before repla
     inception: { ...none, total: 2, completed: 1, skipped: 1 },
     construction: { ...none, total: 2, inProgress: 1, pending: 1 },
   })
-  expect(app.baton('flow', 'cost')).toMatch(/Stages +4 of 7 completed, 1 skipped, 1 in progress, 1 pending/)
+  expect(app.baton('flow', 'cost')).toMatch(/Stages +1 of 4 completed, 1 skipped, 1 in progress, 1 pending/)
 
   app.baton('flow', 'outcomes')
   const written = app.read('OUTCOMES.md')

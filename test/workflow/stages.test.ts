@@ -35,14 +35,15 @@ test('a task runs through its gates to the end, each move in one commit with its
 test('start detects the scope in a long description, and asks', () => {
   const app = sandbox().repo()
   const description = `${'The export has been slow for a while and '.repeat(200)}we should clean up the module`
-  expect(refusal(app, 'start', description)).toMatch(/Scope: refactor.*--yes/s)
+  expect(refusal(app, 'start', description)).toMatch(/Scope: refactor.*--scope quick.*--yes/s)
   expect(app.exists('.baton')).toBe(false)
   expect(app.json('flow', 'start', description, '--yes').scope).toBe('refactor')
-  expect(app.json('flow', 'start', 'Add a prefix to labels', '--yes').scope).toBe('task')
+  expect(app.json('flow', 'start', 'Add a prefix to labels', '--yes').scope).toBe('quick')
   expect(app.json('flow', 'list').map(({ scope, active }) => [scope, active])).toEqual([
-    ['task', true],
+    ['quick', true],
     ['refactor', false],
   ])
+  expect(app.json('flow', 'start', 'A small export', '--stage', '3.5', '--yes').scope).toBe('task')
 })
 
 test('bare flow lists the intents, or gives the four choices', () => {

@@ -3,6 +3,8 @@ import { alicesTeam } from '../support/team.ts'
 
 export const REQUIREMENTS = 'inception/requirements-analysis/requirements.md'
 export const PLAN = 'construction/code-generation/code-generation-plan.md'
+export const QUICK_PLAN = 'quick/plan/plan.md'
+export const GUIDES = '.baton/stages.yaml'
 
 /** Starts an intent. `file` gives the path of one of its files, the same in every clone. */
 export function start(place, scope = 'task', ...more) {

@@ -43,12 +43,13 @@ export const WORKFLOW_COMMANDS = inGroup('Workflows', [
     name: 'flow list',
     summary: 'List the workflows in the memory',
     example: 'baton flow list',
+    options: { '--branch <branch>': 'Only those of this branch, with their gates, checks and overrides' },
     load: from(reports, 'list'),
   },
   {
     name: 'flow resume',
     operands: '[intent]',
-    summary: 'Continue a workflow: its role, instructions, artifacts and tasks',
+    summary: 'Continue a workflow: what to do, what to read and what is still open',
     example: 'baton flow resume --at HEAD~3 --code',
     options: {
       '--at <revision>': 'Go back to the state and artifacts at a memory commit or a code commit',
@@ -117,6 +118,13 @@ export const WORKFLOW_COMMANDS = inGroup('Workflows', [
     load: from(working, 'approve'),
   },
   {
+    name: 'flow override',
+    summary: 'Let the stage through its gate without its required checks',
+    example: 'baton flow override --reason "The staging database is down"',
+    options: { '--reason <reason>': 'Why (required)', ...INTENT, ...NEVER_ASKS },
+    load: from(working, 'override'),
+  },
+  {
     name: 'flow reject',
     summary: 'Send the stage back for revision',
     example: 'baton flow reject --feedback "Cover refunds too"',
@@ -139,9 +147,17 @@ export const WORKFLOW_COMMANDS = inGroup('Workflows', [
     load: from(working, 'note'),
   },
   {
+    name: 'flow answer',
+    operands: '<question> <...answer>',
+    summary: 'Answer an open question, named by its id or by some of its words, and close it',
+    example: 'baton flow answer refunds "They are negative rows"',
+    options: INTENT,
+    load: from(working, 'answer'),
+  },
+  {
     name: 'flow check',
     operands: '<name>',
-    summary: 'Run a sensor and record whether it passed',
+    summary: "Run a check, by default with the team's command for it, and record whether it passed",
     example: 'baton flow check tests -- npm test',
     options: INTENT,
     passesOn: true,
@@ -166,7 +182,7 @@ export const WORKFLOW_COMMANDS = inGroup('Workflows', [
   {
     name: 'flow cost',
     operands: '[intent]',
-    summary: 'Print the duration, stage outcomes, notes, sensors and learnings',
+    summary: 'Print the duration, stage outcomes, tokens by stage, notes, checks and learnings',
     example: 'baton flow cost',
     options: INTENT,
     load: from(reports, 'summary'),

@@ -1,3 +1,4 @@
+import { recallForStage } from '../../recall/stage-knowledge.ts'
 import { openClone } from '../../worker/open-clone.ts'
 import type { FlowContext } from '../../workflow/context.ts'
 import { shellFlowContext } from '../../workflow/session/context.ts'
@@ -5,7 +6,7 @@ import type { Arguments } from '../shell/command.ts'
 
 /** `named` is the operand of a command that takes an intent as one. */
 export async function contextOf(args: Arguments, named?: string): Promise<FlowContext> {
-  return { ...shellFlowContext(await openClone()), intent: named ?? args.text('intent') }
+  return { ...shellFlowContext(await openClone()), intent: named ?? args.text('intent'), recall: recallForStage }
 }
 
 export const targetOf = (args: Arguments) => ({

@@ -1,4 +1,4 @@
-import { listIntents } from '../../workflow/operations/list.ts'
+import { listBranchIntents, listIntents } from '../../workflow/operations/list.ts'
 import { reportOutcomes, reportReplay, reportSummary } from '../../workflow/operations/report.ts'
 import { flowStatus } from '../../workflow/operations/status.ts'
 import type { Action, Arguments } from '../shell/command.ts'
@@ -9,7 +9,11 @@ const subjectOf = (args: Arguments) => contextOf(args, args.operands[0])
 
 export const status: Action = async (args) => flowStatus(await subjectOf(args))
 
-export const list: Action = async (args) => ({ ...(await listIntents(await contextOf(args))), page: true })
+export const list: Action = async (args) => {
+  const context = await contextOf(args)
+  const branch = args.text('branch')
+  return { ...(await (branch === undefined ? listIntents(context) : listBranchIntents(context, branch))), page: true }
+}
 
 export const summary: Action = async (args) => reportSummary(await subjectOf(args))
 

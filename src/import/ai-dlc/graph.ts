@@ -2,6 +2,7 @@ import { stringify } from 'yaml'
 import { groupBy } from '../../util/collections.ts'
 import type { Deliverable } from '../../workflow/graph/graph.ts'
 import { defaultGraph } from '../../workflow/graph/load.ts'
+import { QUICK_SCOPE } from '../../workflow/graph/lookup.ts'
 import type { StageMark } from '../../workflow/state/events.ts'
 
 export interface StageRow extends StageMark {
@@ -31,9 +32,12 @@ export function graphTextOf(rows: readonly StageRow[], scope: string): string {
 
   const slugsWhere = (isIn: (row: StageRow) => boolean) => rows.filter(isIn).map(({ slug }) => slug)
   const scopes = [
-    ...graph.scopes.map(({ name, stages }) => {
-      return { name, stages: slugsWhere(({ slug }) => stages.includes(builtIn(slug)?.slug ?? slug)) }
-    }),
+    // No AI-DLC record has the stages of the quick scope.
+    ...graph.scopes
+      .filter(({ name }) => name !== QUICK_SCOPE)
+      .map(({ name, stages }) => {
+        return { name, stages: slugsWhere(({ slug }) => stages.includes(builtIn(slug)?.slug ?? slug)) }
+      }),
     { name: scope, stages: slugsWhere(({ planned }) => planned) },
   ]
   const phases = [...groupBy(rows, ({ phase }) => phase)]

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
+import { recallForStage } from '../../recall/stage-knowledge.ts'
 import type { FlowContext, Outcome } from '../../workflow/context.ts'
-import { addLearning, addNote } from '../../workflow/operations/journal.ts'
+import { approveStage, finishStage, overrideGate } from '../../workflow/operations/gate.ts'
+import { addLearning, addNote, answerQuestion } from '../../workflow/operations/journal.ts'
 import { proposeJump } from '../../workflow/operations/jump.ts'
 import { listIntents } from '../../workflow/operations/list.ts'
 import { reportReplay, reportSummary } from '../../workflow/operations/report.ts'
@@ -18,11 +20,13 @@ const INTENT = optionalText("A workflow's id, or the start of it. By default, th
 const contextOf = ({ clone, session }: Call, intent: string | undefined): FlowContext => ({
   ...flowContext(clone, session ?? { agent: 'mcp' }),
   intent: intent || undefined,
+  recall: recallForStage,
 })
 
 const Details = z.object({
-  text: optionalText('The description, feedback, reason, note or learning'),
-  scope: optionalText('For start, jump and scope: which stages to run'),
+  text: optionalText('The description, feedback, reason, note, answer or learning'),
+  question: optionalText("For answer: the open question's id"),
+  scope: optionalText('For start, jump and scope: which stages to run. quick suits small work'),
   stage: optionalText('For start and jump: a stage, by slug or number'),
   phase: optionalText('For start and jump: a phase, by name or number'),
   kind: described(z.optional(z.enum(NOTE_KINDS)), 'For note'),
@@ -39,8 +43,9 @@ const MOVES = {
   start: (context, { text = '', scope, stage, phase, confirm }) =>
     ifConfirmed(proposeStart(context, { description: text, scope, stage, phase }), confirm || scope !== undefined),
   resume: (context) => resumeIntent(context),
-  done: stage.finishStage,
-  approve: stage.approveStage,
+  done: finishStage,
+  approve: approveStage,
+  override: (context, { text }) => overrideGate(context, text),
   reject: (context, { text }) => stage.rejectStage(context, text),
   skip: (context, { text }) => stage.skipStage(context, text),
   redo: stage.redoStage,
@@ -48,6 +53,7 @@ const MOVES = {
     ifConfirmed(await proposeJump(context, { reason: text, scope, stage, phase }), confirm),
   scope: (context, { scope = '' }) => stage.changeScope(context, scope),
   note: (context, { kind, text = '' }) => addNote(context, kind, text),
+  answer: (context, { question = '', text = '' }) => answerQuestion(context, question, text),
   learn: (context, { text = '' }) => addLearning(context, text),
   close: (context, { text }) => stage.closeIntent(context, { reason: text }),
 } satisfies Record<string, Move>
@@ -68,7 +74,7 @@ export const FLOW_TOOLS: Tool[] = [
   tool({
     name: 'flow',
     description:
-      "Do what `baton flow ACTION` does. resume gives the stage's role and instructions, and done opens its gate. approve only passes on what the user has said since then.",
+      'Do what `baton flow ACTION` does. resume says how to work the stage, done opens its gate, and answer closes an open question. approve and override only pass on what the user has decided. Checks run in the shell: git-baton flow check.',
     input: { action: keyOf(MOVES), intent: INTENT, ...Details.shape },
     run: async ({ action, intent, ...details }, call) => (await MOVES[action](contextOf(call, intent), details)).text,
   }),

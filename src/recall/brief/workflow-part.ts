@@ -4,6 +4,7 @@ import { recordPath } from '../../workflow/paths.ts'
 import { positionInWords, titleOf, warningsOf, who } from '../../workflow/state/describe.ts'
 import type { Intent } from '../../workflow/state/intent.ts'
 import { markOf } from '../../workflow/state/progress.ts'
+import { openQuestionsOf } from '../../workflow/state/questions.ts'
 import type { BriefRequest } from './context.ts'
 import { type Part, renderListing } from './layout.ts'
 
@@ -21,6 +22,9 @@ export function workflowParts(intent: Intent, occasion: BriefRequest['occasion']
     isCompacted && `Lead role: ${guidance.role}`,
     isCompacted && `Instructions: ${guidance.instructions}`,
     guidance.feedback && `Feedback from ${guidance.feedback}`,
+    ...openQuestionsOf(intent)
+      .slice(-3)
+      .map(({ id, text }) => `Open question ${id}: ${text}`),
     `Record folder: ${recordPath(id)}/`,
     ...warningsOf(intent).slice(-2),
   ].filter((line) => typeof line === 'string')

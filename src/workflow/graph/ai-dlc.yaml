@@ -1,4 +1,5 @@
-# Baton's default workflow. Its phases, stages, artifact names and scopes follow AWS's AI-DLC; `task` is Baton's own.
+# Baton's default workflow. Its phases, stages, artifact names and scopes follow AWS's AI-DLC. The scopes `task` and
+# `quick`, and the phase `quick`, are Baton's own.
 # A name that ends in ? is optional. To replace this graph, write .baton/workflow.yaml.
 
 roles:
@@ -398,12 +399,71 @@ phases:
           Compare the running system with its objectives, its budget and its specification. Turn what you find, and
           what users say, into a short ordered list of next intents.
 
-default_scope: task
+  - name: quick
+    stages:
+      - slug: plan
+        lead: developer
+        outputs: [plan]
+        instructions: >-
+          Read the code that the change touches, then write a plan that takes a minute to read. Change no code yet.
+          Record what nobody can answer now with `baton flow note --kind open-question "QUESTION"`. If the plan will
+          not fit on a screen, propose a fuller scope, such as `baton flow scope task`.
+      - slug: build
+        lead: developer
+        inputs: [plan]
+        gate: false
+        instructions: >-
+          Make the change and its tests, within the plan's constraints. Tick off each step in the plan as you finish
+          it, so that anyone can take over.
+      - slug: verify
+        lead: quality
+        inputs: [plan]
+        instructions: >-
+          Read the whole diff as a reviewer would, and mend what you find. Then carry out the plan's proof, and add
+          the result to the plan.
 
-# Automatic stages belong to every scope. A scope that lists no stages runs them all.
+default_scope: quick
+
+# Automatic stages belong to every scope.
 scopes:
-  enterprise: {}
-  feature: {}
+  quick:
+    keywords: [quick, small, tiny, trivial, minor, typo, tweak, rename, bump, one-line]
+    stages: [plan, build, verify]
+  enterprise: &whole-method
+    stages:
+      [
+        1.1,
+        1.2,
+        1.3,
+        1.4,
+        1.5,
+        1.6,
+        1.7,
+        2.1,
+        2.2,
+        2.3,
+        2.4,
+        2.5,
+        2.6,
+        2.7,
+        2.8,
+        2.9,
+        3.1,
+        3.2,
+        3.3,
+        3.4,
+        3.5,
+        3.6,
+        3.7,
+        4.1,
+        4.2,
+        4.3,
+        4.4,
+        4.5,
+        4.6,
+        4.7,
+      ]
+  feature: *whole-method
   workshop:
     keywords: [workshop, lab, training]
     stages:

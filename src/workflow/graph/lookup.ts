@@ -66,11 +66,16 @@ export function targetStage(graph: Graph, target: Target, plan: Pick<Scope, 'nam
 
 const wordsOf = (text: string) => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `
 
-/** The scopes whose keywords the description has as whole words, in alphabetical order. */
+export const QUICK_SCOPE = 'quick'
+
+/**
+ * The scopes whose keywords the description has as whole words. They are in alphabetical order, but `quick` goes
+ * first: "fix a typo" is small before it is a fix.
+ */
 export function matchingScopes(graph: Graph, description: string): { scope: string; keyword: string }[] {
   const words = wordsOf(description)
   return graph.scopes
-    .toSorted((a, b) => compareText(a.name, b.name))
+    .toSorted((a, b) => Number(b.name === QUICK_SCOPE) - Number(a.name === QUICK_SCOPE) || compareText(a.name, b.name))
     .flatMap(({ name, keywords }) => {
       const keyword = keywords.find((one) => words.includes(wordsOf(one)))
       return keyword === undefined ? [] : [{ scope: name, keyword }]

@@ -1,29 +1,17 @@
 import * as z from 'zod/mini'
-import { UserError } from '../../util/errors.ts'
 import { didYouMean } from '../../util/suggest.ts'
 import { oneLine, plainText } from '../../util/text.ts'
-import { parseYaml } from '../../util/yaml.ts'
+import { type Fault, fields, listOf, matching, nonEmpty, orBlank, parseShaped, Switch, Text } from '../yaml-shape.ts'
 import { type Deliverable, type Graph, type Scope, type Stage, stageFolder } from './graph.ts'
 
 const MAX_STAGES = 300
 
-const matching = (pattern: RegExp, expected: string) => z.string(expected).check(z.regex(pattern, expected))
-const listOf = <Item extends z.ZodMiniType>(item: Item) => z.array(item, 'must be a list')
-/** A key with nothing after its colon counts as empty. */
-const orBlank = <Schema extends z.ZodMiniType>(schema: Schema, blank: object) =>
-  z.pipe(
-    z.transform((value: unknown): unknown => value || blank),
-    schema,
-  )
 const optionalList = <Item extends z.ZodMiniType>(item: Item) => z._default(orBlank(listOf(item), []), [])
-const fields = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.strictObject(shape, 'must be a mapping')
-const nonEmpty = z.minLength(1, 'must not be empty')
 
 const Name = matching(/^[a-z][a-z0-9_-]{0,63}$/, 'must be a name in lower case, such as code-review')
 const FileName = matching(/^\w[\w.-]{0,99}\??$/, 'must be a file name, such as design or api.yaml')
-const Text = z.string('must be text')
-const Switch = z.stringbool('must be true or false')
 
+// An intent stores its graph, and earlier releases refuse a key that they do not know. New keys belong in the guides.
 const StageEntry = fields({
   number: z.optional(matching(/^\d+(\.\d+)*$/, 'must be a number, such as 3.5')),
   slug: Name,
@@ -56,23 +44,7 @@ const GraphFile = fields({
 })
 type GraphFile = z.infer<typeof GraphFile>
 
-type Path = readonly PropertyKey[]
-type Fault = (path: Path, message: string, hint?: string) => UserError
-
-function shapeFault(issues: readonly z.core.$ZodIssue[], fault: Fault): UserError {
-  // A mistyped key also shows as a missing one, and the typo is the cause.
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]
-  const path = issue?.path ?? []
-  if (issue?.code === 'unrecognized_keys') {
-    const [key = ''] = issue.keys
-    const known = [GraphFile, PhaseEntry, StageEntry, ScopeEntry].flatMap(({ shape }) => Object.keys(shape))
-    const others = [...new Set(known)].filter((name) => name !== key)
-    return fault([...path, key], `"${key}" is not a key that belongs here`, didYouMean(key, others))
-  }
-  const key = path.findLast((step) => typeof step === 'string')
-  const subject = key ? `${typeof path.at(-1) === 'number' ? 'each of ' : ''}"${key}"` : 'the file'
-  return fault(path, `${subject} ${issue?.input === undefined ? 'is missing' : issue.message}`)
-}
+const KNOWN_KEYS = [GraphFile, PhaseEntry, StageEntry, ScopeEntry].flatMap(({ shape }) => Object.keys(shape))
 
 const splitOptional = (entry: string) => ({ name: entry.replace(/\?$/, ''), optional: entry.endsWith('?') })
 
@@ -128,13 +100,7 @@ function scopesOf(file: GraphFile, stages: readonly Stage[], fault: Fault): Scop
 
 /** A fault is reported with the name of its source and its line. */
 export function parseGraph(text: string, source: string): Graph {
-  // Unlike a pattern in the config, nothing in a graph needs a no-break space.
-  const { value, lineOf } = parseYaml(text.replaceAll('\u00a0', ' '), source, 'failsafe')
-  const fault: Fault = (path, message, hint) =>
-    new UserError(`${source}, line ${lineOf(path)}: ${oneLine(message)}.`, { hint })
-  const { data: file, error } = GraphFile.safeParse(value, { reportInput: true })
-  if (!file) throw shapeFault(error.issues, fault)
-
+  const { file, fault } = parseShaped(text, source, GraphFile, KNOWN_KEYS)
   const { phases, stages } = stagesOf(file, fault)
   const scopes = scopesOf(file, stages, fault)
   const names = scopes.map(({ name }) => name)

@@ -5,10 +5,13 @@ import { FACT_ADDED } from '../../memory/records.ts'
 import { UsageError } from '../../util/errors.ts'
 import { commitDecision, type Decision } from '../commit.ts'
 import { clippedLine, type FlowContext, type Outcome, requiredLine } from '../context.ts'
+import { readTeamGuides } from '../guides/load.ts'
+import { codeFingerprint } from '../inspect.ts'
 import { auditFolder } from '../paths.ts'
 import { selectIntent } from '../select.ts'
-import { LEARNING_RECORDED, NOTE_ADDED, NOTE_KINDS, SENSOR_RAN } from '../state/events.ts'
+import { LEARNING_RECORDED, NOTE_ADDED, NOTE_KINDS, QUESTION_ANSWERED, SENSOR_RAN } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'
+import { questionId, questionNamed } from '../state/questions.ts'
 
 /** What is written down during a stage without moving it. */
 
@@ -20,7 +23,7 @@ interface Entry {
   fact?: { id: string; text: string }
 }
 
-async function addEntry(context: FlowContext, intent: Intent, { type, data, subject, fact }: Entry): Promise<object> {
+export async function addEntry(context: FlowContext, intent: Intent, { type, data, subject, fact }: Entry) {
   const stage = intent.progress.current
   let id = ''
   const decision: Decision = {
@@ -41,7 +44,19 @@ export async function addNote(context: FlowContext, typedKind: string | undefine
   if (!kind) throw new UsageError(`A note needs --kind, with one of: ${NOTE_KINDS.join(', ')}.`)
   const text = requiredLine(context, typed, 'The note')
   const entry = { type: NOTE_ADDED, data: { kind, text }, subject: `${kind}: ${text}` }
-  return { json: await addEntry(context, await selectIntent(context), entry), text: `Noted (${kind}): ${text}` }
+  const json = await addEntry(context, await selectIntent(context), entry)
+  const closing = kind === 'open-question' ? `\nTo close it: baton flow answer ${questionId(json.id)} "ANSWER"` : ''
+  return { json, text: `Noted (${kind}): ${text}${closing}` }
+}
+
+/** A later answer to the same question takes the place of an earlier one. */
+export async function answerQuestion(context: FlowContext, question: string, typed: string): Promise<Outcome> {
+  const text = requiredLine(context, typed, 'The answer')
+  const intent = await selectIntent(context)
+  const asked = questionNamed(intent, question)
+  const entry = { type: QUESTION_ANSWERED, data: { target: asked.id, text }, subject: `answered: ${text}` }
+  const json = await addEntry(context, intent, entry)
+  return { json, text: `Closed the question ${questionId(asked.id)}: ${asked.data.text}\nAnswer: ${text}` }
 }
 
 export async function addLearning(context: FlowContext, typed: string): Promise<Outcome> {
@@ -52,21 +67,36 @@ export async function addLearning(context: FlowContext, typed: string): Promise<
   return { json, text: `Recorded, and added to MEMORY.md: ${text}` }
 }
 
-/** `run` runs the command and gives its exit code. Its output is never seen here, so none can be stored. */
+/** The command that the team has declared under this name, for the current stage or else for any. */
+function declaredCommand({ clone }: FlowContext, { graph, progress }: Intent, name: string): string {
+  const team = readTeamGuides(clone, graph)
+  const checks = [team.get(progress.current ?? ''), ...team.values()].flatMap((guide) => guide?.requiredChecks ?? [])
+  const command = checks.find((check) => check.name === name && check.command)?.command
+  if (command) return command
+  throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
+}
+
+/**
+ * `run` runs the command and gives its exit code. Its output is never seen here, so none can be stored.
+ * With no command, the one that the team declared runs, at the top of the work tree.
+ */
 export async function runSensor(
   context: FlowContext,
   sensor: { name: string; command: readonly string[] },
-  run: () => number,
+  run: (command: readonly string[], folder?: string) => number,
 ): Promise<Outcome & { exitCode: number }> {
+  const { repo } = context.clone
   const name = requiredLine(context, sensor.name, "The sensor's name")
-  const command = clippedLine(context, sensor.command.join(' '))
-  if (!command)
-    throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
   const intent = await selectIntent(context)
+  const isGiven = sensor.command.join('').trim() !== ''
+  const words = isGiven ? sensor.command : [declaredCommand(context, intent, name)]
+  const command = clippedLine(context, words.join(' '))
 
   const started = performance.now()
-  const exitCode = run()
-  const data = { name, command, exitCode, durationMs: Math.round(performance.now() - started) }
+  const exitCode = run(words, isGiven ? undefined : repo.root)
+  const durationMs = Math.round(performance.now() - started)
+  // The fingerprint is taken afterwards, so that a check that writes files does not outdate itself.
+  const data = { name, command, exitCode, durationMs, code: codeFingerprint(repo) }
   const verdict = exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`
   const json = await addEntry(context, intent, { type: SENSOR_RAN, data, subject: `check ${name} ${verdict}` })
   return { json: { ...json, passed: exitCode === 0 }, text: `The check ${name} ${verdict}.`, exitCode }

@@ -13,6 +13,7 @@ import { markedStages, stateInWords } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { type JumpRequest, jumpText, planJump } from '../state/jump-plan.ts'
 import { markOf } from '../state/progress.ts'
+import { assertMaySkip } from './approval.ts'
 import { arrival } from './arrival.ts'
 import { codeToCheckOut, restore } from './restore.ts'
 import { type Proposal, proposeStart } from './start.ts'
@@ -70,7 +71,7 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
       assertUnmoved(intent, await selectIntent({ ...context, intent: intent.id }))
       const label = options.reason ? `${moment.label} (${options.reason})` : moment.label
       const result = await restore(context, { ...moment, label }, code !== undefined)
-      return arrival(result.intent, result.said)
+      return arrival(context, result.intent, result.said)
     },
   }
 }
@@ -94,11 +95,12 @@ export async function proposeJump(context: FlowContext, options: JumpOptions): P
     json: { intent: id, ...preview },
     text: jumpText(graph, preview, progress.scope),
     async carryOut() {
-      const { after } = await commitDecision(context, id, (now) => {
+      const { after } = await commitDecision(context, id, async (now) => {
         assertUnmoved(intent, now)
+        await assertMaySkip(context, now, preview.skipped)
         return { move: { ...move, reason } }
       })
-      const { json, text } = arrival(after, `Jumped to ${preview.target}.`)
+      const { json, text } = await arrival(context, after, `Jumped to ${preview.target}.`)
       return { json: { ...preview, ...json }, text }
     },
   }

@@ -1,8 +1,9 @@
 import { takeIn } from '../../memory/intake.ts'
-import { clip, listed, paragraphs } from '../../util/text.ts'
+import { clip, listed, oneLine, paragraphs } from '../../util/text.ts'
 import { activeIntentId } from '../active.ts'
 import type { FlowContext } from '../context.ts'
 import { readIntents } from '../read.ts'
+import { exceptionsOf, workflowsOfBranch } from '../reports/gates.ts'
 import { START_HINT } from '../select.ts'
 import { minuteOf, outlineOf, positionInWords, who } from '../state/describe.ts'
 
@@ -28,4 +29,16 @@ export async function listIntents({ clone, session }: FlowContext) {
   const resume = 'Continue one with: baton flow resume INTENT'
   const text = rows.length > 0 ? paragraphs(listed('Workflows:', rows), resume) : 'There are no workflows yet.'
   return { json, text: `${text}\n${START_HINT}` }
+}
+
+/** The workflows of one branch, with what a reviewer should know of their gates. */
+export async function listBranchIntents({ clone }: FlowContext, branch: string) {
+  const json = workflowsOfBranch(await takeIn(clone, { readOnly: true }), branch)
+  const rows = json.map((workflow) => {
+    const { intent, description, scope, position } = workflow
+    const title = `${intent}: ${clip(description, LISTED_TITLE_LENGTH)}`
+    return [title, `${scope}, ${position}`, ...exceptionsOf(workflow)].join('\n  ')
+  })
+  const name = oneLine(branch)
+  return { json, text: listed(`Workflows on ${name}:`, rows) || `No workflow was worked on the branch ${name}.` }
 }

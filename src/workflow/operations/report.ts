@@ -1,9 +1,10 @@
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { addWarning } from '../../util/warnings.ts'
 import type { FlowContext, Outcome } from '../context.ts'
+import { OUTCOMES_FILE } from '../paths.ts'
 import { readIntents } from '../read.ts'
 import { costText } from '../reports/cost.ts'
-import { hasEditedOutcomes, OUTCOMES_FILE, outcomesDocument, writeOutcomes } from '../reports/outcomes.ts'
+import { hasEditedOutcomes, outcomesDocument, writeOutcomes } from '../reports/outcomes.ts'
 import { replayOf } from '../reports/replay.ts'
 import { summaryOf } from '../reports/summary.ts'
 import { findIntent } from '../select.ts'
@@ -24,8 +25,8 @@ async function report(context: FlowContext, make: (intent: Intent, memory: Snaps
 }
 
 export const reportSummary = (context: FlowContext): Promise<Outcome> =>
-  report(context, (intent) => {
-    const summary = summaryOf(intent)
+  report(context, (intent, memory) => {
+    const summary = summaryOf(intent, memory)
     return { json: summary, text: costText(summary) }
   })
 

@@ -4,7 +4,8 @@ import { listed, paragraphs } from '../../util/text.ts'
 import { chooseIntent } from '../active.ts'
 import { commitDecision } from '../commit.ts'
 import type { FlowContext } from '../context.ts'
-import { guidanceOf, guidanceText, taskList } from '../guidance.ts'
+import { taskList } from '../guidance.ts'
+import { guidanceText } from '../guidance-text.ts'
 import { momentAt } from '../history.ts'
 import { readIntents } from '../read.ts'
 import { checkOut } from '../record/check-out.ts'
@@ -16,7 +17,7 @@ import { findIntent, START_HINT } from '../select.ts'
 import { titleOf } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { markOf, statusOf } from '../state/progress.ts'
-import type { Arrival } from './arrival.ts'
+import { type Arrival, guidanceFor } from './arrival.ts'
 import { checkOutCode, restore } from './restore.ts'
 import { headline, statusJson, warningsText } from './status.ts'
 
@@ -62,15 +63,17 @@ export async function resumeIntent(context: FlowContext, options: ResumeOptions 
   await withRecordLock(clone.repo, async () => checkOut(folder, intent, { rebuild }))
   chooseIntent(clone.repo, session, intent.id)
 
-  const guidance = guidanceOf(intent, filesOnHand(folder, intent, clone.redact))
-  const json = { ...statusJson(intent, damage && !rebuild ? [damage] : []), guidance: guidance ?? null }
+  const { guidance, faults } = await guidanceFor(context, intent, filesOnHand(folder, intent, clone.redact))
+  const json = { ...statusJson(intent, damage && !rebuild ? [damage, ...faults] : faults), guidance }
   const text = paragraphs(
     said,
     damage && rebuild && 'Rebuilt state.md from the audit trail.',
     `${headline(intent)}\nRecord folder: ${json.recordFolder}/`,
     warningsText(json.warnings),
-    guidance ? guidanceText(guidance) : 'There is no stage to work on. To reopen one: baton flow jump --stage STAGE',
-    guidance && listed('Rebuild your task list from this:', taskList(intent)),
+    guidance
+      ? guidanceText(guidance, json.warnings)
+      : 'There is no stage to work on. To reopen one: baton flow jump --stage STAGE',
+    guidance !== null && listed('Rebuild your task list from this:', taskList(intent)),
   )
   return { json, text }
 }

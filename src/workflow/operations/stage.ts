@@ -1,24 +1,20 @@
 import { isUnder } from '../../memory/paths.ts'
-import { UserError } from '../../util/errors.ts'
 import { listed, paragraphs, plural } from '../../util/text.ts'
 import { commitDecision, type Decision } from '../commit.ts'
 import { type FlowContext, optionalLine, requiredLine } from '../context.ts'
-import { contributionPath, type Stage, stageFolder } from '../graph/graph.ts'
+import { type Stage, stageFolder } from '../graph/graph.ts'
 import { scopeNamed, stageNamed } from '../graph/lookup.ts'
-import { hasArtifact, missingContributors, missingOutputs } from '../guidance.ts'
-import { recordPath } from '../paths.ts'
 import { selectIntent } from '../select.ts'
 import { who } from '../state/describe.ts'
-import type { Move } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'
-import { applyMove, assertRunning, statusOf } from '../state/progress.ts'
-import { assertPersonHasSpoken } from './approval.ts'
+import { assertRunning, statusOf } from '../state/progress.ts'
+import { assertMaySkip } from './approval.ts'
 import { type Arrival, arrival } from './arrival.ts'
-import { statusJson, warningsText } from './status.ts'
+import { statusJson } from './status.ts'
 
 /** The moves of the current stage, and of the workflow as a whole. */
 
-async function moveCurrentStage(
+export async function moveCurrentStage(
   context: FlowContext,
   decide: (intent: Intent, stage: Stage) => Decision | Promise<Decision>,
 ) {
@@ -29,53 +25,21 @@ async function moveCurrentStage(
   return { stage, ...(await commitDecision(context, id, (intent) => decide(intent, stage))) }
 }
 
-/** For a move through the gate, which has to be legal before its evidence matters. */
-function withContributions(intent: Intent, stage: Stage, move: Move): Decision {
-  applyMove(intent.graph, intent.progress, move)
-  const missing = missingContributors(stage, hasArtifact(intent))
-  if (missing.length === 0) return { move }
-  const paths = missing.map((role) => recordPath(intent.id, contributionPath(stage, role)))
-  throw new UserError(`The gate of ${stage.slug} stays shut: a contribution is missing from ${missing.join(', ')}.`, {
-    hint: listed('Write:', paths),
-  })
-}
-
-export async function finishStage(context: FlowContext): Promise<Arrival> {
-  const { stage, after } = await moveCurrentStage(context, (intent, stage) =>
-    withContributions(intent, stage, { type: 'stage.done', stage: stage.slug }),
-  )
-  const warnings = missingOutputs(stage, hasArtifact(after)).map(
-    (path) => `The output ${recordPath(after.id, path)} is missing.`,
-  )
-  if (!stage.gate) return arrival(after, `Completed ${stage.slug}, which has no gate.`, warnings)
-  const { json } = arrival(after, '', warnings)
-  const next = 'A person decides: `baton flow approve`, or `baton flow reject --feedback TEXT`.'
-  return { json, text: paragraphs(`${stage.slug} is awaiting approval. ${next}`, warningsText(json.warnings)) }
-}
-
-export async function approveStage(context: FlowContext): Promise<Arrival> {
-  const { stage, after } = await moveCurrentStage(context, async (intent, stage) => {
-    const decision = withContributions(intent, stage, { type: 'stage.approved', stage: stage.slug })
-    await assertPersonHasSpoken(context, intent, stage.slug)
-    return decision
-  })
-  return arrival(after, `${stage.slug} was approved by ${who(after.head.event)}.`)
-}
-
 export async function rejectStage(context: FlowContext, typedFeedback: string | undefined): Promise<Arrival> {
   const feedback = requiredLine(context, typedFeedback, 'The feedback (--feedback)')
   const { stage, after } = await moveCurrentStage(context, (_, { slug }) => ({
     move: { type: 'stage.rejected', stage: slug, feedback },
   }))
-  return arrival(after, `${stage.slug} was rejected by ${who(after.head.event)}.`)
+  return arrival(context, after, `${stage.slug} was rejected by ${who(after.head.event)}.`)
 }
 
 export async function skipStage(context: FlowContext, typedReason: string | undefined): Promise<Arrival> {
   const reason = requiredLine(context, typedReason, 'The reason (--reason)')
-  const { stage, after } = await moveCurrentStage(context, (_, { slug }) => ({
-    move: { type: 'stage.skipped', stage: slug, reason },
-  }))
-  return arrival(after, `Skipped ${stage.slug}.`)
+  const { stage, after } = await moveCurrentStage(context, async (intent, { slug }) => {
+    await assertMaySkip(context, intent, [slug])
+    return { move: { type: 'stage.skipped', stage: slug, reason } }
+  })
+  return arrival(context, after, `Skipped ${stage.slug}.`)
 }
 
 export async function redoStage(context: FlowContext): Promise<Arrival> {
@@ -87,6 +51,7 @@ export async function redoStage(context: FlowContext): Promise<Arrival> {
   }))
   const cleared = plural(before.artifacts.size - after.artifacts.size, 'artifact')
   return arrival(
+    context,
     after,
     `Restarted ${stage.slug} and cleared ${cleared}. Cleared work stays in: git log -p baton/memory`,
   )
@@ -95,7 +60,7 @@ export async function redoStage(context: FlowContext): Promise<Arrival> {
 export async function changeScope(context: FlowContext, typed: string): Promise<Arrival> {
   const intent = await selectIntent(context)
   const { name } = scopeNamed(intent.graph, typed)
-  if (name === intent.progress.scope) return arrival(intent, `The scope is already ${name}.`)
+  if (name === intent.progress.scope) return arrival(context, intent, `The scope is already ${name}.`)
   const { before, after } = await commitDecision(context, intent.id, () => ({
     move: { type: 'intent.rescoped', scope: name },
   }))
@@ -108,7 +73,7 @@ export async function changeScope(context: FlowContext, typed: string): Promise<
     listed('Added to the plan:', turned(true)),
     listed('Dropped from the plan:', turned(false)),
   )
-  return arrival(after, said)
+  return arrival(context, after, said)
 }
 
 export async function closeIntent(context: FlowContext, options: { abandon?: boolean; reason?: string }) {

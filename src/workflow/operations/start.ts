@@ -6,8 +6,10 @@ import { clip, paragraphs, plural } from '../../util/text.ts'
 import { chooseIntent } from '../active.ts'
 import { appendMove } from '../commit.ts'
 import { clippedLine, type FlowContext, type Outcome } from '../context.ts'
-import { currentGraph, type GraphSource } from '../graph/load.ts'
-import { assertOneTarget, hasTarget, matchingScopes, scopeNamed } from '../graph/lookup.ts'
+import type { Graph } from '../graph/graph.ts'
+import { currentGraph } from '../graph/load.ts'
+import { assertOneTarget, hasTarget, matchingScopes, QUICK_SCOPE, scopeNamed, targetStage } from '../graph/lookup.ts'
+import { readTeamGuides } from '../guides/load.ts'
 import { graphPath, recordPath } from '../paths.ts'
 import { requireIntent } from '../read.ts'
 import { checkOut } from '../record/check-out.ts'
@@ -39,10 +41,23 @@ export function newIntentId(description: string, time: string, suffix = randomId
   return `${time.slice(2, 10).replaceAll('-', '')}-${slug}-${suffix}`
 }
 
-function chooseScope({ graph }: GraphSource, request: StartRequest): { name: string; why: string } {
+/** The quick scope has stages of its own, so it is no choice for work that is to begin at another. */
+function rulesOutQuick(graph: Graph, request: StartRequest): boolean {
+  const quick = graph.scopes.find(({ name }) => name === QUICK_SCOPE)
+  if (!quick || !hasTarget(request)) return false
+  const everyStage = { name: QUICK_SCOPE, stages: graph.stages.map(({ slug }) => slug) }
+  return !quick.stages.includes(targetStage(graph, request, everyStage).slug)
+}
+
+function chooseScope(graph: Graph, request: StartRequest): { name: string; why: string } {
   if (request.scope !== undefined) return { name: scopeNamed(graph, request.scope).name, why: 'as given' }
-  const [best, ...others] = matchingScopes(graph, request.description)
-  if (!best) return { name: graph.defaultScope, why: 'the default, since no keyword matched' }
+  const suits = (name: string) => name !== QUICK_SCOPE || !rulesOutQuick(graph, request)
+  const [best, ...others] = matchingScopes(graph, request.description).filter(({ scope }) => suits(scope))
+  if (!best) {
+    const hasTask = graph.scopes.some(({ name }) => name === 'task')
+    const name = hasTask && !suits(graph.defaultScope) ? 'task' : graph.defaultScope
+    return { name, why: 'the default, since no keyword matched' }
+  }
   const also = others.length > 0 ? `; it could also be ${others.map(({ scope }) => scope).join(' or ')}` : ''
   return { name: best.scope, why: `detected from "${best.keyword}"${also}` }
 }
@@ -55,7 +70,9 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
     throw new UsageError('Describe the work.', { hint: 'For example: baton flow start "Fix the login"' })
   const source = currentGraph(clone)
   const { graph } = source
-  const scope = chooseScope(source, request)
+  // A fault in the team's guides would keep every gate shut, so it is reported before the work begins.
+  readTeamGuides(clone, graph)
+  const scope = chooseScope(graph, request)
   const started = { type: 'intent.started', description, scope: scope.name } as const
   const progress = begin(graph, started)
   const jump = hasTarget(request) ? planJump(graph, progress, request, () => false) : undefined
@@ -63,32 +80,41 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
   const stages = progress.stages
     .filter(({ planned, state }) => planned && state !== 'completed')
     .map(({ slug }) => slug)
+  const documents = graph.stages
+    .flatMap(({ slug, outputs }) => (stages.includes(slug) ? outputs : []))
+    .filter(({ optional }) => !optional)
+  const scopes = graph.scopes.map(({ name }) => name)
+  const isDetected = request.scope === undefined
 
   async function carryOut(): Promise<Arrival> {
     const id = newIntentId(description, new Date().toISOString())
     const folder = new RecordFolder(clone.repo, id)
     folder.assertUsable()
     const actor = actorOf(clone, session)
+    const tokens = await session?.tokensSoFar()
     const memory = await commitChange(clone, (draft) => {
       draft.write(graphPath(id), source.text)
-      const first = appendMove(draft, id, actor, started)
-      if (jump) appendMove(draft, id, actor, jump.move, first)
+      const first = appendMove(draft, id, actor, started, { tokens })
+      if (jump) appendMove(draft, id, actor, jump.move, { after: first })
       const details = [`Scope: ${scope.name}`, ...(jump ? [deedOf(jump.move)] : [])]
       return { ...actor, intent: id, subject: `stage: started ${description}`, details }
     })
     chooseIntent(clone.repo, session, id)
     const intent = requireIntent(memory, id)
     checkOut(folder, intent, { rebuild: true })
-    return arrival(intent, `Started ${id} with the scope ${scope.name}.\nRecord folder: ${recordPath(id)}/`)
+    return arrival(context, intent, `Started ${id} with the scope ${scope.name}.\nRecord folder: ${recordPath(id)}/`)
   }
 
   return {
     json: { description, scope: scope.name, plan: stages, ...jump?.preview },
     text: paragraphs(
       `New workflow: ${clip(description, 200)}\nScope: ${scope.name} (${scope.why}).`,
-      `${plural(stages.length, 'stage')} to work: ${stages.join(', ')}.`,
-      request.scope === undefined &&
-        `For another plan, add --scope: ${graph.scopes.map(({ name }) => name).join(', ')}.`,
+      `${plural(stages.length, 'stage')} to work: ${stages.join(', ')}. In all, ${plural(documents.length, 'document')} to write.`,
+      isDetected &&
+        scope.name !== QUICK_SCOPE &&
+        scopes.includes(QUICK_SCOPE) &&
+        `If the work is small, add: --scope ${QUICK_SCOPE}`,
+      isDetected && `For another plan, add --scope: ${scopes.join(', ')}.`,
       cost,
     ),
     carryOut,

@@ -1,10 +1,11 @@
-import { paragraphs } from '../../util/text.ts'
+import { listed, paragraphs } from '../../util/text.ts'
 import type { FlowContext, Outcome } from '../context.ts'
 import { recordPath } from '../paths.ts'
 import { RecordFolder } from '../record/folder.ts'
 import { damageOf } from '../record/recovery.ts'
+import { exceptionsOf, gateRecordOf, lastRunsOf } from '../reports/gates.ts'
 import { findIntent, START_HINT } from '../select.ts'
-import { countedStages, markedStages, outlineOf, positionInWords, titleOf, warningsOf } from '../state/describe.ts'
+import { markedStages, outlineOf, positionInWords, titleOf, warningsOf, workStages } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
 import { statusOf } from '../state/progress.ts'
 import { checklistRow } from '../state/state-file.ts'
@@ -34,14 +35,27 @@ export const warningsText = (warnings: readonly string[]): string =>
 
 export function statusOutcome({ clone }: FlowContext, intent: Intent): Outcome<StatusJson> {
   const damage = damageOf(new RecordFolder(clone.repo, intent.id), intent)
-  const json = statusJson(intent, damage ? [damage] : [])
-  const shown = countedStages(intent)
+  const record = gateRecordOf(intent)
+  const json = { ...statusJson(intent, damage ? [damage] : []), ...record }
+  const shown = workStages(intent)
   const phases = intent.graph.phases.flatMap(({ name }) => {
     const rows = shown.filter(({ phase }) => phase === name).map((stage) => `  ${checklistRow(stage)}`)
     return rows.length > 0 ? [name, ...rows] : []
   })
   const folder = `Record folder: ${json.recordFolder}/`
-  return { json, text: paragraphs(headline(intent), phases.join('\n'), folder, warningsText(json.warnings)) }
+  const text = paragraphs(
+    headline(intent),
+    phases.join('\n'),
+    listed('Checks, as last run:', lastRunsOf(record)),
+    listed(
+      'Open questions:',
+      record.openQuestions.map(({ id, text }) => `${id}: ${text}`),
+    ),
+    listed('Exceptions at the gates:', exceptionsOf(record)),
+    folder,
+    warningsText(json.warnings),
+  )
+  return { json, text }
 }
 
 export const NO_STATUS = { intent: null, scope: null, status: 'none', currentStage: null, warnings: [], stages: [] }

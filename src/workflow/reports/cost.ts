@@ -1,6 +1,7 @@
 import { plural } from '../../util/text.ts'
 import { minuteOf } from '../state/describe.ts'
 import type { StageOutcomes, Summary } from './summary.ts'
+import type { TokenCount, Tokens } from './tokens.ts'
 
 function durationInWords(minutes: number): string {
   const days = Math.floor(minutes / 1440)
@@ -15,14 +16,34 @@ function outcomesInWords({ total, completed, skipped, inProgress, pending, stale
   return [`${completed} of ${total} completed`, ...remarks].join(', ')
 }
 
+function countInWords({ total, input, cacheRead, cacheWrite, output }: TokenCount): string {
+  const parts = Object.entries({ input, 'read from cache': cacheRead, 'written to cache': cacheWrite, output })
+  const shown = (count: number) => count.toLocaleString('en-US')
+  return `${shown(total)} (${parts.map(([name, count]) => `${shown(count)} ${name}`).join(', ')})`
+}
+
+function tokenFigures(tokens: Tokens): [string, string][] {
+  const { sessions, sessionsWithoutCount, byStage, unsplit } = tokens
+  const rows = [...Object.entries(byStage), ['not split by stage', unsplit] as const].filter(
+    ([, { total }]) => total > 0,
+  )
+  return [
+    ['Sessions', `${sessions}${sessionsWithoutCount > 0 ? `, ${sessionsWithoutCount} with no count of tokens` : ''}`],
+    ['Tokens', sessions > sessionsWithoutCount ? countInWords(tokens) : 'none reported'],
+    ...rows.map(([label, count]): [string, string] => [`  ${label}`, countInWords(count)]),
+  ]
+}
+
 /** The summary's figures, each with its label. */
 export function figuresOf(summary: Summary): [string, string][] {
-  const { gates, moves, memory, sensors } = summary
+  const { work, gates, moves, memory, sensors } = summary
+  const phases = Object.entries(work.byPhase)
   const entries = [
     plural(memory.interpretations, 'interpretation'),
     plural(memory.deviations, 'deviation'),
     plural(memory.tradeoffs, 'tradeoff'),
     plural(memory.openQuestions, 'open question'),
+    plural(memory.answeredQuestions, 'answered question'),
   ]
   const span = `${minuteOf(summary.startedAt)} to ${minuteOf(summary.lastEventAt)}`
   return [
@@ -30,9 +51,10 @@ export function figuresOf(summary: Summary): [string, string][] {
     ['Scope', summary.scope],
     ['Status', summary.status],
     ['Duration', `${durationInWords(summary.durationMinutes)} (${span})`],
-    ['Stages', outcomesInWords(summary.stages)],
-    ...Object.entries(summary.byPhase).map(([phase, own]): [string, string] => [`  ${phase}`, outcomesInWords(own)]),
-    ['Gates', `${gates.approved} approved, ${gates.rejected} rejected`],
+    ['Stages', outcomesInWords(work.stages)],
+    ...(phases.length > 1 ? phases : []).map(([phase, own]): [string, string] => [`  ${phase}`, outcomesInWords(own)]),
+    ...tokenFigures(summary.tokens),
+    ['Gates', `${gates.approved} approved, ${gates.rejected} rejected, ${gates.overridden} overridden`],
     ['Moves', [plural(moves.jumps, 'jump'), plural(moves.redos, 'redo'), plural(moves.restores, 'restore')].join(', ')],
     ['Memory entries', `${memory.total} (${entries.join(', ')})`],
     ['Sensors', `${sensors.total} fired, ${sensors.passed} passed, ${sensors.failed} failed`],

@@ -1,20 +1,18 @@
 import { join } from 'node:path'
 import type { Repo } from '../../git/repo.ts'
 import { isUnder } from '../../memory/paths.ts'
-import type { Files } from '../../memory/snapshot.ts'
+import type { Files, Snapshot } from '../../memory/snapshot.ts'
 import { readText, writeAtomically } from '../../util/files.ts'
 import { hashOf } from '../../util/hash.ts'
 import { clip, paragraphs, plainText } from '../../util/text.ts'
 import { stageFolder, stageLabel } from '../graph/graph.ts'
-import { intentFolder } from '../paths.ts'
+import { intentFolder, OUTCOMES_FILE } from '../paths.ts'
 import { countedStages, stateInWords, titleOf, who } from '../state/describe.ts'
 import { type Intent, stepsOfStage } from '../state/intent.ts'
-import { journalOf } from '../state/journal.ts'
 import { figuresOf } from './cost.ts'
+import { exceptionsOf, gateRecordOf, lastRunsOf } from './gates.ts'
 import { decisionsIn, learningsIn, openQuestionsIn, section, whatIsLeft } from './sections.ts'
 import { summaryOf } from './summary.ts'
-
-export const OUTCOMES_FILE = 'OUTCOMES.md'
 
 const EXCERPT_LENGTH = 600
 
@@ -39,15 +37,6 @@ function deliveries(memory: Files, intent: Intent): string[] {
   })
 }
 
-/** The last result of each sensor. */
-function checksOf(intent: Intent): string[] {
-  const latest = new Map(journalOf(intent).sensors.map(({ data }) => [data.name, data]))
-  return [...latest.values()].map(
-    ({ name, command, exitCode }) =>
-      `${name}: \`${command}\` ${exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`}`,
-  )
-}
-
 function codeOf({ events }: Intent): string[] {
   const commits = events.flatMap(({ commit }) => commit?.slice(0, 12) ?? [])
   const branches = [...new Set(events.flatMap(({ branch }) => branch ?? []))]
@@ -63,16 +52,18 @@ function codeOf({ events }: Intent): string[] {
 const sealed = (body: string) =>
   `${body}\n\n<!-- Written by \`baton flow outcomes\`, which asks before replacing edits. ${hashOf(body).slice(0, 16)} -->`
 
-export function outcomesDocument(memory: Files, intent: Intent): string {
+export function outcomesDocument(memory: Snapshot, intent: Intent): string {
   const delivered = deliveries(memory, intent)
-  const figures = figuresOf(summaryOf(intent)).map(([label, value]) => `| ${label.trim()} | ${value} |`)
+  const record = gateRecordOf(intent)
+  const figures = figuresOf(summaryOf(intent, memory)).map(([label, value]) => `| ${label.trim()} | ${value} |`)
   const body = paragraphs(
     `# Outcomes: ${titleOf(intent)}`,
     titleOf(intent) !== intent.description && `> ${intent.description}`,
     '## What was delivered',
     ...(delivered.length > 0 ? delivered : ['No stage has delivered anything yet.']),
     section('Code', codeOf(intent)),
-    section('Checks, as last run', checksOf(intent), 'None was recorded.'),
+    section('Checks, as last run', lastRunsOf(record), 'None was recorded.'),
+    section('Exceptions at the gates', exceptionsOf(record)),
     section('Decisions', decisionsIn(memory, intent), 'None was recorded.'),
     section('Learnings', learningsIn(intent)),
     section('Open questions', openQuestionsIn(intent)),

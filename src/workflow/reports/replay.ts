@@ -1,9 +1,10 @@
-import type { Files } from '../../memory/snapshot.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
 import { paragraphs, plural } from '../../util/text.ts'
 import type { Outcome } from '../context.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { minuteOf } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
+import { exceptionsOf, gateRecordOf } from './gates.ts'
 import { decisionsIn, learningsIn, openQuestionsIn, section, whatIsLeft } from './sections.ts'
 import { summaryOf } from './summary.ts'
 import { type TimelineEntry, timelineOf } from './timeline.ts'
@@ -19,14 +20,16 @@ function timelineText({ graph }: Intent, timeline: readonly TimelineEntry[]): st
 }
 
 /** The story of an intent, for someone who was not there. */
-export function replayOf(intent: Intent, memory: Files): Outcome {
-  const summary = summaryOf(intent)
-  const { scope, status, stages, gates, people } = summary
+export function replayOf(intent: Intent, memory: Snapshot): Outcome {
+  const summary = summaryOf(intent, memory)
+  const { scope, status, gates, people } = summary
+  const { stages } = summary.work
   const json = {
     intent: intent.id,
     summary,
     timeline: timelineOf(intent),
     decisions: decisionsIn(memory, intent),
+    exceptions: exceptionsOf(gateRecordOf(intent)),
     learnings: learningsIn(intent),
     openQuestions: openQuestionsIn(intent),
     next: whatIsLeft(intent),
@@ -39,6 +42,7 @@ export function replayOf(intent: Intent, memory: Files): Outcome {
       `with ${plural(gates.approved, 'approval')} and ${plural(gates.rejected, 'rejection')}.`,
     timelineText(intent, json.timeline),
     section('Decisions', json.decisions),
+    section('Exceptions at the gates', json.exceptions),
     section('Learnings', json.learnings),
     section('Open questions', json.openQuestions),
     section('What is next', json.next),

@@ -7,6 +7,7 @@ import { countedStages, deedWithReason, positionInWords, reasonOf, warningsOf, w
 import type { Intent } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
 import { statusOf } from '../state/progress.ts'
+import { questionsOf } from '../state/questions.ts'
 
 /** What the replay and the handover document both say. */
 
@@ -38,15 +39,18 @@ export function decisionsIn(memory: Files, intent: Intent): string[] {
   const notes = journalOf(intent)
     .notes.filter(({ data }) => data.kind !== 'open-question')
     .map((event) => ({ event, text: signed(`${event.data.kind}: ${event.data.text}`, event, event.data.stage) }))
-  return [...moves, ...notes, ...recordedDuring(memory, intent)]
+  const answers = questionsOf(intent).flatMap(({ asked, answer }) =>
+    answer
+      ? { event: answer, text: signed(`answered "${asked.data.text}": ${answer.data.text}`, answer, answer.data.stage) }
+      : [],
+  )
+  return [...moves, ...notes, ...answers, ...recordedDuring(memory, intent)]
     .sort((a, b) => inOrder(a.event, b.event))
     .map(({ text }) => text)
 }
 
 export const openQuestionsIn = (intent: Intent): string[] =>
-  journalOf(intent)
-    .notes.filter(({ data }) => data.kind === 'open-question')
-    .map((event) => signed(event.data.text, event, event.data.stage))
+  questionsOf(intent).flatMap(({ asked, answer }) => (answer ? [] : signed(asked.data.text, asked, asked.data.stage)))
 
 export const learningsIn = (intent: Intent): string[] =>
   journalOf(intent).learnings.map((event) => signed(event.data.text, event, event.data.stage))

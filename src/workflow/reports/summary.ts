@@ -1,9 +1,14 @@
+import type { Snapshot } from '../../memory/snapshot.ts'
 import { MINUTE_MS } from '../../util/time.ts'
-import { countedStages, outlineOf } from '../state/describe.ts'
+import { readIntents } from '../read.ts'
+import { sessionsOf } from '../sessions.ts'
+import { countedStages, outlineOf, workStages } from '../state/describe.ts'
 import type { Move, NOTE_KINDS, StageMark } from '../state/events.ts'
 import type { Intent } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
 import { isUnderway } from '../state/progress.ts'
+import { openQuestionsOf } from '../state/questions.ts'
+import { tokensOf } from './tokens.ts'
 
 const count = <Item>(items: readonly Item[], is: (item: Item) => boolean) => items.filter(is).length
 
@@ -18,10 +23,11 @@ const outcomesOf = (stages: readonly StageMark[]) => ({
 export type StageOutcomes = ReturnType<typeof outcomesOf>
 
 /** The one source of every report's figures. Each is counted from the events, and none depends on when it is asked. */
-export function summaryOf(intent: Intent) {
+export function summaryOf(intent: Intent, memory: Snapshot) {
   const { graph, steps, first, lost, events, artifacts } = intent
-  const { notes, sensors, learnings } = journalOf(intent)
-  const stages = countedStages(intent)
+  const { notes, sensors, learnings, overrides } = journalOf(intent)
+  const sessions = sessionsOf(memory, intent)
+  const openQuestions = openQuestionsOf(intent).length
   const startedAt = first.event.time
   const lastEventAt =
     events
@@ -30,17 +36,22 @@ export function summaryOf(intent: Intent) {
       .at(-1) ?? startedAt
   const moves = (type: Move['type']) => count(steps, ({ move }) => move.type === type)
   const notesOf = (kind: (typeof NOTE_KINDS)[number]) => count(notes, ({ data }) => data.kind === kind)
-  const byPhase = graph.phases
-    .map(({ name }) => [name, outcomesOf(stages.filter(({ phase }) => phase === name))] as const)
-    .filter(([, { total }]) => total > 0)
+  const tally = (stages: readonly (StageMark & { phase: string })[]) => {
+    const byPhase = graph.phases
+      .map(({ name }) => [name, outcomesOf(stages.filter(({ phase }) => phase === name))] as const)
+      .filter(([, { total }]) => total > 0)
+    return { stages: outcomesOf(stages), byPhase: Object.fromEntries(byPhase) }
+  }
   return {
     ...outlineOf(intent),
     startedAt,
     lastEventAt,
     durationMinutes: Math.round((Date.parse(lastEventAt) - Date.parse(startedAt)) / MINUTE_MS),
-    stages: outcomesOf(stages),
-    byPhase: Object.fromEntries(byPhase),
-    gates: { approved: moves('stage.approved'), rejected: moves('stage.rejected') },
+    ...tally(countedStages(intent)),
+    /** The same without the automatic stages. It is what every report shows. */
+    work: tally(workStages(intent)),
+    tokens: tokensOf(intent, sessions, sessions.size > 0 ? readIntents(memory) : []),
+    gates: { approved: moves('stage.approved'), rejected: moves('stage.rejected'), overridden: overrides.length },
     moves: {
       jumps: moves('stage.jumped'),
       redos: moves('stage.redone'),
@@ -52,7 +63,8 @@ export function summaryOf(intent: Intent) {
       interpretations: notesOf('interpretation'),
       deviations: notesOf('deviation'),
       tradeoffs: notesOf('tradeoff'),
-      openQuestions: notesOf('open-question'),
+      openQuestions,
+      answeredQuestions: notesOf('open-question') - openQuestions,
     },
     sensors: {
       total: sensors.length,

@@ -26,7 +26,7 @@ function stepInWords({ move, progress }: Step, before: Step | undefined): string
 
 /** What happened, in the order of the audit trail. Moves that lost are left out, as they had no effect. */
 export function timelineOf(intent: Intent): TimelineEntry[] {
-  const { notes, sensors, learnings, imported } = journalOf(intent)
+  const { notes, answers, overrides, sensors, learnings, imported } = journalOf(intent)
   const told = (event: AuditEvent, stage: string | undefined, text: string) => ({ event, stage, text })
   const deed = (event: AuditEvent, stage: string | undefined, text: string) =>
     told(event, stage, `${who(event)} ${text}`)
@@ -37,6 +37,14 @@ export function timelineOf(intent: Intent): TimelineEntry[] {
       return deed(step.event, stage, stepInWords(step, before))
     }),
     ...notes.map((event) => deed(event, event.data.stage, `noted (${event.data.kind}): ${event.data.text}`)),
+    ...answers.map((event) => {
+      const asked = notes.find(({ id }) => id === event.data.target)?.data.text ?? 'a question'
+      return deed(event, event.data.stage, `answered "${asked}": ${event.data.text}`)
+    }),
+    ...overrides.map((event) => {
+      const { stage, checks, reason } = event.data
+      return deed(event, stage, `overrode the required ${checks.join(', ')}: ${reason}`)
+    }),
     ...sensors.map((event) => {
       const { stage, name, command, exitCode } = event.data
       return deed(event, stage, `ran the check ${name} (${command}), which ${exitCode === 0 ? 'passed' : 'failed'}`)

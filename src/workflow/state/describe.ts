@@ -79,6 +79,9 @@ export const markedStages = ({ graph, progress }: Intent): (Stage & StageMark)[]
 export const countedStages = (intent: Intent) =>
   markedStages(intent).filter(({ planned, state }) => planned || state !== 'pending')
 
+/** Those of them that are someone's work, as an automatic one is not. */
+export const workStages = (intent: Intent) => countedStages(intent).filter(({ automatic }) => !automatic)
+
 /** The stages that someone has to work through. */
 export const manualStages = (intent: Intent) =>
   markedStages(intent).filter(({ planned, automatic }) => planned && !automatic)

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import type { AuditEvent } from '../../memory/event.ts'
 import { Identifier, Line, ObjectId } from '../../memory/fields.ts'
 
 /** The events of an intent's audit trail, in format 1. */
@@ -43,6 +44,19 @@ export const Move = z.discriminatedUnion('type', [
 ])
 export type Move = z.infer<typeof Move>
 
+const Count = z.int().check(z.gte(0))
+
+/** What a transition records beside its move. Earlier releases neither write nor read it. */
+const Stamp = z.object({
+  /** The fingerprint of the code that went through a gate. */
+  code: z.optional(ObjectId),
+  /** What the session had reported by then. */
+  tokens: z.optional(z.object({ input: Count, output: Count, cacheRead: Count, cacheWrite: Count })),
+})
+export type Stamp = z.infer<typeof Stamp>
+
+export const stampOf = ({ data }: AuditEvent): Stamp => Stamp.safeParse(data).data ?? {}
+
 export const ARTIFACT_SAVED = 'artifact.saved'
 export const ArtifactChange = z.object({
   path: z.string(),
@@ -61,8 +75,26 @@ const during = { stage: z.optional(Identifier) }
 export const NOTE_ADDED = 'note.added'
 export const Note = z.object({ ...during, kind: z.enum(NOTE_KINDS), text: Line })
 
+// Earlier releases take any `stage.*` or `intent.*` event for a transition, so a new type needs another prefix.
+
+export const QUESTION_ANSWERED = 'question.answered'
+/** The target is the id of the note that asked. */
+export const Answer = z.object({ ...during, target: Identifier, text: Line })
+
+export const GATE_OVERRIDDEN = 'gate.overridden'
+export const Override = z.object({ stage, checks: z.array(Line), reason: Line, code: z.optional(ObjectId) })
+
 export const SENSOR_RAN = 'sensor.ran'
-export const SensorRun = z.object({ ...during, name: Line, command: Line, exitCode: z.int(), durationMs: z.number() })
+export const SensorRun = z.object({
+  ...during,
+  name: Line,
+  command: Line,
+  exitCode: z.int(),
+  durationMs: z.number(),
+  /** The fingerprint of the code that it ran on. */
+  code: z.optional(ObjectId),
+})
+export type SensorRun = z.infer<typeof SensorRun>
 
 export const LEARNING_RECORDED = 'learning.recorded'
 /** A copy of the line in the index, in the shape that forgetting that line also removes. */
