@@ -14,7 +14,7 @@ import { changeIndex, storable } from './record.ts'
 
 const GUIDE = '<!-- One fact a line. Add, change or delete lines, then save. Headings and comments are left out. -->\n'
 
-/** The facts in an edited index. A line copied from MEMORY.md may still end in its author and date. */
+/** The memory lines in the edited text. One that was copied from MEMORY.md may still end in its author and date. */
 function linesOf(edited: string, facts: readonly Fact[]): string[] {
   const signed = new Map(facts.map((fact) => [factLine(fact), fact.data.text]))
   const lines = edited
@@ -25,7 +25,7 @@ function linesOf(edited: string, facts: readonly Fact[]): string[] {
   return [...new Set(lines.map((line) => signed.get(line) ?? line.replace(/^[-*+]( |$)/, '')))].filter(Boolean)
 }
 
-/** Opens the index in the user's editor and commits the difference, so that lines added meanwhile stay. */
+/** Opens the memory lines in the user's editor and commits only the difference, so that lines added meanwhile stay. */
 export async function editIndex(clone: Clone, session?: NamedSession): Promise<{ added: string[]; removed: string[] }> {
   const facts = standingFacts(readEvents(await takeIn(clone), INDEX_LOG))
   const before = [...new Set(facts.map(({ data }) => data.text))]

@@ -17,7 +17,7 @@ function assertShallow(text: string, source: string): void {
 }
 
 /** Text copied from a web page brings its code fence, and no-break spaces to indent. Every line keeps its number. */
-const unpasted = (text: string) =>
+const withoutPasteMarkup = (text: string) =>
   text.replace(/^```\w*$/gm, '').replace(/^[ \u00a0-]+|:\u00a0/gm, (spaces) => spaces.replaceAll('\u00a0', ' '))
 
 /**
@@ -26,7 +26,7 @@ const unpasted = (text: string) =>
  */
 export function parseYaml(saved: string, source: string, schema: 'core' | 'failsafe' = 'core'): ParsedYaml {
   assertWithin('yamlBytes', Buffer.byteLength(saved), source)
-  const text = unpasted(saved)
+  const text = withoutPasteMarkup(saved)
   assertShallow(text, source)
   const lineCounter = new LineCounter()
   const document = parseDocument(text, { lineCounter, schema, prettyErrors: false, logLevel: 'error' })

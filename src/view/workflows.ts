@@ -1,6 +1,6 @@
 import { capitalised } from '../util/text.ts'
 import { timelineOf } from '../workflow/reports/timeline.ts'
-import { countedStages, deedOf, markedStages, reasonOf, warningsOf } from '../workflow/state/describe.ts'
+import { countedStages, describeMove, markedStages, reasonOf, warningsOf } from '../workflow/state/describe.ts'
 import type { Intent } from '../workflow/state/intent.ts'
 import { statusOf } from '../workflow/state/progress.ts'
 import type { Entry, Workflow } from './model.ts'
@@ -35,6 +35,6 @@ export function workflowOf(intent: Intent): Workflow {
 
 export const stageEntries = ({ id, steps }: Intent): Entry[] =>
   steps.toReversed().map(({ event, move }) => {
-    const deed = capitalised(deedOf(move))
+    const deed = capitalised(describeMove(move))
     return { ...entryOf('stage', event, deed), why: reasonOf(move), workflow: id }
   })

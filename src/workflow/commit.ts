@@ -13,7 +13,7 @@ import { checkOut } from './record/check-out.ts'
 import { RecordFolder } from './record/folder.ts'
 import { appendChanges, describeChange, saveEdits, withRecordLock } from './record/save.ts'
 import { localEdits } from './record/scan.ts'
-import { deedOf, reasonOf } from './state/describe.ts'
+import { describeMove, reasonOf } from './state/describe.ts'
 import type { ArtifactChange, Move, Stamp } from './state/events.ts'
 import type { Intent } from './state/intent.ts'
 import { applyMove } from './state/progress.ts'
@@ -57,7 +57,7 @@ function carryOut(
   )
   const reason = reasonOf(move)
   const details = [...(reason ? [`Why: ${reason}`] : []), ...changes.map(describeChange)]
-  return { subject: `stage: ${deedOf(move)}`, details }
+  return { subject: `stage: ${describeMove(move)}`, details }
 }
 
 const describeSaves = (id: string, actor: Actor, saved: readonly ArtifactChange[]): Description => ({
@@ -106,7 +106,7 @@ export function commitDecision(
       const intent = saved.length > 0 ? requireIntent(draft, id) : stored
       const decision = await decide(intent)
       if ('move' in decision) applyMove(intent.graph, intent.progress, decision.move)
-      // Work that a move is about to replace stays in history only if it has had a commit of its own.
+      // Edits that the move will replace are committed first, or they would be missing from the history.
       const savesFirst = saved.length > 0 && 'move' in decision && Boolean(decision.changes?.length)
       before = savesFirst ? undefined : intent
       if (savesFirst) return describeSaves(id, actor, saved)

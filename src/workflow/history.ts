@@ -33,10 +33,10 @@ function eventsBefore(repo: Repo, events: readonly AuditEvent[], commit: string)
         events.findIndex((event) => event.commit === firstLater),
       )
     : events
-  // An intent that began on this very commit goes with it for as long as the code stayed there.
+  // If the intent began on this commit, the result is its events up to the last one made on that commit.
   if (earlier.length === 0) return events.slice(0, events.findLastIndex((event) => event.commit === commit) + 1)
 
-  // Someone may have carried on from older code, which only the time can tell.
+  // Someone may have continued the workflow on older code, so the events' times are checked too.
   const made = committedAt(repo, commit) + SECOND
   const inTime = earlier.slice(0, earlier.findLastIndex(({ time }) => Date.parse(time) < made) + 1)
   return inTime.length > 0 || !firstLater ? inTime : [...earlier]

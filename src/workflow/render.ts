@@ -11,7 +11,7 @@ import { type Artifacts, foldArtifacts } from './state/artifacts.ts'
 import { formatState } from './state/state-file.ts'
 
 /** The artifacts whose blobs this clone has. An event may name any id, so each is checked. */
-export function withinReach(repo: Repo, artifacts: Artifacts, known: ReadonlySet<string> = new Set()): Artifacts {
+export function artifactsInClone(repo: Repo, artifacts: Artifacts, known: ReadonlySet<string> = new Set()): Artifacts {
   const doubtful = [...artifacts.values()].filter((blob) => !known.has(blob))
   const found = describeObjects(repo, doubtful).flatMap((object) =>
     object?.type === 'blob' && object.size <= LIMITS.artifactBytes ? object.oid : [],
@@ -32,11 +32,11 @@ function renderIntent(draft: Draft, id: string): void {
   const present = draft.list(folder)
   // A partial clone has trees whose blobs it never fetched.
   const known = new Set([...present.values(), ...draft.base.list(folder).values()].map(({ oid }) => oid))
-  // Taken first, because placing a winner drops the new text that the draft had at its path.
+  // These are collected first, because placing a winning version drops the draft's new text at its path.
   const unwritten = new Map([...present.values()].flatMap(({ oid, text }) => (text === undefined ? [] : [[oid, text]])))
 
   const wanted = new Set([graphPath(id)])
-  for (const [name, blob] of withinReach(draft.clone.repo, artifacts, known)) {
+  for (const [name, blob] of artifactsInClone(draft.clone.repo, artifacts, known)) {
     const path = `${folder}/${name}`
     wanted.add(path)
     const text = unwritten.get(blob)

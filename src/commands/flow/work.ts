@@ -25,7 +25,7 @@ export const answer: Action = async (args) =>
 
 export const learn: Action = async (args) => addLearning(await contextOf(args), args.operands.join(' '))
 
-// The codes that a shell would give.
+// The exit codes that a shell would give.
 const CANNOT_RUN = 127
 const KILLED = 128
 

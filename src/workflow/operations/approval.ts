@@ -11,7 +11,7 @@ import { inspectStage } from '../inspect.ts'
 import { blockingChecks } from '../state/evidence.ts'
 import { type Intent, stepsOfStage } from '../state/intent.ts'
 
-/** A gate that was opened under a clock that runs ahead counts from when this clone first met it. */
+/** When the gate opened. If its event's time is in the future, the moment that this clone first saw it is used. */
 function openedAt(repo: Repo, gate: AuditEvent): number {
   const path = localPath(repo, 'gates', gate.id)
   const met = Number(readText(path))
@@ -29,7 +29,7 @@ export async function assertPersonHasSpoken(
 ): Promise<void> {
   if (!session) return
   const own = stepsOfStage(intent, slug)
-  // A restore puts other work behind the gate, even where it leaves the gate open.
+  // A restore changes the work to be approved, so it counts as opening the gate again.
   const gate =
     intent.steps.findLast((step) => own.includes(step) || step.move.type === 'intent.restored') ?? intent.head
   const opened = openedAt(clone.repo, gate.event)

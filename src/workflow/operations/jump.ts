@@ -26,7 +26,7 @@ export interface JumpOptions extends JumpRequest {
   code?: boolean
 }
 
-/** An edit has no blob yet, so its raw hash stands in. */
+/** The artifacts with the unsaved edits applied. An edit has no blob yet, so its raw hash stands in for the id. */
 function withUnsavedEdits({ clone }: FlowContext, intent: Intent): Artifacts {
   const folder = new RecordFolder(clone.repo, intent.id)
   const artifacts = new Map(intent.artifacts)

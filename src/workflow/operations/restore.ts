@@ -8,7 +8,7 @@ import { oneLine } from '../../util/text.ts'
 import { commitDecision } from '../commit.ts'
 import type { FlowContext } from '../context.ts'
 import type { Moment } from '../history.ts'
-import { withinReach } from '../render.ts'
+import { artifactsInClone } from '../render.ts'
 import { changesBetween } from '../state/artifacts.ts'
 
 const SHOWN_PATHS = 5
@@ -43,7 +43,7 @@ export async function restore(context: FlowContext, { past, label, code }: Momen
   const switched = withCode ? [checkOutCode(repo, past.id, code)] : []
   const { after } = await commitDecision(context, past.id, ({ artifacts }) => ({
     move: { type: 'intent.restored', progress: past.progress, moment: label },
-    changes: changesBetween(artifacts, withinReach(repo, past.artifacts, new Set(artifacts.values()))),
+    changes: changesBetween(artifacts, artifactsInClone(repo, past.artifacts, new Set(artifacts.values()))),
   }))
   const undo = resolveCommit(repo, `${MEMORY_REF}~1`)?.slice(0, 12)
   const said = [

@@ -14,7 +14,7 @@ import { graphPath, recordPath } from '../paths.ts'
 import { requireIntent } from '../read.ts'
 import { checkOut } from '../record/check-out.ts'
 import { RecordFolder } from '../record/folder.ts'
-import { deedOf } from '../state/describe.ts'
+import { describeMove } from '../state/describe.ts'
 import { type JumpRequest, jumpText, planJump } from '../state/jump-plan.ts'
 import { begin } from '../state/progress.ts'
 import { type Arrival, arrival } from './arrival.ts'
@@ -96,7 +96,7 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
       draft.write(graphPath(id), source.text)
       const first = appendMove(draft, id, actor, started, { tokens })
       if (jump) appendMove(draft, id, actor, jump.move, { after: first })
-      const details = [`Scope: ${scope.name}`, ...(jump ? [deedOf(jump.move)] : [])]
+      const details = [`Scope: ${scope.name}`, ...(jump ? [describeMove(jump.move)] : [])]
       return { ...actor, intent: id, subject: `stage: started ${description}`, details }
     })
     chooseIntent(clone.repo, session, id)

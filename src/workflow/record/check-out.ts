@@ -5,7 +5,7 @@ import { addWarning } from '../../util/warnings.ts'
 import { cacheGraph } from '../graph/cache.ts'
 import { stageFolder } from '../graph/graph.ts'
 import { recordPath, STATE_FILE } from '../paths.ts'
-import { withinReach } from '../render.ts'
+import { artifactsInClone } from '../render.ts'
 import { contestedBy } from '../state/artifacts.ts'
 import { currentStage, type Intent } from '../state/intent.ts'
 import { formatState, NO_STAGE } from '../state/state-file.ts'
@@ -44,7 +44,7 @@ function checkOutArtifacts(folder: RecordFolder, ledger: Ledger, { artifacts }: 
   // Deleting a losing version is how a conflict is settled, so that one file is not brought back.
   const isDue = ([path, blob]: [string, string]) =>
     ledger.files.get(path)?.blob !== blob || (!contestedBy(path) && !folder.read(path))
-  const due = [...withinReach(folder.repo, new Map([...artifacts].filter(isDue)))]
+  const due = [...artifactsInClone(folder.repo, new Map([...artifacts].filter(isDue)))]
   const contents = readObjects(
     folder.repo,
     due.map(([, blob]) => blob),

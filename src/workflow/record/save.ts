@@ -12,7 +12,7 @@ import type { LocalEdit } from './scan.ts'
 
 const LOCK_PATIENCE_MS = 60_000
 
-/** A capture and a command may both be about to read a ledger, commit and write it back. */
+/** A capture and a command could otherwise both read the ledger, and one would overwrite the other's update. */
 export const withRecordLock = <T>(repo: Repo, task: () => Promise<T>): Promise<T> =>
   withLock(localPath(repo, 'record.lock'), LOCK_PATIENCE_MS, task)
 
@@ -20,7 +20,7 @@ export function appendChanges(draft: Draft, id: string, actor: Actor, changes: r
   draft.append(auditFolder(id), ...changes.map((change) => newEvent(actor, ARTIFACT_SAVED, change)))
 }
 
-/** Puts the edits in the draft and in the ledger. Returns those that are news to the branch. */
+/** Puts the edits in the draft and in the ledger. Returns those that change the branch. */
 export function saveEdits(
   draft: Draft,
   { id, artifacts }: Intent,

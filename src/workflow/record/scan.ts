@@ -44,7 +44,7 @@ function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string
   })
 }
 
-/** In a document `/app` or `/home/feed` is as likely a route or a container's folder, so neither is rewritten. */
+/** A root of one segment, such as `/app`, is left out: in a document it may as well be a route or a container's folder. */
 const rootsOf = ({ repo }: RecordFolder) => worktreeRoots(repo).filter((root) => !/^\/[^/]*$/.test(root))
 
 /** What changed in this folder. A file that is only out of date has not changed, so it reverts nobody's edit. */
@@ -57,7 +57,7 @@ export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redacto
     const text = relativeToRoots(redact(original), rootsOf(folder))
     return [{ path, replaces: known?.blob, content: { text, raw, redacted: text !== original } }]
   })
-  // A folder that was emptied wholesale is a cleaned work tree, not a wish to delete the work.
+  // A folder with no state file was emptied by cleaning the work tree, so its missing files do not count as deleted.
   if (!folder.read(STATE_FILE)) return written
   const deleted = [...ledger.files].filter(([path]) => !folder.obstacleTo(path) && !folder.read(path))
   return [...written, ...deleted.map(([path, { blob }]) => ({ path, replaces: blob }))]

@@ -48,7 +48,7 @@ function codeOf({ events }: Intent): string[] {
   ]
 }
 
-// The seal tells an untouched document from an edited one in any clone, with no local state.
+// A hash in the document shows whether it has been edited, in any clone and with no local state.
 const sealed = (body: string) =>
   `${body}\n\n<!-- Written by \`baton flow outcomes\`, which asks before replacing edits. ${hashOf(body).slice(0, 16)} -->`
 

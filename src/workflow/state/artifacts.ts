@@ -14,7 +14,7 @@ export const contestedBy = (path: string): string | undefined => /^(.+)\.conflic
 /** A change wins if it replaces what is there. One that loses is kept beside the winner. */
 function apply(artifacts: Map<string, string>, { path, blob, replaces }: ArtifactChange): void {
   const present = artifacts.get(path)
-  // Whoever goes on from a version that lost supersedes that version.
+  // An edit based on a losing version replaces that version's conflict file.
   if (replaces && replaces !== present) artifacts.delete(conflictPath(path, replaces))
   if (blob === present) return
   if (replaces !== present) {

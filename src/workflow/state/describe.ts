@@ -29,7 +29,7 @@ export const who = ({ author, agent }: Actor): string => (agent ? `${author} thr
 export const minuteOf = (time: string): string => `${shortTime(time)} UTC`
 
 /** What was done, to follow the name of whoever did it. */
-export function deedOf(move: Move): string {
+export function describeMove(move: Move): string {
   switch (move.type) {
     case 'intent.started':
       return `started the workflow with the scope ${move.scope}`
@@ -59,11 +59,11 @@ export function deedOf(move: Move): string {
 export const reasonOf = (move: Move): string | undefined =>
   'feedback' in move ? move.feedback : 'reason' in move ? move.reason : undefined
 
-export const deedWithReason = (move: Move): string => [deedOf(move), reasonOf(move)].filter(Boolean).join(': ')
+export const deedWithReason = (move: Move): string => [describeMove(move), reasonOf(move)].filter(Boolean).join(': ')
 
 function lossOf({ event, move, winner, illegal }: LostMove): string {
   const cause = winner
-    ? `it clashed with another, in which ${who(winner.event)} ${deedOf(winner.move)}.`
+    ? `it clashed with another, in which ${who(winner.event)} ${describeMove(winner.move)}.`
     : (illegal ?? 'it followed a move that lost.')
   return `A move lost and has no effect (${who(event)} ${deedWithReason(move)}): ${cause}`
 }

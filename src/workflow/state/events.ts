@@ -97,7 +97,7 @@ export const SensorRun = z.object({
 export type SensorRun = z.infer<typeof SensorRun>
 
 export const LEARNING_RECORDED = 'learning.recorded'
-/** A copy of the line in the index, in the shape that forgetting that line also removes. */
+/** A copy of the memory line, in the shape that forgetting that line also removes. */
 export const Learning = z.object({ ...during, facts: z.array(z.object({ id: Identifier, text: Line })) })
 
 /** Something that another tool recorded. It is told in the replay and moves nothing. */

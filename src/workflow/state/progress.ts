@@ -19,7 +19,7 @@ export function statusOf({ closed, current }: Progress): Status {
 export const markOf = (progress: Progress, slug: string | undefined): StageMark | undefined =>
   progress.stages.find((mark) => mark.slug === slug)
 
-/** Past the last stage, when there is no current one. */
+/** The index of the current stage, or the number of stages if none is current. */
 export const positionOf = ({ stages, current }: Progress): number =>
   current ? stages.findIndex(({ slug }) => slug === current) : stages.length
 
