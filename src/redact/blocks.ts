@@ -1,7 +1,7 @@
 import type { Finder, Finding } from './rule.ts'
 
 /** A tag that stands alone in backticks is being talked about, not used. */
-const PRIVATE_TAG = /(?<!`)<(\/?)private(?:\s[^<>]{0,100})?>|<(\/?)private(?:\s[^<>]{0,100})?>(?!`)/gi
+const PRIVATE_TAG = /(?<!`)< ?(\/?) ?private(?:\s[^<>]{0,100})?>|< ?(\/?) ?private(?:\s[^<>]{0,100})?>(?!`)/gi
 
 /** From `<private>` to the tag that closes it, or to the end of the text if none does. */
 export const privateBlocks: Finder = (text) => {

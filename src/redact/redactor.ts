@@ -1,9 +1,9 @@
 import { plainSpaces } from '../util/text.ts'
-import { assignedSecrets } from './assignments.ts'
 import { privateBlocks, privateKeys } from './blocks.ts'
-import { credentials } from './credentials.ts'
-import { spokenSecrets } from './prose.ts'
+import { labelledSecrets } from './labelled/find.ts'
+import { placedSecrets } from './places.ts'
 import { type Finder, type Finding, MARK, masked } from './rule.ts'
+import { tabledSecrets } from './tables.ts'
 import { userFinder } from './user-patterns.ts'
 import { vendorKeys } from './vendors.ts'
 
@@ -16,10 +16,10 @@ const MAX_PASSES = 6
 
 function finderFor(userPatterns: readonly string[]): Finder {
   const own = userPatterns.map(userFinder)
-  const finders = [privateBlocks, privateKeys, vendorKeys, credentials, assignedSecrets, spokenSecrets, ...own]
+  const finders = [privateBlocks, privateKeys, vendorKeys, placedSecrets, labelledSecrets, tabledSecrets, ...own]
   return (text) => {
     const spaced = plainSpaces(text)
-    // A user's pattern may name the very space that was replaced.
+    // A user's pattern may itself contain a no-break space, so it is also tried on the text as written.
     const asWritten = spaced === text ? [] : own.flatMap((find) => find(text))
     return [...finders.flatMap((find) => find(spaced)), ...asWritten].sort((a, b) => a.start - b.start || b.end - a.end)
   }
@@ -29,7 +29,7 @@ function finderFor(userPatterns: readonly string[]): Finder {
 export function createRedactor(userPatterns: readonly string[]): Redactor {
   let find: Finder | undefined
   return (text) => {
-    // Not before, since most hooks and reads redact nothing.
+    // The rules are loaded on first use, since most hooks and reads redact nothing.
     find ??= finderFor(userPatterns)
     let current = text
     for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -41,7 +41,7 @@ export function createRedactor(userPatterns: readonly string[]): Redactor {
   }
 }
 
-/** What is surely a secret in source code, one finding a line. Lines count from 1. */
+/** The lines of source code that surely hold a secret, counted from 1. Doubtful findings are left out. */
 export function findSecrets(text: string, userPatterns: readonly string[]): { kind: string; line: number }[] {
   const found: { kind: string; line: number }[] = []
   let line = 1

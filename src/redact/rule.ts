@@ -18,7 +18,7 @@ export type Verdict = 'secret' | 'doubtful' | 'harmless'
  */
 export interface Rule {
   kind: string
-  /** Cheap to test, and true of any text that the pattern matches. Most patterns are therefore never compiled. */
+  /** A quick test that every match of the pattern would pass. The pattern is run only on text that passes it. */
   hint: RegExp
   /** With the flags `dg`. The secret is the group named `secret`, or else the whole match. */
   pattern: RegExp

@@ -6,10 +6,13 @@ const MAX_SOURCE_LENGTH = 1000
 const PROBE_MS = 300
 const MATCH_MS = 2000
 
-/** A leading `(?i)` ignores case, as in most other tools' patterns. */
+const LEADING_FLAGS = /^\(\?([ims]+)\)/
+
+/** A leading `(?i)` ignores case and `(?s)` lets a dot match a line break, as in most other tools' patterns. */
 function compile(source: string): RegExp {
-  const body = source.replace(/^\(\?i\)/, '')
-  return new RegExp(body, `gm${body === source ? '' : 'i'}${/\\p\{/i.test(body) ? 'u' : ''}`)
+  const body = source.replace(LEADING_FLAGS, '')
+  const flags = new Set(`gm${LEADING_FLAGS.exec(source)?.[1] ?? ''}${/\\[pu]\{/i.test(body) ? 'u' : ''}`)
+  return new RegExp(body, [...flags].join(''))
 }
 
 let guard: { script: Script; context: { work?: () => void } } | undefined
@@ -27,12 +30,27 @@ function finishes(work: () => void, timeout: number): boolean {
   }
 }
 
-/** Runs of what the pattern may repeat, after its literal start, with an ending that makes the match fail. */
+/** Texts that would make the pattern backtrack: its literal start, a long run of one of its parts, and an end that fails. */
 function probesFor(source: string): string[] {
-  const opening = /^[\w -]*/.exec(source.replace(/^(?:\(\?i\)|\^|\\b)+/, ''))?.[0] ?? ''
+  const opening = /^[\w -]*/.exec(source.replace(/^(?:\(\?[ims]+\)|\^|\\b)+/, ''))?.[0] ?? ''
   const units = new Set([...'aA0 ', ...source, ...(source.match(/\w{2,8}/g) ?? [])])
   return [...units].map((unit) => `${opening}${unit.repeat(60)}\u0000\n`)
 }
+
+/** JavaScript accepts each of these, but as literal characters, so the pattern would never match what was meant. */
+const MISREADINGS: readonly (readonly [sign: RegExp, fault: string])[] = [
+  [/\[:\w+:\]/, 'has a POSIX class, which JavaScript lacks: write \\d or [A-Za-z] instead'],
+  [/(?<!\\)\\(?:[AZzhKQ]|x\{|p[A-Z])/, 'has an escape that JavaScript lacks, such as \\A, \\z or \\h'],
+  [
+    /(?<!\\)\{(?: \d|\d+ |\d+, |,\d)[\d, ]*\}/,
+    'has a count that JavaScript reads as text: write it as {2,8}, with no spaces',
+  ],
+  [
+    /(?<!\\)\\\\(?:[dws][{+*]|b$)|^\\\\b[A-Z(]/,
+    'has a doubled backslash: write \\d, except between double quotes in YAML or JSON',
+  ],
+  [/[A-Z][-_]?d(?:\{\d|\+)/, 'seems to have lost the backslash of \\d: in a shell, put it between single quotes'],
+]
 
 /** Why a pattern cannot be used, as the end of a sentence about it, or undefined if it can. */
 export function patternFault(source: string): string | undefined {
@@ -43,6 +61,8 @@ export function patternFault(source: string): string | undefined {
   } catch (error) {
     return `is not a regular expression (${String(error).split(': ').at(-1)})`
   }
+  const misreading = MISREADINGS.find(([sign]) => sign.test(source))
+  if (misreading) return misreading[1]
   const mayExplode = /\)[*+{]/.test(source) || (source.match(/[*+?{|]/g)?.length ?? 0) > 4
   const probe = () => {
     for (const text of probesFor(source)) text.search(pattern)

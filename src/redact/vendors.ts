@@ -62,7 +62,7 @@ const FORMATS: readonly (readonly [kind: string, prefix: string, rest: string])[
 const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))'
 const expand = (source: string) => source.replaceAll('~', '[A-Za-z\\d]')
 
-/** Every format has a run this long, and most text has none, so the table is rarely compiled. */
+/** Every key has 14 such characters in a row. Most text does not, which saves compiling the table. */
 const LONG_RUN = /[\w+/-]{14}/
 
 function compile(): Finder {

@@ -12,9 +12,12 @@ interface Glance {
 
 type Saved = Glance & { basis: string }
 
+/** Raised whenever the redactor would make another title of the same transcript. */
+const GLANCE_VERSION = 2
+
 const savedPath = (clone: Clone, source: Source) => sessionStatePath(clone.repo, source, 'glance')
 const basisOf = (clone: Clone, source: Source) =>
-  JSON.stringify([stampOf(source), clone.person, clone.config['redact.patterns']])
+  JSON.stringify([GLANCE_VERSION, stampOf(source), clone.person, clone.config['redact.patterns']])
 
 /** Undefined if the transcript has changed since it was last looked at. */
 export function savedGlance(clone: Clone, source: Source): Glance | undefined {

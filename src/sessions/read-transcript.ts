@@ -23,7 +23,7 @@ interface Saved {
 }
 
 /** Raised whenever a reader or the redactor would make something else of the same bytes. */
-const READER_VERSION = 2
+const READER_VERSION = 3
 const WORTH_SAVING_BYTES = 256 * 1024
 
 const savedPath = (clone: Clone, source: Source) => localPath(clone.repo, 'readings', sessionKey(source))

@@ -85,6 +85,13 @@ describe('properties', () => {
     '-----BEGIN PRIVATE KEY-----',
     '-----END PRIVATE KEY-----',
     'A1/',
+    'Passwort ',
+    'пароль',
+    'login a:',
+    'a,password\n',
+    'DB_PASSWORD=a b ',
+    'password:\n',
+    'echo a ',
   ])('a quarter megabyte of %j is read to its end', (unit) => {
     const hostile = `${unit.repeat(250_000 / unit.length)}\n${KEYS[0]}`
     expect(redact(hostile)).not.toContain(KEYS[0])
@@ -105,6 +112,11 @@ describe("the user's patterns", () => {
     ['(a+)+$', /exponential/],
     ['id-(\\d|\\d\\d)*x', /exponential/],
     ['a'.repeat(1001), /longer/],
+    ['ACME-[[:digit:]]+', /POSIX/],
+    ['\\AACME', /escape that JavaScript lacks/],
+    ['ACME-\\d{2, 8}', /count/],
+    ['ACME-\\\\d+', /doubled backslash/],
+    ['ACME-d{8}', /lost the backslash/],
   ])('a faulty one is named: %#', (source, fault) => {
     expect(patternFault(source)).toMatch(fault)
   })
