@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { patternFault } from '../redact/redactor.ts'
 
 /** Values arrive as text from variables, flags and git config, and typed from YAML. */
 const whole = (least: number) => ({
@@ -73,8 +72,9 @@ export const KEYS = {
     personal: LIMITS_A_MODEL,
   }),
   'redact.patterns': key({
-    schema: () => listOf(z.string().check(z.refine((source) => patternFault(source) === undefined))),
-    expects: 'a list of regular expressions that are valid and cannot take exponential time',
+    // Each pattern is read and checked by `patternsOf`, whose messages name the fault.
+    schema: () => listOf(z.string()),
+    expects: 'a list of regular expressions',
     fallback: [],
   }),
 }

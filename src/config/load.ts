@@ -1,8 +1,10 @@
-import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { UserError } from '../util/errors.ts'
 import { readTextWithin } from '../util/files.ts'
 import { parseJson } from '../util/text.ts'
+import { type ConfigFile, projectFiles, strayUserFiles, userFiles } from './find-files.ts'
 import { isList, KEY_NAMES, type KeyName } from './keys.ts'
+import { refuseIfAboutPrivacy } from './misplaced.ts'
+import { patternsInText } from './patterns.ts'
 import { type Config, resolveConfig, type Setting, type Source } from './resolve.ts'
 
 export type Flags = Partial<Record<KeyName, string | undefined>>
@@ -13,43 +15,78 @@ function fromFlags(flags: Flags): Setting[] {
   return given.map((name) => ({ name, value: flags[name], source: 'flag', place: 'On the command line' }))
 }
 
-/** A list is a JSON array. Otherwise commas part paths, but not a pattern, where they mean something. */
-function listFromText(name: KeyName, text: string): unknown {
+/** A list is a JSON array. Otherwise commas separate paths, but not patterns, in which they mean something. */
+function listFromText(name: KeyName, text: string, place: string): unknown {
+  if (name === 'redact.patterns') return patternsInText(text, place)
   const parsed = parseJson(text)
   if (Array.isArray(parsed) && parsed.every((item) => typeof item === 'string')) return parsed
-  return name === 'redact.patterns' ? text : text.split(',').map((item) => item.trim())
+  return text.split(',').map((item) => item.trim())
 }
 
+const variableOf = (name: KeyName) => `BATON_${name.replaceAll('.', '_').toUpperCase()}`
+
 function fromEnvironment(env: NodeJS.ProcessEnv): Setting[] {
+  const known = ['BATON_DISABLE', ...KEY_NAMES.map(variableOf)]
+  for (const variable of Object.keys(env).filter((name) => /^baton_/i.test(name))) {
+    // Windows ignores the case of a variable's name, and there `env` finds it under either spelling.
+    const isKnown = known.includes(variable.toUpperCase()) && env[variable.toUpperCase()] !== undefined
+    if (!isKnown && env[variable]) refuseIfAboutPrivacy(variable, 'In the environment', variableOf('redact.patterns'))
+  }
   return KEY_NAMES.flatMap((name): Setting[] => {
-    const place = `BATON_${name.replaceAll('.', '_').toUpperCase()}`
+    const place = variableOf(name)
     const text = env[place]
-    return text ? [{ name, value: isList(name) ? listFromText(name, text) : text, source: 'environment', place }] : []
+    return text
+      ? [{ name, value: isList(name) ? listFromText(name, text, place) : text, source: 'environment', place }]
+      : []
   })
+}
+
+function gitValue(name: KeyName, given: readonly string[], place: string): unknown {
+  if (name !== 'redact.patterns') return isList(name) ? given : given.at(-1)
+  // Git reports a key that has no value as true.
+  if (given.includes('true')) throw new UserError(`${place} needs a pattern. Nothing is stored until it is mended.`)
+  return given.flatMap((text) => patternsInText(text, place))
 }
 
 /** Git allows no underscore in a name, so `daily_lines` is `dailyLines` or `daily-lines` there. */
 function fromGit(values: GitValues): Setting[] {
-  const bare = (key: string) => key.replace(/[_-]/g, '')
+  const bare = (key: string) => key.replace(/[_-]/g, '').toLowerCase()
   return [...values].flatMap(([key, given]): Setting[] => {
-    const name = key.startsWith('baton.') && KEY_NAMES.find((known) => bare(`baton.${known}`) === bare(key))
-    return name ? [{ name, value: isList(name) ? given : given.at(-1), source: 'git', place: `git config ${key}` }] : []
+    if (!/^(?:git-)?baton\.|^redact\.patterns?$/.test(key)) return []
+    const place = `git config ${key}`
+    const name = KEY_NAMES.find((known) => bare(`baton.${known}`) === bare(key))
+    if (!name) refuseIfAboutPrivacy(key, 'In git config', 'baton.redact.patterns')
+    return name ? [{ name, value: gitValue(name, given, place), source: 'git', place }] : []
   })
 }
 
-async function fromFile(path: string, shownAs: string, source: Source): Promise<Setting[]> {
-  const text = readTextWithin('yamlBytes', path, shownAs)
-  return text === undefined ? [] : (await import('./file.ts')).settingsOfFile(text, shownAs, source)
+async function fromFiles(files: readonly ConfigFile[], source: Source): Promise<Setting[]> {
+  if (files.length === 0) return []
+  const { settingsOfFile } = await import('./file.ts')
+  return files.flatMap(({ path, shownAs }) => {
+    const text = readTextWithin('yamlBytes', path, shownAs)
+    if (text === undefined) throw new UserError(`${shownAs} is a link to a file that does not exist.`)
+    return settingsOfFile(text, shownAs, source)
+  })
+}
+
+/** A worker outlives the folder that it was started in, and `process.cwd` then throws. */
+function workingFolder(root: string): string {
+  try {
+    return process.cwd()
+  } catch {
+    return root
+  }
 }
 
 /** Outside a repository there is only what the user set. */
 export async function loadConfig(project: { root: string; git: GitValues } | undefined, flags: Flags): Promise<Config> {
-  const userFile = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'baton', 'config.yaml')
   return resolveConfig([
     ...fromFlags(flags),
     ...fromEnvironment(process.env),
     ...(project ? fromGit(project.git) : []),
-    ...(project ? await fromFile(join(project.root, '.baton.yaml'), '.baton.yaml', 'committed') : []),
-    ...(await fromFile(userFile, userFile, 'user')),
+    ...(project ? await fromFiles(projectFiles(project.root, workingFolder(project.root)), 'committed') : []),
+    ...(await fromFiles(userFiles(), 'user')),
+    ...(await fromFiles(strayUserFiles(), 'user')).filter(({ name }) => name === 'redact.patterns'),
   ])
 }

@@ -1,6 +1,7 @@
 import { UserError } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 import { KEY_NAMES, KEYS, type KeyName, type Values } from './keys.ts'
+import { patternsOf } from './patterns.ts'
 
 export type Source = 'flag' | 'environment' | 'git' | 'committed' | 'user'
 
@@ -18,6 +19,7 @@ export interface Config extends Values {
 }
 
 function validated({ name, value, place }: Setting): unknown {
+  if (name === 'redact.patterns') return patternsOf(value, place)
   const { schema, expects } = KEYS[name]
   const result = schema().safeParse(value)
   if (!result.success) throw new UserError(`${place}: ${name} must be ${expects}, not ${JSON.stringify(value)}.`)
@@ -40,7 +42,7 @@ export function resolveConfig(settings: readonly Setting[]): Config {
   for (const name of KEY_NAMES) {
     const given = allowed.filter((setting) => setting.name === name)
     const parsed = given.map(validated)
-    values[name] = name === 'redact.patterns' ? parsed.flat() : (parsed[0] ?? KEYS[name].fallback)
+    values[name] = name === 'redact.patterns' ? [...new Set(parsed.flat())] : (parsed[0] ?? KEYS[name].fallback)
     sources[name] = given[0]?.source
   }
   return { ...(values as Values), sources }
