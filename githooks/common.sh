@@ -1,7 +1,9 @@
-# Starting a process costs as much as the rest of a hook, so builtins do what they can.
-common=$here/..
-state=$common/baton
+# Starting a process costs as much as the rest of a hook, so shell builtins do the work wherever they can.
 git_dir=${GIT_DIR:-.git}
+[ -d "$git_dir" ] || git_dir=$(git rev-parse --git-dir 2>/dev/null)
+common=$git_dir
+[ ! -f "$git_dir/commondir" ] || common=$git_dir/../..
+state=$common/baton
 input=
 
 is_on() {
@@ -9,6 +11,7 @@ is_on() {
   [ -d "$state" ] && [ ! -e "$state/uninstalled" ]
 }
 
+# Appends stdin to $input.
 read_input() {
   while IFS= read -r line; do
     input="$input$line
@@ -16,13 +19,12 @@ read_input() {
   done
 }
 
-# Ends this hook, with the same exit code, if the other one fails.
-run_other() {
-  find_other || return 0
-  printf %s "$input" 2>/dev/null | "$other" "$@" || exit
+# Runs a command on the input that git gave this hook. If it fails, this hook ends with its exit code.
+run_with_input() {
+  printf %s "$input" 2>/dev/null | "$@" || exit
 }
 
-# For lines that another tool appends to this file.
+# Puts the input back on stdin, for any lines that were appended to this file.
 restore_input() {
   [ -z "$input" ] || exec <<INPUT
 ${input%?}
@@ -44,8 +46,8 @@ read_head() {
   if [ -n "$head" ]; then resolve "$head"; else id=$(git rev-parse HEAD); fi
 }
 
-# Queues this hook's job. The arguments are a word that makes its name unique, and then its lines.
-# A rename would cost a process, so the last line is what shows the worker that the job is whole.
+# Queues a job for $hook. The first argument makes the file's name unique, and the others are its lines.
+# Renaming the file into place would start a process, so the worker waits for the line "end" instead.
 enqueue() {
   job=$state/queue/git-$$-$hook-$1
   shift
@@ -74,8 +76,8 @@ become_baton() {
   exec /bin/sh -c 'git-baton "$@" || "$0" "$@"' "$state/bin/git-baton" hook git "$hook" "$@"
 }
 
-# A worker that is running, or about to, looks at the queue again before it exits.
-# Only `exec` closes the shell's spare copy of stderr, which would hold up whoever reads git's output.
+# Starts a worker, unless one is running or starting: that one looks at the queue again before it exits.
+# The subshell redirects with `exec`, or it would keep a copy of stderr open, and a reader of git's output would wait.
 wake_worker() {
   is_running "$state/worker.lock" || is_running "$state/waking" || {
     (exec </dev/null >/dev/null 2>&1 3>&-; become_baton --queued) &

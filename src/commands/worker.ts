@@ -1,14 +1,25 @@
-import { requireRepo } from '../git/repo.ts'
+import { type Repo, requireRepo } from '../git/repo.ts'
 import { dueSessions } from '../sessions/model-due.ts'
-import { hookFaults } from '../setup/checks/git-hooks.ts'
+import { initialisedAgents } from '../setup/agents.ts'
+import { mendGitHooks } from '../setup/git-hooks/install.ts'
+import { explain } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 import { runWorker } from '../worker/worker.ts'
 import type { Action } from './shell/command.ts'
 
+/** Every session start wakes a worker, so hooks that another tool has displaced are back before its first commit. */
+async function mendHooks(repo: Repo): Promise<void> {
+  if (initialisedAgents(repo).length === 0) return
+  try {
+    for (const { isBroken, text } of await mendGitHooks(repo)) if (isBroken) addWarning(text)
+  } catch (error) {
+    addWarning(`Baton's git hooks could not be mended: ${explain(error)}`)
+  }
+}
+
 export const worker: Action = async () => {
   const repo = requireRepo(process.cwd())
-  // A hook that was overwritten cannot say so itself. The worker's log tells the next session.
-  for (const { level, text } of hookFaults(repo)) if (level === 'problem') addWarning(text)
+  await mendHooks(repo)
   await runWorker(repo)
   // The queue's lock is free by now, so a job that arrives while the model works gets a worker of its own.
   if (dueSessions(repo).length > 0) await (await import('../worker/refine-due.ts')).refineDue(repo)

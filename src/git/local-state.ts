@@ -24,6 +24,9 @@ export const CLONE_STATE = {
   failed: { holds: 'Jobs that were set aside' },
   waking: { holds: 'The mark of a git hook that is starting the worker' },
   rewrites: { holds: 'The commits that an amend or a rebase replaced' },
+  now: { holds: 'A file that the git hooks write, to learn the time from its date' },
+  'push-gave-up': { holds: 'The process id of the last `git push` whose sync failed' },
+  'lfs-hooks': { holds: 'The hooks of Git LFS, on their way to the hooks folder' },
   tips: { holds: 'A mark for each branch tip that is not recorded yet', keeps: 200 },
 
   sessions: { holds: 'A folder for each session, with the files of `SessionFile`' },
@@ -48,6 +51,7 @@ export const CLONE_STATE = {
   'problems.mentioned': { holds: 'The last problem that a session was told of' },
 
   'worker.lock': { holds: 'The process that empties the queue' },
+  'hooks.lock': { holds: 'The process that installs the git hooks' },
   'write.lock': { holds: 'The process that writes to the memory' },
   'sync.lock': { holds: 'The process that syncs' },
   'model.lock': { holds: 'The process that asks a model' },

@@ -26,6 +26,17 @@ export function movesUpTo(repo: Repo, id: string): Move[] {
   return first < 0 ? [] : moves.slice(first)
 }
 
+/**
+ * The reflog's words for the last move of HEAD between these commits: '' if it has no such move, and undefined if the
+ * work tree keeps no reflog. With no `from`, only the first commit of a branch counts.
+ */
+export function reasonForMove(repo: Repo, from: string | undefined, to: string): string | undefined {
+  const moves = readMoves(repo, SEARCHED_FOR_A_COMMIT)
+  const isMatch = (move: Move, index: number) =>
+    move.to === to && (from ? moves[index + 1]?.to === from : move.how.startsWith('commit (initial)'))
+  return moves.length > 0 ? (moves.find(isMatch)?.how ?? '') : undefined
+}
+
 /** What the reflog remembers of a branch that was left. */
 export interface Departure {
   tip: string

@@ -16,6 +16,16 @@ export class PushRefused extends RemoteError {}
 export const remoteNames = (settings: GitSettings): string[] =>
   [...settings.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? [])
 
+/** The remote that the code comes from: origin, or else the one that the settings point to. Undefined if none stands out. */
+export function usualRemote(settings: GitSettings): string | undefined {
+  const names = remoteNames(settings)
+  const preferred = ['checkout.defaultremote', 'clone.defaultremotename'].map((key) => settings.get(key)?.at(-1))
+  // `git clone` sets up the first branch in the config.
+  const tracked = [...settings].flatMap(([key, values]) => (/^branch\..+\.remote$/.test(key) ? values : []))
+  const only = names.length === 1 ? names : []
+  return ['origin', ...preferred, ...tracked, ...only].find((name) => name && names.includes(name))
+}
+
 const withoutCredentials = (text: string) => text.replace(/(:\/\/)[^/@\s]+@/g, '$1')
 
 /** Where a push to this remote goes, fit to show. */

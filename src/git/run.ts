@@ -97,4 +97,10 @@ export const linesOf = (output: string | undefined): string[] => (output ?? '').
 export const asLines = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('')
 
 /** Neither the user's hooks nor Baton's own are meant for what Baton does with git. */
-export const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`]
+export const NO_HOOKS = [
+  `core.hooksPath=${devNull}`,
+  // Hooks that are declared in git's config ignore that path. Git 2.54 can turn them off only by name.
+  ...['pre-push', 'reference-transaction']
+    .flatMap((hook) => [hook, `baton-${hook}`])
+    .map((name) => `hook.${name}.enabled=false`),
+].flatMap((setting) => ['-c', setting])

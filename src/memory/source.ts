@@ -1,5 +1,6 @@
 import { KEYS } from '../config/keys.ts'
 import { isPartialClone, missingObjects, rootCommits } from '../git/history.ts'
+import { remoteNames, usualRemote } from '../git/remote.ts'
 import { setting } from '../git/settings.ts'
 import type { Clone } from './clone.ts'
 import { formatOf } from './format.ts'
@@ -15,7 +16,8 @@ export const DEFAULT_REF = KEYS['memory.remote_ref'].fallback
 export const sharedRemote = (clone: Clone): string | undefined => setting(clone.settings, SHARING_KEY) || undefined
 
 /** The remote that memory is read from. */
-export const sourceRemote = (clone: Clone): string => sharedRemote(clone) ?? 'origin'
+export const sourceRemote = (clone: Clone): string =>
+  sharedRemote(clone) ?? usualRemote(clone.settings) ?? remoteNames(clone.settings)[0] ?? 'origin'
 
 /** Where a fetch leaves the remote's memory. */
 export function trackingRef(clone: Clone): string {

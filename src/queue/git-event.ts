@@ -7,12 +7,17 @@ import { parseRewrites } from './rewrites.ts'
 export const GIT_HOOKS = ['post-commit', 'post-rewrite', 'post-merge', 'pre-push'] as const
 export type GitHook = (typeof GIT_HOOKS)[number]
 
+/** The hook that stands in for those four where other tools need their names. */
+export const REF_HOOK = 'reference-transaction'
+
 export const GitEvent = z.object({
   kind: z.literal('git'),
-  hook: z.enum(GIT_HOOKS),
+  hook: z.enum([...GIT_HOOKS, REF_HOOK]),
   /** HEAD, when the hook ran. */
   commit: z.optional(ObjectId),
   branch: z.optional(z.string()),
+  /** Where HEAD was before, if the reference-transaction hook knew. */
+  from: z.optional(ObjectId),
   rewrites: z.array(z.readonly(z.tuple([ObjectId, ObjectId]))),
   pushed: z.array(z.object({ name: z.string(), tip: ObjectId })),
   /** The variables by which agents name their sessions, and no others. */
@@ -30,7 +35,7 @@ export function parseHookInput(text: string): Pick<GitEvent, 'rewrites' | 'pushe
 /** The sh hooks write straight into the queue, and end with this line. A job that has failed is kept as JSON. */
 export const isWhole = (text: string): boolean => text.endsWith('\nend\n') || text.startsWith('{')
 
-/** The lines that the sh hooks write, as an unchecked job. They have no clock, so the file's own time serves. */
+/** The lines that the sh hooks write, as an unchecked job. The shell cannot tell the time, so the file's time is used. */
 export function parseHookJob(text: string, id: string, writtenAt: number): unknown {
   const field = (key: string) => new RegExp(`^${key} (.*)$`, 'm').exec(text)?.[1]
   const [commit, ref = ''] = field('commit')?.split(' ') ?? []
@@ -41,6 +46,7 @@ export function parseHookJob(text: string, id: string, writtenAt: number): unkno
     root: field('root'),
     hook: field('hook'),
     commit: commit || undefined,
+    from: field('from')?.replace(/^0+$/, '') || undefined,
     branch: /^refs\/heads\/(.+)/.exec(ref)?.[1],
     ...parseHookInput(text),
     env: Object.fromEntries([...text.matchAll(/^env (\w+) (\S+)$/gm)].map(([, name, value]) => [name, value])),

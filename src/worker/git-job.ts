@@ -7,11 +7,13 @@ import { sessionsByFiles } from '../links/by-files.ts'
 import { findPicked, findRedone } from '../links/copies.ts'
 import type { Clone } from '../memory/clone.ts'
 import { takeIn } from '../memory/intake.ts'
+import { REF_HOOK } from '../queue/git-event.ts'
 import type { GitJob } from '../queue/job.ts'
 import { rememberRewrites } from '../queue/rewrites.ts'
 import { currentSession } from '../sessions/current.ts'
 import { writtenAt } from '../util/files.ts'
 import { addWarning } from '../util/warnings.ts'
+import { jobsForHeadMove } from './head-move.ts'
 
 const FETCH_DEADLINE_MS = 15_000
 const PULL_TAKES_MS = 5 * 60_000
@@ -19,7 +21,7 @@ const PULL_TAKES_MS = 5 * 60_000
 async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<void> {
   const moves = movesUpTo(clone.repo, commit.id)
   const how = moves[0]?.how
-  // A fast-forward only arrives at a commit.
+  // A fast-forward makes no commit, so there is nothing to link.
   if (job.hook === 'post-merge' && !how?.includes('Merge made by')) return
   const memory = await takeIn(clone)
   const isPick = how ? /^(cherry-pick|commit \(cherry-pick\))/.test(how) : commit.authoredAt !== commit.committedAt
@@ -51,6 +53,10 @@ function followsFetch({ repo }: Clone, { time }: GitJob): boolean {
 /** What a git hook asked for. */
 export async function runGitJob(clone: Clone, job: GitJob): Promise<void> {
   const { hook, rewrites, commit: tip, branch: name } = job
+  if (hook === REF_HOOK) {
+    for (const usual of jobsForHeadMove(clone.repo, job)) await runGitJob(clone, usual)
+    return
+  }
   if (hook === 'pre-push') return recordBranches(clone, job.pushed)
   if (hook === 'post-rewrite') {
     rememberRewrites(clone.repo, rewrites)

@@ -5,10 +5,8 @@ import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
 import { CLI, sandbox, until } from '../support/sandbox.ts'
 import { BRANCH, script, team } from '../support/team.ts'
-import { expectBothRun, RECORDER } from '../support/user-hook.ts'
+import { expectBatonRuns, expectBothRun, husky, nextSession, RECORDER } from '../support/user-hook.ts'
 import { snapshot } from './snapshot.ts'
-
-const husky = (place) => place.must('node', [resolve(import.meta.dirname, '../../node_modules/husky/bin.js')])
 
 test('hooks never ran beside an existing script: it keeps its name, neighbours, stdin, arguments and exit code', async () => {
   const { origin, join } = team()
@@ -42,18 +40,148 @@ test.each(['before', 'after'])('hooks never ran under Husky, installed %s Baton 
   husky(alice)
   const before = snapshot(alice)
   if (when === 'after') {
-    expect(alice.tryBaton('doctor').stdout).toMatch(/problem +git +Git takes its hooks from .*\.husky/)
-    alice.baton('doctor', '--fix')
+    expect(alice.tryBaton('doctor').stdout).toMatch(/problem +git +The git hooks need mending/)
+    await nextSession(alice)
   } else initialised(alice)
   husky(alice)
 
   await expectBothRun(alice, origin)
   expect(alice.read('../commits')).toBe('ran\n')
   expect(alice.git('status', '--porcelain')).toBe('')
+  expect(alice.git('config', 'core.hooksPath')).toBe('.husky/_')
   alice.baton('uninstall')
   fs.rmSync(alice.path('store.js'))
   if (when === 'before') expect(snapshot(alice)).toEqual(before)
-  expect(alice.git('config', 'core.hooksPath')).toBe('.husky/_')
+})
+
+test('a hook that is a link to another, or to a name that is still free, runs as it did before init', async () => {
+  const { origin, join } = team()
+  const alice = join('Alice')
+  script(alice, '.git/hooks/pre-push', 'basename "$0" >> ../ran')
+  fs.symlinkSync('pre-push', alice.path('.git/hooks/pre-commit'))
+  fs.symlinkSync('post-merge', alice.path('.git/hooks/commit-msg'))
+  initialised(alice)
+  await expectBatonRuns(alice, origin)
+  expect(alice.read('../ran')).toBe('pre-commit\npre-push\n')
+  expect(alice.exists('.git/hooks/commit-msg')).toBe(false)
+
+  fs.rmSync(alice.path('.git/hooks/pre-push'))
+  await nextSession(alice)
+  await expectBatonRuns(alice, origin, 'use Redis')
+  expect(alice.read('../ran')).toBe('pre-commit\npre-push\n')
+})
+
+test('where even reference-transaction is taken, every hook still runs, and may refuse', async () => {
+  const { origin, join } = team()
+  const alice = join('Alice')
+  script(alice, '.git/hooks/pre-push', RECORDER)
+  script(alice, '.git/hooks/reference-transaction', '! grep -q refs/heads/forbidden')
+  const before = snapshot(alice)
+  initialised(alice)
+  await expectBothRun(alice, origin)
+  expect(alice.run('git', ['branch', 'forbidden']).status).not.toBe(0)
+  alice.baton('uninstall')
+  fs.rmSync(alice.path('store.js'))
+  expect(snapshot(alice)).toEqual(before)
+})
+
+test('a committed hooks folder stays clean, in a new worktree too, and is let go when the setting is', async () => {
+  const { origin, join } = team()
+  const alice = join('Alice')
+  script(alice, '.githooks/pre-push', RECORDER)
+  alice.git('add', '.githooks')
+  alice.commit('Add hooks')
+  alice.git('config', 'core.hooksPath', '.githooks')
+  initialised(alice)
+  await expectBothRun(alice, origin)
+  alice.git('worktree', 'add', '-q', '../side')
+  const side = alice.at('../side')
+  await nextSession(side)
+  agentCommit(side, 'queue.js', 'poll the table')
+  await alice.settle()
+  expect(noteOn(side)).toContain('poll the table')
+  expect(side.git('ls-tree', '-r', '--name-only', 'HEAD', '.githooks')).toBe('.githooks/pre-push')
+
+  alice.git('config', '--unset', 'core.hooksPath')
+  expect(alice.run('git', ['config', 'core.hooksPath']).stdout).toBe('')
+  await expectBatonRuns(alice, origin, 'use Redis')
+  expect(fs.readdirSync(side.path('.githooks'))).toEqual(['pre-push'])
+})
+
+test('Baton deletes only what it wrote in its own folder', () => {
+  const repo = sandbox().repo()
+  script(repo, '../shared/commit-msg', 'true')
+  repo.git('config', 'core.hooksPath', repo.path('../shared'))
+  initialised(repo)
+  script(repo, '.git/baton-hooks/pre-commit', 'echo installed by another tool')
+  repo.git('config', '--unset', 'core.hooksPath')
+  repo.baton('doctor', '--fix')
+  expect(repo.read('.git/hooks/pre-commit')).toContain('installed by another tool')
+  expect(repo.exists('.git/baton-hooks')).toBe(false)
+})
+
+test.each([
+  ['cannot be run', (path) => fs.chmodSync(path, 0o644)],
+  ['was cut short', (path) => fs.truncateSync(path, 900)],
+  ['was saved with CRLF', (path, text) => fs.writeFileSync(path, text.replaceAll('\n', '\r\n'))],
+  ['exits before its work', (path, text) => fs.writeFileSync(path, text.replace('\n', '\nexit 0\n'))],
+])('doctor reports a hook that %s, and the next session mends it', async (_, damage) => {
+  const repo = initialised()
+  const path = repo.path(
+    ['.git/hooks/post-commit', '.git/hooks/reference-transaction'].find((name) => repo.exists(name)),
+  )
+  damage(path, fs.readFileSync(path, 'utf8'))
+  expect(repo.tryBaton('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('need mending') })
+  await nextSession(repo)
+  agentCommit(repo, 'store.js', 'use SQLite')
+  await repo.settle()
+  expect(noteOn(repo)).toContain('use SQLite')
+})
+
+test('hooks that the first release moved aside go back, and the links to them work again', async () => {
+  const { origin, join } = team()
+  const alice = initialised(join('Alice'))
+  const released = '# >>> baton: written by `baton init`, and removed by `baton uninstall`.\nhook=pre-push\n# <<< baton'
+  script(alice, '.git/hooks/pre-push', released)
+  script(alice, '.git/hooks.before-baton/pre-push', 'basename "$0" >> ../ran')
+  fs.symlinkSync('pre-push', alice.path('.git/hooks/pre-commit'))
+  fs.symlinkSync('../hooks/pre-commit', alice.path('.git/hooks.before-baton/pre-commit'))
+  expect(alice.tryBaton('doctor').stdout).toContain('.git/hooks/pre-push was moved aside')
+  alice.baton('doctor', '--fix')
+  expect(alice.exists('.git/hooks.before-baton')).toBe(false)
+  await expectBatonRuns(alice, origin)
+  expect(alice.read('../ran')).toBe('pre-commit\npre-push\n')
+})
+
+test('through reference-transaction, only a push that succeeds shares, and a reset or a gc links nothing', async () => {
+  const { box, origin, join } = team()
+  const alice = join('Alice')
+  for (const hook of ['pre-push', 'post-commit', 'post-rewrite']) script(alice, `.git/hooks/${hook}`, 'true')
+  initialised(alice)
+  const byHand = alice.commit('By hand', { 'hand.js': '' })
+  await alice.settle()
+  const { shell } = change(claudeSession(alice), 'other.js', 'use flat files')
+  shell.git('reset', '-q', 'HEAD~')
+  shell.git('reset', '-q', byHand)
+  shell.git('gc', '-q')
+  agentCommit(alice, 'store.js', 'use SQLite')
+  await alice.settle()
+  expect(noteOn(alice, byHand)).toBe('')
+
+  origin.git('branch', 'push', 'main')
+  alice.git('fetch', 'origin', 'push')
+  alice.git('push', '--dry-run')
+  alice.git('remote', 'add', 'fork', box.bare('fork.git').dir)
+  alice.git('push', 'fork', 'main')
+  await alice.settle()
+  expect(origin.git('for-each-ref', BRANCH)).toBe('')
+
+  alice.git('checkout', '-q', '--detach')
+  alice.git('rebase', '-q', '--onto', 'HEAD~2', 'HEAD~')
+  await alice.settle()
+  expect(noteOn(alice)).toContain('use SQLite')
+  expect(alice.run('git', ['push', '-q', 'origin', 'main']).stderr).toMatch(/^baton: Synced/)
+  await alice.settle()
 })
 
 test('a global hooks path is not edited, and its hooks run in worktrees and after a move', async () => {
@@ -156,12 +284,13 @@ test('transcripts were pushed by default: only a real push to its own remote, fr
 
 test('the tool came back after being disabled: lines added to a hook outlive init and uninstall', () => {
   const repo = initialised(sandbox().repo())
-  fs.appendFileSync(repo.path('.git/hooks/pre-push'), 'cat > ../seen\n')
+  const hook = ['.git/hooks/pre-push', '.git/hooks/reference-transaction'].find((name) => repo.exists(name))
+  fs.appendFileSync(repo.path(hook), 'cat > ../seen\n')
   expect(repo.json('init').changes).toEqual([])
-  repo.must('.git/hooks/pre-push', ['origin'], 'a b c d\n')
+  repo.must(hook, ['committed'], 'a b c d\n')
   expect(repo.read('../seen')).toBe('a b c d\n')
   repo.baton('uninstall')
-  expect(repo.read('.git/hooks/pre-push')).toBe('#!/bin/sh\ncat > ../seen\n')
+  expect(repo.read(hook)).toBe('#!/bin/sh\ncat > ../seen\n')
 })
 
 test('a commit does not wait for Baton to start, even where its output is a pipe', async () => {

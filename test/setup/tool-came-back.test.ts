@@ -42,7 +42,7 @@ test('the tool came back after being disabled: a hook that outlives uninstall do
   const { origin, join } = team()
   const repo = join('Alice', { share: false })
   repo.baton('init', '--share')
-  const hooks = ['post-commit', 'pre-push'].map((name) => [name, repo.read(`.git/hooks/${name}`)])
+  const hooks = fs.readdirSync(repo.path('.git/hooks')).map((name) => [name, repo.read(`.git/hooks/${name}`)])
   repo.baton('remember', 'Deploys are on Fridays')
   repo.baton('uninstall')
   const tip = repo.tip()

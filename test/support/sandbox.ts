@@ -162,6 +162,8 @@ export function sandbox() {
   fs.symlinkSync(process.execPath, join(bin, 'node'))
   // BATON_TEST_GIT picks another git, such as one new enough for reftable.
   fs.symlinkSync(process.env.BATON_TEST_GIT ?? realGit, join(bin, 'git'))
+  // With Git LFS on the PATH, Baton leaves the usual hook names free. BATON_TEST_LFS runs any test that way.
+  if (process.env.BATON_TEST_LFS) fs.symlinkSync(process.env.BATON_TEST_LFS, join(bin, 'git-lfs'))
 
   /** An empty folder that is no repository. */
   function folder(name, person = 'Alice') {

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readRefs } from '../refs.ts'
-import { remoteNames } from '../remote.ts'
+import { remoteNames, usualRemote } from '../remote.ts'
 import type { Repo } from '../repo.ts'
 import { git, NO_HOOKS, runGit, tryGit } from '../run.ts'
 import { type GitSettings, setting } from '../settings.ts'
@@ -28,7 +28,9 @@ export function clashesWithBranch(repo: Repo, branch: string): boolean {
 export function remotesFor(settings: GitSettings, branch: string | undefined): { pushed?: string; all: string[] } {
   const all = remoteNames(settings)
   const keys = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
-  const pushed = [...keys.map((key) => setting(settings, key)), 'origin'].find((name) => name && all.includes(name))
+  const pushed = [...keys.map((key) => setting(settings, key)), usualRemote(settings)].find(
+    (name) => name && all.includes(name),
+  )
   return { pushed, all: pushed ? [pushed, ...all.filter((name) => name !== pushed)] : all }
 }
 

@@ -5,31 +5,43 @@ import { readHead } from '../../git/work-tree.ts'
 import { sessionVariables } from '../../harness/shell-session.ts'
 import { localPath } from '../../memory/local.ts'
 import { enqueue } from '../../queue/enqueue.ts'
-import { GIT_HOOKS, type GitEvent, parseHookInput } from '../../queue/git-event.ts'
+import { GIT_HOOKS, type GitEvent, type GitHook, parseHookInput } from '../../queue/git-event.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import { UserError } from '../../util/errors.ts'
 
-/** Runs `hook git <name>`, and returns a line for the user if there is one. */
+function eventOf(repo: Repo, hook: GitHook, input: string): GitEvent {
+  const names = sessionVariables()
+  const env = Object.fromEntries(
+    Object.entries(process.env).flatMap(([key, value]) => (value && names.includes(key) ? [[key, value]] : [])),
+  )
+  return { kind: 'git', hook, ...readHead(repo), ...parseHookInput(input), env }
+}
+
+/**
+ * Runs `hook git <name>`, and returns a line for the user if there is one. A hook manager passes git's own arguments.
+ * Baton's sh hooks pass --queued when they have queued the job themselves, and --pushed after a push.
+ */
 export async function runGitHook(
   repo: Repo,
   name: string,
-  [first = '']: readonly string[],
+  [first = '', ...rest]: readonly string[],
 ): Promise<string | undefined> {
+  if (first === '--queued') {
+    rmSync(localPath(repo, 'waking'), { force: true })
+    return void wakeWorker(repo)
+  }
   const hook = GIT_HOOKS.find((known) => known === name)
   if (!hook) throw new UserError(`There is no git hook "${name}". The hooks are: ${GIT_HOOKS.join(', ')}.`)
-  // Baton's own sh hooks have queued the job. A call from a hook manager's configuration has not.
-  if (first === '--queued') rmSync(localPath(repo, 'waking'), { force: true })
-  else {
-    const hasInput = (hook === 'pre-push' || hook === 'post-rewrite') && !process.stdin.isTTY
-    const input = hasInput ? await readAll(process.stdin) : ''
-    const names = sessionVariables()
-    const env = Object.fromEntries(
-      Object.entries(process.env).flatMap(([key, value]) => (value && names.includes(key) ? [[key, value]] : [])),
-    )
-    const event: GitEvent = { kind: 'git', hook, ...readHead(repo), ...parseHookInput(input), env }
-    if (hook === 'pre-push') return (await import('./pre-push.ts')).beforePush(repo, { remote: first, input, event })
+  const hasInput = (hook === 'pre-push' || hook === 'post-rewrite') && !process.stdin.isTTY
+  const input = hasInput ? await readAll(process.stdin) : ''
+  const event = eventOf(repo, hook, input)
+  if (hook !== 'pre-push') {
     enqueue(repo, event)
+    return void wakeWorker(repo)
   }
-  wakeWorker(repo)
-  return undefined
+  const { afterPush, beforePush } = await import('./push.ts')
+  const [trackingRef = '', gitPid = ''] = rest
+  return first === '--pushed'
+    ? afterPush(repo, { trackingRef, gitPid, event })
+    : beforePush(repo, { remote: first, input, event })
 }

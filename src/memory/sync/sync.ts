@@ -154,7 +154,7 @@ function skipped(clone: Clone, line: string): SyncOutcome {
 /** Fetches and merges, and pushes nothing. A failure is an outcome, not an error. */
 export async function fetchAndMerge(clone: Clone, options: SyncOptions = {}): Promise<SyncOutcome> {
   const hasSource = sharedRemote(clone) || remoteNames(clone.settings).includes(sourceRemote(clone))
-  return hasSource ? exchange(clone, options, false) : skipped(clone, 'There is no remote named origin to fetch from.')
+  return hasSource ? exchange(clone, options, false) : skipped(clone, 'There is no remote to fetch from.')
 }
 
 /** The same, at most twice a minute. */

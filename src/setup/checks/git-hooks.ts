@@ -1,39 +1,34 @@
 import type { Repo } from '../../git/repo.ts'
 import { addValue, hasValue } from '../../git/settings.ts'
-import { GIT_HOOKS } from '../../queue/git-event.ts'
 import { initialisedAgents } from '../agents.ts'
 import type { Check, Finding } from '../check.ts'
-import { hookPath, stateOf } from '../git-hooks/in-place.ts'
-import { foreignFolder, isRedirectCurrent } from '../git-hooks/redirected.ts'
-import { hookBlock } from '../git-hooks/scripts.ts'
-import { areHooksOff, installGitHooks, isRedirected } from '../steps/git-hooks.ts'
+import { inspectGitHooks, installGitHooks, withHooksLock } from '../git-hooks/install.ts'
+import { shownPath } from '../places.ts'
 import { NOTES_DISPLAY } from '../steps/notes.ts'
 
-const FAULTS = { overwritten: 'was overwritten', missing: 'is missing', outdated: 'is out of date or cannot be run' }
+const FAULTS_SHOWN = 3
 
-/** What keeps git from running Baton's hooks. */
-export function hookFaults(repo: Repo): Finding[] {
-  if (initialisedAgents(repo).length === 0) return []
-  const fix = () => installGitHooks(repo)
-  const foreign = foreignFolder(repo)
-  if (!foreign) {
-    return GIT_HOOKS.flatMap((hook) => {
-      const state = stateOf(hookPath(repo, hook), hookBlock(hook))
-      return state === 'current' ? [] : { level: 'problem', text: `Baton's ${hook} hook ${FAULTS[state]}.`, fix }
-    })
+function hookFindings(repo: Repo): Finding[] {
+  const { changes, gaps } = inspectGitHooks(repo)
+  const fix = () => withHooksLock(repo, () => installGitHooks(repo))
+  const faults = changes.flatMap(({ path, fault }) => (fault ? `${shownPath(repo, path)} ${fault}` : []))
+  const findings = gaps.map(({ isBroken, text }): Finding => ({ level: isBroken ? 'problem' : 'warning', text }))
+  if (faults.length > 0) {
+    const more = faults.length > FAULTS_SHOWN ? `, and ${faults.length - FAULTS_SHOWN} more` : ''
+    const text = `The git hooks need mending: ${faults.slice(0, FAULTS_SHOWN).join('; ')}${more}.`
+    findings.push({ level: 'problem', text, fix })
+  } else if (changes.length > 0) {
+    const paths = changes.map(({ path }) => shownPath(repo, path))
+    findings.push({ level: 'warning', text: `Baton no longer needs what it wrote in ${paths.join(', ')}.`, fix })
   }
-  if (areHooksOff(foreign)) return [{ level: 'warning', text: `Git hooks are off: core.hooksPath is ${foreign}.` }]
-  if (isRedirectCurrent(repo, foreign) && isRedirected(repo)) return []
-  return [
-    { level: 'problem', text: `Git takes its hooks from ${foreign}, and Baton's are not set up beside them.`, fix },
-  ]
+  return findings
 }
 
 export const gitHooksCheck: Check = {
   name: 'git',
   ofRepo(repo) {
     if (initialisedAgents(repo).length === 0) return []
-    const findings = hookFaults(repo)
+    const findings = hookFindings(repo)
     if (!hasValue(repo, ...NOTES_DISPLAY)) {
       const text = '`git log` does not show the notes.'
       findings.push({ level: 'warning', text, fix: () => addValue(repo, ...NOTES_DISPLAY) })

@@ -43,3 +43,7 @@ export function removeIfEmpty(folder: string): boolean {
     return false
   }
 }
+
+/** Windows has no such mode, and git runs any script there. */
+export const isExecutable = (path: string): boolean =>
+  process.platform === 'win32' || (statSync(path).mode & 0o100) !== 0

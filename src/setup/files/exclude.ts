@@ -11,7 +11,7 @@ const BLOCK = /^# >>> baton\b.*\r?\n([\s\S]*?)^# <<< baton\b.*(\r?\n)?/m
 
 export const excludeFile = (commonDir: string): string => realPath(join(commonDir, 'info', 'exclude'))
 
-const patternOf = (gitPath: string) => `/${gitPath.replace(/[\\*?[\]]| $/g, '\\$&')}`
+export const patternOf = (gitPath: string): string => `/${gitPath.replace(/[\\*?[\]]| $/g, '\\$&')}`
 
 // Latin-1 keeps whatever bytes the user's own lines have.
 const asBytes = (text: string) => Buffer.from(text).toString('latin1')

@@ -5,29 +5,41 @@ import postCommit from '../../../githooks/post-commit?raw'
 import postMerge from '../../../githooks/post-merge?raw'
 import postRewrite from '../../../githooks/post-rewrite?raw'
 import prePush from '../../../githooks/pre-push?raw'
+import push from '../../../githooks/push.sh?raw'
+import referenceTransaction from '../../../githooks/reference-transaction?raw'
 import { sessionVariables } from '../../harness/shell-session.ts'
-import type { GitHook } from '../../queue/git-event.ts'
+import { type GitHook, REF_HOOK } from '../../queue/git-event.ts'
 
-/** Each hook is one whole file, so that the user's own still runs when all else of Baton has been deleted. */
+/** The text of Baton's hooks. Each is one self-contained file, so it still succeeds when the rest of Baton is deleted. */
 
-const BODIES: Record<GitHook, string> = {
-  'post-commit': postCommit,
-  'post-rewrite': postRewrite,
-  'post-merge': postMerge,
-  'pre-push': prePush,
+/** How git finds a hook: in its hooks folder, through git's config, or in a folder that stands in for the user's. */
+export type Place = 'folder' | 'config' | 'redirect'
+
+/** The events for which the reference-transaction hook stands in. */
+export type Covers = 'commits' | 'pushes' | 'commits pushes'
+
+const BODIES: Record<GitHook, string[]> = {
+  'post-commit': [postCommit],
+  'post-rewrite': [postRewrite],
+  'post-merge': [postMerge],
+  'pre-push': [push, prePush],
 }
 
-export const SHEBANG = '#!/bin/sh\n'
-export const BLOCK = /^# >>> baton\b[\s\S]*?^# <<< baton\n/m
-
-function block(hook: string, parts: readonly string[]): string {
-  const lines = ['# >>> baton: written by `baton init`, and removed by `baton uninstall`.', `hook=${hook}`, ...parts]
+function block(hook: string, place: Place, parts: readonly string[]): string {
+  const heading = '# >>> baton: written by `baton init`, and removed by `baton uninstall`.'
   // A checkout of Baton's source may have given the scripts CRLF.
-  return `${lines.join('\n')}# <<< baton\n`.replaceAll('\r', '')
+  return `${[heading, `hook=${hook} place=${place}`, ...parts].join('\n')}# <<< baton\n`.replaceAll('\r', '')
 }
 
-export const hookBlock = (hook: GitHook): string =>
-  block(hook, [`session_variables='${sessionVariables().join(' ')}'`, other, common, BODIES[hook]])
+const library = () => [`session_variables='${sessionVariables().join(' ')}'`, other, common]
 
-/** For a hook that Baton has no use for. */
-export const forwardingBlock = (hook: string): string => block(hook, [other, forward])
+export const hookBlock = (hook: GitHook, place: Place): string => block(hook, place, [...library(), ...BODIES[hook]])
+
+export function refHookBlock(covers: Covers, place: Place): string {
+  const body = [`covers='${covers}'`, ...library(), push, referenceTransaction]
+  // Git calls this hook several times for each change. Only a hook of the user's needs any call but the last.
+  return block(REF_HOOK, place, place === 'redirect' ? body : ['if [ "$1" = committed ]; then', ...body, 'fi\n'])
+}
+
+/** For a hook that Baton has no use for, and only passes on to the user's. */
+export const forwardingBlock = (hook: string): string => block(hook, 'redirect', [other, forward])

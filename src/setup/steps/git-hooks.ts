@@ -1,83 +1,43 @@
-import { statSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { Repo } from '../../git/repo.ts'
-import { hooksFolder } from '../../git/settings.ts'
-import { GIT_HOOKS, type GitHook } from '../../queue/git-event.ts'
-import { realPath } from '../files/disk.ts'
-import { hookPath, installInPlace, KEPT_FOLDER, removeInPlace, stateOf } from '../git-hooks/in-place.ts'
-import {
-  foreignFolder,
-  isRedirectCurrent,
-  redirect,
-  redirectedFolder,
-  removeRedirect,
-} from '../git-hooks/redirected.ts'
-import { hookBlock } from '../git-hooks/scripts.ts'
+import { type HooksReport, installGitHooks, removeGitHooks, withHooksLock } from '../git-hooks/install.ts'
+import { ownFolder } from '../git-hooks/own-folder.ts'
 import { shownPath } from '../places.ts'
 import type { Outcome, Step } from '../step.ts'
 
-const PURPOSES: Record<GitHook, string> = {
+const PURPOSES: Record<string, string> = {
   'post-commit': 'links a commit to its session',
   'post-rewrite': 'keeps links through amend and rebase',
   'post-merge': "takes in the team's memory after a pull",
   'pre-push': 'syncs the memory, if this clone shares',
+  'reference-transaction': 'follows commits and pushes, and leaves the usual hook names to other tools',
+  config: "includes Baton's git hooks",
+  exclude: "keeps Baton's git hook out of `git status`",
 }
 
-/** As with `core.hooksPath = /dev/null`. */
-export const areHooksOff = (folder: string): boolean =>
-  statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false
-
-export const isRedirected = (repo: Repo): boolean => realPath(hooksFolder(repo)) === realPath(redirectedFolder(repo))
-
-function removeHooks(repo: Repo): Outcome[] {
-  return removeInPlace(repo).flatMap(({ path, isRestored, stranded }): Outcome[] => {
-    const subject = shownPath(repo, path)
-    const change: Outcome = { kind: 'change', action: isRestored ? 'restored' : 'removed', subject, detail: 'git hook' }
-    if (!stranded) return [change]
-    const text = `${subject} keeps the lines that were added to it. The hook from before Baton is ${shownPath(repo, stranded)}: join the two.`
-    return [change, { kind: 'note', text }]
-  })
-}
-
-function installBeside(repo: Repo, foreign: string): Outcome[] {
-  const subject = shownPath(repo, redirectedFolder(repo))
-  const leftOut = (cause: string): Outcome => {
-    const reason = `Baton's git hooks do not run, because ${cause}. Commits are still linked from transcripts, and \`baton sync\` shares.`
-    return { kind: 'left-out', subject, reason, fault: false }
+/** One line for each path, and one for all of Baton's own folder. */
+function changeLines(repo: Repo, { changes }: HooksReport): Outcome[] {
+  const lines = new Map<string, Outcome>()
+  for (const { path, action } of changes) {
+    const isInOwnFolder = dirname(path) === ownFolder(repo)
+    const subject = shownPath(repo, isInOwnFolder ? dirname(path) : path)
+    const purpose = isInOwnFolder ? 'git hooks, which run beside your own' : PURPOSES[basename(path)]
+    const detail = action === 'created' || action === 'updated' ? purpose : undefined
+    if (!lines.has(subject)) lines.set(subject, { kind: 'change', action, subject, detail: detail ?? 'git hooks' })
   }
-  if (areHooksOff(foreign)) return [leftOut(`core.hooksPath is ${foreign}`)]
-  const outcomes = foreign === hookPath(repo, '') ? [] : removeHooks(repo)
-  if (!isRedirectCurrent(repo, foreign)) {
-    redirect(repo, foreign)
-    outcomes.push({
-      kind: 'change',
-      action: 'created',
-      subject,
-      detail: `git hooks, which also run yours in ${foreign}`,
-    })
-  }
-  return isRedirected(repo) ? outcomes : [...outcomes, leftOut('a later setting of core.hooksPath overrides them')]
-}
-
-export function installGitHooks(repo: Repo): Outcome[] {
-  const foreign = foreignFolder(repo)
-  if (foreign) return installBeside(repo, foreign)
-  removeRedirect(repo)
-  return GIT_HOOKS.flatMap((hook): Outcome[] => {
-    const state = stateOf(hookPath(repo, hook), hookBlock(hook))
-    if (state === 'current') return []
-    const detail = PURPOSES[hook] + (installInPlace(repo, hook) ? `, and runs your own, now in ${KEPT_FOLDER}/` : '')
-    const action = state === 'missing' ? 'created' : 'updated'
-    return [{ kind: 'change', action, subject: shownPath(repo, hookPath(repo, hook)), detail }]
-  })
+  return [...lines.values()]
 }
 
 export const gitHooks: Step = {
-  install: ({ clone }) => installGitHooks(clone.repo),
-  uninstall({ repo }) {
-    const subject = shownPath(repo, redirectedFolder(repo))
-    const outcomes = removeHooks(repo)
-    return removeRedirect(repo)
-      ? [...outcomes, { kind: 'change', action: 'removed', subject, detail: 'git hooks' }]
-      : outcomes
+  async install({ clone: { repo } }) {
+    const report = await withHooksLock(repo, () => installGitHooks(repo))
+    const gaps = report.gaps.map(
+      ({ text }): Outcome => ({ kind: 'left-out', subject: 'git hooks', reason: text, fault: false }),
+    )
+    return [...changeLines(repo, report), ...gaps]
+  },
+  async uninstall({ repo }) {
+    const report = await withHooksLock(repo, () => removeGitHooks(repo))
+    return [...changeLines(repo, report), ...report.gaps.map(({ text }): Outcome => ({ kind: 'note', text }))]
   },
 }

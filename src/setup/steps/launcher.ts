@@ -4,7 +4,7 @@ import type { Repo } from '../../git/repo.ts'
 import { LAUNCHER } from '../../harness/shared/invocation.ts'
 import { readText, writeAtomically } from '../../util/files.ts'
 import { findProgram } from '../../util/programs.ts'
-import { removeIfEmpty } from '../files/disk.ts'
+import { isExecutable, removeIfEmpty } from '../files/disk.ts'
 import { shownPath } from '../places.ts'
 import type { Outcome, Step } from '../step.ts'
 import { setGitSetting } from './git-settings.ts'
@@ -34,7 +34,8 @@ cli=${quoted(realpathSync(process.argv[1] ?? ''))}
 exec "$node" "$cli" "$@"
 `
 
-export const isLauncherCurrent = (repo: Repo): boolean => readText(launcherPath(repo)) === script()
+export const isLauncherCurrent = (repo: Repo): boolean =>
+  readText(launcherPath(repo)) === script() && isExecutable(launcherPath(repo))
 
 export const writeLauncher = (repo: Repo): void => writeAtomically(launcherPath(repo), script(), { mode: 0o755 })
 

@@ -1,4 +1,4 @@
-import { pushUrls, RemoteError, remoteNames } from '../../git/remote.ts'
+import { pushUrls, RemoteError, remoteNames, usualRemote } from '../../git/remote.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { pendingPurges, strikeOff } from '../../memory/forget/pending.ts'
 import { readTips, takeIn } from '../../memory/intake.ts'
@@ -12,10 +12,10 @@ import { plural } from '../../util/text.ts'
 import type { Installation, Outcome, Step } from '../step.ts'
 import { setGitSetting } from './git-settings.ts'
 
-/** The remote that `--share` means. With no name: the one already chosen, else origin, else the only one. */
+/** The remote that `--share` means. With no name: the one already chosen, else the one that the code comes from. */
 export function chooseRemote(clone: Clone, typed: string): string {
   const names = remoteNames(clone.settings)
-  const remote = typed || sharedRemote(clone) || (names.length === 1 && names[0]) || 'origin'
+  const remote = typed || sharedRemote(clone) || usualRemote(clone.settings) || 'origin'
   if (names.includes(remote)) return remote
   const isAddress = /[/:]/.test(remote)
   const choices = names.length > 0 ? `Name one of: ${names.join(', ')}. To add another` : 'To add one'

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
+import { usualRemote } from '../../git/remote.ts'
+import { findRepo, type Repo } from '../../git/repo.ts'
+import { runGit } from '../../git/run.ts'
+import { type GitSettings, localSetting, readSettings, setting } from '../../git/settings.ts'
+import { homeOf } from '../../harness/shared/places.ts'
+import { SHARING_KEY } from '../../memory/source.ts'
+import { isInside } from '../../util/roots.ts'
+import { realPath } from '../files/disk.ts'
+import { shownPath, worktreesOf } from '../places.ts'
+import { type LfsUse, lfsUse } from './lfs.ts'
+import { OWN_FOLDER } from './own-folder.ts'
+
+/** What decides where Baton's git hooks can go. All paths are real paths. */
+export interface Surroundings {
+  repo: Repo
+  settings: GitSettings
+  worktrees: Repo[]
+  /** .git/hooks, unless that is a link to elsewhere. */
+  defaultFolder?: string
+  /** Where git would look for this work tree's hooks if Baton were not installed. */
+  userFolder: string
+  /** That folder in each worktree, if it is a folder of the project, as Husky's is. Otherwise none. */
+  projectFolders: { path: string; gitPath: string }[]
+  lfs: LfsUse
+  /** Whether the clone shares, and a push of a new branch would set no remote-tracking ref. */
+  hidesPushes: boolean
+}
+
+const nearestFolder = (path: string): string => (existsSync(path) ? path : nearestFolder(dirname(path)))
+
+function projectFolders(repo: Repo, folders: readonly string[]): Surroundings['projectFolders'] {
+  const common = realpathSync(repo.commonDir)
+  const found = [...new Set(folders)].flatMap((path) => {
+    const owner = findRepo(nearestFolder(path))
+    const isInProject = owner && realpathSync(owner.commonDir) === common && !isInside(join(owner.root, '.git'), path)
+    return isInProject ? { path, gitPath: shownPath(owner, path) } : []
+  })
+  return found.some(({ path }) => path === folders[0]) ? found : []
+}
+
+function hidesPushes(settings: GitSettings): boolean {
+  const remote = usualRemote(settings)
+  if (!remote || !setting(settings, SHARING_KEY)) return false
+  return !settings.get(`remote.${remote}.fetch`)?.some((spec) => spec.endsWith(`refs/heads/*:refs/remotes/${remote}/*`))
+}
+
+export function readSurroundings(repo: Repo): Surroundings {
+  const settings = readSettings(repo)
+  const worktrees = worktreesOf(repo)
+  const dotGitHooks = join(realpathSync(repo.commonDir), 'hooks')
+  const configured = settings
+    .get('core.hookspath')
+    ?.findLast((path) => !path.endsWith(OWN_FOLDER))
+    ?.replace(/^~(?=\/)/, homeOf(process.env))
+  const folders = worktrees.map(({ root }) => realPath(configured ? resolve(root, configured) : dotGitHooks))
+  // A global folder serves other repositories too, even if it lies in this one, as among dotfiles.
+  const isGlobal = configured && isAbsolute(configured) && localSetting(repo, 'core.hooksPath') === undefined
+  const userFolder = folders[0] ?? dotGitHooks
+  return {
+    repo,
+    settings,
+    worktrees,
+    defaultFolder: realPath(dotGitHooks) === dotGitHooks ? dotGitHooks : undefined,
+    userFolder,
+    projectFolders: isGlobal || userFolder === dotGitHooks ? [] : projectFolders(repo, folders),
+    lfs: lfsUse(repo, settings),
+    hidesPushes: hidesPushes(settings),
+  }
+}
+
+/** As with `core.hooksPath = /dev/null`. */
+export const areHooksOff = ({ userFolder }: Surroundings): boolean =>
+  statSync(userFolder, { throwIfNoEntry: false })?.isDirectory() === false
+
+/** `git hook list` came with hooks in the config, in git 2.54. It exits 1 if there are none; older git does not know it. */
+export function canDeclareHooks(repo: Repo): boolean {
+  const { status, stderr } = runGit(repo, ['hook', 'list', 'pre-push'])
+  return status === 0 || (status === 1 && stderr.includes('no hooks found'))
+}
