@@ -1,7 +1,9 @@
-import { pathInRepo } from '../git/repo.ts'
+import { pathInRepo, requireRepo } from '../git/repo.ts'
+import { upTo } from '../recall/cut-short.ts'
 import { describeExplanation, describeLog, logAsMarkdown } from '../review/describe.ts'
 import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../review/log.ts'
-import { explainTarget } from '../review/why.ts'
+import { COMMITS_SHOWN, explainTarget } from '../review/why.ts'
+import { plural } from '../util/text.ts'
 import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { filterOf } from './shell/filter.ts'
@@ -13,15 +15,21 @@ export const log: Action = async (args) => {
   const request = { ...filterOf(args), grep: args.text('grep'), range: args.text('range'), limit: args.count('limit') }
   const clone = await openClone()
   const path = args.operands[0] && pathInRepo(clone.repo, process.cwd(), args.operands[0])
-  const decisions = await readDecisionLog(clone, { ...request, path })
-  if (args.flag('markdown')) return { json: decisions, text: logAsMarkdown(decisions) }
-  const isCut = !request.limit && !request.range && decisions.length === DEFAULT_LOG_LIMIT
-  const rest = isCut ? `\n\nThese are the newest ${DEFAULT_LOG_LIMIT}. For more, add --limit.` : ''
-  return { json: decisions, text: describeLog(decisions, highlight) + rest, page: true }
+  const limit = request.limit ?? (request.range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT)
+  const { rows, isCut } = await upTo(limit, (most) => readDecisionLog(clone, { ...request, path, limit: most }))
+  const cutShort = isCut
+    ? `There are more than ${plural(limit, 'decision')}: raise --limit to see older ones.`
+    : undefined
+  if (args.flag('markdown')) return { json: rows, text: logAsMarkdown(rows), cutShort }
+  return { json: rows, text: describeLog(rows, highlight), page: true, cutShort }
 }
 
 export const why: Action = async ({ operands: [typed = ''] }) => {
-  const clone = await openClone()
+  // A line's history is in the repository that holds its file, which may be a submodule of the session's project.
+  const clone = await openClone(requireRepo(process.cwd()))
   const explanation = await explainTarget(clone, process.cwd(), typed)
-  return { json: explanation, text: describeExplanation(explanation, highlight), page: true }
+  const { target, commits, total } = explanation
+  const isCut = target.kind === 'file' && commits.length === COMMITS_SHOWN && total > COMMITS_SHOWN
+  const cutShort = isCut ? `Older commits are left out. For all the decisions: baton log ${target.path}` : undefined
+  return { cutShort, json: explanation, text: describeExplanation(explanation, highlight), page: true }
 }

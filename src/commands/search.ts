@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { relative, resolve, sep } from 'node:path'
 import { takeIn } from '../memory/intake.ts'
-import { describeFound, searchMemory } from '../recall/search.ts'
+import { describeFound, MORE_HITS, searchMemory } from '../recall/search.ts'
 import type { Hit } from '../search/find.ts'
 import { parseUntil } from '../sessions/filter.ts'
 import { UsageError } from '../util/errors.ts'
@@ -36,5 +36,6 @@ export const search: Action = async (args) => {
     words: args.operands.join(' '),
     file: file && fromTop(clone.repo.root, file),
   })
-  return { json: found.hits, text: describeFound(found, highlighted), page: true }
+  const cutShort = found.more ? MORE_HITS : undefined
+  return { json: found.hits, text: describeFound(found, highlighted), page: true, cutShort }
 }

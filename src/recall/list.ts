@@ -9,12 +9,12 @@ import { isPrivate } from '../sessions/private.ts'
 import { findSources } from '../sessions/sources.ts'
 import { firstOf } from '../util/collections.ts'
 import { messageOf } from '../util/errors.ts'
-import { compareText } from '../util/text.ts'
+import { isFuture, recency, TEAM_SLACK_MS } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
 
 export type Listed = Omit<SessionRow, 'branch'> & { branch: string | null; status: 'distilled' | 'pending' }
 
-const DEFAULT_LIMIT = 20
+export const DEFAULT_LIST_LIMIT = 20
 
 const listed = (row: SessionRow, status: Listed['status']): Listed => ({ ...row, branch: row.branch ?? null, status })
 
@@ -23,11 +23,15 @@ export async function listSessions(
   clone: Clone,
   memory: Snapshot,
   filter: Filter,
-  limit = DEFAULT_LIMIT,
+  limit = DEFAULT_LIST_LIMIT,
   stored = sessionTable(memory),
 ): Promise<Listed[]> {
   const isWanted = (row: SessionRow) => matches(filter, row, row.endedAt)
-  const rows = firstOf(stored, limit, isWanted).map((row) => listed(row, 'distilled'))
+  const isMisdated = (row: SessionRow) => isFuture(row.startedAt, TEAM_SLACK_MS)
+  const dated = firstOf(stored, limit, (row) => isWanted(row) && !isMisdated(row))
+  const misdated = dated.length < limit ? firstOf(stored, limit, (row) => isWanted(row) && isMisdated(row)) : []
+  const rows = [...dated, ...misdated].map((row) => listed(row, 'distilled'))
+  const startOf = (row: Listed | undefined) => (row ? recency(row.startedAt, TEAM_SLACK_MS) : -Infinity)
 
   const local = await findSources(clone.repo)
   for (const source of unforgotten(
@@ -38,11 +42,11 @@ export async function listSessions(
     // A session starts before its transcript's last write, so an old transcript can be skipped without reading it.
     const writtenAt = new Date(source.modifiedAt).toISOString()
     const mine = { author: clone.person.name, email: clone.person.email, agent: source.agent }
-    if (!matches(filter, mine, writtenAt) || writtenAt < (rows[limit - 1]?.startedAt ?? '')) continue
+    if (!matches(filter, mine, writtenAt) || source.modifiedAt < startOf(rows[limit - 1])) continue
     try {
       const { row, hasContent } = await glanceAt(clone, source)
       if (hasContent && isWanted(row)) rows.push(listed(row, 'pending'))
-      rows.sort((a, b) => compareText(b.startedAt, a.startedAt))
+      rows.sort((a, b) => startOf(b) - startOf(a))
     } catch (error) {
       addWarning(`Skipped ${source.path}: ${messageOf(error)}`)
     }

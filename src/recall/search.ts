@@ -22,6 +22,8 @@ interface SearchRequest extends Filter {
 
 const DEFAULT_LIMIT = 10
 
+export const MORE_HITS = 'There are more: raise the limit, or add words or filters.'
+
 /** The sessions, decisions, memory lines, diary entries and artifacts that hold the words, the best first. */
 export function searchMemory(clone: Clone, memory: Snapshot, request: SearchRequest): Found {
   warnIfNotFetched(clone)
@@ -54,7 +56,7 @@ export function describeFound({ hits, more }: Found, decorate = (text: string, _
   if (hits.length === 0) return 'Nothing found.'
   const has = (kind: Hit['kind']) => hits.some((hit) => hit.kind === kind)
   const next = [
-    more && 'There are more: raise the limit, or add words or filters.',
+    more && MORE_HITS,
     has('session') && 'Read a session with `baton show NAME`.',
     has('artifact') && `Read an artifact with \`git show ${MEMORY_REF}:PATH\`.`,
   ].filter(Boolean)

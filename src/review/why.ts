@@ -37,7 +37,7 @@ export interface Explanation {
   total: number
 }
 
-const COMMITS_SHOWN = 10
+export const COMMITS_SHOWN = 10
 const DEAD_ENDS_SHOWN = 5
 
 /** A file beats a revision of the same name, and a file that is gone is still known to git. */

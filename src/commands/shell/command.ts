@@ -19,6 +19,8 @@ export interface Report {
   exitCode?: number
   /** Long output goes through the pager on a terminal. */
   page?: boolean
+  /** A sentence that says that the listing leaves some out. It ends the text on a terminal, and otherwise goes to stderr. */
+  cutShort?: string
 }
 
 export type Action = (args: Arguments) => Promise<Report | undefined>

@@ -56,9 +56,13 @@ async function dispatch(words: readonly string[]): Promise<void> {
   const args = parseArguments(command, rest)
   const report = await (await command.load())(args)
   if (!report) return
+  const { cutShort } = report
+  const isRead = process.stdout.isTTY && !args.flag('json')
+  const text = cutShort && isRead && !report.text.includes(cutShort) ? `${report.text}\n\n${cutShort}` : report.text
   if (args.flag('json')) print(JSON.stringify(report.json, null, 2))
-  else if (report.page) page(report.text)
-  else print(report.text)
+  else if (report.page) page(text)
+  else print(text)
+  if (cutShort && !isRead) warn(cutShort)
   process.exitCode = report.exitCode
 }
 

@@ -2,9 +2,10 @@ import { pathInRepo } from '../../git/repo.ts'
 import { decide, describeRecorded, remember } from '../../knowledge/record.ts'
 import { takeIn } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
+import { upTo } from '../../recall/cut-short.ts'
 import { describeFound, searchMemory } from '../../recall/search.ts'
 import { describeExplanation, describeLog } from '../../review/describe.ts'
-import { readDecisionLog } from '../../review/log.ts'
+import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../../review/log.ts'
 import { explainTarget } from '../../review/why.ts'
 import { parseFilter } from '../../sessions/filter.ts'
 import { type Call, FILTERS, optionalText, type Tool, text, tool } from '../tool.ts'
@@ -37,8 +38,10 @@ export const MEMORY_TOOLS: Tool[] = [
     input: { path: optionalText(PATH), ...FILTERS },
     reads: true,
     async run(input, call) {
-      const request = { ...parseFilter(input), path: pathOf(call, input.path), limit: input.limit }
-      return quotedRecords(describeLog(await readDecisionLog(call.clone, request)))
+      const request = { ...parseFilter(input), path: pathOf(call, input.path) }
+      const read = (limit: number) => readDecisionLog(call.clone, { ...request, limit })
+      const { rows, isCut } = await upTo(input.limit ?? DEFAULT_LOG_LIMIT, read)
+      return quotedRecords(describeLog(rows)) + (isCut ? '\n\nThere are more: raise the limit.' : '')
     },
   }),
   tool({

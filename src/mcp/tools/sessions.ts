@@ -4,8 +4,9 @@ import { takeIn } from '../../memory/intake.ts'
 import { dayOf } from '../../memory/paths.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { notFetched } from '../../memory/sync/state.ts'
+import { upTo } from '../../recall/cut-short.ts'
 import { describeAsItStands } from '../../recall/describe.ts'
-import { listSessions } from '../../recall/list.ts'
+import { DEFAULT_LIST_LIMIT, listSessions } from '../../recall/list.ts'
 import { previousSession, recoverSession } from '../../recall/recover.ts'
 import { showRecord } from '../../recall/show.ts'
 import type { Filter } from '../../sessions/filter.ts'
@@ -19,13 +20,14 @@ import { type Call, FILTERS, flag, optionalText, type Tool, text, tool } from '.
 const SESSION_ID = "A session's name or id, or the start of either"
 
 export async function sessionListing({ clone, session }: Call, filter: Filter, limit?: number): Promise<string> {
-  const rows = await listSessions(clone, await takeIn(clone), filter, limit)
+  const memory = await takeIn(clone)
+  const { rows, isCut } = await upTo(limit ?? DEFAULT_LIST_LIMIT, (most) => listSessions(clone, memory, filter, most))
   if (rows.length === 0) return notFetched(clone) ?? 'No sessions found.'
   const lines = rows.map(({ name, id, author, agent, branch, startedAt, status, title }) => {
     const facts = [`id ${id}`, author, agent, branch && `on ${branch}`, dayOf(startedAt), status]
     return `- ${name} (${[...facts, name === session?.name && 'this session'].filter(Boolean).join(', ')}): ${title}`
   })
-  return `${quotedRecords(lines.join('\n'))}\n\nNewest first. Read one with load_session.`
+  return `${quotedRecords(lines.join('\n'))}\n\nNewest first.${isCut ? ' There are more: raise the limit.' : ''} Read one with load_session.`
 }
 
 /** Resolves to a session's name here, because capturing also accepts a file's path, which a tool must not open. */
