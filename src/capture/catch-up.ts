@@ -2,7 +2,7 @@ import type { Clone } from '../memory/clone.ts'
 import { glanceAt } from '../sessions/glance.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { findSources, isCaptured } from '../sessions/sources.ts'
-import { watchingSince } from '../sessions/watching.ts'
+import { correctSince, watchingSince } from '../sessions/watching.ts'
 import { explain } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 import { captureSource } from './capture.ts'
@@ -13,9 +13,14 @@ import { captureSource } from './capture.ts'
  */
 export async function catchUp(clone: Clone, startingId: string | undefined): Promise<void> {
   const { repo } = clone
+  const sources = await findSources(repo)
+  correctSince(
+    repo,
+    sources.filter((source) => !readSeen(repo, source)).map(({ modifiedAt }) => modifiedAt),
+  )
   const since = watchingSince(repo)
   let foundContent = false
-  for (const source of await findSources(repo)) {
+  for (const source of sources) {
     const isOld = source.modifiedAt < since && !readSeen(repo, source)
     if (source.id === startingId || (isOld && foundContent)) continue
     try {

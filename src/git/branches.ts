@@ -1,14 +1,28 @@
 import { isMainName, isTrunkName, likeliestMain } from '../util/trunks.ts'
 import type { Repo } from './repo.ts'
-import { git } from './run.ts'
+import { git, linesOf, tryGit } from './run.ts'
 
 export interface Branch {
   /** Without the remote's name. */
   name: string
   tip: string
   isRemote: boolean
-  /** The HEAD of origin names it. */
+  /** A remote's HEAD names it, or the repository began on it. */
   isDefault: boolean
+}
+
+/** The branch that got the repository's first commit, while its reflog remembers that. */
+function firstBranch(repo: Repo): string | undefined {
+  const args = [
+    'log',
+    '--walk-reflogs',
+    '--no-show-signature',
+    '--branches',
+    '--grep-reflog=^commit (initial)',
+    '--basic-regexp',
+    '--format=%gD',
+  ]
+  return linesOf(tryGit(repo, args)).at(-1)?.replace(/@\{.*/, '')
 }
 
 /** Local and remote-tracking branches, the last committed to first. */
@@ -18,7 +32,10 @@ export function listBranches(repo: Repo): Branch[] {
     .split('\n')
     .map((line) => line.split(' '))
   const nameOf = (ref: string) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
-  const main = rows.find(([ref]) => ref === 'refs/remotes/origin/HEAD')?.[2]
+  const heads = rows.filter(([ref = '', , target]) => target && /^refs\/remotes\/.+\/HEAD$/.test(ref))
+  const head = heads.find(([ref]) => ref === 'refs/remotes/origin/HEAD') ?? heads[0]
+  const hasUsualName = likeliestMain((name) => rows.some(([ref = '']) => nameOf(ref) === name))
+  const main = head?.[2] ?? (hasUsualName ? undefined : firstBranch(repo))
   return rows.flatMap(([ref = '', tip, target]) => {
     const name = nameOf(ref)
     return tip && !target

@@ -8,7 +8,7 @@ import { type NamedSession, named } from '../sessions/current.ts'
 import { isForeign, readSource, rootsOf } from '../sessions/read-transcript.ts'
 import { findSources, type Source } from '../sessions/sources.ts'
 import { isInside } from '../util/roots.ts'
-import { DAY_MS } from '../util/time.ts'
+import { DAY_MS, recency } from '../util/time.ts'
 import { type Evidence, outlineOf } from './outline.ts'
 import { uncommittedEdits } from './steps.ts'
 import { transcriptCommitsIn } from './transcript-commits.ts'
@@ -72,7 +72,7 @@ export async function sessionsByFiles(clone: Clone, memory: Snapshot, evidence: 
   const edits = []
   for (const source of sources.slice(0, MOST_SESSIONS))
     edits.push(...(await editTimes(clone, memory, links, source, evidence)))
-  const fresh = edits.filter(({ file, at }) => at >= Math.max(since, committedAt.get(file) ?? 0))
+  const fresh = edits.filter(({ file, at }) => recency(at) >= Math.max(since, recency(committedAt.get(file) ?? 0)))
   const editors = new Map(fresh.sort((a, b) => a.at - b.at).map(({ file, source }) => [file, source]))
   return [...new Set(editors.values())].map(named)
 }

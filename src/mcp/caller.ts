@@ -5,6 +5,7 @@ import { shellSession } from '../harness/shell-session.ts'
 import { lastActiveSession, type NamedSession, named } from '../sessions/current.ts'
 import { readSeen, readTerminal, recentlySeen } from '../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
+import { recency } from '../util/time.ts'
 
 const SESSIONS_SEARCHED = 50
 
@@ -38,7 +39,7 @@ export function callingSession(repo: Repo, meta: Record<string, unknown>, env = 
   }
   // An agent that was started from another's shell has the variables of both.
   const hosts = HARNESSES.filter((harness) => shellSession(harness, env))
-  const activeAt = (session: SessionRef) => readSeen(repo, session)?.lastHookAt ?? 0
+  const activeAt = (session: SessionRef) => recency(readSeen(repo, session)?.lastHookAt ?? 0)
   const [session] = hosts.flatMap((host) => byHooks(repo, host, env) ?? []).sort((a, b) => activeAt(b) - activeAt(a))
   const found = hosts.length > 0 ? session : lastActiveSession(repo)
   return found && named(found)

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { listFolder, readText, writeAtomically, writtenAt } from '../util/files.ts'
+import { recency } from '../util/time.ts'
 
 /** A place in Baton's local state, which all worktrees of a clone share and which is never pushed. */
 export const localPath = (repo: Repo, ...parts: [] | [CloneStateName, ...string[]]): string =>
@@ -29,7 +30,7 @@ export function cloneId(repo: Repo): string {
 export function newestFiles(repo: Repo, folder: CloneStateName): string[] {
   return listFolder(localPath(repo, folder))
     .map((name) => localPath(repo, folder, name))
-    .map((path) => ({ path, at: writtenAt(path) ?? 0 }))
+    .map((path) => ({ path, at: recency(writtenAt(path) ?? 0) }))
     .sort((a, b) => b.at - a.at)
     .map(({ path }) => path)
 }

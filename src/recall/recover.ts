@@ -12,6 +12,7 @@ import { readSeen } from '../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 import { isCaptured } from '../sessions/sources.ts'
 import { messageOf, UserError } from '../util/errors.ts'
+import { recency } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
 import { type Loaded, loadSession } from './load.ts'
 
@@ -39,7 +40,7 @@ function activeAt(clone: Clone, { stored, source }: Known): number {
 async function ownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
   return (await knownSessions(clone, memory))
     .filter(({ stored, source }) => source || (stored && isBy(stored, clone.person)))
-    .map((session) => ({ session, at: activeAt(clone, session) }))
+    .map((session) => ({ session, at: recency(activeAt(clone, session)) }))
     .sort((a, b) => b.at - a.at)
     .map(({ session }) => session)
 }

@@ -2,6 +2,7 @@ import type { Repo } from '../git/repo.ts'
 import { HARNESSES } from '../harness/registry.ts'
 import { shellSession } from '../harness/shell-session.ts'
 import { sessionName } from '../memory/session-name.ts'
+import { recency } from '../util/time.ts'
 import { readSeen, recentlySeen } from './seen.ts'
 import type { SessionRef } from './session-ref.ts'
 
@@ -29,7 +30,7 @@ export function currentSession(repo: Repo, env: NodeJS.ProcessEnv = process.env)
   // An agent started from another's shell inherits its variables, and began later.
   const beganAt = (session: SessionRef) => {
     const seen = readSeen(repo, session)
-    return seen?.openedAt ?? seen?.firstHookAt ?? 0
+    return recency(seen?.openedAt ?? seen?.firstHookAt ?? 0)
   }
   const [innermost] = claims.sort((a, b) => beganAt(b) - beganAt(a))
   return innermost && named(innermost)

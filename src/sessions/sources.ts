@@ -6,6 +6,7 @@ import type { Harness, Transcript } from '../harness/harness.ts'
 import { HARNESSES } from '../harness/registry.ts'
 import { messageOf } from '../util/errors.ts'
 import { readJson, writeAtomically } from '../util/files.ts'
+import { recency } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
 import { isPrivate } from './private.ts'
 import { readSeen, recentlySeen } from './seen.ts'
@@ -51,7 +52,7 @@ export async function findSources(repo: Repo, search: Search = {}): Promise<Sour
   }
   return [...sources.values()]
     .filter(({ modifiedAt }) => modifiedAt > since)
-    .sort((a, b) => b.modifiedAt - a.modifiedAt)
+    .sort((a, b) => recency(b.modifiedAt) - recency(a.modifiedAt))
 }
 
 /** Undefined while the agent has written nothing, or once it has deleted the transcript. */

@@ -7,6 +7,7 @@ import { savedGlance } from '../../sessions/glance.ts'
 import { readSeen } from '../../sessions/seen.ts'
 import { isSameSession } from '../../sessions/session-ref.ts'
 import { findSource, findSources, isCaptured, isPending, type Source } from '../../sessions/sources.ts'
+import { isFuture, recency } from '../../util/time.ts'
 import type { BriefContext } from './context.ts'
 import { inFull } from './digest.ts'
 
@@ -38,7 +39,10 @@ async function lastUncaptured(context: BriefContext, since: number): Promise<Ses
     folders: [clone.repo.root],
     since,
   })
-  const waiting = sources.filter((source) => !isSameSession(source, session) && isPending(clone.repo, source))
+  const isNewer = (source: Source) => since === 0 || !isFuture(source.modifiedAt)
+  const waiting = sources.filter(
+    (source) => isNewer(source) && !isSameSession(source, session) && isPending(clone.repo, source),
+  )
   for (const source of waiting.slice(0, MAX_UNCAPTURED_TRIED)) {
     const distilled = await distilledInPassing(context, source)
     if (distilled) return distilled
@@ -60,12 +64,14 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
 /** Sessions on this branch come first, and then those on the files that are now changed. None appears twice. */
 export async function chooseSessions(context: BriefContext, handover?: Handover): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
-  const stored = digest.sessions.filter((each) => !isSameSession(each, session))
+  const stored = digest.sessions
+    .filter((each) => !isSameSession(each, session))
+    .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   // A session that ran on this machine before user.email was set is still this person's.
   const isOwn = (each: SessionHeader) =>
     isBy(each, clone.person) || (each.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, each) !== undefined)
   const storedOwn = stored.filter(isOwn)
-  const uncaptured = await lastUncaptured(context, storedOwn[0] ? Date.parse(storedOwn[0].endedAt) : 0)
+  const uncaptured = await lastUncaptured(context, storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0)
   const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
   const theirs = stored.filter((each) => !isOwn(each))
 

@@ -11,6 +11,7 @@ import { DECISION_RECORDED, factLine, factsOf } from '../../memory/records.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { compareText } from '../../util/text.ts'
+import { isFuture, recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import type { Digest, OwnPast } from './digest.ts'
 
 const FACTS_KEPT = 300
@@ -30,6 +31,7 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
   const days = memory
     .children('daily')
     .flatMap((name) => /^(\d{4}-\d\d-\d\d)\.md$/.exec(name)?.[1] ?? [])
+    .sort((a, b) => recency(a, TEAM_SLACK_MS) - recency(b, TEAM_SLACK_MS))
     .slice(-wanted)
   const logs = memory.readAll(...days.map(dailyPath))
   const lines = days.flatMap((day) =>
@@ -54,7 +56,9 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
       ? line.includes('"supersedes"') || [...chosenDays].some((day) => line.includes(day))
       : !line.includes('"type":"session.')
   const events = readSomeEvents(memory, [INDEX_LOG, ...new Set([...folders, ...later])], mayMatter)
-  const log = logLinesOf(sessions, events).filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
+  const log = logLinesOf(sessions, events)
+    .filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
+    .sort((a, b) => Number(isFuture(b.time, TEAM_SLACK_MS)) - Number(isFuture(a.time, TEAM_SLACK_MS)))
   const ownLog = log.filter((line) => isBy(line, clone.person)).slice(-OWN_LINES)
   const facts = factsOf(events)
   const kept = log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line))

@@ -7,7 +7,7 @@ import { isBy } from '../../memory/person.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { uniqueBy } from '../../util/collections.ts'
-import { compareText } from '../../util/text.ts'
+import { recency } from '../../util/time.ts'
 import { composeBrief } from './brief.ts'
 import { OWN_PAST, type OwnPast } from './digest.ts'
 
@@ -18,7 +18,7 @@ const SUPERSESSIONS_KEPT = 500
 function ownPast(clone: Clone, memory: Snapshot): OwnPast {
   const own = storedSessions(memory)
     .filter((row) => isBy(row, clone.person))
-    .sort((a, b) => compareText(b.endedAt, a.endedAt))
+    .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   const lastOnBranch = uniqueBy(own, ({ branch }) => branch)
   const kept = [...new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])]
   return {

@@ -3,7 +3,7 @@ import type { Harness } from '../../harness/harness.ts'
 import { firedUnnamed, lastFired } from '../../sessions/fired-hooks.ts'
 import { findSources } from '../../sessions/sources.ts'
 import { readSince } from '../../sessions/watching.ts'
-import { HOUR_MS } from '../../util/time.ts'
+import { HOUR_MS, isFuture, recency } from '../../util/time.ts'
 import type { Finding } from '../check.ts'
 
 /** A turn may write to its transcript for a long time between two hooks. */
@@ -12,10 +12,13 @@ const LONGEST_TURN_MS = 6 * HOUR_MS
 /** Hooks that are installed may still not run: an agent can skip those that are not approved, without a word. */
 export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
   const fired = lastFired(repo, agent.name)
-  const last = Object.values(fired).sort().at(-1)
+  const last = Object.values(fired)
+    .sort((a, b) => recency(a) - recency(b))
+    .at(-1)
   const since = last ? Date.parse(last) + LONGEST_TURN_MS : readSince(repo)
   const installed = `${agent.label}: hooks are installed`
-  if (since && (await findSources(repo, { harnesses: [agent], since })).some((one) => one.agent === agent.name)) {
+  const later = since ? await findSources(repo, { harnesses: [agent], since }) : []
+  if (later.some((source) => source.agent === agent.name && !isFuture(source.modifiedAt))) {
     return {
       level: 'warning',
       text: `${installed} but not seen firing${last ? ` since ${last}` : ''}, although the agent has run here.`,
