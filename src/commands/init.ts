@@ -1,4 +1,5 @@
 import { checkedLlm, LLMS } from '../capture/model/choices.ts'
+import { requireRepo } from '../git/repo.ts'
 import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
 import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
@@ -46,7 +47,7 @@ function sharingOf(args: Arguments, clone: Clone): InitOptions['sharing'] {
 export const init: Action = async (args) => {
   const named = [...new Set(args.texts('agent'))].map(harnessNamed)
   const llm = checkedLlm(args.text('llm'))
-  const clone = await openClone()
+  const clone = await openClone(requireRepo(process.cwd()))
   const agents = named.length > 0 ? named : await defaultAgents(clone.repo)
   const team = args.flag('team')
   const outcomes = await install(clone, {

@@ -1,5 +1,6 @@
 import { type Repo, requireRepo } from '../git/repo.ts'
 import { dueSessions } from '../sessions/model-due.ts'
+import { asActivity } from '../sessions/problems.ts'
 import { initialisedAgents } from '../setup/agents.ts'
 import { mendGitHooks } from '../setup/git-hooks/install.ts'
 import { explain } from '../util/errors.ts'
@@ -19,7 +20,7 @@ async function mendHooks(repo: Repo): Promise<void> {
 
 export const worker: Action = async () => {
   const repo = requireRepo(process.cwd())
-  await mendHooks(repo)
+  await asActivity(repo, 'git hooks', () => mendHooks(repo))
   await runWorker(repo)
   // The queue's lock is free by now, so a job that arrives while the model works gets a worker of its own.
   if (dueSessions(repo).length > 0) await (await import('../worker/refine-due.ts')).refineDue(repo)

@@ -10,8 +10,10 @@ export type HookEvent = (typeof HOOK_EVENTS)[number]
 export interface HookInput {
   sessionId?: string
   transcript?: string
-  /** A folder inside the project that the session works on. */
+  /** The folder that the agent is in, which may follow its `cd`. */
   cwd?: string
+  /** The folder that the agent was started in, if it says so. */
+  project?: string
   /** Why the session started. */
   source?: 'startup' | 'resume' | 'clear' | 'compact' | 'fork'
   /** Why it ended. `clear` is a deliberate clear; other values are the agent's own. */

@@ -2,7 +2,8 @@ import { findRepo, type Repo } from '../git/repo.ts'
 import { HOOK_EVENTS } from '../harness/harness.ts'
 import { harnessNamed } from '../harness/registry.ts'
 import { isPrivate, setPrivate } from '../sessions/private.ts'
-import { logProblem, logWarnings } from '../sessions/problems.ts'
+import { asActivity, logProblem, logWarnings } from '../sessions/problems.ts'
+import { repoOfHook } from '../sessions/project.ts'
 import { isDisabled, isUninstalled } from '../sessions/watching.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { runAgentHook } from './agent/agent-hook.ts'
@@ -10,7 +11,8 @@ import { readPayload } from './agent/payload.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<string | undefined> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
-  const line = await (await import('./git/git-hook.ts')).runGitHook(repo, name, rest)
+  const { runGitHook } = await import('./git/git-hook.ts')
+  const line = await asActivity(repo, `git ${name}`, () => runGitHook(repo, name, rest))
   logWarnings(repo, `git ${name}`)
   return line && `baton: ${line}`
 }
@@ -26,13 +28,13 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
     const event = HOOK_EVENTS.find((known) => known === name)
     if (!event) throw new UserError(`There is no hook event "${name}". The events are: ${HOOK_EVENTS.join(', ')}.`)
     const input = harness.parsePayload(event, await readPayload(), process.env)
-    repo = (input?.cwd && findRepo(input.cwd)) || repo
+    const session = input?.sessionId ? { agent, id: input.sessionId } : undefined
+    repo = repoOfHook(session, input ?? {})
     if (!input || !repo || isUninstalled(repo)) return
 
     if (isDisabled(process.env)) {
       // The session is marked private. Otherwise the next start would take it for one that ended
       // with no hook, and capture it.
-      const session = input.sessionId && { agent, id: input.sessionId }
       if (session && !isPrivate(repo, session)) setPrivate(repo, session, true)
       return
     }

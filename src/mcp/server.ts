@@ -4,8 +4,9 @@ import { type CallToolRequest, CallToolRequestSchema, ListToolsRequestSchema } f
 import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
 import manifest from '../../package.json' with { type: 'json' }
-import { requireRepo, workTreeAt } from '../git/repo.ts'
+import { workTreeAt } from '../git/repo.ts'
 import { quoted } from '../memory/quote.ts'
+import { projectRepo } from '../sessions/project.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { explain, UsageError } from '../util/errors.ts'
 import { clip, plainText } from '../util/text.ts'
@@ -40,7 +41,7 @@ const WARNING_LENGTH = 400
 type Meta = Record<string, unknown>
 
 async function openCall(meta: Meta): Promise<Call> {
-  const repo = requireRepo(process.cwd())
+  const repo = projectRepo()
   const session = callingSession(repo, meta)
   // The session may work in another worktree than the one that the server was started in.
   const root = session && readSeen(repo, session)?.root

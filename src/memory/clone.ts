@@ -12,4 +12,6 @@ export interface Clone extends Writer {
   renderIntents: Renderer
   /** Removes the copies of purged records that the layers above keep on this machine. */
   dropLocalCopies(purged: readonly Tombstone[]): Promise<void>
+  /** Ends the reports of earlier failures to reach the remote. */
+  noteExchanged(hasPushed: boolean): void
 }

@@ -11,8 +11,8 @@ import { REF_HOOK } from '../queue/git-event.ts'
 import type { GitJob } from '../queue/job.ts'
 import { rememberRewrites } from '../queue/rewrites.ts'
 import { currentSession } from '../sessions/current.ts'
+import { logOnce } from '../sessions/problems.ts'
 import { writtenAt } from '../util/files.ts'
-import { addWarning } from '../util/warnings.ts'
 import { jobsForHeadMove } from './head-move.ts'
 
 const FETCH_DEADLINE_MS = 15_000
@@ -40,7 +40,7 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
 async function afterPull(clone: Clone): Promise<void> {
   const { fetchIfDue } = await import('../memory/sync/sync.ts')
   const { status, line } = await fetchIfDue(clone, { deadlineMs: FETCH_DEADLINE_MS })
-  if (status === 'failed') addWarning(line)
+  if (status === 'failed') logOnce(clone.repo, 'worker', line, 'fetch')
   await recordBranches(clone)
 }
 

@@ -1,15 +1,21 @@
 import { type Flags, loadConfig } from '../config/load.ts'
-import { type Repo, requireRepo } from '../git/repo.ts'
+import type { Repo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
 import type { Clone } from '../memory/clone.ts'
 import { personOf } from '../memory/person.ts'
 import { createRedactor } from '../redact/redactor.ts'
+import { asActivity, endProblems } from '../sessions/problems.ts'
+import { projectRepo } from '../sessions/project.ts'
 
-/** Where every operation starts: by default, the repository around the working folder. */
-export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: Flags = {}): Promise<Clone> {
+/** Where every operation starts: by default, the project around the working folder. */
+export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): Promise<Clone> {
   const settings = readSettings(repo)
-  const config = await loadConfig({ root: repo.root, git: settings }, flags)
-  if (config['llm.compaction.llm'] !== 'none') (await import('../capture/model/choices.ts')).checkConfiguredLlm(config)
+  const config = await asActivity(repo, 'config', async () => {
+    const loaded = await loadConfig({ root: repo.root, git: settings }, flags)
+    if (loaded['llm.compaction.llm'] !== 'none')
+      (await import('../capture/model/choices.ts')).checkConfiguredLlm(loaded)
+    return loaded
+  })
   return {
     repo,
     settings,
@@ -18,5 +24,6 @@ export async function openClone(repo: Repo = requireRepo(process.cwd()), flags: 
     redact: createRedactor(config['redact.patterns']),
     renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
     dropLocalCopies: async (purged) => (await import('../sessions/purged.ts')).dropPurgedState(repo, purged),
+    noteExchanged: (hasPushed) => endProblems(repo, 'fetch', ...(hasPushed ? ['push', 'git pre-push'] : [])),
   }
 }

@@ -7,7 +7,7 @@ import { localPath } from '../memory/local.ts'
 import { dayOf } from '../memory/paths.ts'
 import { sessionName } from '../memory/session-name.ts'
 import { clearDue, type Due, dueSessions } from '../sessions/model-due.ts'
-import { logProblem, readProblems } from '../sessions/problems.ts'
+import { endProblems, logOnce, logProblem } from '../sessions/problems.ts'
 import { explain } from '../util/errors.ts'
 import { tryLock } from '../util/lock.ts'
 import { openClone } from './open-clone.ts'
@@ -55,8 +55,8 @@ export async function refineDue(repo: Repo, { wait = false } = {}): Promise<stri
       const trouble = await attempt(repo, due)
       if (!trouble) continue
       problems.push(trouble.clause)
-      const isNews = trouble.kind === 'failure' || !readProblems(repo).some(({ message }) => message === trouble.clause)
-      if (isNews) logProblem(repo, 'model', trouble.clause)
+      const log = trouble.kind === 'failure' ? logProblem : logOnce
+      log(repo, 'model', trouble.clause)
       if (trouble.kind === 'daily cap') break
       if (trouble.kind === 'failure') failures++
     } finally {
@@ -64,5 +64,6 @@ export async function refineDue(repo: Repo, { wait = false } = {}): Promise<stri
       lock.release()
     }
   }
+  if (tried.size > 0 && problems.length === 0) endProblems(repo, 'model')
   return problems
 }

@@ -3,9 +3,10 @@ import { workTreeAt } from '../git/repo.ts'
 import type { Clone } from '../memory/clone.ts'
 import { attemptJob } from '../queue/attempt.ts'
 import type { Job } from '../queue/job.ts'
-import { queuedFiles } from '../queue/waiting.ts'
+import { failedFiles, queuedFiles } from '../queue/waiting.ts'
 import { workerLockPath } from '../queue/wake.ts'
-import { logProblem, logWarnings } from '../sessions/problems.ts'
+import { asActivity, endProblems, logProblem, logWarnings } from '../sessions/problems.ts'
+import { sessionKey } from '../sessions/session-ref.ts'
 import { explain } from '../util/errors.ts'
 import { tryLock } from '../util/lock.ts'
 import { openClone } from './open-clone.ts'
@@ -23,8 +24,16 @@ async function perform(clone: Clone, job: Job): Promise<void> {
   }
 }
 
+/** Jobs of one activity do the same work, so the success of one ends the problems of those before it. */
+function activityOf(job: Job): string {
+  if (job.kind === 'session') return `${job.capture ? 'capture' : 'note'} ${sessionKey(job.session)}`
+  return job.kind === 'git' ? `${job.hook} job` : job.kind
+}
+
 export const runJob = (repo: Repo, file: string): Promise<void> =>
-  attemptJob(repo, file, async (job) => perform(await openClone(workTreeAt(repo, job.root)), job))
+  attemptJob(repo, file, (job) =>
+    asActivity(repo, activityOf(job), async () => perform(await openClone(workTreeAt(repo, job.root)), job)),
+  )
 
 /** Tries each job once, including those that arrive meanwhile, so that one bad job holds up no other. */
 export async function drainQueue(repo: Repo, tried = new Set<string>(), afterEach = () => {}): Promise<unknown[]> {
@@ -48,7 +57,9 @@ export async function runWorker(repo: Repo): Promise<void> {
     if (!lock) return
     try {
       const errors = await drainQueue(repo, tried, lock.renew)
-      await import('./upkeep.ts').then(({ upkeep }) => upkeep(repo)).catch((error) => errors.push(error))
+      const tidy = async () => (await import('./upkeep.ts')).upkeep(repo)
+      await asActivity(repo, 'upkeep', tidy).catch((error) => errors.push(error))
+      if (errors.length === 0 && failedFiles(repo).length === 0) endProblems(repo, 'worker')
       for (const message of new Set(errors.map(explain))) logProblem(repo, 'worker', message)
       logWarnings(repo, 'worker')
     } finally {

@@ -25,6 +25,7 @@ export const claudeCode: Harness = {
     return {
       ...input,
       cwd: project && !(cwd && isInside(project, cwd)) ? project : cwd,
+      project,
       automated: stringOf(fields.prompt)?.startsWith('<task-notification>'),
     }
   },

@@ -3,7 +3,7 @@ import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/ha
 import { enqueue } from '../../queue/enqueue.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import { markFired } from '../../sessions/fired-hooks.ts'
-import { logProblem, takeProblemNotice } from '../../sessions/problems.ts'
+import { asActivity, logProblem, takeProblemNotice } from '../../sessions/problems.ts'
 import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
 import { explain } from '../../util/errors.ts'
@@ -72,7 +72,6 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
       const { briefForHook } = await import('../../recall/brief/brief.ts')
       return briefForHook(await openClone(repo), { harness, occasion, session: session && plan.seen })
     })
-    output.notice = await attempt(() => takeProblemNotice(repo))
   }
   if (session && output.context && harness.keepsBrief) {
     await attempt(() => writeSeen(repo, { ...(readSeen(repo, session) ?? plan.seen), briefed: true }))
@@ -95,20 +94,27 @@ export async function runAgentHook(
   event: HookEvent,
   input: HookInput,
 ): Promise<HookOutput> {
+  const source = `${harness.name} ${event}`
+  const failures: string[] = []
   const attempt: Attempt = async (step) => {
     try {
       return await step()
     } catch (error) {
-      logProblem(repo, `${harness.name} ${event}`, explain(error))
+      failures.push(explain(error))
       return undefined
     }
   }
 
   const reported = { event, input }
   let output: HookOutput = {}
-  for (const call of (await attempt(() => inferCalls(repo, harness, reported))) ?? [reported]) {
-    output = await handle(repo, harness, call, attempt)
-  }
-  await attempt(() => markFired(repo, harness.name, event, input.sessionId !== undefined))
+  await asActivity(repo, source, async () => {
+    for (const call of (await attempt(() => inferCalls(repo, harness, reported))) ?? [reported]) {
+      output = await handle(repo, harness, call, attempt)
+    }
+    await attempt(() => markFired(repo, harness.name, event, input.sessionId !== undefined))
+  })
+  for (const failure of failures) logProblem(repo, source, failure)
+  // The notice comes last, when the problems that this run has ended are out of the log.
+  if ('context' in output) output.notice = await attempt(() => takeProblemNotice(repo))
   return output
 }

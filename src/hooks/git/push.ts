@@ -87,7 +87,7 @@ async function share(clone: Clone, event: GitEvent): Promise<{ line?: string; is
   const { status, line, changed, sent, unpurged } = await sync(clone, { deadlineMs: SYNC_DEADLINE_MS })
   // The notes must be rendered again, and the worker does that after any job.
   if (changed) defer(repo, event)
-  if (status === 'failed') logProblem(repo, 'git pre-push', line)
+  if (status === 'failed') logProblem(repo, 'git pre-push', line, 'push')
   if (status === 'synced' && !isCaptured) {
     const rest = `${sent > 0 ? `${line} More` : 'New memory'} is still queued`
     return { line: `${rest}, and goes with the next push or \`baton sync\`.`, isComplete: false }

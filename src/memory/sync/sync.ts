@@ -141,7 +141,10 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
   }
 
   try {
-    return await withLock(localPath(repo, 'sync.lock'), Math.min(LOCK_PATIENCE_MS, timeLeft(patience) / 2), run)
+    const done = await withLock(localPath(repo, 'sync.lock'), Math.min(LOCK_PATIENCE_MS, timeLeft(patience) / 2), run)
+    // A clone that has stopped sharing has no push left to fail.
+    clone.noteExchanged(isPushing || !sharedRemote(clone))
+    return done
   } catch (error) {
     return outcome('failed', failedLine(error, isPushing))
   }

@@ -4,7 +4,7 @@ import type { Check, Finding } from '../check.ts'
 
 const SHOWN = 10
 
-/** What hooks and the worker swallowed. It is history: whether it still holds is for the other checks to say. */
+/** What hooks and the worker swallowed. A problem stays listed until the same work has succeeded. */
 export const logCheck: Check = {
   name: 'log',
   ofRepo(repo) {

@@ -7,7 +7,7 @@ import { plural } from '../../util/text.ts'
 import { takeWarnings } from '../../util/warnings.ts'
 import type { Check, Finding } from '../check.ts'
 
-/** For each agent. A new version of its format shows in the newest. */
+/** How many of each agent's transcripts are read. A change of its format shows first in the newest. */
 const NEWEST_READ = 3
 
 async function findingsOn(clone: Clone, source: Source): Promise<Finding[]> {

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path'
 import type { Repo } from '../../git/repo.ts'
+import { endProblems } from '../../sessions/problems.ts'
 import { type HooksReport, installGitHooks, removeGitHooks, withHooksLock } from '../git-hooks/install.ts'
 import { ownFolder } from '../git-hooks/own-folder.ts'
 import { shownPath } from '../places.ts'
@@ -31,6 +32,7 @@ function changeLines(repo: Repo, { changes }: HooksReport): Outcome[] {
 export const gitHooks: Step = {
   async install({ clone: { repo } }) {
     const report = await withHooksLock(repo, () => installGitHooks(repo))
+    if (!report.gaps.some(({ isBroken }) => isBroken)) endProblems(repo, 'git hooks')
     const gaps = report.gaps.map(
       ({ text }): Outcome => ({ kind: 'left-out', subject: 'git hooks', reason: text, fault: false }),
     )
