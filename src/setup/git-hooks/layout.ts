@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { canDeclareHooks } from '../../git/hooks.ts'
 import { GIT_HOOKS, type GitHook, REF_HOOK } from '../../queue/git-event.ts'
 import { listFolder } from '../../util/files.ts'
 import { realPath } from '../files/disk.ts'
@@ -8,7 +9,7 @@ import { isLfsHook, LFS_HOOKS } from './lfs.ts'
 import { strandedHooks } from './moved-hooks.ts'
 import { type ConfigFiles, declaringConfig, ownFolder, redirectingConfig } from './own-folder.ts'
 import { forwardingBlock, hookBlock, type Place, refHookBlock } from './scripts.ts'
-import { canDeclareHooks, type Surroundings } from './surroundings.ts'
+import type { Surroundings } from './surroundings.ts'
 
 /** Chooses where Baton's git hooks go, so that it never moves or edits another's hook, or holds a name that another needs. */
 

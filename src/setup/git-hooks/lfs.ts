@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { writeLfsHooks } from '../../git/hooks.ts'
 import type { Repo } from '../../git/repo.ts'
-import { tryGit } from '../../git/run.ts'
 import type { GitSettings } from '../../git/settings.ts'
 import { localPath } from '../../memory/local.ts'
 import { readBytes, readText, writeAtomically } from '../../util/files.ts'
@@ -30,7 +30,7 @@ export const isLfsHook = (path: string): boolean =>
  */
 export function installLfsHooks(repo: Repo, folder: string): void {
   const scratch = localPath(repo, 'lfs-hooks')
-  tryGit(repo, ['-c', `core.hooksPath=${scratch}`, 'lfs', 'update'])
+  writeLfsHooks(repo, scratch)
   for (const hook of LFS_HOOKS) {
     const [script, path] = [readBytes(join(scratch, hook)), join(folder, hook)]
     const own = readHookFile(path)

@@ -2,7 +2,6 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { usualRemote } from '../../git/remote.ts'
 import { findRepo, type Repo } from '../../git/repo.ts'
-import { runGit } from '../../git/run.ts'
 import { type GitSettings, localSetting, readSettings, setting } from '../../git/settings.ts'
 import { homeOf } from '../../harness/shared/places.ts'
 import { SHARING_KEY } from '../../memory/source.ts'
@@ -73,9 +72,3 @@ export function readSurroundings(repo: Repo): Surroundings {
 /** As with `core.hooksPath = /dev/null`. */
 export const areHooksOff = ({ userFolder }: Surroundings): boolean =>
   statSync(userFolder, { throwIfNoEntry: false })?.isDirectory() === false
-
-/** `git hook list` came with hooks in the config, in git 2.54. It exits 1 if there are none; older git does not know it. */
-export function canDeclareHooks(repo: Repo): boolean {
-  const { status, stderr } = runGit(repo, ['hook', 'list', 'pre-push'])
-  return status === 0 || (status === 1 && stderr.includes('no hooks found'))
-}
