@@ -34,7 +34,7 @@ function read(): typeof pack {
   return pack
 }
 
-setTimeout(read, HELD_OPEN_MS).unref()
+if (process.platform === 'win32') setTimeout(read, HELD_OPEN_MS).unref()
 
 export function sourceOf(id: string): string {
   const place = read()?.places[id]

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import * as z from 'zod/mini'
+import { workTreeStatePath } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { localPath } from '../memory/local.ts'
 import { readJson, writeAtomically } from '../util/files.ts'
@@ -14,7 +14,7 @@ const choiceSchema = () => z.object({ intent: z.string(), at: z.number(), byAgen
 
 type Chooser = Pick<Caller, 'name' | 'openedAt'>
 
-const workTreeFile = (repo: Repo) => join(repo.gitDir, 'baton', 'intent.json')
+const workTreeFile = (repo: Repo) => workTreeStatePath(repo, 'intent.json')
 const sessionFile = (repo: Repo, name: string) => localPath(repo, 'intents', `${name}.json`)
 const readChoice = (path: string) => (existsSync(path) ? choiceSchema().safeParse(readJson(path)).data : undefined)
 
