@@ -15,11 +15,18 @@ export type Entry =
       question?: string
     }
   | { kind: 'reply'; text: string }
+  /** What a subagent handed back to the main agent. The user may never have seen it. */
+  | { kind: 'report'; text: string }
   | { kind: 'plan'; text: string }
   /** The whole list as it then stood. */
   | { kind: 'todos'; todos: Todo[] }
-  /** The path is absolute where the transcript allows. */
-  | { kind: 'edit'; path: string }
+  /**
+   * The path is absolute where the transcript allows, and `at` is an ISO time. The lists hold fingerprints of lines,
+   * and are missing where empty. If the transcript lacks a file's earlier text, all that was written counts as added.
+   */
+  | { kind: 'edit'; path: string; at?: string; added?: number[]; removed?: number[] }
+  /** Weaker evidence: a shell command probably changed this file, or something in this folder. */
+  | { kind: 'shell-edit'; path: string; at?: string }
   /** `failed` is missing where the outcome is unknown, as for a command that runs on in the background. */
   | { kind: 'command'; command: string; failed?: boolean }
   /** The id may be abbreviated. It is missing when git printed none. */
@@ -54,6 +61,13 @@ export interface Conversation {
   startedAt?: string
   endedAt?: string
   forkedFrom?: string
+  /** The model that the main agent used last, in the agent's own name for it. */
+  model?: string
+  /**
+   * Set where the transcript shows that no person was at the prompt. A script or an SDK ran a `headless` session.
+   * An `internal` one was started by an agent for itself, as a subagent or to review an approval.
+   */
+  automation?: 'headless' | 'internal'
   /** Source records read. It only grows as the transcript does, so the fuller of two copies is known. */
   records: number
   /** Records that were damaged, too long, or not in a shape that this version knows. */

@@ -14,7 +14,7 @@ export type Prompt = Extract<Entry, { kind: 'prompt' }>
 export const changesCode = ({ kind }: Entry): boolean => kind === 'edit' || kind === 'commit'
 
 const isWork = (entry: Entry) => changesCode(entry) || entry.kind === 'plan'
-const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|list|search|log|why)\b/
+const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|list|search|log|why|recall)\b/
 const runsBaton = (command: string) => command.includes('baton') && OWN_PROGRAM.test(command)
 
 function asksNothing({ text }: Prompt): boolean {
@@ -29,6 +29,8 @@ function ownEntries({ entries }: Turn): Entry[] {
   let idle = false
   let retelling = false
   return entries.filter((entry) => {
+    // The main agent retells what it accepts of a report, and a shell edit is only evidence for links.
+    if (entry.kind === 'report' || entry.kind === 'shell-edit') return false
     if (entry.kind === 'command') {
       retelling = runsBaton(entry.command) && (retelling || READS_MEMORY.test(entry.command))
       return !runsBaton(entry.command)

@@ -27,8 +27,17 @@ export async function loadConversation(clone: Clone, { name, id, agent, source }
   const roots = rootsOf(clone, source, conversation)
   const tidy = (_key: string, value: unknown) =>
     typeof value === 'string' ? plainText(relativeText(value, roots)) : value
-  return { name, id, agent, turns: JSON.parse(JSON.stringify(conversation.turns), tidy) }
+  const turns = conversation.turns.map((turn) => ({ ...turn, entries: withPlainEdits(turn.entries) }))
+  return { name, id, agent, turns: JSON.parse(JSON.stringify(turns), tidy) }
 }
+
+/** Fingerprints are never shown, and a run of edits to one file is shown as one. */
+const withPlainEdits = (entries: readonly Entry[]): Entry[] =>
+  entries.flatMap((entry, index): Entry | [] => {
+    if (entry.kind !== 'edit') return entry
+    const next = entries[index + 1]
+    return next?.kind === 'edit' && next.path === entry.path ? [] : { kind: 'edit', path: entry.path, at: entry.at }
+  })
 
 function entryText(entry: Entry): string {
   switch (entry.kind) {
@@ -36,6 +45,10 @@ function entryText(entry: Entry): string {
       return `${entry.question ? `Agent asked: ${entry.question}\n` : ''}User: ${entry.text}`
     case 'reply':
       return `Agent: ${entry.text}`
+    case 'report':
+      return `Subagent: ${entry.text}`
+    case 'shell-edit':
+      return `Changed through the shell: ${entry.path}`
     case 'plan':
       return `Plan: ${entry.text}`
     case 'todos':

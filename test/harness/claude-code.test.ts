@@ -111,6 +111,7 @@ test('drops what neither the user nor the model said aloud', async () => {
       user('<system-reminder>NOISE</system-reminder>Go<ide_selection>NOISE</ide_selection>'),
       user('NOISE', { isMeta: true }),
       user('NOISE', { isSidechain: true }),
+      user('<agent-notification>NOISE</agent-notification>'),
       user('<local-command-stdout>NOISE</local-command-stdout>'),
       record('attachment', { attachment: { type: 'hook_additional_context', content: ['NOISE'] } }),
       assistant({ type: 'thinking', thinking: 'NOISE' }),
@@ -118,7 +119,7 @@ test('drops what neither the user nor the model said aloud', async () => {
       reply('<thinking>NOISE</thinking>Done'),
     ),
   )
-  expect(entriesOf(conversation).map(({ text }) => text)).toEqual(['Go', 'Done'])
+  expect(entriesOf(conversation).map(({ text, command }) => text ?? command)).toEqual(['Go', 'baton recover', 'Done'])
 })
 
 test("a subagent's edits and commits count once, and its words do not", async () => {

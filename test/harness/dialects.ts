@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto'
 
 /**
  * How each agent writes a transcript and calls its hooks, stated apart from the code under test.
- * `turn` makes the records of one prompt, one edit, one command and one reply. `heard` is the part of a hook's output
+ * `turn` makes the records of one prompt, one edit that writes `code`, one command and one reply. `heard` is the part of a hook's output
  * that reaches the model. `announces` lists the starts that the agent reports as such.
  */
 
@@ -46,10 +46,10 @@ export const DIALECTS = {
     program: 'claude',
     announces: EVERY_START,
     file: ({ id, dir }) => `.claude/projects/${slug(dir)}/${id}.jsonl`,
-    turn: (session, { prompt, file, command, output, reply }) => [
+    turn: (session, { prompt, file, code, command, output, reply }) => [
       claude(session, 'user', prompt),
       claude(session, 'assistant', [
-        { type: 'tool_use', id: 'a', name: 'Write', input: { file_path: file } },
+        { type: 'tool_use', id: 'a', name: 'Write', input: { file_path: file, content: code } },
         { type: 'tool_use', id: 'b', name: 'Bash', input: { command } },
       ]),
       claude(session, 'user', [{ type: 'tool_result', tool_use_id: 'a', content: '' }]),
@@ -70,9 +70,9 @@ export const DIALECTS = {
     announces: EVERY_START,
     file: ({ id }) => `.codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-${id}.jsonl`,
     header: ({ id, dir }) => [codex('session_meta', { id, cwd: dir, history_mode: 'paginated' })],
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       codexItem({ type: 'UserMessage', content: [{ type: 'text', text: prompt }] }),
-      codexItem({ type: 'FileChange', changes: { [file]: { type: 'add' } }, status: 'completed' }),
+      codexItem({ type: 'FileChange', changes: { [file]: { type: 'add', content: code } }, status: 'completed' }),
       codexItem({ type: 'CommandExecution', command: ['bash', '-lc', command], aggregated_output: output }),
       codexItem({ type: 'AgentMessage', content: [{ type: 'Text', text: reply }] }),
     ],
@@ -91,11 +91,11 @@ export const DIALECTS = {
     file: ({ id, dir }) => `.gemini/tmp/${slug(dir)}/chats/session-2026-01-02T03-04-${id.slice(0, 8)}.jsonl`,
     beside: ({ dir }) => ({ '../.project_root': dir }),
     header: ({ id }) => [{ sessionId: id, projectHash: 'abc', startTime: now() }],
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       gemini('user', [{ text: prompt }]),
       gemini('gemini', '', {
         toolCalls: [
-          geminiCall('write_file', { file_path: file }, ''),
+          geminiCall('write_file', { file_path: file, content: code }, ''),
           geminiCall('run_shell_command', { command }, `Output: ${output}`),
         ],
       }),
@@ -116,10 +116,10 @@ export const DIALECTS = {
     idPrefix: 'ses_',
     file: ({ id }) => `.cache/baton/opencode/${id}.json`,
     document: ({ id, dir }, messages) => ({ info: { id, directory: dir }, messages }),
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       opencode('user', [{ type: 'text', text: prompt }]),
       opencode('assistant', [
-        { type: 'tool', tool: 'write', state: { status: 'completed', input: { filePath: file } } },
+        { type: 'tool', tool: 'write', state: { status: 'completed', input: { filePath: file, content: code } } },
         { type: 'tool', tool: 'bash', state: { status: 'completed', input: { command }, output } },
         { type: 'text', text: reply },
       ]),
@@ -138,9 +138,13 @@ export const DIALECTS = {
     announces: ['resume'],
     file: ({ id }) => `.copilot/session-state/${id}/events.jsonl`,
     header: ({ id, dir }) => [copilot('session.start', { sessionId: id, context: { cwd: dir } })],
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       copilot('user.message', { content: prompt }),
-      copilot('tool.execution_start', { toolCallId: 'a', toolName: 'create', arguments: { path: file } }),
+      copilot('tool.execution_start', {
+        toolCallId: 'a',
+        toolName: 'create',
+        arguments: { path: file, file_text: code },
+      }),
       copilot('tool.execution_start', { toolCallId: 'b', toolName: 'bash', arguments: { command } }),
       copilot('tool.execution_complete', { toolCallId: 'a', success: true }),
       copilot('tool.execution_complete', { toolCallId: 'b', success: true, result: { content: output } }),
@@ -165,9 +169,9 @@ export const DIALECTS = {
     file: ({ id, dir }) =>
       `.kiro/sessions/${createHash('sha256').update(dir).digest('hex').slice(0, 16)}/${id}/messages.jsonl`,
     beside: ({ dir }) => ({ 'session.json': JSON.stringify({ workspacePaths: [dir] }) }),
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       kiro({ type: 'user', content: prompt }),
-      kiro({ type: 'tool_call', toolCallId: 'a', toolName: 'fs_write', args: { path: file } }),
+      kiro({ type: 'tool_call', toolCallId: 'a', toolName: 'fs_write', args: { path: file, text: code } }),
       kiro({ type: 'tool_result', toolCallId: 'a', success: true, content: '' }),
       kiro({ type: 'tool_call', toolCallId: 'b', toolName: 'execute_bash', args: { command } }),
       kiro({ type: 'tool_result', toolCallId: 'b', success: true, content: output }),
@@ -188,11 +192,11 @@ export const DIALECTS = {
     events: ['prompt', 'stop'],
     file: ({ id }) => `.gemini/antigravity-cli/brain/${id}/.system_generated/logs/transcript_full.jsonl`,
     beside: ({ id, dir }) => ({ '../../../../cache/last_conversations.json': JSON.stringify({ [dir]: id }) }),
-    turn: (_session, { prompt, file, command, output, reply }) => [
+    turn: (_session, { prompt, file, code, command, output, reply }) => [
       step('USER_INPUT', { source: 'USER_EXPLICIT', content: `<USER_REQUEST>\n${prompt}\n</USER_REQUEST>\n<X>y</X>` }),
       step('PLANNER_RESPONSE', {
         tool_calls: [
-          { name: 'write_to_file', args: { TargetFile: JSON.stringify(file) } },
+          { name: 'write_to_file', args: { TargetFile: JSON.stringify(file), CodeContent: JSON.stringify(code) } },
           { name: 'run_command', args: { CommandLine: JSON.stringify(command) } },
         ],
       }),
@@ -212,7 +216,7 @@ export const DIALECTS = {
     program: 'agent',
     announces: [],
     file: ({ id, dir }) => `.cursor/projects/${slug(dir).slice(1)}/agent-transcripts/${id}/${id}.jsonl`,
-    turn: (_session, { prompt, file, command, reply }) => [
+    turn: (_session, { prompt, file, code, command, reply }) => [
       {
         role: 'user',
         message: { content: [{ type: 'text', text: `${aMinuteAgo()}\n<user_query>\n${prompt}\n</user_query>` }] },
@@ -221,7 +225,7 @@ export const DIALECTS = {
         role: 'assistant',
         message: {
           content: [
-            { type: 'tool_use', name: 'Write', input: { path: file } },
+            { type: 'tool_use', name: 'Write', input: { path: file, contents: code } },
             { type: 'tool_use', name: 'Shell', input: { command } },
           ],
         },

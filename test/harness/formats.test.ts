@@ -2,23 +2,17 @@ import fs from 'node:fs'
 import { resolve } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { fingerprintOf } from '../../src/conversation/fingerprint.ts'
 import { todosAfter } from '../../src/harness/copilot-cli/todo-table.ts'
 import { harnessOfTranscript } from '../../src/harness/detect.ts'
 import { HARNESSES } from '../../src/harness/registry.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { DIALECTS } from './dialects.ts'
+import { jsonl, readFile as read } from './reading.ts'
 
 const SEEDED = { seed: 5, numRuns: 40 }
 const fixture = (name) => resolve(import.meta.dirname, '../fixtures', name)
-const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('')
 const options = { redact: (text) => text }
-
-async function read(path) {
-  const { conversation } = await (await (await harnessOfTranscript(path)).transcripts()).read(path, options)
-  const entries = conversation.turns.flatMap((turn) => turn.entries)
-  const all = (kind) => entries.filter((entry) => entry.kind === kind)
-  return { ...conversation, entries, all, prompts: all('prompt').map(({ text }) => text) }
-}
 
 const readText = (text, name = 'transcript.jsonl') => read(sandbox().folder('work').write(name, text))
 
@@ -43,6 +37,9 @@ describe('real transcripts', () => {
     expect(new Set(session.all('edit').map(({ path }) => path))).toEqual(
       new Set(['/home/dev/app/NOTES.md', '/home/dev/app/cart.js']),
     )
+    expect(session.all('edit').find(({ path }) => path.endsWith('NOTES.md')).added).toEqual([
+      fingerprintOf('Empty carts total 0.'),
+    ])
     expect(session.all('commit')).toEqual([{ kind: 'commit', sha, message: 'Fix total for empty cart' }])
     expect(session.all('compaction')).toHaveLength(compactions)
     expect(JSON.stringify(session.entries)).not.toMatch(/MEMORY-|AGENTS\.md|TypeError|Run the test first/)

@@ -126,6 +126,7 @@ const work = (index) => [
   tool('Write', { file_path: `/app/${index}.js` }),
   reply(`Finished ${index} ${'. '.repeat(400)}`),
 ]
+const talkSize = (conversation) => line(entriesOf(conversation).filter(({ kind }) => kind !== 'edit')).length
 const times = (count, make) => Array.from({ length: count }, (_, index) => jsonl(make(index))).join('')
 
 test('a long conversation is thinned alike however it is read, and keeps its prompts and edits', async () => {
@@ -135,7 +136,7 @@ test('a long conversation is thinned alike however it is read, and keeps its pro
   fs.writeFileSync(path, text)
   const { conversation } = await readPath(path, { previous })
   expect(conversation).toEqual(await read(text))
-  expect(line(conversation).length).toBeLessThan(420_000)
+  expect(talkSize(conversation)).toBeLessThan(420_000)
   expect([prompts(conversation).length, entriesOf(conversation, 'edit').length]).toEqual([700, 700])
   expect(conversation.turns.at(-1).entries).toHaveLength(5)
   expect(entriesOf(await read(text, { whole: true }), 'reply')).toHaveLength(1400)
@@ -146,10 +147,31 @@ test.each([
   ['one endless turn', () => jsonl(user('Step 0'), user('B'), user('C'), user('Go on')) + times(8000, work), 'Go on'],
 ])('%s stays bounded, with its first and last prompt', async (_, text, last) => {
   const { conversation, cursor } = await readPath(scratchFile(text()))
-  expect(line(conversation).length).toBeLessThan(420_000)
+  expect(talkSize(conversation)).toBeLessThan(420_000)
   expect(line(cursor).length).toBeLessThan(30_000)
   expect(prompts(conversation)[0]).toContain('Step 0')
   expect(prompts(conversation).at(-1)).toContain(last)
+})
+
+test('edits and reports are bounded apart from the talk: every edit stays, and the oldest give up lines', async () => {
+  const code = (index) => Array.from({ length: 300 }, (_, at) => `const value${index} = ${at}`).join('\n')
+  const text = times(600, (index) => [
+    user(`Step ${index}`),
+    tool('Write', { file_path: '/app/a.js', content: code(index) }),
+    tool('Agent', {}, '', { details: { agentId: 'a', content: `Report ${index} ${'. '.repeat(500)}` } }),
+    reply(`Finished ${index}`),
+  ])
+  const path = scratchFile(text.slice(0, text.length * 0.9))
+  const previous = await readPath(path)
+  fs.writeFileSync(path, text)
+  const { conversation } = await readPath(path, { previous })
+  expect(line(conversation)).toBe(line(await read(text)))
+  expect(line(conversation).length).toBeLessThan(1_750_000)
+  const lengths = entriesOf(conversation, 'edit').map(({ added }) => added.length)
+  expect([lengths.length, lengths[0], lengths.at(-300), entriesOf(conversation, 'reply').length]).toEqual([
+    600, 20, 300, 600,
+  ])
+  expect(entriesOf(conversation, 'report').at(-1).text).toContain('Report 599')
 })
 
 test('tells the format past a damaged or huge first line, and says what is wrong with any other file', async () => {

@@ -33,6 +33,15 @@ test.runIf(hasSqlite)("OpenCode's database gives this repository's main sessions
 
   repo.must('sqlite3', [database], said('ses_ours', 30, 'user', 'Never round the totals'))
   expect(repo.baton('recover')).toContain('Never round the totals')
+
+  const part = (id, message, session, tool, state) =>
+    `insert into part values ('${id}', '${message}', '${session}', 40, '${JSON.stringify({ type: 'tool', tool, state: { status: 'completed', ...state } })}');`
+  const delegated =
+    said('ses_ours', 40, 'assistant', 'Delegating.') +
+    part('task', 'm40', 'ses_ours', 'task', { metadata: { sessionId: 'ses_sub' } }) +
+    part('edit', 'm21', 'ses_sub', 'write', { input: { filePath: 'by-subagent.js' } })
+  repo.must('sqlite3', [database], delegated)
+  expect(repo.baton('recover')).toContain('Edited: by-subagent.js')
 })
 
 test('a database that cannot be read is named, and costs nothing else', () => {

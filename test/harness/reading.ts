@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto'
+import fs from 'node:fs'
+import { dirname, join } from 'node:path'
 import { harnessOfTranscript } from '../../src/harness/detect.ts'
 import { scratchFile } from './claude-records.ts'
 
@@ -13,6 +16,16 @@ export async function readFile(path) {
 }
 
 export const readRecords = (...records) => readFile(scratchFile(jsonl(records.flat())))
+
+/** Reads the first of these files, which are given as records by path. */
+export function readFiles(files) {
+  const folder = dirname(scratchFile())
+  for (const [path, records] of Object.entries(files)) {
+    fs.mkdirSync(dirname(join(folder, path)), { recursive: true })
+    fs.writeFileSync(join(folder, path), jsonl(records.flat()))
+  }
+  return readFile(join(folder, Object.keys(files)[0]))
+}
 
 function lineOf({ kind, text, path, command, failed, sha }) {
   if (kind === 'command') return `${{ true: 'failed', false: 'passed', undefined: 'started' }[failed]}: ${command}`
@@ -50,6 +63,23 @@ export const codexTool = (name, input, output) => [
   codex('response_item', { name, call_id: name, arguments: typeof input === 'string' ? input : JSON.stringify(input) }),
   codex('response_item', { call_id: name, output }),
 ]
+
+export const gemini = (type, content, more = {}) => ({ id: randomUUID(), timestamp, type, content, ...more })
+export const geminiHeader = (more = {}) => ({ sessionId: 'g1', projectHash: 'abc', ...more })
+export const geminiTool = (name, args, output = '', more = {}) =>
+  gemini('gemini', '', {
+    toolCalls: [{ name, args, status: 'success', result: [{ functionResponse: { response: { output } } }], ...more }],
+  })
+
+export const opencode = (messages, info = {}, more = {}) => ({
+  info: { id: 'ses_1', directory: '/app', ...info },
+  messages,
+  ...more,
+})
+export const opencodeTool = (tool, state) => ({
+  info: { role: 'assistant' },
+  parts: [{ type: 'tool', tool, state: { status: 'completed', ...state } }],
+})
 
 export const cursor = (role, ...content) => ({
   role,

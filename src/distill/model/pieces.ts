@@ -22,6 +22,10 @@ function labelled(entry: Entry): [label: string, text: string] {
       return ['user', entry.question ? `(asked "${entry.question}") ${entry.text}` : entry.text]
     case 'reply':
       return ['agent', entry.text]
+    case 'report':
+      return ['subagent report', entry.text]
+    case 'shell-edit':
+      return ['agent changed', entry.path]
     case 'plan':
       return ['agent plan', entry.text]
     case 'todos':

@@ -1,10 +1,13 @@
 import { parseJson } from '../../util/text.ts'
-import type { ConversationBuilder, Outcome } from '../shared/builder.ts'
+import type { ConversationBuilder } from '../shared/builder.ts'
+import type { Outcome } from '../shared/calls.ts'
 import { changesOfTool } from '../shared/changes.ts'
 import { promptEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../shared/fields.ts'
+import { withoutInjected } from '../shared/injected.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
-import { inTag, withoutTag } from '../shared/tags.ts'
+import { takeSubagentFile } from '../shared/subagents.ts'
+import { inTag } from '../shared/tags.ts'
 
 const MOST_WAITING = 64
 const EDIT_TOOL = /^(write_to_file|(multi_)?replace_file_content|edit_file)$/
@@ -14,6 +17,9 @@ const RESULT = /^(GENERIC|RUN_COMMAND|CODE_ACTION|FIND|(LIST|VIEW|READ|SEARCH|GR
 const OUTPUT_START = /^(?:Command output|Output|Stdout):/m
 const FAILURE = /command (?:failed|exited) with (?:exit )?code:? (?!0\b)|^Encountered error/im
 const TASK_END = /\/task-(\d+)" finished with result:/
+/** A message from another conversation: a subagent's report, or the task that this one was given as a subagent. */
+const FROM_AGENT = /\bsender=([\da-f]{8}-[\da-f-]{27}) priority=\w+ content=(.*?)(?:<\/SYSTEM_MESSAGE>|$)/s
+const ID_IN_PATH = /[^\\/]+(?=[\\/]\.system_generated[\\/])/
 /** The program's own notes. */
 const OWN_FILE = /[\\/]antigravity[\w-]*[\\/]brain[\\/]/
 
@@ -36,6 +42,7 @@ class StepParser implements RecordParser {
   constructor(
     private readonly builder: ConversationBuilder,
     private readonly state: State,
+    private readonly path: string,
   ) {}
 
   take(step: Fields): boolean {
@@ -55,13 +62,17 @@ class StepParser implements RecordParser {
   }
 
   private takeInput(source: unknown, text: string): void {
-    const request = withoutTag(inTag(text, 'USER_REQUEST') ?? text, 'hook_context').trim()
-    if (request && (source ?? 'USER_EXPLICIT') === 'USER_EXPLICIT') this.builder.add(promptEntry(request))
+    const request = withoutInjected(inTag(text, 'USER_REQUEST') ?? text).trim()
+    if (request && (source ?? 'USER_EXPLICIT') === 'USER_EXPLICIT') {
+      this.builder.add(promptEntry(request))
+      this.builder.setAutomation(undefined)
+    }
   }
 
   private takeResponse(step: Fields, text: string): void {
     const { builder, state } = this
     for (const { id } of state.waiting) builder.closeCall(id, 'not-run')
+    builder.describe({ model: stringOf(step.model) })
     builder.add({ kind: 'reply', text })
     if (step.output_tokens) {
       const [input, output] = [countOf(step.input_tokens), countOf(step.output_tokens)]
@@ -75,6 +86,7 @@ class StepParser implements RecordParser {
   /** Returns the type that older versions give the call's result. */
   private openCall(id: string, { name, args }: Fields): string | undefined {
     const input = Object.fromEntries(Object.entries(fieldsOf(args)).map(([key, value]) => [key, decoded(value)]))
+    this.builder.addIfOwnTool(name, input.ServerName, input.ToolName)
     if (name === 'run_command') {
       this.builder.openCall(id, { command: stringOf(input.CommandLine) ?? '', cwd: stringOf(input.Cwd) })
       return 'RUN_COMMAND'
@@ -106,13 +118,24 @@ class StepParser implements RecordParser {
     const task = TASK_END.exec(text)?.[1]
     const output = text.replace(/^\t+/gm, '')
     if (task) this.builder.closeCall(`task ${task}`, outcomeOf('DONE', output), output)
+    const [, sender, content] = FROM_AGENT.exec(text) ?? []
+    if (sender) this.takeAgentMessage(sender, content)
+  }
+
+  private takeAgentMessage(sender: string, content: string | undefined): void {
+    const { builder } = this
+    if (builder.nextTurn === 1) builder.setAutomation('internal')
+    if (builder.conversation.automation) return
+    const path = this.path.replace(ID_IN_PATH, sender)
+    if (path !== this.path) takeSubagentFile(builder, path, stepsFormat(path))
+    builder.addReport(content)
   }
 }
 
-export const stepsFormat = (id: string | undefined): JsonlFormat<State> => ({
+export const stepsFormat = (path: string): JsonlFormat<State> => ({
   initialState: () => ({ waiting: [] }),
   parser(builder, state) {
-    builder.describe({ id })
-    return new StepParser(builder, state)
+    builder.describe({ id: ID_IN_PATH.exec(path)?.[0] })
+    return new StepParser(builder, state, path)
   },
 })

@@ -7,11 +7,9 @@ import { startedIn, transcriptAt } from '../shared/places.ts'
 import { antigravityHome, transcriptOf } from './names.ts'
 import { stepsFormat } from './steps.ts'
 
-const ID_IN_PATH = /([^\\/]+)[\\/]\.system_generated[\\/]/
-
 export const transcripts: Transcripts = {
   recognises: (head) => /"step_index"\s*:/.test(head),
-  read: (path, options) => readJsonl(path, options, stepsFormat(ID_IN_PATH.exec(path)?.[1])),
+  read: (path, options) => readJsonl(path, options, stepsFormat(path)),
   /** Only the latest session of each folder is on record. Earlier ones are known from their hooks. */
   async find(folders, env) {
     const isOurs = startedIn(folders)

@@ -2,22 +2,22 @@ import type { Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
+import { recordsOf, sizeOfFile, unreadLines } from '../shared/subagents.ts'
 import { withoutTag } from '../shared/tags.ts'
 import { compactionSummary, isMachineText, promptEntries, withoutInjections } from './prompts.ts'
 import { PromptQueue, type QueueState } from './queue.ts'
-import { skimLine } from './skim.ts'
-import { finishedSubagent, type SubagentOffsets, subagentRecords } from './subagents.ts'
-import { changesProject, type ToolState, Tools } from './tools.ts'
+import { skimLine, skimPatch } from './skim.ts'
+import { type Finished, finishedSubagent, notifiedIn, subagentFile } from './subagents.ts'
+import { linesOfPatch, type ToolState, Tools } from './tools.ts'
 import { type CountedUsage, newUsage } from './usage.ts'
 
 const MOST_BRANCH_POINTS = 300
 const BOOKKEEPING =
-  /^(progress|summary|pr-link|tag|mode|permission-mode|last-prompt|atis-latch|call-started|tools-used|cost-state|worktree-state|content-replacement|(api-request|file-history|agent|attribution)[\w-]*)$/
+  /^(summary|pr-link|tag|mode|permission-mode|last-prompt|atis-latch|call-started|tools-used|cost-state|worktree-state|content-replacement|(api-request|file-history|agent|attribution)[\w-]*)$/
 
 interface State {
   queue: QueueState
   tools: ToolState
-  subagents: SubagentOffsets
   /** The parent record of each recent prompt, by which a rewind is recognised. */
   branchPoints: { parent: string; uuid: string; turn: number }[]
   counted: CountedUsage
@@ -25,9 +25,15 @@ interface State {
   isSubagent?: boolean
   isLinked?: boolean
   hasOwnTitle?: boolean
+  /** A person typed at least one of its prompts. */
+  isAttended?: boolean
 }
 
-const isFromPerson = ({ origin, isMeta }: Fields): boolean => !isMeta && (fieldsOf(origin).kind ?? 'human') === 'human'
+/** `sdk-cli` is `claude -p`. The editors' extensions and the desktop app have entry points of their own. */
+const HEADLESS_ENTRY = /^(sdk-|mcp$|.*github-action$)/
+
+const isFromPerson = ({ origin, isMeta, promptSource }: Fields): boolean =>
+  !isMeta && promptSource !== 'system' && (fieldsOf(origin).kind ?? 'human') === 'human'
 
 /** Reads records in file order, by allow-list. Following parent links back would lose prompts and results. */
 class ClaudeParser implements RecordParser {
@@ -45,9 +51,11 @@ class ClaudeParser implements RecordParser {
 
   skim(line: Buffer): boolean {
     const skimmed = skimLine(line)
+    if (skimmed?.kind === 'subagent-result') return !this.builder.isOpen(skimmed.callId)
     if (skimmed?.kind !== 'success') return skimmed !== undefined
     if (this.tools.needsResult(skimmed.callId)) return false
     this.builder.at(undefined)
+    this.builder.correctLines(skimmed.callId, () => linesOfPatch(skimPatch(line)))
     this.builder.closeCall(skimmed.callId, 'succeeded')
     return true
   }
@@ -64,8 +72,12 @@ class ClaudeParser implements RecordParser {
       case 'system':
         this.takeSystem(record)
         return true
+      case 'progress':
+        this.takeProgress(record)
+        return true
       case 'attachment': {
         const attachment = fieldsOf(record.attachment)
+        if (attachment.type === 'queued_command') this.takeSubagent(finishedSubagent(attachment), record)
         const isPrompt = attachment.type === 'queued_command' && (attachment.commandMode ?? 'prompt') === 'prompt'
         if (!isPrompt || !isFromPerson(attachment)) return true
         this.builder.at(timeOf(record.timestamp))
@@ -75,6 +87,7 @@ class ClaudeParser implements RecordParser {
       case 'queue-operation':
         this.builder.at(timeOf(record.timestamp))
         this.queue.operate(record.operation, textsOf(record.content).join('\n'))
+        if (record.operation === 'enqueue') this.takeSubagent(notifiedIn(stringOf(record.content) ?? ''), record)
         return true
       case 'custom-title':
         this.state.hasOwnTitle = true
@@ -95,11 +108,12 @@ class ClaudeParser implements RecordParser {
     const blocks = listOf(content).filter(isFields)
     const results = blocks.filter((block) => block.type === 'tool_result')
     if (results.length > 0) this.takeResults(record, results)
-    if (record.type === 'user') this.takeSubagent(record)
+    if (record.type === 'user') this.takeSubagent(finishedSubagent(record), record)
     const texts = textsOf(content)
     if (results.length > 0 && texts.length === 0) return true
 
     this.state.isSubagent ??= record.isSidechain === true
+    if (this.state.isSubagent) this.builder.setAutomation('internal')
     const isMain = this.state.isSubagent || record.isSidechain !== true
     this.locate(record)
     if (record.type === 'user') {
@@ -110,11 +124,14 @@ class ClaudeParser implements RecordParser {
     // The records that a fork copied were already counted in the original session.
     if (!record.forkedFrom && isFields(message.usage)) this.builder.addUsage(newUsage(message, this.state.counted))
     const isFromModel = message.model !== '<synthetic>' && !record.isApiErrorMessage
+    if (isMain && isFromModel) this.builder.describe({ model: stringOf(message.model) })
     for (const text of isMain && isFromModel ? texts : []) {
       if (text !== 'No response requested.') this.builder.add({ kind: 'reply', text: withoutTag(text, 'thinking') })
     }
-    for (const block of blocks) {
-      if (block.type === 'tool_use' && (isMain || changesProject(block))) this.tools.call(block, stringOf(record.cwd))
+    const cwd = stringOf(record.cwd)
+    for (const block of blocks.filter(({ type }) => type === 'tool_use')) {
+      if (isMain) this.tools.call(block, cwd)
+      else this.tools.callForWork(block, { cwd, isSubagents: true })
     }
     return true
   }
@@ -128,15 +145,28 @@ class ClaudeParser implements RecordParser {
     }
   }
 
-  /** Of a subagent's work only its edits and commits count. Its words are not the conversation. */
-  private takeSubagent(report: Fields): void {
-    const id = finishedSubagent(report)
-    for (const record of id ? subagentRecords(this.path, id, this.state.subagents) : []) {
-      this.builder.at(timeOf(record.timestamp))
-      for (const block of listOf(fieldsOf(record.message).content).filter(isFields)) {
-        if (block.type === 'tool_use' && changesProject(block)) this.tools.call(block, stringOf(record.cwd))
-        if (block.type === 'tool_result') this.tools.outcome(block)
-      }
+  /** Of a subagent's work, only its edits, its commits and its final report count. */
+  private takeSubagent(finished: Finished | undefined, { timestamp }: Fields): void {
+    if (!finished) return
+    const lines = unreadLines(this.builder, subagentFile(this.path, finished.id))
+    for (const record of recordsOf(lines.filter((line) => line.includes('"tool_use'))))
+      this.takeWork(record, record.cwd)
+    this.builder.at(timeOf(timestamp))
+    this.builder.addReport(finished.report)
+  }
+
+  /** These copies stand in for a subagent's own file where that is gone, as when only the transcript was copied. */
+  private takeProgress({ data, cwd }: Fields): void {
+    const { type, agentId, message } = fieldsOf(data)
+    if (type === 'agent_progress' && sizeOfFile(subagentFile(this.path, agentId)) === 0)
+      this.takeWork(fieldsOf(message), cwd)
+  }
+
+  private takeWork({ message, timestamp, toolUseResult }: Fields, cwd: unknown): void {
+    this.builder.at(timeOf(timestamp))
+    for (const block of listOf(fieldsOf(message).content).filter(isFields)) {
+      if (block.type === 'tool_use') this.tools.callForWork(block, { cwd: stringOf(cwd), isSubagents: true })
+      if (block.type === 'tool_result') this.tools.outcome(block, fieldsOf(toolUseResult))
     }
   }
 
@@ -169,7 +199,14 @@ class ClaudeParser implements RecordParser {
     const [first] = entries
     this.queue.beforePrompt(first?.kind === 'prompt' && first.via === 'command' ? first.text : text)
     if (first) this.followRewind(record)
+    if (first) this.noteWhoPrompted(record)
     for (const entry of entries) this.builder.add(entry)
+  }
+
+  private noteWhoPrompted({ entrypoint, promptSource, origin }: Fields): void {
+    const isHeadless = entrypoint ? HEADLESS_ENTRY.test(stringOf(entrypoint) ?? '') : promptSource === 'sdk'
+    this.state.isAttended ||= !isHeadless || fieldsOf(origin).kind === 'human'
+    if (!this.state.isSubagent) this.builder.setAutomation(this.state.isAttended ? undefined : 'headless')
   }
 
   /** A rewind leaves no mark but that the new prompt has the same parent as the first abandoned one. */
@@ -192,7 +229,6 @@ export const claudeFormat = (path: string): JsonlFormat<State> => ({
   initialState: () => ({
     queue: { waiting: [], delivered: [], dequeued: false },
     tools: { awaited: [], tasks: [] },
-    subagents: [],
     branchPoints: [],
     counted: [],
   }),

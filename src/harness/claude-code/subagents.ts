@@ -1,36 +1,32 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { LIMITS } from '../../util/limits.ts'
-import { parseJson } from '../../util/text.ts'
-import { type Fields, fieldsOf, isFields, stringOf, textsOf } from '../shared/fields.ts'
-import { peek } from '../shared/peek.ts'
+import { type Fields, fieldsOf, stringOf, textsOf } from '../shared/fields.ts'
+import { isPlainId } from '../shared/subagents.ts'
+import { inTag } from '../shared/tags.ts'
 
-const MOST_REMEMBERED = 100
-
-/** How many bytes of each recent subagent's file were read. One can be resumed, and then writes on. */
-export type SubagentOffsets = { id: string; offset: number }[]
-
-/** The subagent whose end this record reports, as a tool's result or as a notification. */
-export function finishedSubagent(record: Fields): string | undefined {
-  const { agentId, status } = fieldsOf(record.toolUseResult)
-  if (status === 'async_launched') return undefined
-  const [text] = textsOf(fieldsOf(record.message).content)
-  const id = stringOf(agentId) ?? /^<task-notification>\s*<task-id>([^<]+)/.exec(text ?? '')?.[1]
-  return id && /^[\w-]{1,64}$/.test(id) ? id : undefined
+export interface Finished {
+  id: unknown
+  report?: string
 }
 
-/** The records of a subagent's tool calls that were not read before. They are in a file beside the transcript. */
-export function subagentRecords(transcript: string, id: string, offsets: SubagentOffsets): Fields[] {
-  const path = join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${id}.jsonl`)
-  const size = transcript.endsWith('.jsonl') ? statSync(path, { throwIfNoEntry: false })?.size : undefined
-  if (!size) return []
-  const index = offsets.findIndex((known) => known.id === id)
-  const offset = index < 0 ? 0 : (offsets.splice(index, 1)[0]?.offset ?? 0)
-  if (offsets.push({ id, offset: size }) > MOST_REMEMBERED) offsets.shift()
-  const from = Math.min(size, Math.max(offset, size - LIMITS.transcriptLineBytes))
-  return peek(path, size - from, from)
-    .split('\n')
-    .filter((line) => line.includes('"tool_use'))
-    .map(parseJson)
-    .filter(isFields)
+/** A subagent that ran in the background ends with such a notification. So does a command, which has no result. */
+export const notifiedIn = (text: string): Finished | undefined =>
+  /^<(task|agent)-notification>/.test(text)
+    ? { id: /<(?:task|agent)-id>([^<]+)/.exec(text)?.[1], report: inTag(text, 'result') }
+    : undefined
+
+/** The subagent whose end this record reports: as a tool's result, as a message from it, or as a notification. */
+export function finishedSubagent(record: Fields): Finished | undefined {
+  const { agentId, status, content, task } = fieldsOf(record.toolUseResult)
+  if (agentId) return status === 'async_launched' ? undefined : { id: agentId, report: textsOf(content).join('\n') }
+  const awaited = fieldsOf(task)
+  if (awaited.task_type === 'local_agent' && awaited.status === 'completed') {
+    return { id: awaited.task_id, report: stringOf(awaited.result ?? awaited.output) }
+  }
+  const origin = fieldsOf(record.origin)
+  if (origin.handback)
+    return { id: origin.from, report: stringOf(origin.body)?.replace(/^\[Subagent hand-back\].*\n/, '') }
+  return notifiedIn(textsOf(fieldsOf(record.message).content ?? record.prompt)[0] ?? '')
 }
+
+export const subagentFile = (transcript: string, id: unknown): string =>
+  isPlainId(id) ? join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${id}.jsonl`) : ''

@@ -1,10 +1,11 @@
+import { type ChangedLines, changedLinesOfHunks } from '../../conversation/fingerprint.ts'
 import type { Todo } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
+import type { Call } from '../shared/calls.ts'
 import { changesOfTool } from '../shared/changes.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
-import { commitMessagesIn } from '../shared/commits.ts'
 import { statusOf, todosEntry } from '../shared/entries.ts'
-import { type Fields, fieldsOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
+import { type Fields, fieldsOf, listOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
 import { withoutInjections } from './prompts.ts'
 
 const MOST_AWAITED = 64
@@ -22,8 +23,11 @@ export interface ToolState {
   tasks: (Todo & { id: string })[]
 }
 
-export const changesProject = ({ name, input }: Fields): boolean =>
-  EDITORS.has(name) || commitMessagesIn(stringOf(fieldsOf(input).command) ?? '').length > 0
+/** Undefined for a new file, whose patch is empty. */
+export function linesOfPatch(structuredPatch: unknown): ChangedLines | undefined {
+  const lines = listOf(structuredPatch).flatMap((hunk) => stringsOf(fieldsOf(hunk).lines))
+  return lines.length > 0 ? changedLinesOfHunks(lines) : undefined
+}
 
 /** Turns tool calls and their results into entries. They are paired by id, since parallel calls interleave. */
 export class Tools {
@@ -32,20 +36,28 @@ export class Tools {
     private readonly state: ToolState,
   ) {}
 
+  /** Opens a call that edits a file or runs a command. */
+  callForWork(block: Fields, where: Pick<Call, 'cwd' | 'isSubagents'>): void {
+    const id = stringOf(block.id) ?? ''
+    const input = fieldsOf(block.input)
+    if (EDITORS.has(block.name)) {
+      this.builder.openCall(id, { changes: changesOfTool(input).filter(({ path }) => !OWN_FILE.test(path)), ...where })
+    } else if (block.name === 'Bash' || block.name === 'PowerShell') {
+      this.builder.openCall(id, {
+        command: stringOf(input.command) ?? '',
+        isBackground: input.run_in_background === true,
+        ...where,
+      })
+    }
+  }
+
+  /** Takes any call of the main agent. */
   call(block: Fields, cwd: string | undefined): void {
     const id = stringOf(block.id) ?? ''
     const input = fieldsOf(block.input)
-    const changes = EDITORS.has(block.name) ? changesOfTool(input).filter(({ path }) => !OWN_FILE.test(path)) : []
-    if (changes.length > 0) this.builder.openCall(id, { changes, cwd })
+    this.callForWork(block, { cwd })
+    this.builder.addIfOwnTool(block.name)
     switch (block.name) {
-      case 'Bash':
-      case 'PowerShell':
-        this.builder.openCall(id, {
-          command: stringOf(input.command) ?? '',
-          cwd,
-          isBackground: input.run_in_background === true,
-        })
-        break
       case 'TodoWrite':
         if (Array.isArray(input.todos)) this.builder.add(todosEntry(input.todos, 'content'))
         break
@@ -54,6 +66,8 @@ export class Tools {
         break
       case 'Task':
       case 'Agent':
+      case 'TaskOutput':
+      case 'SendMessage':
       case 'TaskCreate':
       case 'AskUserQuestion':
       case 'ExitPlanMode': {
@@ -71,18 +85,20 @@ export class Tools {
   }
 
   /** Ends an edit or a command, and returns the result's text. */
-  outcome(block: Fields, fallback?: string): string {
+  outcome(block: Fields, details: Fields): string {
+    const id = stringOf(block.tool_use_id) ?? ''
     const text = textsOf(block.content).join('\n')
     const didNotRun = text.startsWith(REJECTION) || NOT_RUN.test(text)
     const outcome = block.is_error !== true ? 'succeeded' : didNotRun ? 'not-run' : 'failed'
-    this.builder.closeCall(stringOf(block.tool_use_id) ?? '', outcome, text || fallback)
+    this.builder.correctLines(id, () => linesOfPatch(details.structuredPatch))
+    this.builder.closeCall(id, outcome, text || stringOf(details.stdout))
     return text
   }
 
   /** `details` is the record's structured copy of the result. */
   result(block: Fields, details: Fields): void {
     const id = stringOf(block.tool_use_id) ?? ''
-    const text = this.outcome(block, stringOf(details.stdout))
+    const text = this.outcome(block, details)
     const call = this.state.awaited.find((awaited) => awaited.id === id)
     if (call) this.state.awaited = this.state.awaited.filter((awaited) => awaited !== call)
 

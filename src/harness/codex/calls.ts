@@ -1,4 +1,5 @@
-import type { ConversationBuilder, Outcome } from '../shared/builder.ts'
+import type { ConversationBuilder } from '../shared/builder.ts'
+import type { Outcome } from '../shared/calls.ts'
 import { changesOfTool } from '../shared/changes.ts'
 import { LONGEST } from '../shared/clean.ts'
 import { todosEntry } from '../shared/entries.ts'
@@ -68,6 +69,7 @@ export class ModelCalls {
         }))
     }
     if (state.hasItems) return
+    builder.addIfOwnTool(name)
     if (name === 'apply_patch') builder.openCall(id, { changes: changesOfTool(input) })
     const run = SHELL_TOOL.test(name)
       ? { command: commandOf(args.cmd ?? args.command), cwd: stringOf(args.workdir) }

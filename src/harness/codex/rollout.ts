@@ -1,15 +1,19 @@
-import type { Entry } from '../../conversation/turn.ts'
+import { changedLines } from '../../conversation/fingerprint.ts'
+import type { Conversation, Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
-import type { FileChange } from '../shared/changes.ts'
+import { type FileChange, linesOfDiff, movedChange } from '../shared/changes.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
+import { takeSubagentFile } from '../shared/subagents.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type CallState, commandOf, ModelCalls } from './calls.ts'
 import { type MessageState, Messages } from './messages.ts'
+import { finishedSubagents, subagentRollout, withoutInherited } from './subagents.ts'
 
-const IGNORED_RECORD = /^(turn_context|world_state|thread_settings_applied|additional_tools)$/
+const IGNORED_RECORD = /^(world_state|thread_settings_applied|additional_tools)$/
 const IGNORED_ITEM =
-  /^(Reasoning|McpToolCall|ContextCompaction|HookPrompt|WebSearch|Image\w+|DynamicToolCall|Collab\w+|SubAgent\w+|\w+ReviewMode|Sleep)$/
+  /^(Reasoning|ContextCompaction|HookPrompt|WebSearch|Image\w+|DynamicToolCall|Collab\w+|SubAgent\w+|\w+ReviewMode|Sleep)$/
+const INTERNAL_THREAD = /^(subagent|guardian|memory|ambient)/
 /** Codex's own words before a compaction's summary. */
 const PREAMBLE = /^Another language model started.*\n/
 
@@ -21,9 +25,18 @@ interface State extends CallState, MessageState {
 
 const changesOf = (changes: unknown): FileChange[] =>
   Object.entries(fieldsOf(changes)).flatMap(([path, change]) => {
-    const movedTo = stringOf(fieldsOf(change).move_path)
-    return movedTo ? [{ path }, { path: movedTo }] : [{ path }]
+    const { type, content, unified_diff, move_path } = fieldsOf(change)
+    const whole = stringOf(content)?.split('\n') ?? []
+    const lines = linesOfDiff(unified_diff) ?? (type === 'delete' ? changedLines(whole, []) : changedLines([], whole))
+    return movedChange(path, stringOf(move_path), lines)
   })
+
+/** Codex gives a thread that it started for itself a `source` that is an object. */
+function automationOf({ source, originator, thread_source }: Fields): Conversation['automation'] {
+  if (isFields(source) || INTERNAL_THREAD.test(stringOf(thread_source) ?? '')) return 'internal'
+  const isScripted = source === 'exec' || source === 'mcp' || /^codex_(exec|sdk)/.test(stringOf(originator) ?? '')
+  return isScripted || thread_source === 'automation' ? 'headless' : undefined
+}
 
 /** A rollout has most things twice. The user's view is preferred, because the model's also holds injected text. */
 class RolloutParser implements RecordParser {
@@ -33,6 +46,7 @@ class RolloutParser implements RecordParser {
   constructor(
     private readonly builder: ConversationBuilder,
     private readonly state: State,
+    private readonly path: string,
   ) {
     this.calls = new ModelCalls(builder, state)
     this.messages = new Messages(builder, state)
@@ -46,8 +60,12 @@ class RolloutParser implements RecordParser {
     if (!isFields(payload)) return false
     if (type === 'session_meta') this.takeHeader(payload)
     this.builder.at(timeOf(timestamp))
+    this.takeSubagents(payload)
     switch (type) {
       case 'session_meta':
+        return true
+      case 'turn_context':
+        this.builder.describe({ model: stringOf(payload.model) })
         return true
       case 'event_msg':
         return this.takeEvent(payload)
@@ -68,9 +86,10 @@ class RolloutParser implements RecordParser {
   }
 
   private takeHeader(header: Fields): void {
-    // A fork goes on to repeat its parent's header.
+    this.state.hasItems ??= header.history_mode === 'paginated'
+    // A fork's second header is a copy of its parent's.
     if (this.builder.conversation.id) return
-    this.state.hasItems = header.history_mode === 'paginated'
+    this.builder.setAutomation(automationOf(header))
     this.builder.at(timeOf(header.timestamp))
     this.builder.describe({
       id: stringOf(header.id) ?? stringOf(header.session_id),
@@ -78,6 +97,14 @@ class RolloutParser implements RecordParser {
       branch: stringOf(fieldsOf(header.git).branch),
       forkedFrom: stringOf(header.forked_from_id),
     })
+  }
+
+  private takeSubagents(payload: Fields): void {
+    for (const { id, report } of finishedSubagents(payload)) {
+      const path = subagentRollout(this.path, id)
+      const lastReply = path && takeSubagentFile(this.builder, path, rolloutFormat(path), withoutInherited)
+      this.builder.addReport(report ?? lastReply)
+    }
   }
 
   private takeEvent(event: Fields): boolean {
@@ -90,6 +117,10 @@ class RolloutParser implements RecordParser {
       // This replaces the model's call, and is the only record of a patch that was applied from code.
       builder.closeCall(stringOf(event.call_id) ?? '', 'not-run')
       builder.addCall({ changes: changesOf(event.changes) }, event.success === false ? 'failed' : 'succeeded')
+    }
+    if (event.type === 'mcp_tool_call_end' && !state.hasItems) {
+      const { server, tool } = fieldsOf(event.invocation)
+      builder.addIfOwnTool(server, tool)
     }
     if (event.type === 'thread_name_updated') builder.describe({ title: stringOf(event.thread_name) })
     if (event.type === 'thread_rolled_back' && countOf(event.num_turns) > 0) {
@@ -124,6 +155,9 @@ class RolloutParser implements RecordParser {
       case 'Plan':
         builder.add({ kind: 'plan', text: stringOf(item.text) ?? '' })
         return true
+      case 'McpToolCall':
+        builder.addIfOwnTool(item.server, item.tool)
+        return true
       case 'CommandExecution':
         builder.openCall(id, { command: commandOf(item.command), cwd: stringOf(item.cwd) })
         break
@@ -152,7 +186,7 @@ class RolloutParser implements RecordParser {
   }
 }
 
-export const rolloutFormat: JsonlFormat<State> = {
+export const rolloutFormat = (path: string): JsonlFormat<State> => ({
   initialState: () => ({ questions: [], polls: [], held: [] }),
-  parser: (builder, state) => new RolloutParser(builder, state),
-}
+  parser: (builder, state) => new RolloutParser(builder, state, path),
+})

@@ -8,7 +8,7 @@ import { codexHome } from './names.ts'
 import { rolloutFormat } from './rollout.ts'
 
 const ROLLOUT = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+)\.jsonl$/
-const SUBAGENT = /"source"\s*:\s*\{\s*"subagent"|"thread_source"\s*:\s*"subagent"/
+const SUBAGENT = /"source"\s*:\s*\{\s*"(subagent|internal)"|"thread_source"\s*:\s*"subagent"/
 
 const sessionsFolder = (env: Env): string => join(codexHome(env), 'sessions')
 
@@ -21,7 +21,7 @@ const rolloutsIn = (folder: string): string[] =>
 export const transcripts: Transcripts = {
   recognises: (head) =>
     /"type"\s*:\s*"(session_meta|response_item|event_msg)"/.test(head) && head.includes('"payload"'),
-  read: (path, options) => readJsonl(path, options, rolloutFormat),
+  read: (path, options) => readJsonl(path, options, rolloutFormat(path)),
   async find(folders, env, since = 0) {
     const isOurs = startedIn(folders)
     return [sessionsFolder(env), join(codexHome(env), 'archived_sessions')]

@@ -1,8 +1,10 @@
-import type { ConversationBuilder, Outcome } from '../shared/builder.ts'
-import { changesOfTool } from '../shared/changes.ts'
+import type { ConversationBuilder } from '../shared/builder.ts'
+import type { Outcome } from '../shared/calls.ts'
+import { changesOfTool, linesOfDiff } from '../shared/changes.ts'
 import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
 import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
+import { withoutInjected } from '../shared/injected.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type TodoRow, todosAfter } from './todo-table.ts'
@@ -53,9 +55,17 @@ class EventParser implements RecordParser {
       case 'session.resume':
       case 'session.context_changed': {
         const { cwd, branch } = fieldsOf(data.context ?? data)
-        builder.describe({ id: stringOf(data.sessionId), cwd: stringOf(cwd), branch: stringOf(branch) })
+        builder.describe({
+          id: stringOf(data.sessionId),
+          cwd: stringOf(cwd),
+          branch: stringOf(branch),
+          model: stringOf(data.selectedModel),
+        })
         break
       }
+      case 'session.model_change':
+        builder.describe({ model: stringOf(data.newModel) })
+        break
       case 'session.title_changed':
         builder.describe({ title: stringOf(data.title) })
         break
@@ -63,7 +73,10 @@ class EventParser implements RecordParser {
         if (isMain) this.takePrompt(stringOf(id) ?? '', data)
         return typeof data.content === 'string'
       case 'assistant.message':
+        if (isMain) builder.describe({ model: stringOf(data.model) })
         if (isMain) builder.add({ kind: 'reply', text: stringOf(data.content) ?? '' })
+        // A subagent's last message is the one that asks for no tool.
+        else if (listOf(data.toolRequests).length === 0) builder.addReport(stringOf(data.content))
         return typeof data.content === 'string'
       case 'session.task_complete':
         if (isMain) builder.add({ kind: 'reply', text: stringOf(data.summary) ?? '' })
@@ -106,6 +119,7 @@ class EventParser implements RecordParser {
     const { builder, state } = this
     const args = fieldsOf(input)
     const path = stringOf(args.path)
+    builder.addIfOwnTool(tool)
     if (SHELL_TOOL.test(stringOf(tool) ?? '')) {
       builder.openCall(id, { command: stringOf(args.command) ?? '' })
     } else if (tool === 'create' && path && PLAN_FILE.test(path)) {
@@ -126,8 +140,10 @@ class EventParser implements RecordParser {
 
   private takeResult(id: string, data: Fields): void {
     const { builder, state } = this
-    const output = stringOf(fieldsOf(data.result).content) ?? ''
+    const result = fieldsOf(data.result)
+    const output = withoutInjected(stringOf(result.content) ?? '').trimEnd()
     const isKnownTool = builder.isOpen(id)
+    builder.correctLines(id, () => linesOfDiff(result.detailedContent))
     builder.closeCall(id, outcomeOf(data, output), output)
     // The list also covers tools that are not known here, and what a failing patch changed before it stopped.
     if (!isKnownTool || data.success === false) {

@@ -6,14 +6,14 @@ import { spellingsOf, transcriptAt } from '../shared/places.ts'
 import { cursorFormat } from './messages.ts'
 import { projectsFolder, slugOf, transcriptIn, transcriptsFolder } from './names.ts'
 
-/** A slug is lossy (/x/app-2 and /x/app/2 share one) and no record names the folder, so it must exist. */
+/** /x/app-2 and /x/app/2 share a slug and no record names the folder, so a subfolder counts only if it exists. */
 const isSlugWithin = (folder: string, slug: string): boolean =>
   slug === slugOf(folder) ||
   (slug.startsWith(`${slugOf(folder)}-`) && listFolder(folder).some((name) => isSlugWithin(join(folder, name), slug)))
 
 export const transcripts: Transcripts = {
   recognises: (head) => /^\s*\{\s*"role"\s*:\s*"(user|assistant)"\s*,\s*"message"\s*:/.test(head),
-  read: (path, options) => readJsonl(path, options, cursorFormat(basename(path, '.jsonl'))),
+  read: (path, options) => readJsonl(path, options, cursorFormat(path)),
   async find(given, env) {
     const folders = spellingsOf(given)
     return listFolder(projectsFolder(env))

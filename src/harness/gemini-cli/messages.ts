@@ -1,14 +1,18 @@
+import { dirname, join } from 'node:path'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { promptEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, textsOf, timeOf } from '../shared/fields.ts'
+import { withoutInjected } from '../shared/injected.ts'
 import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
-import { inTag, withoutTag } from '../shared/tags.ts'
+import { isPlainId, takeSubagentFile } from '../shared/subagents.ts'
+import { inTag } from '../shared/tags.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
-import { takeToolCall } from './tools.ts'
+import { reportOf, takeToolCall } from './tools.ts'
 
 const MOST_TAKEN = 600
 const MOST_PROMPTS = 300
-const MACHINE_TEXT = /^(<session_context>|System: |\[The previous response was interrupted)/
+const MACHINE_TEXT =
+  /^(<session_context>|System: |I ran the following shell command:|\[The previous response was interrupted)/
 const SNAPSHOT = /^<(state_snapshot|scratchpad)>/
 /** The program appends the files that a prompt names with `@`. */
 const ATTACHMENTS = '--- Content from referenced files ---'
@@ -24,7 +28,7 @@ interface State {
 
 function textOf(content: unknown): string {
   const spoken = Array.isArray(content) ? content.filter((part) => !fieldsOf(part).thought) : content
-  return withoutTag(textsOf(spoken).join('\n'), 'hook_context').trim()
+  return withoutInjected(textsOf(spoken).join('\n')).trim()
 }
 
 /** Reads the log of operations. Patches only reword or drop what was already read, so they are not applied. */
@@ -32,6 +36,7 @@ class ChatParser implements RecordParser {
   constructor(
     private readonly builder: ConversationBuilder,
     private readonly state: State,
+    private readonly path: string,
   ) {}
 
   isRecord = (value: Fields): boolean => 'timestamp' in value && 'content' in value
@@ -48,6 +53,7 @@ class ChatParser implements RecordParser {
   private takeDetails(details: Fields): void {
     this.builder.at(timeOf(details.startTime))
     this.builder.describe({ id: stringOf(details.sessionId), title: stringOf(details.summary) })
+    if (details.kind === 'subagent') this.builder.setAutomation('internal')
     for (const message of listOf(details.messages)) this.takeMessage(fieldsOf(message))
   }
 
@@ -75,10 +81,11 @@ class ChatParser implements RecordParser {
     if (!state.inCopies) builder.add(promptEntry(text))
   }
 
-  private takeModel(id: string, { content, tokens, toolCalls }: Fields): void {
+  private takeModel(id: string, { content, tokens, toolCalls, model }: Fields): void {
     const { builder, state } = this
+    builder.describe({ model: stringOf(model) })
     if (isFields(tokens) && this.isNew(`${id} usage`)) {
-      // Copies have no usage, so this is a fresh reply even if the patch was lost.
+      // Copies have no usage, so a message with usage ends them, even if the patch that should end them was lost.
       state.inCopies = false
       const output = countOf(tokens.output) + countOf(tokens.thoughts)
       builder.addUsage(inclusiveUsage({ input: tokens.input, output, cacheRead: tokens.cached }))
@@ -88,8 +95,19 @@ class ChatParser implements RecordParser {
     if (text && !MACHINE_TEXT.test(text) && this.isNew(id)) builder.add({ kind: 'reply', text })
     for (const [index, call] of listOf(toolCalls).map(fieldsOf).entries()) {
       const isOver = call.status === 'success' || call.status === 'error' || call.status === 'cancelled'
-      if (isOver && this.isNew(`${id} ${stringOf(call.id)?.slice(-64) ?? index}`)) takeToolCall(builder, call)
+      if (isOver && this.isNew(`${id} ${stringOf(call.id)?.slice(-64) ?? index}`)) this.takeCall(call)
     }
+  }
+
+  private takeCall(call: Fields): void {
+    const { builder } = this
+    const { id } = builder.conversation
+    takeToolCall(builder, call)
+    if (isPlainId(id) && isPlainId(call.agentId)) {
+      const path = join(dirname(this.path), id, `${call.agentId}.jsonl`)
+      takeSubagentFile(builder, path, chatFormat(path))
+    }
+    builder.addReport(reportOf(call))
   }
 
   private rewind(id: string): void {
@@ -107,10 +125,10 @@ class ChatParser implements RecordParser {
   }
 }
 
-export const chatFormat = (cwd: string): JsonlFormat<State> => ({
+export const chatFormat = (path: string, cwd?: string): JsonlFormat<State> => ({
   initialState: () => ({ taken: [], prompts: [] }),
   parser(builder, state) {
     builder.describe({ cwd })
-    return new ChatParser(builder, state)
+    return new ChatParser(builder, state, path)
   },
 })

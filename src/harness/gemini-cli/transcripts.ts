@@ -47,7 +47,7 @@ export const transcripts: Transcripts = {
     (/"sessionId"\s*:/.test(head) && /"projectHash"\s*:/.test(head)) || /"type"\s*:\s*"gemini"/.test(head),
 
   read(path, options) {
-    const format = chatFormat(rootOf(dirname(dirname(path))))
+    const format = chatFormat(path, rootOf(dirname(dirname(path))))
     if (!DOCUMENT.test(peek(path, HEAD_BYTES))) return readJsonl(path, options, format)
     return readDocument(path, options, ({ messages, ...header }, builder) => {
       const parser = format.parser(builder, format.initialState())
@@ -56,7 +56,7 @@ export const transcripts: Transcripts = {
   },
 
   async find(folders, env) {
-    // A resume leaves a stub with the same id, or the older document beside the log made from it.
+    // A resume leaves two files with one id: a stub or an older document, and the real log, which must sort last.
     const weight = ({ path, size }: Transcript) => (path.endsWith('.jsonl') && size > HEAD_BYTES ? 2 ** 40 : 0) + size
     const chats = projectsOf(folders, env).flatMap(chatsIn)
     return [...new Map(chats.sort((a, b) => weight(a) - weight(b)).map((chat) => [chat.id, chat])).values()]

@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path'
 import type { ConversationBuilder, Details } from '../shared/builder.ts'
 import { changesOfTool } from '../shared/changes.ts'
 import { promptEntry } from '../shared/entries.ts'
@@ -13,8 +14,9 @@ import {
   textsOf,
   timeOf,
 } from '../shared/fields.ts'
+import { withoutInjected } from '../shared/injected.ts'
 import type { JsonlFormat } from '../shared/jsonl.ts'
-import { withoutTag } from '../shared/tags.ts'
+import { isPlainId, takeSubagentFile } from '../shared/subagents.ts'
 
 const MOST_PROMPTS = 300
 const IGNORED =
@@ -31,6 +33,7 @@ interface State {
 function openCall(builder: ConversationBuilder, id: unknown, name: unknown, input: unknown): void {
   const args = fieldsOf(argumentsOf(input))
   const tool = stringOf(name) ?? ''
+  builder.addIfOwnTool(tool)
   const cwd = stringOf(args.cwd ?? args.working_dir)
   if (SHELL_TOOL.test(tool)) builder.openCall(stringOf(id) ?? '', { command: stringOf(args.command) ?? '', cwd })
   if (EDIT_TOOL.test(tool)) builder.openCall(stringOf(id) ?? '', { changes: changesOfTool(args) })
@@ -41,7 +44,7 @@ function closeCall(builder: ConversationBuilder, id: unknown, failed: boolean, o
 }
 
 function addPrompt(builder: ConversationBuilder, text: string, via?: 'queued'): void {
-  builder.add(promptEntry(withoutTag(text, 'HOOK_INSTRUCTION'), via))
+  builder.add(promptEntry(withoutInjected(text), via))
 }
 
 /** Kiro writes `user` rows of its own: for hooks, for notifications, and to pass on what was typed in mid-turn. */
@@ -115,14 +118,22 @@ function takeMessage(builder: ConversationBuilder, kind: unknown, { content, met
   return true
 }
 
-export const kiroFormat = (details: Details): JsonlFormat<State> => ({
+function takeSubagent(builder: ConversationBuilder, transcript: string, { subSessionId, response }: Fields): void {
+  const path = isPlainId(subSessionId) && join(dirname(transcript), 'sub-executions', `${subSessionId}.jsonl`)
+  const lastReply = path ? takeSubagentFile(builder, path, kiroFormat(path, {})) : undefined
+  builder.addReport(stringOf(response) ?? lastReply)
+}
+
+export const kiroFormat = (path: string, details: Details & { isSubagent?: boolean }): JsonlFormat<State> => ({
   initialState: () => ({ prompts: [] }),
   parser(builder, state) {
     builder.describe(details)
+    if (details.isSubagent) builder.setAutomation('internal')
     return {
       take(row) {
         if (!isFields(row.payload)) return takeMessage(builder, row.kind, fieldsOf(row.data))
         builder.at(timeOf(row.timestamp))
+        if (row.payload.type === 'sub_agent_complete') takeSubagent(builder, path, row.payload)
         return takeEvent(builder, state, row, row.payload)
       },
     }

@@ -13,7 +13,10 @@ function detailsOf(path: string) {
   const beside = fieldsOf(
     readJson(hasOwnFolder ? join(dirname(path), 'session.json') : path.replace(/\.jsonl$/, '.json')),
   )
+  const chosen =
+    beside.modelId ?? fieldsOf(fieldsOf(fieldsOf(beside.session_state).rts_model_state).model_info).model_id
   return {
+    model: chosen === 'auto' ? undefined : stringOf(chosen),
     id: hasOwnFolder ? basename(dirname(path)) : basename(path, '.jsonl'),
     cwd: stringOf(beside.cwd ?? listOf(beside.workspacePaths)[0]),
     title: stringOf(beside.title),
@@ -25,7 +28,7 @@ export const transcripts: Transcripts = {
   recognises: (head) =>
     /"kind"\s*:\s*"(Prompt|AssistantMessage)"/.test(head) ||
     (/"payload"\s*:\s*\{/.test(head) && /"type"\s*:\s*"(user|assistant|session_start|turn_start)"/.test(head)),
-  read: (path, options) => readJsonl(path, options, kiroFormat(detailsOf(path))),
+  read: (path, options) => readJsonl(path, options, kiroFormat(path, detailsOf(path))),
   async find(folders, env) {
     const isOurs = startedIn(folders)
     return listFolder(sessionsFolder(env))

@@ -14,7 +14,9 @@ import { query } from './query.ts'
 const SESSIONS_PER_QUERY = 25
 /** An id goes into a query and a file name. */
 const PLAIN_ID = /^ses_\w+$/
-const SESSIONS = `select id, directory, title, revert, time_created,
+/** Versions differ in their columns, and naming one that is missing would fail the whole query. */
+const SESSIONS = `select *,
+  (select group_concat(id) from session as child where child.parent_id = session.id) as children,
   max(time_updated, coalesce((select max(time_updated) from message where session_id = session.id), 0)) as updated
   from session where parent_id is null`
 
@@ -33,14 +35,18 @@ function allSessions(env: Env): Fields[] {
   const path = join(exportsFolder(env), 'index.json')
   const saved = fieldsOf(readJson(path))
   if (saved.version === version) return listOf(saved.sessions).map(fieldsOf)
-  const sessions = query(SESSIONS, env)
+  const sessions = query(SESSIONS, env).map(({ summary_diffs: _, ...row }) => row)
   save(path, { version, sessions }, env)
   return sessions
 }
 
-/** Writes the sessions as `opencode export` would. */
+const childrenOf = (row: Fields): string[] =>
+  (stringOf(row.children) ?? '').split(',').filter((id) => PLAIN_ID.test(id))
+
+/** Writes the sessions as `opencode export` would, with their subagents' messages. */
 function exportSessions(sessions: { id: string; path: string; row: Fields }[], env: Env): void {
-  const theirs = `where session_id in (${sessions.map(({ id }) => `'${id}'`).join(', ')})`
+  const ids = sessions.flatMap(({ id, row }) => [id, ...childrenOf(row)])
+  const theirs = `where session_id in (${ids.map((id) => `'${id}'`).join(', ')})`
   const rows = query(
     `select id, session_id as owner, time_created, data from message ${theirs}
      union all select id, message_id, time_created, data from part ${theirs} order by time_created, id`,
@@ -48,6 +54,7 @@ function exportSessions(sessions: { id: string; path: string; row: Fields }[], e
   )
   const byOwner = groupBy(rows, ({ owner }) => owner)
   const ownedBy = (id: unknown) => (byOwner.get(id) ?? []).map(dataOf)
+  const messagesOf = (id: string) => ownedBy(id).map((message) => ({ info: message, parts: ownedBy(message.id) }))
 
   for (const { id, path, row } of sessions) {
     const { directory, title } = row
@@ -56,10 +63,11 @@ function exportSessions(sessions: { id: string; path: string; row: Fields }[], e
       directory,
       title,
       revert: parseJson(stringOf(row.revert) ?? ''),
+      permission: parseJson(stringOf(row.permission) ?? ''),
       time: { created: row.time_created },
     }
-    const messages = ownedBy(id).map((message) => ({ info: message, parts: ownedBy(message.id) }))
-    save(path, { info, messages }, env)
+    const subagents = Object.fromEntries(childrenOf(row).map((child) => [child, messagesOf(child)]))
+    save(path, { info, messages: messagesOf(id), subagents }, env)
     const updated = new Date(countOf(row.updated))
     utimesSync(path, updated, updated)
   }

@@ -1,7 +1,9 @@
+import type { Conversation } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
-import { changesOfTool } from '../shared/changes.ts'
+import { changesOfTool, linesOfDiff } from '../shared/changes.ts'
 import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { countOf, type Fields, fieldsOf, isFields, listOf, stringOf, stringsOf, timeOf } from '../shared/fields.ts'
+import { inTag } from '../shared/tags.ts'
 
 const KNOWN_PART = /^(text|reasoning|tool|patch|step-start|step-finish|compaction|file|agent|subtask|snapshot|retry)$/
 const UNTITLED = /^New session - \d/
@@ -10,12 +12,30 @@ const FEEDBACK = /rejected permission .*? with the following feedback: (.+)/s
 /** A slash command is stored as its expansion, which for Baton's own opens with this mark. */
 const COMMAND = /^<!-- (\/[\w-]+.*?) -->/s
 
+/** The messages of each subagent's session that are still to be read, by its id. Baton adds them to its exports. */
+type Subagents = Map<unknown, Fields[]>
+
+/** A subagent can be resumed, so each call takes only the messages that were written before it ended. */
+function takeTask(builder: ConversationBuilder, state: Fields, subagents: Subagents): void {
+  const waiting = subagents.get(fieldsOf(state.metadata).sessionId) ?? []
+  const end = countOf(fieldsOf(state.time).end) || Number.POSITIVE_INFINITY
+  const later = waiting.findIndex(({ info }) => countOf(fieldsOf(fieldsOf(info).time).created) > end)
+  builder.asSubagent(() => {
+    for (const { info, parts } of waiting.splice(0, later < 0 ? waiting.length : later)) {
+      takeMessage(builder, fieldsOf(info), listOf(parts).map(fieldsOf), subagents)
+    }
+  })
+  const output = stringOf(state.output) ?? ''
+  builder.addReport(inTag(output, 'task_result') ?? output.split('<task_metadata>')[0])
+}
+
 function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): void {
   const input = fieldsOf(state.input)
   const metadata = fieldsOf(state.metadata)
   const feedback = FEEDBACK.exec(stringOf(state.error) ?? '')?.[1]
   if (feedback) builder.add({ kind: 'prompt', via: 'rejection', text: feedback })
   if (state.status !== 'completed') return
+  builder.addIfOwnTool(tool)
 
   switch (tool) {
     case 'bash': {
@@ -33,7 +53,11 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
     case 'multiedit': {
       const path = stringOf(input.filePath)
       if (path && PLAN_FILE.test(path)) builder.add({ kind: 'plan', text: stringOf(input.content) ?? '' })
-      else if (path) builder.addCall({ changes: changesOfTool(input) }, 'succeeded')
+      else if (path)
+        builder.addCall(
+          { changes: [{ path, lines: linesOfDiff(metadata.diff) ?? changesOfTool(input)[0]?.lines }] },
+          'succeeded',
+        )
       break
     }
     case 'patch':
@@ -59,7 +83,7 @@ function takeTool(builder: ConversationBuilder, tool: unknown, state: Fields): v
 const spokenText = (part: Fields): string =>
   part.type === 'text' && !part.synthetic && !part.ignored ? (stringOf(part.text) ?? '') : ''
 
-function takeMessage(builder: ConversationBuilder, info: Fields, parts: Fields[]): void {
+function takeMessage(builder: ConversationBuilder, info: Fields, parts: Fields[], subagents: Subagents): void {
   const { created, completed } = fieldsOf(info.time)
   const text = parts.map(spokenText).join('\n').trim()
   builder.at(timeOf(completed ?? created))
@@ -69,8 +93,10 @@ function takeMessage(builder: ConversationBuilder, info: Fields, parts: Fields[]
     builder.add({ kind: 'compaction', summary: text })
     return
   }
+  builder.describe({ model: stringOf(info.modelID) })
   for (const part of parts) {
-    if (part.type === 'tool') takeTool(builder, part.tool, fieldsOf(part.state))
+    if (part.tool === 'task') takeTask(builder, fieldsOf(part.state), subagents)
+    else if (part.type === 'tool') takeTool(builder, part.tool, fieldsOf(part.state))
     else builder.add({ kind: 'reply', text: spokenText(part) })
   }
 }
@@ -85,6 +111,15 @@ function takeUsage(builder: ConversationBuilder, tokens: Fields): void {
   })
 }
 
+/** `opencode run` forbids its session to ask questions, since nobody is there to answer. */
+function automationOf({ parentID, permission }: Fields): Conversation['automation'] {
+  if (parentID) return 'internal'
+  const cannotAsk = listOf(permission)
+    .map(fieldsOf)
+    .some((rule) => rule.permission === 'question' && rule.action === 'deny')
+  return cannotAsk ? 'headless' : undefined
+}
+
 /** Reads what `opencode export` prints. */
 export function takeExport(document: Fields, builder: ConversationBuilder): void {
   const session = fieldsOf(document.info)
@@ -96,6 +131,10 @@ export function takeExport(document: Fields, builder: ConversationBuilder): void
     cwd: stringOf(session.directory),
     title: title && !UNTITLED.test(title) ? title : undefined,
   })
+  builder.setAutomation(automationOf(session))
+  const subagents: Subagents = new Map(
+    Object.entries(fieldsOf(document.subagents)).map(([id, own]) => [id, listOf(own).map(fieldsOf)]),
+  )
 
   // Messages that were undone stay until the next prompt.
   const firstUndone = stringOf(fieldsOf(session.revert).messageID)
@@ -107,6 +146,6 @@ export function takeExport(document: Fields, builder: ConversationBuilder): void
     for (const part of parts) builder.countRecord(KNOWN_PART.test(stringOf(part.type) ?? ''))
     if (isFields(info.tokens)) takeUsage(builder, info.tokens)
     isUndone ||= firstUndone !== undefined && info.id === firstUndone
-    if (!isUndone) takeMessage(builder, info, parts)
+    if (!isUndone) takeMessage(builder, info, parts, subagents)
   }
 }

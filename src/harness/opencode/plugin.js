@@ -7,6 +7,7 @@ import { join } from 'node:path'
 /**
  * @typedef {{ id: string, parentID?: string }} Info
  * @typedef {{ sessionID?: string }} Call
+ * @typedef {{ parts?: { tool?: string, state?: { metadata?: { sessionId?: string } } }[] }} Message
  * @typedef {(request: { path: { id: string } }) => Promise<{ data?: unknown }>} Fetch
  * @typedef {{ session: { get: Fetch, messages: Fetch }, tui: { showToast(request: object): Promise<unknown> } }} Client
  */
@@ -45,6 +46,17 @@ export const BatonPlugin = async ({ client, directory }) => {
     return result
   }
 
+  /** The messages of the subagents that these messages started, by session. @param {Message[]} messages */
+  async function subagentsIn(messages) {
+    const tasks = messages.flatMap(({ parts = [] }) => parts.filter(({ tool }) => tool === 'task'))
+    const ids = new Set(tasks.flatMap(({ state }) => state?.metadata?.sessionId ?? []))
+    const fetched = [...ids].map(async (id) => [
+      id,
+      (await client.session.messages({ path: { id } }).catch(() => undefined))?.data,
+    ])
+    return Object.fromEntries(await Promise.all(fetched))
+  }
+
   /** @type {(id: string) => Promise<unknown>} */
   const save = (id) =>
     inTurn(async () => {
@@ -52,9 +64,10 @@ export const BatonPlugin = async ({ client, directory }) => {
       const request = { path: { id } }
       const [info, messages] = await Promise.all([client.session.get(request), client.session.messages(request)])
       if (!info.data || !messages.data) return
+      const subagents = await subagentsIn(/** @type {Message[]} */ (messages.data))
       const temporary = `${exportOf(id)}.${process.pid}`
       mkdirSync(EXPORTS, { recursive: true, mode: 0o700 })
-      writeFileSync(temporary, JSON.stringify({ info: info.data, messages: messages.data }), { mode: 0o600 })
+      writeFileSync(temporary, JSON.stringify({ info: info.data, messages: messages.data, subagents }), { mode: 0o600 })
       renameSync(temporary, exportOf(id))
     })
 

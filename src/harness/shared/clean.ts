@@ -3,7 +3,7 @@ import { clip } from '../../util/text.ts'
 import type { ReadOptions } from '../harness.ts'
 
 /** Characters kept of each kind of text, unless the whole conversation is wanted. */
-export const LONGEST = { prose: 24_000, message: 4000, line: 1000, todo: 300 }
+export const LONGEST = { prose: 24_000, report: 8000, message: 4000, line: 1000, todo: 300 }
 export const MOST_TODOS = 100
 
 /** Keeps both ends: what is asked often follows a long paste, and a long reply ends with what comes next. */
@@ -31,12 +31,15 @@ export function cleanEntry(options: ReadOptions, entry: Entry): Entry {
     case 'reply':
     case 'plan':
       return { kind: entry.kind, text: clean(entry.text, LONGEST.prose) }
+    case 'report':
+      return { kind: 'report', text: clean(entry.text, LONGEST.report) }
     case 'todos': {
       const todos = entry.todos.slice(-MOST_TODOS)
       return { kind: 'todos', todos: todos.map(({ text, status }) => ({ text: clean(text, LONGEST.todo), status })) }
     }
     case 'edit':
-      return { kind: 'edit', path: clean(entry.path, LONGEST.line) }
+    case 'shell-edit':
+      return { ...entry, path: clean(entry.path, LONGEST.line) }
     case 'command':
       return { ...entry, command: clean(entry.command, LONGEST.line) }
     case 'commit':

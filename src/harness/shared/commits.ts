@@ -1,9 +1,6 @@
-import { type ShellCommand, shellCommands } from './shell-script.ts'
+import { innerScript, type ShellCommand, shellCommands, withoutPrefix } from './shell-script.ts'
 
-/** What may stand before `git` in a command that runs it. */
-const PREFIX = /^(\w+=|(env|command|sudo|time|exec|if|then|else|do|!|\{)$)/
 const GIT = /(^|[\\/])git(\.exe)?$/
-const SHELL = /(^|\/)(ba|z|da)?sh$/
 const GIT_OPTIONS_WITH_VALUE = new Set(['-C', '-c', '--git-dir', '--work-tree'])
 /** `-m`, also after flags that take no value as in `-am`, or `--message`; then the value if it is attached. */
 const MESSAGE_OPTION = /^(?:-[aqsnvei]*m|--message(?:=|$))(.*)$/s
@@ -12,16 +9,16 @@ const COMMIT_LINE = /^\[[^\n\]]{1,300} ([0-9a-f]{7,64})\] (.*)$/gm
 const NO_COMMIT = /^(nothing (added )?to commit|no changes added to commit|Aborting commit|fatal: |husky - .* failed)/m
 
 function commitArguments(words: readonly string[]): string[] | undefined {
-  let at = words.findIndex((word) => !PREFIX.test(word))
+  let at = 0
   if (!GIT.test(words[at++] ?? '')) return undefined
   while (words[at]?.startsWith('-')) at += GIT_OPTIONS_WITH_VALUE.has(words[at] ?? '') ? 2 : 1
   return words[at] === 'commit' ? words.slice(at + 1) : undefined
 }
 
 function messagesOf({ words, input }: ShellCommand): string[] {
-  const [program = '', flags = '', script = ''] = words
-  if (SHELL.test(program) && /^-\w*c$/.test(flags)) return commitMessagesIn(script)
-  const args = commitArguments(words)
+  const script = innerScript(words)
+  if (script !== undefined) return commitMessagesIn(script)
+  const args = commitArguments(withoutPrefix(words))
   if (!args || args.some((word) => word === '--dry-run' || word === '--help' || word === '-h')) return []
   const paragraphs: string[] = []
   for (let at = 0; at < args.length && args[at] !== '--'; at++) {

@@ -5,6 +5,7 @@ import { parseJson } from '../../util/text.ts'
 import type { Reading, ReadOptions } from '../harness.ts'
 import { ConversationBuilder } from './builder.ts'
 import { type Fields, fieldsOf } from './fields.ts'
+import { CURSOR_VERSION } from './jsonl.ts'
 import { withTranscript } from './lines.ts'
 
 async function whatParses(text: string): Promise<unknown> {
@@ -26,7 +27,7 @@ export function readDocument(
   return withTranscript(path, async (file) => {
     assertWithin('transcriptDocumentBytes', file.size, `The transcript ${path}`)
     const bytes = await file.bytes(0, file.size)
-    const cursor = `${options.whole ? 'whole' : 'bounded'} ${createHash('sha256').update(bytes).digest('base64url')}`
+    const cursor = `${CURSOR_VERSION} ${options.whole ? 'whole' : 'bounded'} ${createHash('sha256').update(bytes).digest('base64url')}`
     const { previous } = options
     if (previous?.cursor === cursor) return previous
 

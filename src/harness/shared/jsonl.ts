@@ -5,13 +5,13 @@ import { overLimit } from '../../util/limits.ts'
 import { parseJson } from '../../util/text.ts'
 import { addWarning } from '../../util/warnings.ts'
 import type { Reading, ReadOptions } from '../harness.ts'
-import { type BuilderState, ConversationBuilder, type Details } from './builder.ts'
+import { type BuilderState, ConversationBuilder } from './builder.ts'
 import { type Fields, fieldsOf, isFields } from './fields.ts'
 import { eachLine, type TranscriptFile, withTranscript } from './lines.ts'
 import { leadingRecords, salvage } from './salvage.ts'
 
 /** Raise it when a cursor's shape or meaning changes: transcripts are then read again from the start. */
-const CURSOR_VERSION = 3
+export const CURSOR_VERSION = 4
 const FINGERPRINT_BYTES = 4096
 /** How an array, or an object over several lines, opens. */
 const REFORMATTED = /^(\[[\s{]|\{\n)/
@@ -33,18 +33,6 @@ export interface RecordParser {
   /** Entries that end the conversation as it stands, but that later records may change. */
   unsettled?(): Entry[]
 }
-
-/** A format whose records need no memory of each other, and whose details are known from outside the file. */
-export const describedFormat = (
-  details: Details,
-  take: (builder: ConversationBuilder, record: Fields) => boolean,
-): JsonlFormat<null> => ({
-  initialState: () => null,
-  parser(builder) {
-    builder.describe(details)
-    return { take: (record) => take(builder, record) }
-  },
-})
 
 interface Cursor<State> {
   version: number

@@ -1,11 +1,13 @@
-/** A simple command: its words without their quotes, and the text of its here-document. */
+/** A simple command: its words without their quotes, the text of its here-document, and the files that it redirects to. */
 export interface ShellCommand {
   words: string[]
   input?: string
+  outputs?: string[]
 }
 
 const HEREDOC = /<<-?[ \t]*\\?(['"]?)([\w-]+)\1/y
 const CAT_HEREDOC = /\$\(\s*cat\s*<<-?[ \t]*\\?(['"]?)([\w-]+)\1[ \t]*\n/y
+const REDIRECT = /&?>[>|]?(&[\d-]+)?/y
 const SEPARATORS = ';&|()\n'
 
 /** Splits a POSIX script well enough to find what it runs. It expands nothing but `$(cat <<EOF … EOF)`. */
@@ -14,6 +16,7 @@ export function shellCommands(script: string): ShellCommand[] {
   const commands = [command]
   let heredocs: { command: ShellCommand; mark: string }[] = []
   let word: string | undefined
+  let isAfterRedirect = false
   let at = 0
 
   function matchHere(pattern: RegExp): string | undefined {
@@ -78,14 +81,27 @@ export function shellCommands(script: string): ShellCommand[] {
   }
 
   function endWord(): void {
-    if (word !== undefined) command.words.push(word)
+    if (word === undefined) return
+    if (isAfterRedirect) command.outputs = [...(command.outputs ?? []), word]
+    else command.words.push(word)
     word = undefined
+    isAfterRedirect = false
+  }
+
+  function readRedirect(): void {
+    // A number just before it, as in `2>`, names a stream and is no argument.
+    if (/^\d$/.test(word ?? '')) word = undefined
+    endWord()
+    REDIRECT.lastIndex = at
+    isAfterRedirect = REDIRECT.exec(script)?.[1] === undefined
+    at = REDIRECT.lastIndex
   }
 
   while (at < script.length) {
     const character = script.charAt(at)
     const mark = character === '<' && matchHere(HEREDOC)
     if (mark) heredocs.push({ command, mark })
+    else if (character === '>' || (character === '&' && script[at + 1] === '>')) readRedirect()
     else if (script.startsWith('\\\n', at)) at += 2
     else if (character === '#' && word === undefined) {
       readUntil('\n')
@@ -95,6 +111,7 @@ export function shellCommands(script: string): ShellCommand[] {
       endWord()
       if (!SEPARATORS.includes(character)) continue
       command = { words: [] }
+      isAfterRedirect = false
       commands.push(command)
       if (character !== '\n') continue
       for (const heredoc of heredocs) heredoc.command.input = readHeredoc(heredoc.mark)
@@ -102,5 +119,17 @@ export function shellCommands(script: string): ShellCommand[] {
     } else word = (word ?? '') + readPiece()
   }
   endWord()
-  return commands.filter(({ words }) => words.length > 0)
+  return commands.filter(({ words, outputs }) => words.length > 0 || outputs)
 }
+
+/** What may stand before the program that a command runs. */
+const PREFIX = /^(\w+=|(env|command|sudo|time|exec|if|then|else|do|!|\{)$)/
+
+export function withoutPrefix(words: readonly string[]): string[] {
+  const start = words.findIndex((word) => !PREFIX.test(word))
+  return start < 0 ? [] : words.slice(start)
+}
+
+/** The script of `bash -c SCRIPT` and its like. */
+export const innerScript = ([program = '', flags = '', script]: readonly string[]): string | undefined =>
+  /(^|\/)(ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(flags) ? script : undefined

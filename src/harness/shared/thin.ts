@@ -1,39 +1,18 @@
 import type { Entry, Turn } from '../../conversation/turn.ts'
 import { clipMiddle } from './clean.ts'
+import { poolOf, entrySize as sizeInItsPool } from './sizes.ts'
 
-/** Sizes are in characters, and close to those of the JSON. Thinning starts at MOST_SIZE and stops at THINNED_SIZE. */
-export const MOST_SIZE = 400_000
+/** Thins the talk of a long conversation: every entry but the edits and the subagents' reports. */
+
 const THINNED_SIZE = 300_000
 const RECENT_SIZE = 80_000
 const OPENING_SIZE = 50_000
 const OPENING_TURNS = 3
 const OLD_TEXT_SIZE = 600
-const ENTRY_OVERHEAD = 45
-const TURN_OVERHEAD = 100
 
-function textSize(entry: Entry): number {
-  switch (entry.kind) {
-    case 'prompt':
-      return TURN_OVERHEAD + entry.text.length + (entry.question?.length ?? 0)
-    case 'reply':
-    case 'plan':
-      return entry.text.length
-    case 'todos':
-      return entry.todos.reduce((sum, todo) => sum + ENTRY_OVERHEAD + todo.text.length, 0)
-    case 'edit':
-      return entry.path.length
-    case 'command':
-      return entry.command.length
-    case 'commit':
-      return entry.message.length + (entry.sha?.length ?? 0)
-    case 'compaction':
-      return entry.summary?.length ?? 0
-  }
-}
+const entrySize = (entry: Entry): number => (poolOf(entry) === 'talk' ? sizeInItsPool(entry) : 0)
 
-export const entrySize = (entry: Entry): number => ENTRY_OVERHEAD + textSize(entry)
-
-export const sizeOf = (turns: readonly Turn[]): number =>
+const sizeOf = (turns: readonly Turn[]): number =>
   turns.reduce((sum, turn) => turn.entries.reduce((inner, entry) => inner + entrySize(entry), sum), 0)
 
 interface Slot {
@@ -51,8 +30,6 @@ function subjectOf(entry: Entry, turn: Turn): string | number | undefined {
       return turn.number
     case 'command':
       return entry.command
-    case 'edit':
-      return entry.path
     case 'todos':
     case 'plan':
     case 'compaction':
@@ -110,14 +87,14 @@ const shortenTheRest: Pass = (entry, { superseded, place }) => {
   return superseded ? undefined : entry
 }
 
-/** The latest plan, todo list and compaction summary speak for the turns that go. */
+/** Keeps the latest plan, todo list and compaction summary, which sum up the turns that are dropped. */
 const dropMiddle: Pass = (entry, { place }) =>
   place === 'opening' || entry.kind === 'plan' || entry.kind === 'todos' || entry.kind === 'compaction'
     ? entry
     : undefined
 
 /** Gives up the least useful entries, oldest first. The result depends on nothing but the turns. */
-export function thin(turns: readonly Turn[]): Turn[] {
+export function thinTalk(turns: readonly Turn[]): Turn[] {
   const slots = slotsOf(turns)
   let size = sizeOf(turns)
   for (const pass of [dropNoise, dropOldReplies, shortenTheRest, dropMiddle]) {
@@ -126,7 +103,7 @@ export function thin(turns: readonly Turn[]): Turn[] {
       // The last pass stops only between turns, so that none is left without its prompt.
       if (size <= THINNED_SIZE && (pass !== dropMiddle || slot.turn !== turn || slot.turn === turns.at(-1))) break
       turn = slot.turn
-      if (!slot.entry || slot.place === 'recent') continue
+      if (!slot.entry || slot.place === 'recent' || poolOf(slot.entry) !== 'talk') continue
       size -= entrySize(slot.entry)
       slot.entry = pass(slot.entry, slot)
       if (slot.entry) size += entrySize(slot.entry)
