@@ -1,6 +1,6 @@
 import { capitalised } from '../util/text.ts'
 import { timelineOf } from '../workflow/reports/timeline.ts'
-import { countedStages, describeMove, markedStages, reasonOf, warningsOf } from '../workflow/state/describe.ts'
+import { describeMove, markedStages, reasonOf, warningsOf, workStages } from '../workflow/state/describe.ts'
 import type { Intent } from '../workflow/state/intent.ts'
 import { statusOf } from '../workflow/state/progress.ts'
 import type { Entry, Workflow } from './model.ts'
@@ -12,10 +12,7 @@ export function workflowOf(intent: Intent): Workflow {
     const isJump = move.type === 'stage.jumped' || move.type === 'intent.restored'
     return isJump && to ? { from: steps[at - 1]?.progress.current, to } : []
   })
-  const shown = new Set([
-    ...countedStages(intent).map(({ slug }) => slug),
-    ...jumps.flatMap(({ from, to }) => [from, to]),
-  ])
+  const shown = new Set([...workStages(intent).map(({ slug }) => slug), ...jumps.flatMap(({ from, to }) => [from, to])])
   return {
     id,
     description,

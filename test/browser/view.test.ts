@@ -108,7 +108,7 @@ test('a workflow shows its skips, jumps and stale stages', async () => {
   await page.locator('.row.stage').first().click()
   await page.getByRole('link', { name: 'Export invoices' }).click()
   const stages = page.locator('.phases li > span')
-  await eventually(async () => (await stages.allTextContents()).slice(3)).toEqual([
+  await eventually(() => stages.allTextContents()).toEqual([
     '2.1 reverse-engineering skipped',
     '2.3 requirements-analysis active',
     '3.5 code-generation stale',
