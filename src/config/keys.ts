@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { isMainName } from '../util/trunks.ts'
 
 /** Values arrive as text from variables, flags and git config, and typed from YAML. */
 const whole = (least: number) => ({
@@ -24,7 +25,8 @@ const listOf = (item: z.ZodMiniType<string>) =>
 const isMemoryRef = (ref: string) =>
   /^refs(\/\w[\w.-]*){2,}$/.test(ref) &&
   !/\.\.|\.lock(\/|$)|\.$/.test(ref) &&
-  !/^refs\/(tags|notes|remotes|replace|pull|baton\/handover)\/|^refs\/heads\/(main|master)$/.test(ref)
+  !/^refs\/(tags|notes|remotes|replace|pull|baton\/handover)\//.test(ref) &&
+  !isMainName(ref.replace('refs/heads/', ''))
 
 interface Key<T> {
   /** Made on demand: most keys are never set, and every hook would pay for them. */

@@ -1,6 +1,6 @@
 import { simpleGit } from 'simple-git'
 import type { Repo } from './repo.ts'
-import { unlocatedEnv } from './run.ts'
+import { gitEnv } from './run.ts'
 
 interface LongRead {
   /** Undefined if git failed. */
@@ -13,14 +13,7 @@ interface LongRead {
  * simple-git is slow to load for a hook, and cannot end the process group of a fetch or a push.
  */
 export async function longRead(repo: Repo, args: readonly string[]): Promise<LongRead> {
-  const env = {
-    ...unlocatedEnv(),
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_LITERAL_PATHSPECS: '1',
-    GIT_TERMINAL_PROMPT: '0',
-    LC_ALL: 'C',
-  }
+  const env = gitEnv()
   let failure: string | undefined
   const output = await simpleGit({
     baseDir: repo.root,

@@ -21,6 +21,9 @@ const QUIET = {
   LC_ALL: 'C', // some messages are parsed
 }
 
+/** The environment that every local run of git gets. */
+export const gitEnv = (): NodeJS.ProcessEnv => ({ ...unlocatedEnv(), ...QUIET })
+
 interface GitOptions {
   input?: string | Buffer
   env?: NodeJS.ProcessEnv
@@ -53,7 +56,7 @@ export function runGit(repo: Repo, args: readonly string[], options: GitOptions 
   if (input !== undefined && canEndInput === undefined) runGit(repo, ['--version'])
   const settings = {
     cwd: repo.root,
-    env: { ...unlocatedEnv(), ...QUIET, ...options.env },
+    env: { ...gitEnv(), ...options.env },
     input,
     timeout: options.timeoutMs,
     maxBuffer: Number.POSITIVE_INFINITY,

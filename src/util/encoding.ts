@@ -35,5 +35,3 @@ export const NOT_TEXT = 'is binary, or not in UTF-8 or UTF-16 with a byte-order 
 
 export const notTextError = (shownAs: string): UserError =>
   new UserError(`${shownAs} ${NOT_TEXT}. Save the file as UTF-8.`)
-
-export const isText = (bytes: Uint8Array, _decoded: string): boolean => exactText(bytes) !== undefined

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { worktreeRoots } from '../../git/work-tree.ts'
 import type { Redactor } from '../../redact/redactor.ts'
-import { decodeText, isText } from '../../util/encoding.ts'
+import { NOT_TEXT, textOfFile } from '../../util/encoding.ts'
 import { listFolder } from '../../util/files.ts'
 import { hashOf } from '../../util/hash.ts'
 import { LIMITS, overLimit } from '../../util/limits.ts'
@@ -39,8 +39,8 @@ function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string
     if (found.size > LIMITS.artifactBytes) return leaveOut(`it is ${overLimit('artifactBytes', found.size)}`)
     const bytes = folder.read(path)
     if (!bytes) return leaveOut('it is not an ordinary file')
-    const text = decodeText(bytes)
-    return isText(bytes, text) ? [[path, bytes, text]] : leaveOut('it is binary, or not in UTF-8 or UTF-16')
+    const text = textOfFile(bytes)
+    return text === undefined ? leaveOut(`it ${NOT_TEXT}`) : [[path, bytes, text]]
   })
 }
 
