@@ -28,7 +28,7 @@ function validated({ name, value, place }: Setting): unknown {
 
 function isAllowed({ name, value, source, place }: Setting): boolean {
   const { personal, fallback } = KEYS[name]
-  // Even a cap's default is refused, since it would replace a lower cap of the user's.
+  // A committed file may not even set a cap to its default, since that could override the user's lower cap.
   if (source !== 'committed' || !personal || (value === fallback && typeof value !== 'number')) return true
   addWarning(`${place}: ${name} is ignored in a committed file, because ${personal}.`)
   return false

@@ -62,8 +62,11 @@ const FETCH = [
 const FETCH_ATTEMPTS = 5
 const STALE_LOCK_MS = 2000
 
-/** A fetch may have a deadline, so a lock is judged by its age, with no full wait. */
-async function breakIfOld(repo: Repo, ref: string, patience: Patience): Promise<void> {
+/**
+ * Removes the ref's lock if it is old, and otherwise waits briefly. A fetch may have a deadline,
+ * so it cannot wait a lock out.
+ */
+async function removeLockIfOld(repo: Repo, ref: string, patience: Patience): Promise<void> {
   const since = lockedAt(repo, ref)
   if (since === undefined) return
   if (Math.abs(Date.now() - since) > STALE_LOCK_MS) breakLock(repo, ref, since)
@@ -83,7 +86,7 @@ export async function fetchRef(
     if (/couldn't find remote ref/i.test(result.stderr)) return false
     const raced = /cannot lock ref|unable to update local ref|not our ref/.test(result.stderr)
     if (!raced || result.timedOut || attempt === FETCH_ATTEMPTS) throw failure(remote, result)
-    await breakIfOld(repo, into, patience)
+    await removeLockIfOld(repo, into, patience)
   }
 }
 

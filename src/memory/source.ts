@@ -32,10 +32,11 @@ export function kindOfTip(clone: Clone, tip: string, complete?: string): 'memory
   const { repo, settings, config } = clone
   const isPartial = isPartialClone(settings)
   const memory = new Snapshot(repo, tip)
-  // The quick answer for a blobless clone, before any walk through its history.
+  // Checking the tip alone gives a blobless clone its answer without a walk through the history.
   if (isPartial && missingObjects(repo, tip, complete, 1).length > 0) return 'incomplete'
   if (formatOf(memory) === undefined) return 'foreign'
-  // A commit can add baton.yaml to a code branch and point the configuration at it, but it cannot change the root.
+  // The root commit must have baton.yaml. Anyone can add that file to a code branch and point the
+  // configuration at it, but not change its root.
   const isFounded = (root: string) => new Snapshot(repo, root).list(FORMAT_FILE).size > 0
   if (config['memory.remote_ref'] !== DEFAULT_REF && !rootCommits(repo, tip).every(isFounded)) return 'foreign'
   return isPartial && missingObjects(repo, tip, complete).length > 0 ? 'incomplete' : 'memory'

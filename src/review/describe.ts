@@ -2,22 +2,22 @@ import { describeStanding, shortId, stillHolds } from '../knowledge/freshness/st
 import { dayOf } from '../memory/paths.ts'
 import { withReason } from '../memory/records.ts'
 import { plural } from '../util/text.ts'
-import type { Presented } from './present.ts'
+import type { PresentedDecision } from './present.ts'
 import type { Explanation, Origin } from './why.ts'
 
-const standingOf = ({ state, supersededBy, branch }: Presented) =>
+const standingOf = ({ state, supersededBy, branch }: PresentedDecision) =>
   describeStanding({ state, by: supersededBy ?? undefined }, branch ?? undefined)
 
-const marksOf = (decision: Presented) =>
+const marksOf = (decision: PresentedDecision) =>
   [decision.inferred && 'inferred', standingOf(decision)].filter(Boolean).join('; ')
 
 /** The marks come first, so that nobody reads a retired decision as current. */
-function decisionLine(decision: Presented): string {
+function decisionLine(decision: PresentedDecision): string {
   const marks = marksOf(decision)
   return `${marks && `[${marks}] `}${withReason(decision)}`
 }
 
-export function describeLog(decisions: readonly Presented[], highlight = (id: string) => id): string {
+export function describeLog(decisions: readonly PresentedDecision[], highlight = (id: string) => id): string {
   const entries = decisions.map((decision) => {
     const { id, time, author, agent, session, commits, supersedes } = decision
     const facts = [
@@ -38,8 +38,8 @@ const escaped = (text: string) =>
   )
 
 /** For a pull request's description: oldest first, with what no longer holds set apart. */
-export function logAsMarkdown(decisions: readonly Presented[]): string {
-  function section(heading: string, listed: readonly Presented[]): string[] {
+export function logAsMarkdown(decisions: readonly PresentedDecision[]): string {
+  function section(heading: string, listed: readonly PresentedDecision[]): string[] {
     const bullets = listed.toReversed().map((decision) => {
       const marks = [decision.author, decision.inferred && 'inferred', !stillHolds(decision) && standingOf(decision)]
       const text = withReason(decision)

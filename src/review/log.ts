@@ -8,7 +8,7 @@ import { allDecisions, type Decision, decisionsByMonth, newestFirst } from '../m
 import { isUnder } from '../memory/paths.ts'
 import { type Filter, matches } from '../sessions/filter.ts'
 import { firstOf } from '../util/collections.ts'
-import { type Presented, present } from './present.ts'
+import { type PresentedDecision, present } from './present.ts'
 
 interface LogRequest extends Filter {
   /** Relative to the top of the work tree. */
@@ -67,7 +67,7 @@ function* batchesOf(history: History, range: readonly string[] | undefined): Gen
 }
 
 /** The decision history, newest first. A range is given whole unless a limit is named. */
-export async function readDecisionLog(clone: Clone, request: LogRequest): Promise<Presented[]> {
+export async function readDecisionLog(clone: Clone, request: LogRequest): Promise<PresentedDecision[]> {
   const { path, grep, range, limit = range ? Number.POSITIVE_INFINITY : DEFAULT_LOG_LIMIT } = request
   const commits = range === undefined ? undefined : await commitsOfRange(clone.repo, range)
   const history = await openHistory(clone, commits)

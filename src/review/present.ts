@@ -5,7 +5,7 @@ import type { History } from '../knowledge/history.ts'
 import type { Decision } from '../memory/decisions.ts'
 
 /** A decision as `log` and `why` give it. */
-export interface Presented {
+export interface PresentedDecision {
   id: string
   text: string
   why: string | null
@@ -23,7 +23,7 @@ export interface Presented {
   files: string[]
 }
 
-export async function present(history: History, decisions: readonly Decision[]): Promise<Presented[]> {
+export async function present(history: History, decisions: readonly Decision[]): Promise<PresentedDecision[]> {
   return (await withStanding(history.clone, decisions, history)).map((decision) => ({
     id: decision.id,
     text: decision.text,

@@ -13,7 +13,7 @@ import { readSessionsNamed } from '../memory/sessions.ts'
 import { UserError } from '../util/errors.ts'
 import { oneLine } from '../util/text.ts'
 import { addWarning } from '../util/warnings.ts'
-import { type Presented, present } from './present.ts'
+import { type PresentedDecision, present } from './present.ts'
 
 /** What one session had to do with a commit. */
 export interface Origin {
@@ -25,7 +25,7 @@ export interface Origin {
   via: string
   stage: string | null
   request: string
-  decisions: Presented[]
+  decisions: PresentedDecision[]
   deadEnds: string[]
 }
 
@@ -40,7 +40,7 @@ export interface Explanation {
 export const COMMITS_SHOWN = 10
 const DEAD_ENDS_SHOWN = 5
 
-/** A file beats a revision of the same name, and a file that is gone is still known to git. */
+/** A file is preferred to a revision of the same name. A deleted file is still found in git's history. */
 async function locate(
   repo: Repo,
   folder: string,
@@ -62,7 +62,7 @@ async function locate(
   return { target: { kind: 'file', path, line: null }, commits }
 }
 
-/** Those met on the way to the commit, or if there are none, the session's. */
+/** The dead ends met on the way to the commit or, if there are none, all of the session's. */
 function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined): string[] {
   const all = session?.items.filter(({ section }) => section === 'Dead ends') ?? []
   const onTheWay = all.filter(({ turn }) => turns && turn >= turns[0] && turn <= turns[1])

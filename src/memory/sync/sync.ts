@@ -67,7 +67,7 @@ class Exchange {
     return tip
   }
 
-  /** What an earlier fetch brought comes first: the remote may have been rewound since. */
+  /** Merges what an earlier fetch brought, before fetching again: the remote may have been rewound since. */
   async catchUp(): Promise<void> {
     const { ours, theirs } = readTips(this.clone)
     if (theirs && theirs !== ours && kindOfTip(this.clone, theirs, ours) === 'memory') await this.merge(theirs, ours)
@@ -123,12 +123,13 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
 
   async function run(): Promise<SyncOutcome> {
     await state.catchUp()
-    // A rewrite has no deadline. Until another command has done it, the history is not fit to push.
+    // A purge's rewrite can take any time, so a sync with a deadline leaves it to another
+    // command, and does not push until then.
     if (patience.until === undefined) await finishPurges(clone)
     const consented = pendingPurges(repo, 'push')
     if (!isPushing) {
       const { ours, theirs } = await state.pull()
-      // Then the next `git push` has nothing to start Node for.
+      // Recording the synced tip lets the next pre-push hook finish without starting Node.
       if (ours && ours === theirs && sharedRemote(clone) && consented.length === 0) recordSyncedTip(repo, ours)
       const news = state.received > 0 ? `Fetched ${plural(state.received, 'commit')} of memory` : 'Nothing new to fetch'
       return outcome('fetched', theirs ? `${news} from ${remote}.` : `There is no memory on ${remote}.`)

@@ -60,7 +60,7 @@ async function fetchInto(clone: Clone, mayPrompt: boolean): Promise<Outcome[]> {
 function startSharing(installation: Installation, remote: string): Outcome[] {
   const { repo } = installation.clone
   if (sharedRemote(installation.clone) !== remote) {
-    // Both were about another remote.
+    // The synced tip and the consent to force a purge both applied to the previous remote.
     recordSyncedTip(repo, undefined)
     strikeOff(repo, 'push', pendingPurges(repo, 'push'))
   }
