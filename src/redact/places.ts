@@ -38,6 +38,7 @@ const PASSWORD_OPTIONS: readonly (readonly [programs: string, option: string])[]
   ['sqlplus|expdp|impdp', String.raw`\w{1,40}/(?=[^\s@]{1,100}@)`],
   ['lftp', String.raw`-u [^\s,]{1,60},`],
   ['vault login', String.raw`(?=\S{0,40}\d)(?!\S{0,40}=)`],
+  ['net user', String.raw`[\w.-]{1,60} (?![/*])(?<=net user \S{1,60} )`],
   ['net use', String.raw`/user:\S{1,60} (?!/)`],
 ]
 
@@ -118,6 +119,12 @@ const HEADERS: Rule[] = [
 const COMMANDS: Rule[] = [
   {
     kind: 'password in a command',
+    hint: / -[pP] /,
+    pattern: pattern(String.raw` (?:-[uU]|--user(?:name)?) \S{1,60} -[pP] ${ARGUMENT}`),
+    judge: perhaps('mixed'),
+  },
+  {
+    kind: 'password in a command',
     hint: /u(?<=\s-[a-zA-Z]{0,3}u)|-a |--(?:proxy-)?user|--auth/,
     pattern: pattern(
       String.raw`(?:\b(?:curl|wget|https?|xh)${ARGUMENTS}(?:-[a-zA-Z]{0,3}u ?|-a )|(?:^|\n)[ \t]{0,20}-u |--(?:(?:proxy-)?user|auth)[ =])["']?(?!\$\(|\d{1,5}:\d)[^\s:"']{1,100}:(?<secret>(?<="[^\s:"]{1,100}:)[^"\n]{1,100}(?=")|(?<='[^\s:']{1,100}:)[^'\n]{1,100}(?=')|[^\s"'\x60]+)`,
@@ -190,7 +197,7 @@ const LOGINS: Rule[] = [
     kind: 'password in a call',
     hint: /,\s{0,20}["']/,
     pattern:
-      /(?:auth\w{0,12}|credentials?|creds|login|signin|connect(?:ion)?)(?: ?[=:] ?[([]|\()\s{0,20}(?:(?:["'][^"'\n]{0,200}["']|[\w.]{1,40}),\s{0,20}){1,2}["'](?<secret>[^"'\n]{1,200})["']/dgi,
+      /(?:auth\w{0,12}|credentials?|creds|login|signin|connect(?:ion)?|PDO|WiFi\.begin)(?: ?[=:] ?[([]|\()\s{0,20}(?:(?:["'][^"'\n]{0,200}["']|[\w.$]{1,40}),\s{0,20}){1,2}["'](?<secret>[^"'\n]{1,200})["']/dgi,
     judge: perhaps('word'),
   },
   {

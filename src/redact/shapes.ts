@@ -38,12 +38,12 @@ const PACKAGE_OR_FLAG =
   /^[\w@/.-]+(?:@|[=>~]=)[v^~]?\d{1,2}(?:\.[\dx]+)+$|^[\w/-]+@v\d+$|^--?[a-z][a-z-]*(?:$|=)|^@[a-z][\w/-]*$/
 /** Another setting, markup, a YAML tag or alias, a port, a keyboard shortcut or a regular expression. */
 const SYNTAX =
-  /^(?:[a-z_.-]{2,}|[A-Z_]{2,})=[^=]|^<\/?\w+>|^[!*&][A-Za-z_]+$|^[a-z]+:\d{1,4}$|^(?:Ctrl|Cmd|Alt|Shift)\+|\[\w-\w|\\[dws][+*{]|\(\?[:=!]/
+  /^(?:[a-z_.-]{2,}|[A-Z_]{2,})=[^=]|^\w+=["']|^>[@:/]|^<\/?\w+>|^[!*&][A-Za-z_]+$|^[a-z]+:\d{1,4}$|^(?:Ctrl|Cmd|Alt|Shift)\+|\[\w-\w|\\[dws][+*{]|\(\?[:=!]/
 /** A call, an index, a generic type or a property. */
 const EXPRESSION = /^[&*!]{0,2}[A-Za-z_$]+\d{0,3}(?:(?:[?!]?\.|::|->)[A-Za-z_$]+\d?)*(?:[([<](?!\d\w*[A-Za-z])|[?!]?$)/
 /** Names of standards and tools, whose digits do not make them a secret. */
 const TERM_WITH_DIGITS =
-  /(?<![a-z\d])(?:(?:sha|md|base|utf|aes|rsa|[hrep]s|argon|pbkdf|oauth|u?int|float|ed|tls|ssl|https?|ipv|iso|rfc|cve|ecma|x?chacha|poly|blake|secp|pkcs|fido|crc|wpa|gpt|python|node|php|java|win|soc|east|west|central|step|phase)[-_v]?\d[\d.-]{0,9}(?:id|url|mb4|[kr]1|[bdios])?|x\.?509|x25519|v\d{1,2}(?:\.\d+)*|[ps]-?256|k8s|i18n|l10n|a11y|e2e|2fa|u2f|b2[bc]|p2p|auth0|1password|log4j|neo4j|ec2|s3|h[1-6]|b64|web3|[om]365)(?![a-z\d])/gi
+  /(?<![a-z\d])(?:(?:sha|md|base|utf|aes|rsa|[hrep]s|argon|pbkdf|oauth|u?int|float|ed|tls|ssl|https?|ipv|iso|rfc|cve|ecma|x?chacha|poly|blake|secp|pkcs|fido|crc|wpa|gpt|python|node|php|java|win|soc|east|west|central|step|phase)[-_v#]?\d[\d.-]{0,9}(?:id|url|mb4|[kr]1|[bdios])?|x\.?509|x25519|v\d{1,2}(?:\.\d+)*|[ps]-?256|k8s|i18n|l10n|a11y|e2e|2fa|u2f|b2[bc]|p2p|auth0|1password|log4j|neo4j|ec2|s3|h[1-6]|b64|web3|[om]365)(?![a-z\d])/gi
 
 const SHORT_WORDS = wordSet('a an as at be by do go id if in is it me my no of ok on or to up us db ui io os ip js ts')
 const SYMBOL = /[!@#$%^&*?~+=]/
@@ -83,7 +83,7 @@ function shapeOfCharacters(value: string): Shape {
 
   const hasSymbol = SYMBOL.test(value.replace(/[!?]+$/, numbers > 0 ? '!' : ''))
   if (EXPRESSION.test(value) && /[.:([<>&*]/.test(value) && !isChoppy) return 'ordinary'
-  if (numbers > 0 && !hasSymbol && !/\d/.test(withoutTerms(value))) return 'ordinary'
+  if (numbers > 0 && !/[\d!@#$%^&*?~+=]/.test(withoutTerms(value))) return 'ordinary'
   if (numbers === 0 && !hasSymbol) return isChoppy ? 'scrambled' : shapeOfLetters(value, pieces)
   if (value.length < 5) return 'ordinary'
   if (/^[a-z\d_]+_[a-z]+$/.test(value) && isTechnical(pieces.at(-1) ?? '')) return 'word'
@@ -95,6 +95,15 @@ function shapeOfCharacters(value: string): Shape {
   return value.length >= 6 && (isDecorated || isRespelt || isWordAndYear) ? 'scrambled' : 'mixed'
 }
 
+function shapeOfWords(value: string): Shape {
+  const words = value.split(/\s+/)
+  // A generator that draws from every printable character draws spaces too.
+  const isGenerated =
+    new Set(value.match(/[^\w\s]/g)).size >= 4 && (value.match(PIECE) ?? []).every((piece) => piece.length <= 6)
+  if (isGenerated && /\d/.test(value) && !words.some(isOrdinaryWord)) return 'scrambled'
+  return isGrouped(value) || isPassphrase(words) ? 'word' : 'ordinary'
+}
+
 export function shapeOf(whole: string): Shape {
   const value = whole.slice(0, EXAMINED_LENGTH)
   if (KEYWORD.test(value) || value.startsWith(MARK.slice(0, -1))) return 'placeholder'
@@ -102,7 +111,7 @@ export function shapeOf(whole: string): Shape {
   // Words in another alphabet have no ASCII letter, and would otherwise count as a row of symbols.
   if (/[\u00c0-\u00d6\u00d8-\u1fff\u3040-\ud7ff]/.test(value) && !/\d/.test(value)) return 'ordinary'
   if (FILL_ME_IN.test(value)) return 'placeholder'
-  if (/\s/.test(value)) return isGrouped(value) || isPassphrase(value.split(/\s+/)) ? 'word' : 'ordinary'
+  if (/\s/.test(value)) return shapeOfWords(value)
   if (/^\d{4,}$/.test(value)) return value.length >= 12 ? 'mixed' : 'word'
   if (/^\d{4,6}(?:-\d{4,6}){2,}$/.test(value)) return 'mixed'
   if ([MEASURE, TICKET, FILE_OR_HOST, PACKAGE_OR_FLAG, SYNTAX].some((form) => form.test(value))) return 'ordinary'

@@ -64,6 +64,8 @@ const expand = (source: string) => source.replaceAll('~', '[A-Za-z\\d]')
 
 /** Every key has 14 such characters in a row. Most text does not, which saves compiling the table. */
 const LONG_RUN = /[\w+/-]{14}/
+/** A key has no spaces, so the prefixes need be sought only in long words. */
+const LONG_WORD = /(?<!\S)\S{14,}/g
 
 function compile(): Finder {
   const rules = FORMATS.map(
@@ -76,7 +78,7 @@ function compile(): Finder {
   )
   const anyPrefix = new RegExp(WORD_START + expand(`(?:${FORMATS.map(([, prefix]) => prefix).join('|')})`))
   const find = finderOf(rules)
-  return (text) => (anyPrefix.test(text) ? find(text) : [])
+  return (text) => (anyPrefix.test(text.match(LONG_WORD)?.join(' ') ?? '') ? find(text) : [])
 }
 
 let compiled: Finder | undefined

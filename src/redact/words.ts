@@ -56,7 +56,7 @@ const TECHNICAL = wordSet(`
   store cache file path url uri id name type string str text bytes buffer object array list map result response request req res
   user users username email account client server database db disk memory log logs self await async function lambda typeof return
   character characters chars digits letters length minimum maximum min max policy manager prompt login logout signup
-  rule support strength recovery expiry history check hint reuse sync access guess reminder flow page screen box
+  rule support strength recovery expiry history check hint reuse sync access guess reminder flow page screen box library bug test
   raw tmp temp prev ref state props context ctx provider service handler helper source target entry item match change use
   bcrypt scrypt argon jwt oauth bearer hmac vault keychain keyring bitwarden lastpass keepass varchar char uuid json yaml hex ascii unicode
 `)
@@ -78,8 +78,10 @@ export function isListedWord(written: string): boolean {
   )
 }
 
-export const isOrdinaryWord = (word: string): boolean =>
-  isListedWord(word) || QUALITY_ENDING.test(word.toLowerCase()) || FOREIGN_QUALITY_ENDING.test(word.toLowerCase())
+export const isOrdinaryWord = (word: string): boolean => isListedWord(word) || QUALITY_ENDING.test(word.toLowerCase())
+
+/** "Abgelaufen" or "caducada". Only for a sentence in another language, since "potato" ends the same way. */
+export const isForeignQuality = (word: string): boolean => FOREIGN_QUALITY_ENDING.test(word.toLowerCase())
 
 /** "Short-lived" and "up-to-date" are ordinary, and "my-dog-rex" is not. */
 export function isOrdinaryCompound(words: readonly string[]): boolean {
@@ -93,5 +95,8 @@ export function isPassphrase(words: readonly string[]): boolean {
   if (words.length < 2 || !words.every((word) => /^[A-Za-z\d!]+$/.test(word))) return false
   if (words.length >= 12)
     return words.every((word) => /^[a-z]{3,8}$/.test(word) && !/^(?:the|and|for|are|not)$/.test(word))
-  return !words.some(isGrammar) && words.filter(isOrdinaryWord).length * 4 <= words.length
+  return (
+    !words.some(isGrammar) &&
+    words.filter((word) => isOrdinaryWord(word) || isForeignQuality(word)).length * 4 <= words.length
+  )
 }

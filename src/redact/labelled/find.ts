@@ -51,10 +51,12 @@ function* inSentence(text: string, label: Label, limit: number): Generator<Candi
         ? 'nearby'
         : withQuotes(tieOfWords(label, between, isAlone && !isPlain && !value.quote), label, value, between)
     if (below !== undefined) {
-      if (isAlone || tie !== 'nearby') yield candidate(text, label, { tie, end: below, isProse: true }, value)
+      if (isAlone || tie !== 'nearby')
+        yield candidate(text, label, { tie, end: below, isProse: true, text: between }, value)
       return
     }
-    if (tie !== 'nearby' || !isPlain) yield candidate(text, label, { tie, end: at, isProse: true }, value)
+    if (tie !== 'nearby' || !isPlain)
+      yield candidate(text, label, { tie, end: at, isProse: true, text: between }, value)
     at = Math.max(value.next, at + 1)
   }
 }

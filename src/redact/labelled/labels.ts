@@ -53,7 +53,7 @@ const CREDENTIAL_OWNERS = wordSet(`
 /** Before a secret's word, these say that the value is no secret. */
 const HARMLESS_OWNERS = wordSet(`
   public publishable pub cache sort primary foreign partition idempotency dedupe routing translation max min num page next continuation
-  cancel cancellation design eos bos pad unk first second render multi single has is show hide forgot needs unexpected
+  cancel cancellation design color colour theme eos bos pad unk first second render multi single has is show hide forgot needs unexpected
 `)
 /** After a secret's word, these say that the value only describes the secret. */
 const DESCRIPTIONS = wordSet(`
@@ -99,6 +99,7 @@ function kindOfWord(word: string, owner: string, name: string): LabelKind | unde
 /** The last secret's word in a name decides, together with the word before it and those after it. */
 function kindOf(name: string, before: string, next: string): LabelKind | undefined {
   if (/^p\/w$/i.test(name)) return 'password'
+  if (next.startsWith('}') && /\$?\{$/.test(before)) return undefined // A template's variable.
   if (next.startsWith('/')) return undefined // A folder.
   const words = wordsOf(name)
   for (let index = words.length - 1; index >= 0; index--) {

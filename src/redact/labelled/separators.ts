@@ -1,4 +1,5 @@
 /** Step 2: what stands between a label and a value, which says how surely the value belongs to the label. */
+import { isGrammar, isTechnical } from '../words.ts'
 import type { Label } from './labels.ts'
 
 /** From the firmest tie to the loosest. */
@@ -14,6 +15,8 @@ export interface Separator {
   end: number
   /** Whether it is part of a sentence, as opposed to the syntax of a file or a command. */
   isProse: boolean
+  /** The text between the label and the value. */
+  text: string
 }
 
 /** Closes a quoted or emphasised name, as in `["password"]` and `**Password**`. */
@@ -24,14 +27,17 @@ const SIGN = String.raw`(?<sign>[=!]==?(?= ?["'])|(?:\|\||\?\?|\bor)(?= ?["'])|:
 /** Line breaks, with any code fence, quotation mark or bullet that comes before a pasted value. */
 const NEW_LINES = String.raw`(?:[ \t]{0,20}(?:\\|[|>][+-]?|\(|\x60{3}\w{0,12})?\r?\n){1,5}[ \t]{0,40}(?:[>*-] )?`
 
+/** Calls that only change a string's type, as in `password = String::from("x")`. */
+const CONVERSION = String.raw`(?:(?:String::from|Some|(?:new )?Sec(?:ure|ret)\w{0,6}(?:::new)?|new String|\[\]byte|Buffer\.from|aws\.String|(?:bcrypt\.)?(?:hash\w{0,8}|encode))\((?=b?["']))?`
+
 const sticky = (source: string, flags = '') => new RegExp(source, `y${flags}`)
 
 const ASSIGNMENT = sticky(
-  String.raw`${CLOSER}${TYPE}${REMARK}(?<gap>[ \t]{0,40})${SIGN}(?:\*{1,2}(?=\s))?(?<space>(?<below>${NEW_LINES})|[ \t]{0,40})`,
+  String.raw`${CLOSER}${TYPE}${REMARK}(?<gap>[ \t]{0,40})${SIGN}(?:\*{1,2}(?=\s))?(?<space>(?<below>${NEW_LINES})|[ \t]{0,40})${CONVERSION}`,
 )
 /** The label is the value of one field, and the secret of the next: Kubernetes, .NET, Terraform, property lists. */
 const VALUE_FIELD = sticky(
-  String.raw`${CLOSER}(?:</\w{1,12}>)?[\s,;{]{1,60}(?:(?:type|description|sensitive)\b[^\n]{0,100}\s{1,40}){0,3}(?:<(?:value|string)>|--(?:value|body|secret-string)[ =]|\\?["']?(?:(?:Parameter)?value|default)\\?["']? {0,20}[:=] {0,4})`,
+  String.raw`${CLOSER}(?:</\w{1,12}>|(?: \w{1,20}="[^"\n]{0,40}"){0,3}>)?[\s,;{]{1,60}(?:(?:type|description|sensitive)\b[^\n]{0,100}\s{1,40}){0,3}(?:<(?:value|string)>|--(?:value|body|secret-string)[ =]|\\?["']?(?:(?:Parameter)?value|default)\\?["']? {0,20}[:=] {0,4})`,
   'i',
 )
 const ELEMENT = sticky(
@@ -79,7 +85,7 @@ export function syntaxAfter(text: string, label: Label): Separator | undefined {
   const found = (pattern: RegExp, tieOf: (match: RegExpExecArray) => Tie | undefined): Separator | undefined => {
     const match = matchAt(pattern, text, label.end)
     const tie = match && tieOf(match)
-    return match && tie ? { tie, end: match.index + match[0].length, isProse: false } : undefined
+    return match && tie ? { tie, end: match.index + match[0].length, isProse: false, text: match[0] } : undefined
   }
   const isSettingName = isCapitals(name) || /[._]/.test(name)
   return (
@@ -117,6 +123,13 @@ const SETS_IT = /\b(?:set|sets|setting|chang|reset|updat|rotat)\w{0,3} (?:\S+ ){
 const INTRODUCES_VALUE =
   /\b(?:user(?:name)?|login|as|account|email):? (?!and |or |name|with )\S+,? (?:and|with) (?:the )?$|\blogin (?!with |and |or )\S+\s+$|\b(?:with|using) $/i
 
+/** In "the password library is x" and "the password test uses x", the label only qualifies the sentence's subject. */
+function qualifiesNoun(between: string): boolean {
+  const [, word = ''] = /^ ([a-z]+) /.exec(between) ?? []
+  if (word === '' || /^(?:value|string|field|use|itself|given|[a-z]+ed)$/.test(word) || isGrammar(word)) return false
+  return isTechnical(word) || / (?:is|was|are) $/.test(between)
+}
+
 const PREPOSITION =
   /\b(?:by|on|in|for|to|at|from|of|with|via|see|since|than|into|under|like|as of|the|an?|and|or)\W{1,3}$/i
 
@@ -126,6 +139,7 @@ export function tieOfWords(label: Label, between: string, endsSentence: boolean)
     return label.kind === 'password' && INTRODUCES_VALUE.test(label.before) && /^ +$/.test(between)
       ? 'stated'
       : 'beside'
+  if (qualifiesNoun(between) && !/[:=]\s*$/.test(between)) return 'nearby'
   const verb = IS.exec(between) ?? (SETS_IT.test(label.before) ? / to $/.exec(between) : null)
   // In any language, a sentence that tells a password tends to end with it.
   if (!verb) return label.kind === 'password' && endsSentence && !PREPOSITION.test(between) ? 'beside' : 'nearby'

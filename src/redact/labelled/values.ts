@@ -69,14 +69,14 @@ const PROGRAMS = wordSet(`
 const REST_OF_LINE = /[^\n]{0,300}/y
 
 /** How many of the words after `NAME=` are its value. Neither a `.env` file nor a person needs quotes around spaces. */
-function wordsOfSetting(words: readonly string[], label: Label): number {
+function wordsOfSetting(words: readonly string[], label: Label, separator: string): number {
   const stop = words.findIndex(
     (word, index) => index > 0 && (PROGRAMS.has(word) || /^[-#&|;<>\\/.$("'`[]|=|:\/\/|^\w+-cli$/.test(word)),
   )
   if (label.name.startsWith('-')) return 1
   const count = stop === -1 ? words.length : stop
   const isPlainStart = /^[A-Za-z]+$/.test(words[0] ?? '')
-  const isOwnLine = /^\s*(?:export |- )?$/.test(label.before)
+  const isOwnLine = /^\s*(?:export |- )?$/.test(label.before) || separator.includes('\n')
   const sentenceAt = words.findIndex((word, index) => index > 0 && isGrammar(word))
   if (isOwnLine && (isPlainStart || (sentenceAt === -1 && shapeOf(words[0] ?? '') !== 'random'))) return count
   return isPlainStart ? Math.min(count, sentenceAt === -1 ? count : sentenceAt) : 1
@@ -91,18 +91,21 @@ function wordsOfPhrase(words: readonly string[]): number {
 }
 
 /** The value with the words that follow it, where they are part of it. */
-export function withLaterWords(text: string, value: Value, label: Label, { tie }: Separator): Value {
+export function withLaterWords(text: string, value: Value, label: Label, separator: Separator): Value {
+  const { tie } = separator
   if (value.quote !== undefined || text.charAt(value.next) !== ' ' || tie === 'nearby') return value
   const digits = label.kind === 'pin' && /^\d{3,4} \d{3,4}\b/.exec(text.slice(value.start, value.start + 10))?.[0]
   if (digits) return { ...value, text: digits, next: value.start + digits.length }
   if (label.kind !== 'password' && label.kind !== 'credential') return value
   const line = matchAt(REST_OF_LINE, text, value.start)?.[0] ?? ''
-  const words = (line.split(/[.,;:](?:\s|$)|["'`<)\r]|\\n/)[0] ?? '').trimEnd().split(' ')
+  const words = (line.split(/[.,;:](?:\s|$)|;[\w ]{1,30}=|["'`<)\r]|\\n/)[0] ?? '').trimEnd().split(' ')
   const groups = words.findIndex((word) => word.length !== 4)
   const grouped = words.slice(0, groups === -1 ? undefined : groups)
+  // A passphrase may start with a word such as "no", which alone would be a placeholder.
+  const startsPhrase = shapeOf(value.text) !== 'placeholder' || (label.before === '' && /^[a-z]+$/.test(value.text))
   let count = 1
   if (isGrouped(grouped.join(' '))) count = grouped.length
-  else if (tie === 'literal' && shapeOf(value.text) !== 'placeholder') count = wordsOfSetting(words, label)
+  else if (tie === 'literal' && startsPhrase) count = wordsOfSetting(words, label, separator.text)
   else if (tie === 'stated') count = wordsOfPhrase(words)
   const whole = words.slice(0, count).join(' ').trimEnd()
   return whole.length > value.text.length ? { ...value, text: whole, next: value.start + whole.length } : value

@@ -1,7 +1,7 @@
 /** Step 4: whether the value is a secret. The plainer the label and the firmer the tie, the less its shape must prove. */
 import type { Verdict } from '../rule.ts'
 import { asCredential, isAtLeast, isCommitOrUuid, isGrouped, type Shape, shapeOf } from '../shapes.ts'
-import { isListedWord } from '../words.ts'
+import { isForeignQuality, isListedWord } from '../words.ts'
 import { kindOfName, type Label, type LabelKind } from './labels.ts'
 import type { Separator, Tie } from './separators.ts'
 import type { Value } from './values.ts'
@@ -40,28 +40,37 @@ function isCaption({ label, value: { text, quote } }: Candidate): boolean {
 const ENDS_CLAUSE =
   /^(?:$|[.,;!)}"'`\u3000-\uffef]|\s*(?:$|\n|#|\\|[(—–&|]|--?[a-z ]|\/ |[\w-]+[=:])| (?:and|but|so|if|for|by the way|btw|now|please|on|und|y|et|e|en)\b)/
 
+const isEnglish = (label: Label, { isProse, text }: Separator) =>
+  /pass(?!wort)|pw|key|secret|token/i.test(label.name) && (!isProse || !/è| (?:ist|est?|é) /.test(text))
+
 function isAnswer({ label, separator, value, after }: Candidate): boolean {
   if (value.quote !== undefined || /\s/.test(value.text) || label.name.startsWith('-')) return true
-  if (!separator.isProse && value.start === label.end + 1 && !/^[,)]/.test(after)) return true
+  if (!isEnglish(label, separator) && isForeignQuality(value.text)) return false
+  if (separator.text === '=' && !/^[,)]/.test(after)) return true
   // In code, `password: confirmNew,` names a variable.
   if (!separator.isProse && /^[a-z]+[A-Z_]/.test(value.text) && /^[,;)]| }/.test(after)) return false
   return ENDS_CLAUSE.test(after)
 }
 
 /** An id looks random, so it goes only where it is plainly given as the secret. */
-function isSecretId({ label: { kind }, separator: { tie }, value }: Candidate): boolean {
+function isSecretId({ label: { kind }, separator: { tie, text }, value }: Candidate): boolean {
   if (kind === 'key' || tie === 'nearby') return false
+  if (kind === 'password' && text === ' ') return true
   return tie !== 'beside' || (kind !== 'token' && value.text.length > 12) || value.quote === '"' || value.quote === "'"
 }
 
-/** A line of a config file is no sentence, so there a word such as "sparkling" is the value, and not a remark on it. */
+/** In a config file, or alone on a line below its label, a word such as "sparkling" is the value and not a remark. */
 const isConfigWord = ({ label, separator, value, after }: Candidate) =>
-  !separator.isProse &&
-  label.before.trim() === '' &&
-  !/^[A-Z][^A-Z_]*$/.test(label.name) &&
-  /^[a-z]{5,}$/.test(value.text) &&
-  !isListedWord(value.text) &&
+  (separator.text.includes('\n') ||
+    (!separator.isProse && label.before.trim() === '' && !/^[A-Z][^A-Z_]*$/.test(label.name))) &&
+  (/^[a-z]{5,}$/.test(value.text)
+    ? !isListedWord(value.text)
+    : /[A-Z]/.test(label.name) && /^\w+(?:-\w+)+$/.test(value.text)) &&
   /^[ \t]*(?:$|[\r\n#])/.test(after)
+
+/** English endings say nothing in another language: "Schmetterling" is no participle. */
+const isForeignNoun = ({ label, separator, value }: Candidate) =>
+  !isEnglish(label, separator) && /^[A-Za-z]{3,}(?:ing|ed|ly)$/.test(value.text)
 
 function isSecret(candidate: Candidate, shape: Shape): boolean {
   const { label, separator, value, after } = candidate
@@ -85,7 +94,7 @@ function isSecret(candidate: Candidate, shape: Shape): boolean {
 export function judge(candidate: Candidate): Verdict {
   const { label, separator, value } = candidate
   const written = shapeOf(value.text)
-  const shape = written === 'ordinary' && isConfigWord(candidate) ? 'word' : written
+  const shape = written === 'ordinary' && (isConfigWord(candidate) || isForeignNoun(candidate)) ? 'word' : written
   if (shape === 'placeholder' || !isSecret(candidate, shape)) return 'harmless'
   // Only what is sure may stop a handover, since code is full of fixtures and of variables with these names.
   const isGiven = separator.tie === 'literal' || separator.tie === 'stated'
