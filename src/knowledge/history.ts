@@ -27,7 +27,7 @@ export interface History extends Ties {
 
 const LINKING_DEADLINE_MS = 5000
 
-const makesLinks = (job: Job) => job.kind === 'git' && (job.hook === 'post-commit' || job.hook === 'post-rewrite')
+const makesLinks = (job: Job) => job.kind === 'git' && job.hook !== 'pre-push' && job.hook !== 'post-merge'
 
 /** Waits for a commit that is still being linked. A squash or a copy among `inQuestion` gets its links at once. */
 export async function openHistory(clone: Clone, inQuestion: readonly string[] = []): Promise<History> {

@@ -140,7 +140,7 @@ describe.each(GITS)('with %s', (git) => {
       expect(alice.read('.git/hooks/pre-push')).toMatch(/git lfs pre-push "\$@"\n$/)
       alice.git('lfs', 'install')
       alice.git('lfs', 'uninstall')
-      alice.git('rm', '-q', '.gitattributes', 'art.psd')
+      alice.git('rm', '-qf', '.gitattributes', 'art.psd')
       await expectBatonRuns(alice, origin)
     })
   })

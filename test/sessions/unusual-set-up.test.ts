@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
+import { connect } from '../mcp/client.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, noteOn } from '../support/linked.ts'
 import { sandbox } from '../support/sandbox.ts'
@@ -7,7 +8,7 @@ import { BRANCH, team } from '../support/team.ts'
 
 const NEXT_YEAR = new Date(Date.now() + 365 * 86_400_000)
 
-test('a session stays with its project after `cd` into a submodule, for hooks and commands', async () => {
+test('a session stays with its project after `cd` into a submodule, for hooks, commands and MCP calls', async () => {
   const box = sandbox()
   const repo = box.repo()
   repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', box.repo('library').dir, 'lib')
@@ -21,6 +22,8 @@ test('a session stays with its project after `cd` into a submodule, for hooks an
 
   expect(shell.hook('claude-code', 'session-start', { ...payload, source: 'compact' })).toContain('Fridays')
   shell.baton('decide', 'Keep the queue in lib', '--why', 'two apps use it')
+  await (await connect(shell)).call('remember', { text: 'Releases are on Mondays' })
+  expect(repo.storedText('MEMORY.md')).toContain('Mondays')
   const unseen = { session_id: 'after-a-clear', cwd: lib.dir, source: 'startup' }
   expect(lib.with({ CLAUDE_PROJECT_DIR: repo.dir }).hook('claude-code', 'session-start', unseen)).toContain('Fridays')
   shell.hook('claude-code', 'session-end', payload)

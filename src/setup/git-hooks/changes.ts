@@ -135,7 +135,7 @@ function handOverToLfs({ repo, userFolder, lfs, settings }: Surroundings, { scri
   const staysHeld = place !== 'config' && scripts.some(([wanted]) => wanted === path)
   if (lfs !== 'used' || !isHeld || staysHeld || strandedHooks(repo).length > 0) return []
   const fault = 'keeps Git LFS from installing its own hook'
-  return [{ path, action: 'updated', fault, apply: () => installLfsHooks(repo, userFolder) }]
+  return [{ path, action: 'restored', fault, apply: () => installLfsHooks(repo, userFolder) }]
 }
 
 /** In the order in which to apply them: the new hooks are in place before the old ones go. */

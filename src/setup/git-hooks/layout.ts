@@ -100,7 +100,7 @@ function hasPushGuard({ userFolder, settings }: Surroundings): boolean {
 /** Hooks declared in git's config. Behind a guard, the sync waits for the push, so that a refused push shares nothing. */
 function inConfig(around: Surroundings): Layout {
   const folder = ownFolder(around.repo)
-  const followsTrackingRefs = hasPushGuard(around) && !around.hidesPushes
+  const followsTrackingRefs = around.shares && hasPushGuard(around) && !around.hidesPushes
   const hooks = GIT_HOOKS.filter((hook) => hook !== 'pre-push' || !followsTrackingRefs)
   const refHook: Script[] = followsTrackingRefs ? [[join(folder, REF_HOOK), refHookBlock('pushes', 'config')]] : []
   const configs = declaringConfig(followsTrackingRefs ? [...hooks, REF_HOOK] : hooks)

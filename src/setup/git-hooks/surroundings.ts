@@ -23,6 +23,7 @@ export interface Surroundings {
   /** That folder in each worktree, if it is a folder of the project, as Husky's is. Otherwise none. */
   projectFolders: { path: string; gitPath: string }[]
   lfs: LfsUse
+  shares: boolean
   /** Whether the clone shares, and a push of a new branch would set no remote-tracking ref. */
   hidesPushes: boolean
 }
@@ -39,10 +40,10 @@ function projectFolders(repo: Repo, folders: readonly string[]): Surroundings['p
   return found.some(({ path }) => path === folders[0]) ? found : []
 }
 
-function hidesPushes(settings: GitSettings): boolean {
+function tracksEveryBranch(settings: GitSettings): boolean {
   const remote = usualRemote(settings)
-  if (!remote || !setting(settings, SHARING_KEY)) return false
-  return !settings.get(`remote.${remote}.fetch`)?.some((spec) => spec.endsWith(`refs/heads/*:refs/remotes/${remote}/*`))
+  const refspecs = settings.get(`remote.${remote}.fetch`) ?? []
+  return !remote || refspecs.some((spec) => spec.endsWith(`refs/heads/*:refs/remotes/${remote}/*`))
 }
 
 export function readSurroundings(repo: Repo): Surroundings {
@@ -56,6 +57,7 @@ export function readSurroundings(repo: Repo): Surroundings {
   const folders = worktrees.map(({ root }) => realPath(configured ? resolve(root, configured) : dotGitHooks))
   // A global folder serves other repositories too, even if it lies in this one, as among dotfiles.
   const isGlobal = configured && isAbsolute(configured) && localSetting(repo, 'core.hooksPath') === undefined
+  const shares = Boolean(setting(settings, SHARING_KEY))
   const userFolder = folders[0] ?? dotGitHooks
   return {
     repo,
@@ -65,7 +67,8 @@ export function readSurroundings(repo: Repo): Surroundings {
     userFolder,
     projectFolders: isGlobal || userFolder === dotGitHooks ? [] : projectFolders(repo, folders),
     lfs: lfsUse(repo, settings),
-    hidesPushes: hidesPushes(settings),
+    shares,
+    hidesPushes: shares && !tracksEveryBranch(settings),
   }
 }
 
