@@ -1,6 +1,7 @@
 import { kindOfName } from './labelled/labels.ts'
 import type { Finder, Finding } from './rule.ts'
 import { isAtLeast, isCommitOrUuid, type Shape, shapeOf } from './shapes.ts'
+import { isListedWord } from './words.ts'
 
 const HAS_COLUMN = /(?:pass|pwd|secret|token|key|contrase|senha)[^\n]{0,8}(?:[|,;\t]|\r?\n)/i
 const DELIMITERS = ['|', '\t', ',', ';']
@@ -25,6 +26,10 @@ function tableHeadedBy(line: string): Table | undefined {
   return columns.some(Boolean) ? { delimiter, columns } : undefined
 }
 
+/** A cell is no sentence, so a word in it is not taken for a remark only because it ends like one. */
+const shapeOfCell = (value: string): Shape =>
+  /^[a-z]{5,40}$/.test(value) && shapeOf(value) === 'ordinary' && !isListedWord(value) ? 'word' : shapeOf(value)
+
 function secretsInRow(cells: readonly string[], { columns }: Table, rowStart: number): Finding[] {
   let cellStart = rowStart
   return cells.flatMap((cell, index) => {
@@ -32,7 +37,7 @@ function secretsInRow(cells: readonly string[], { columns }: Table, rowStart: nu
     const start = cellStart + cell.indexOf(value)
     cellStart += cell.length + 1
     const least = columns[index]
-    const isSecret = least && isAtLeast(shapeOf(value), least) && !(least === 'random' && isCommitOrUuid(value))
+    const isSecret = least && isAtLeast(shapeOfCell(value), least) && !(least === 'random' && isCommitOrUuid(value))
     return isSecret ? [{ kind: 'secret in a table', start, end: start + value.length, doubtful: true }] : []
   })
 }
