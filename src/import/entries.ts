@@ -1,3 +1,5 @@
+import { plainSpaces } from '../util/text.ts'
+
 /** Splits Markdown notes into entries. Unlike the distiller's reading of Markdown, it drops no word. */
 
 export interface Entry {
@@ -36,7 +38,7 @@ export function entriesOf(markdown: string): Entry[] {
     else open.entry.text += (/^$|[.:;]$/.test(open.entry.text.slice(-1)) ? ' ' : joint) + text
   }
 
-  for (const line of markdown.replace(COMMENT, '').split('\n')) {
+  for (const line of plainSpaces(markdown).replace(COMMENT, '').split('\n')) {
     const text = line.trim()
     const indent = line.search(/\S/)
     const isNested = open?.indent !== undefined && indent > open.indent

@@ -17,7 +17,7 @@ test.each([
   expect(repo.stored().join('\n')).toContain(`/inception/requirements-analysis/${rename('requirements.md')}`)
 })
 
-test('an audit entry with no Event is kept as a note', () => {
+test('an audit entry with no Event is kept as a note, and the workflow last moved with its last entry', () => {
   const request = '## Change request\n**Timestamp**: 2026-03-20T10:00:00Z\n**Request**: Export CSV instead of XML\n'
   const repo = repoWith({
     'aidlc-state.md': stateFile(8, { 'code-generation': '-' }),
@@ -25,6 +25,15 @@ test('an audit entry with no Event is kept as a note', () => {
   })
   expect(repo.json('import', '.').leftOut).toEqual([])
   expect(repo.baton('flow', 'replay')).toContain('Change request (imported): Request: Export CSV instead of XML')
+  expect(repo.baton('flow', 'list')).toContain('last moved 2026-03-20 10:00 UTC by AI-DLC')
+})
+
+test('with no audit log, a workflow last moved when its state file says', () => {
+  const repo = repoWith({
+    'aidlc-state.md': `${stateFile(8, { 'code-generation': '-' })}-\u00a0**Last Updated**: 2026-03-09 08:00\n`,
+  })
+  repo.baton('import', '.')
+  expect(repo.json('flow', 'list')).toMatchObject([{ movedAt: '2026-03-09T08:00:00.000Z' }])
 })
 
 test.each([

@@ -1,4 +1,5 @@
 import { Identifier, Time } from '../../memory/fields.ts'
+import { plainSpaces } from '../../util/text.ts'
 import type { PastEvent } from '../../workflow/operations/import.ts'
 import { NOTE_ADDED, NOTE_KINDS, SENSOR_RAN } from '../../workflow/state/events.ts'
 import { entriesOf } from '../entries.ts'
@@ -67,7 +68,7 @@ function contentOf(
 const ENTRY_START = /^(?:#{2,4} (.*)|---)\n\s*(?=(?:[-*] )?\*\*(?:Timestamp|Event):?\*\*)/im
 
 function entriesIn(text: string): { heading: string; fields: Map<string, string> }[] {
-  const [, ...parts] = text.split(ENTRY_START)
+  const [, ...parts] = plainSpaces(text).split(ENTRY_START)
   return parts.flatMap((heading = '', at) =>
     at % 2 ? [] : { heading: heading.trim(), fields: fieldsOf(parts[at + 1] ?? '') },
   )

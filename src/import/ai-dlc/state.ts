@@ -1,3 +1,4 @@
+import { plainSpaces } from '../../util/text.ts'
 import type { StageState } from '../../workflow/state/events.ts'
 import { isFinished } from '../../workflow/state/progress.ts'
 import { freeFormRows, stageNamedIn, withStagesToCome } from './free-form.ts'
@@ -73,7 +74,7 @@ function oneRowPerStage(rows: readonly StageRow[]): StageRow[] {
 }
 
 export function parseState(text: string): State {
-  const { description, rest } = splitDescription(text)
+  const { description, rest } = splitDescription(plainSpaces(text))
   const fields = new Map(
     [...rest.matchAll(FIELD)].map(([, name = '', value = '']) => [name.toLowerCase(), value.trim()]),
   )

@@ -6,6 +6,7 @@ import { readIntents } from '../read.ts'
 import { exceptionsOf, workflowsOfBranch } from '../reports/gates.ts'
 import { START_HINT } from '../select.ts'
 import { minuteOf, outlineOf, positionInWords, who } from '../state/describe.ts'
+import { lastMoveOf } from '../state/intent.ts'
 
 const LISTED_TITLE_LENGTH = 60
 
@@ -18,11 +19,12 @@ export async function listIntents({ clone, session }: FlowContext) {
     active: intent.id === activeId,
     author: intent.first.event.author,
     startedAt: intent.first.event.time,
-    movedAt: intent.head.event.time,
+    movedAt: lastMoveOf(intent).time,
   }))
   const rows = intents.map((intent) => {
-    const { id, description, progress, head } = intent
-    const moved = `last moved ${minuteOf(head.event.time)} by ${who(head.event)}`
+    const { id, description, progress } = intent
+    const move = lastMoveOf(intent)
+    const moved = `last moved ${minuteOf(move.time)} by ${who(move)}`
     const title = `${id}${id === activeId ? ' (active here)' : ''}: ${clip(description, LISTED_TITLE_LENGTH)}`
     return `${title}\n  ${progress.scope}, ${positionInWords(intent)}, ${moved}`
   })

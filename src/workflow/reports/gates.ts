@@ -3,7 +3,7 @@ import { readIntents } from '../read.ts'
 import { countedStages, outlineOf, positionInWords, reasonOf, who } from '../state/describe.ts'
 import { type StageState, stampOf } from '../state/events.ts'
 import { concernsOf, evidenceOf, latestRuns } from '../state/evidence.ts'
-import { foldIntent, type Intent, type Step } from '../state/intent.ts'
+import { foldIntent, type Intent, lastMoveOf, type Step } from '../state/intent.ts'
 import { journalOf } from '../state/journal.ts'
 import { openQuestionsOf } from '../state/questions.ts'
 
@@ -89,7 +89,7 @@ export const workflowsOfBranch = (memory: Snapshot, branch: string) =>
       position: positionInWords(intent),
       author: intent.first.event.author,
       startedAt: intent.first.event.time,
-      movedAt: intent.head.event.time,
+      movedAt: lastMoveOf(intent).time,
       ...gateRecordOf(intent),
     }))
 

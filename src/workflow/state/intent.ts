@@ -3,7 +3,7 @@ import { UserError } from '../../util/errors.ts'
 import { addWarning } from '../../util/warnings.ts'
 import type { Graph, Stage } from '../graph/graph.ts'
 import { type Artifacts, foldArtifacts } from './artifacts.ts'
-import { Move, type Progress } from './events.ts'
+import { HISTORY_IMPORTED, Move, type Progress } from './events.ts'
 import { applyMove, begin, markOf } from './progress.ts'
 
 interface Transition {
@@ -79,6 +79,12 @@ export function foldIntent(id: string, graph: Graph, delivered: readonly AuditEv
   const artifacts = foldArtifacts(events, new Set(steps.map(({ event }) => event.id)))
   const { description } = first.move
   return { id, graph, description, progress: head.progress, steps, first, head, lost, artifacts, events }
+}
+
+/** The event by which an intent last moved. Until an imported one moves in Baton, that is the last of its old history. */
+export function lastMoveOf({ head, first, events }: Intent): AuditEvent {
+  const past = head === first ? events.filter(({ type }) => type === HISTORY_IMPORTED) : []
+  return past.reduce((last, event) => (event.time > last.time ? event : last), head.event)
 }
 
 export const currentStage = ({ graph, progress }: Intent): Stage | undefined =>

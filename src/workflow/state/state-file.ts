@@ -1,6 +1,6 @@
 import { markedStages, minuteOf, stateInWords, warningsOf, who } from './describe.ts'
 import type { StageState } from './events.ts'
-import type { Intent } from './intent.ts'
+import { type Intent, lastMoveOf } from './intent.ts'
 import { isUnderway, statusOf } from './progress.ts'
 
 const BOXES: Record<StageState, string> = {
@@ -33,7 +33,8 @@ export const fieldOf = (text: string, name: string): string | undefined =>
 
 /** `state.md`. It is rendered for people and never read back as the truth. */
 export function formatState(intent: Intent): string {
-  const { id, progress, head, graph } = intent
+  const { id, progress, graph } = intent
+  const move = lastMoveOf(intent)
   const stages = markedStages(intent)
   const warnings = warningsOf(intent)
   const checklist = (phase: string) =>
@@ -45,7 +46,7 @@ export function formatState(intent: Intent): string {
       Scope: progress.scope,
       Status: statusOf(progress),
       'Current stage': progress.current ?? NO_STAGE,
-      'Last move': `${minuteOf(head.event.time)}, ${who(head.event)}`,
+      'Last move': `${minuteOf(move.time)}, ${who(move)}`,
     }),
     '## Stages',
     ...graph.phases.map(({ number, name }) => `### ${number} ${name}\n${checklist(name)}`),
