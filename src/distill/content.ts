@@ -33,7 +33,8 @@ function ownEntries({ entries }: Turn): Entry[] {
     if (entry.kind === 'report' || entry.kind === 'shell-edit') return false
     if (entry.kind === 'command') {
       retelling = runsBaton(entry.command) && (retelling || READS_MEMORY.test(entry.command))
-      return !runsBaton(entry.command)
+      // A command whose outcome is unknown must not pass for one that succeeded.
+      return !runsBaton(entry.command) && entry.failed !== undefined
     }
     if (entry.kind === 'prompt' || isWork(entry)) {
       idle = entry.kind === 'prompt' && asksNothing(entry)

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { distil } from '../../src/distill/offline/distil.ts'
 import { harnessNamed } from '../../src/harness/registry.ts'
 import { CLI, sandbox } from '../support/sandbox.ts'
 import { tool, user } from './claude-records.ts'
@@ -46,6 +47,16 @@ describe('Antigravity', () => {
     ['CANCELED', '', []],
   ])('a %s step that says %j', async (status, content, lines) => {
     expect((await readRecords(planned(run('make')), step('GENERIC', content, { status }))).lines).toEqual(lines)
+  })
+
+  test('a run that has not ended does not clear an earlier failure', async () => {
+    const session = await readRecords(
+      request('Fix the build'),
+      planned(run('make'), run('make')),
+      step('GENERIC', 'The command exited with code 1.'),
+      step('GENERIC', '', { status: 'RUNNING' }),
+    )
+    expect(distil(session, []).items.map(({ text }) => text)).toContain('Failed when last run: `make`')
   })
 
   test('a call that could not be run gives up its place, and a background task ends later', async () => {
