@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs'
 import type { Repo } from '../git/repo.ts'
+import type { Phrase } from '../memory/forget/phrase.ts'
 import type { Tombstone } from '../memory/forget/tombstone.ts'
 import { localPath } from '../memory/local.ts'
-import { listFolder } from '../util/files.ts'
+import { listFolder, readText, writeAtomically } from '../util/files.ts'
 import { NOTEBOOK } from './model-due.ts'
 import { sessionKey } from './session-ref.ts'
 
@@ -17,5 +18,17 @@ export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void 
     ...folders.map((key) => localPath(repo, 'sessions', key)),
   ]) {
     rmSync(path, { recursive: true, force: true })
+  }
+}
+
+/** Takes the lines that hold a phrase out of the log of problems, and out of any index that `baton edit` left behind. */
+export function dropLocalLines(repo: Repo, phrases: readonly Phrase[]): void {
+  const drafts = listFolder(localPath(repo)).filter((name): name is `MEMORY.${string}.md` =>
+    /^MEMORY\..+\.md$/.test(name),
+  )
+  for (const name of ['problems.jsonl', ...drafts] as const) {
+    const lines = readText(localPath(repo, name))?.split('\n') ?? []
+    const kept = lines.filter((line) => !phrases.some((phrase) => phrase.isIn(line)))
+    if (kept.length < lines.length) writeAtomically(localPath(repo, name), kept.join('\n'))
   }
 }

@@ -15,7 +15,7 @@ export const REVIEW_COMMANDS = inGroup('Share and review', [
   {
     name: 'forget',
     operands: '<...name-id-or-text>',
-    summary: 'Take back a session, a decision or a memory line, for everyone',
+    summary: 'Take back anything stored, by its id or its words, for everyone',
     example: 'baton forget calm-teal-otter --purge',
     options: { '--purge': "Also take it out of the memory's history, here and on the remote", ...YES },
     load: async () => (await import('../forget.ts')).forget,

@@ -1,5 +1,5 @@
 import type { Draft } from '../draft.ts'
-import { Eraser } from './eraser.ts'
+import { Eraser, logsLast } from './eraser.ts'
 import { readTombstones } from './tombstone.ts'
 
 export function erase(draft: Draft, eraser: Eraser, path: string, bytes: Buffer): void {
@@ -11,8 +11,9 @@ export function erase(draft: Draft, eraser: Eraser, path: string, bytes: Buffer)
 /** Keeps what was forgotten out of a change, such as a link that was queued before the tombstone came. */
 export function eraseFromEdits(draft: Draft): void {
   const eraser = new Eraser(readTombstones(draft))
-  for (const [path, edit] of [...draft.edits]) {
-    if (edit && eraser.removes(path)) draft.remove(path)
+  for (const [path, edit] of [...draft.edits].sort(([a], [b]) => logsLast(a, b))) {
+    // A workflow comes back under a name that it lost only by being imported again.
+    if (edit && (eraser.removes(path) || eraser.withNewNames(path) !== path)) draft.remove(path)
     else if (edit?.text !== undefined) erase(draft, eraser, path, Buffer.from(edit.text))
   }
 }

@@ -1,13 +1,28 @@
 import type { Clone } from '../clone.ts'
 import { assertWritable, formatOf } from '../format.ts'
 import { takeIn } from '../intake.ts'
+import type { Snapshot } from '../snapshot.ts'
 import { sharedRemote } from '../source.ts'
-import { fetchAndMerge, type SyncOptions, type SyncOutcome, sync } from '../sync/sync.ts'
+import { type SyncOptions, type SyncOutcome, sync } from '../sync/sync.ts'
 import { hide } from './hide.ts'
-import { assertWholeHistory } from './history.ts'
+import { assertWholeHistory, holdsAny } from './history.ts'
+import { newRepeatId } from './part-ids.ts'
 import { notePurges } from './pending.ts'
 import { finishPurges } from './purge.ts'
-import type { Tombstone } from './tombstone.ts'
+import { readTombstones, type Tombstone } from './tombstone.ts'
+
+/** A purge that is done rewrites nothing again. So if its text has come back, a new tombstone has to ask for that. */
+function repeatIfRevived(memory: Snapshot, asked: readonly Tombstone[]): Tombstone[] {
+  const done = readTombstones(memory).filter(({ purged }) => purged)
+  const isAskedAgain = asked.some(({ id }) => done.some((tombstone) => tombstone.id === id))
+  const isRevived = isAskedAgain && memory.tip && holdsAny(memory.repo, memory.tip, undefined, done)
+  return isRevived ? [{ id: newRepeatId(), purged: true }] : []
+}
+
+export function assertCanPurge(memory: Snapshot): void {
+  assertWritable(formatOf(memory))
+  if (memory.tip) assertWholeHistory(memory.repo, memory.tip)
+}
 
 /**
  * Takes records out of the history, here and then on the remote that this clone shares with, if there is one.
@@ -15,18 +30,16 @@ import type { Tombstone } from './tombstone.ts'
  */
 export async function purge(
   clone: Clone,
-  tombstones: readonly Tombstone[],
+  asked: readonly Tombstone[],
   options: SyncOptions,
 ): Promise<SyncOutcome | undefined> {
   const { repo } = clone
   const isSharing = sharedRemote(clone) !== undefined
-  // Teammates' commits that come before the rewrite keep their own messages. Being offline is reported below.
-  if (isSharing) await fetchAndMerge(clone, options)
   const memory = await takeIn(clone)
-  assertWritable(formatOf(memory))
-  if (memory.tip) assertWholeHistory(repo, memory.tip)
-  else await hide(clone, tombstones)
+  assertCanPurge(memory)
+  if (!memory.tip) await hide(clone, asked)
 
+  const tombstones = [...asked, ...repeatIfRevived(memory, asked)]
   if (isSharing) notePurges(repo, 'push', tombstones)
   notePurges(repo, 'rewrite', tombstones)
   await finishPurges(clone)

@@ -9,27 +9,15 @@ import { LIMITS } from '../../util/limits.ts'
 import { reportProgress } from '../../util/progress.ts'
 import type { Clone } from '../clone.ts'
 import { upkeepCommit } from '../merge/commit.ts'
-import { isOrdinaryFile, Snapshot } from '../snapshot.ts'
-import { Eraser } from './eraser.ts'
+import { Snapshot } from '../snapshot.ts'
+import { Eraser, logsLast } from './eraser.ts'
 import { eraseMessage } from './messages.ts'
-import type { Tombstone } from './tombstone.ts'
+import { isRepeatId } from './part-ids.ts'
+import { readTombstones, type Tombstone } from './tombstone.ts'
+import { decodePath, type FileVersion, versionsIn } from './versions.ts'
 import { Wording } from './wording.ts'
 
-interface FileVersion {
-  path: string
-  oid: string
-}
-
 const keyOf = ({ path, oid }: FileVersion) => `${oid} ${path}`
-
-/** Each version of each file once, a file's versions together and newest first, which is how git unpacks fastest. */
-function versionsIn(commits: readonly PastCommit[]): FileVersion[] {
-  const byPath = new Map<string, Set<string>>()
-  for (const { path, entry } of commits.toReversed().flatMap(({ changes }) => changes)) {
-    if (entry && isOrdinaryFile(entry)) byPath.set(path, (byPath.get(path) ?? new Set<string>()).add(entry.oid))
-  }
-  return [...byPath].flatMap(([path, oids]) => [...oids].map((oid) => ({ path, oid })))
-}
 
 function wordingIn(repo: Repo, versions: readonly FileVersion[], purged: readonly Tombstone[]): Wording {
   const wording = new Wording(purged)
@@ -41,16 +29,15 @@ function wordingIn(repo: Repo, versions: readonly FileVersion[], purged: readonl
   return wording
 }
 
-export const wordingInHistory = (repo: Repo, tip: string, forgotten: readonly Tombstone[]): Wording =>
-  wordingIn(repo, versionsIn(readHistory(repo, tip)), forgotten)
-
-/** A batch at a time, the versions that must change, with what is left of each. */
+/** The versions that must change, with what is left of each, a batch at a time. */
 function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser) {
   yield versions.filter(({ path }) => eraser.removes(path)).map((version) => ({ version, left: undefined }))
-  const concerned = versions.filter(({ path }) => !eraser.removes(path) && eraser.concerns(path))
+  const concerned = versions
+    .filter(({ path }) => !eraser.removes(path) && eraser.concerns(path))
+    .sort((a, b) => logsLast(a.path, b.path))
   let done = 0
   for (const batch of inBatches(repo, concerned, LIMITS.recordBytes)) {
-    reportProgress('Searching the history', done, concerned.length)
+    reportProgress('Rewriting the history', done, concerned.length)
     done += batch.length
     yield batch.flatMap(([version, bytes]) => {
       const left = eraser.erase(version.path, bytes)
@@ -59,15 +46,24 @@ function* erasures(repo: Repo, versions: readonly FileVersion[], eraser: Eraser)
   }
 }
 
-/** Whether the commits of `tip`, beyond those of a history known to be clean, hold any of these records. */
-export function holdsAny(repo: Repo, tip: string, clean: string, purged: readonly Tombstone[]): boolean {
-  const versions = versionsIn(readHistory(repo, tip, clean))
-  const eraser = new Eraser(purged, wordingIn(repo, versions, purged))
-  for (const found of erasures(repo, versions, eraser)) if (found.length > 0) return true
-  return false
+/** The purges to carry out. One that asks for a repeat brings in all that the memory at this tip has had. */
+function withRepeats(repo: Repo, tip: string, purged: readonly Tombstone[]): readonly Tombstone[] {
+  if (!purged.some(({ id }) => isRepeatId(id))) return purged
+  return [...purged, ...readTombstones(new Snapshot(repo, tip)).filter((tombstone) => tombstone.purged)]
 }
 
-// Each signature costs a process, and with some keys a touch.
+/** Whether the commits of `tip` hold any of these records. Those of a history that is known to be clean are skipped. */
+export function holdsAny(repo: Repo, tip: string, clean: string | undefined, asked: readonly Tombstone[]): boolean {
+  const purged = withRepeats(repo, clean ?? tip, asked)
+  const history = readHistory(repo, tip, clean)
+  const versions = versionsIn(history)
+  const eraser = new Eraser(purged, wordingIn(repo, versions, purged))
+  if (versions.some(({ path }) => eraser.withNewNames(path) !== path)) return true
+  for (const found of erasures(repo, versions, eraser)) if (found.length > 0) return true
+  return history.some((commit) => eraseMessage(eraser, commit, new Set()) !== commit.message.toString())
+}
+
+// Each signature starts a process, and a hardware key may need to be touched for each.
 const MOST_COMMITS_SIGNED = 300
 
 /** Signs the rewritten commits one by one, or else folds them into one signed commit. */
@@ -98,7 +94,7 @@ async function signed(clone: Clone, objects: NewObjects, commits: readonly PastC
   return [...ids.values()].at(-1)
 }
 
-/** A rewrite of part of a history would be pushed in place of all of it. */
+/** A shallow clone would rewrite the part that it has, and push that in place of the whole history. */
 export function assertWholeHistory(repo: Repo, tip: string): void {
   if (!isCutShort(repo, tip)) return
   throw new UserError('This shallow clone has only part of the history of the memory, so it cannot purge.', {
@@ -114,10 +110,11 @@ export async function rewriteWithout(
   clone: Clone,
   objects: NewObjects,
   tip: string,
-  purged: readonly Tombstone[],
+  asked: readonly Tombstone[],
 ): Promise<{ tip: string; quotingItems: Tombstone[] }> {
   const { repo } = clone
   assertWholeHistory(repo, tip)
+  const purged = withRepeats(repo, tip, asked)
   const history = readHistory(repo, tip)
   const versions = versionsIn(history)
   const eraser = new Eraser(purged, wordingIn(repo, versions, purged))
@@ -132,16 +129,22 @@ export async function rewriteWithout(
 
   const quotingItems = [...eraser.quotingItems.values()]
   const sessionsWithItems = new Set([...purged, ...quotingItems].flatMap(({ session }) => session ?? []))
+  const paths = new Set(versions.map(({ path }) => path))
+  function changed(change: PastCommit['changes'][number]): typeof change {
+    const path = eraser.withNewNames(change.path)
+    // An older release brought the workflow back under its old name. That copy must not replace the renamed one.
+    if (path !== change.path && paths.has(decodePath(path))) return { path: change.path }
+    const { entry } = change
+    const key = entry && keyOf({ path: decodePath(change.path), oid: entry.oid })
+    if (!key || !replacements.has(key)) return path === change.path ? change : { path, entry }
+    const oid = replacements.get(key)
+    return { path, entry: oid === undefined ? undefined : { ...entry, oid } }
+  }
   const rewritten = new Map<string, PastCommit>()
   for (const commit of history) {
     const said = commit.message.toString()
-    const message = eraseMessage(eraser, said, sessionsWithItems)
-    const changes = commit.changes.map((change) => {
-      const { path, entry } = change
-      if (!entry || !replacements.has(keyOf({ path, oid: entry.oid }))) return change
-      const oid = replacements.get(keyOf({ path, oid: entry.oid }))
-      return { path, entry: oid === undefined ? undefined : { ...entry, oid } }
-    })
+    const message = eraseMessage(eraser, commit, sessionsWithItems)
+    const changes = commit.changes.map(changed)
     const isAltered = message !== said || changes.some((change, at) => change !== commit.changes[at])
     if (isAltered || commit.parents.some((id) => rewritten.has(id))) {
       rewritten.set(commit.id, { ...commit, changes, message: Buffer.from(message) })

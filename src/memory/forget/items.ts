@@ -11,9 +11,6 @@ import { readTombstones, type Tombstone } from './tombstone.ts'
 
 /** How a session's items, and its title, are forgotten one by one. */
 
-// Kept here until every importer takes it from its own file.
-export { PURGED }
-
 export const titleId = (session: string): string => derivedId('title', session)
 
 /** The item's own ids, and those of all the sentences that it came from. */
@@ -31,10 +28,12 @@ export const sessionTombstones = (session: string, ids: readonly string[]): Tomb
 /** The first is the item's own. A sentence that another item also has gets none, so that only this item goes. */
 export function tombstonesOfItem({ name, title, items }: Session, item: Item): Tombstone[] {
   const others = items.filter(({ text }) => text !== item.text)
+  // A file's path would pass for a sentence.
+  const sentences = item.section === 'Context' ? [] : fingerprintsOf(name, item.text)
   const shared = new Set(others.flatMap(({ text }) => fingerprintsOf(name, text)))
   return sessionTombstones(name, [
     ...originIds(name, item),
-    ...fingerprintsOf(name, item.text).filter((id) => !shared.has(id)),
+    ...sentences.filter((id) => !shared.has(id)),
     ...(isTitleFrom(title, item) ? [titleId(name), textId(name, title)] : []),
   ])
 }

@@ -1,19 +1,24 @@
 import { readRefs } from '../../git/refs.ts'
+import { uniqueBy } from '../../util/collections.ts'
 import { oneLine } from '../../util/text.ts'
 import type { Clone } from '../clone.ts'
 import { readEvents } from '../event.ts'
-import { DAY_LOG, DECISION_LOG, INDEX_LOG, INTENTS, isLogPath, SESSIONS } from '../paths.ts'
+import { DAY_LOG, DECISION_LOG, INDEX_LOG, SESSIONS } from '../paths.ts'
 import { readSessions } from '../sessions.ts'
 import type { Snapshot } from '../snapshot.ts'
 import { sharedRemote, trackingRef } from '../source.ts'
-import { OWN_RECORDS } from './eraser.ts'
-import type { Target } from './find.ts'
+import { isRecord } from './event-texts.ts'
+import { findByWords } from './find-by-words.ts'
+import { Phrase } from './phrase.ts'
 import { quotable, withoutQuotes } from './quotes.ts'
+import type { Target } from './targets.ts'
+import { tipScope } from './versions.ts'
 
-/** What a purge leaves. Each is a phrase that completes "It cannot reach". */
+/** What a purge takes besides its targets, and what it leaves. Each phrase here completes "It cannot reach". */
 
 const ALWAYS = [
   "the agent's own transcript, and any session forked from one that held the text",
+  'your own files and commits, and the names and addresses of authors',
   "forks, backups and a forge's cache, which may serve old commits by id",
   'other clones until they sync, and unreachable objects until `git gc --prune=now`',
 ]
@@ -24,7 +29,7 @@ function leftOfSession(memory: Snapshot, { id: name, tombstones }: Target): stri
   const source = tombstones[0]?.source
   const forks = readSessions(memory, SESSIONS).filter(({ forkedFrom }) => source && forkedFrom === source)
   const events = readEvents(memory, INDEX_LOG, DECISION_LOG, DAY_LOG)
-  const records = events.filter(({ type, session }) => session === name && OWN_RECORDS.includes(type))
+  const records = events.filter((event) => event.session === name && isRecord({ ...event }))
   return [
     ...naming(
       'these sessions, forked from it',
@@ -37,11 +42,17 @@ function leftOfSession(memory: Snapshot, { id: name, tombstones }: Target): stri
   ]
 }
 
-function quotingArtifacts(memory: Snapshot, { says }: Target): string[] {
-  const quotes = quotable(says)
-  return [...memory.readAll(INTENTS)].flatMap(([path, text]) =>
-    !isLogPath(path) && !path.endsWith('/state.md') && withoutQuotes(text, quotes) !== text ? oneLine(path) : [],
+/** The other records and files that quote a target in full. */
+export function quotesOf(memory: Snapshot, targets: readonly Target[]): { records: Target[]; files: Target[] } {
+  // Several targets were found by a phrase, and whatever quotes one of them holds that phrase too.
+  const [only, second] = targets
+  const quotes = only && !second ? quotable(only.says) : []
+  const found = quotes.slice(-1).flatMap((quote) => findByWords(tipScope(memory), new Phrase(quote)))
+  const others = uniqueBy(found, ({ id }) => id).filter(
+    ({ id, says }) => id !== only?.id && says.some((text) => withoutQuotes(text, quotes) !== text),
   )
+  const isFile = ({ id }: Target) => id.includes('/')
+  return { records: others.filter((target) => !isFile(target)), files: others.filter(isFile) }
 }
 
 /** Copies of the memory branch that this clone does not push to, such as one that was checked out. */
@@ -52,9 +63,17 @@ function otherCopies(clone: Clone): string[] {
   return refs.filter((ref) => isCopy(ref) && !(sharedRemote(clone) && ref === trackingRef(clone)))
 }
 
-export const outOfReach = (clone: Clone, memory: Snapshot, target: Target): string[] => [
-  ...(target.kind === 'session' ? leftOfSession(memory, target) : []),
-  ...naming('these workflow artifacts, which quote it', quotingArtifacts(memory, target)),
+export const outOfReach = (
+  clone: Clone,
+  memory: Snapshot,
+  targets: readonly Target[],
+  quotingFiles: readonly Target[],
+): string[] => [
+  ...targets.flatMap((target) => (target.kind === 'session' ? leftOfSession(memory, target) : [])),
+  ...naming(
+    'these workflow artifacts, which quote it (purge its words to reach them)',
+    quotingFiles.map(({ id }) => oneLine(id)),
+  ),
   ...naming('these other copies of the memory, and the remotes that they came from', otherCopies(clone)),
   ...ALWAYS,
 ]

@@ -1,15 +1,15 @@
 import { FORGOTTEN, isUnder } from '../paths.ts'
 import type { Files } from '../snapshot.ts'
 
-/** Ids only: nothing here may tell what was forgotten. */
+/** A tombstone is shared and kept for good, so it holds ids and never text. */
 export interface Tombstone {
-  /** A session's name, or the id of an event or of a session's item. */
+  /** A session's name, the id of an event or of a session's item, or an id from `part-ids.ts`. */
   id: string
   /** For an item, the name of its session. */
   session?: string
   /** For a session, the id that its agent gave it. */
   source?: string
-  /** A promise about the commit that carries it: the record is nowhere in that commit's history. */
+  /** True if the record is nowhere in the history of the commit that has this tombstone. */
   purged: boolean
 }
 
@@ -21,7 +21,7 @@ export const formatTombstone = ({ id, session, source, purged }: Tombstone): str
     .flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${value}\n`))
     .join('')
 
-/** Whatever the file holds, its name is a tombstone. */
+/** The id is the file's name, so a damaged file still forgets its record. */
 export function parseTombstone(id: string, text: string): Tombstone {
   const field = (key: string) => new RegExp(`^${key}: *([\\w.:-]+) *$`, 'm').exec(text)?.[1]
   return { id, session: field('session'), source: field('source'), purged: field('purged') === 'true' }

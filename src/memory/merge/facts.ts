@@ -2,10 +2,11 @@ import type { NewObjects } from '../../git/new-objects.ts'
 import { diffTrees, FILE_MODE, inBatches, isSameEntry, type TreeEntry } from '../../git/read-objects.ts'
 import { GitError } from '../../git/run.ts'
 import { LIMITS } from '../../util/limits.ts'
-import { ERASABLE, Eraser, isRendered } from '../forget/eraser.ts'
+import { addWarning } from '../../util/warnings.ts'
+import { ERASABLE, Eraser, isRendered, isWorkflowState, logsLast } from '../forget/eraser.ts'
 import { isTombstonePath, purgesBeyond, readTombstones, type Tombstone } from '../forget/tombstone.ts'
 import { Wording } from '../forget/wording.ts'
-import { isLogPath } from '../paths.ts'
+import { INTENTS, isLogPath } from '../paths.ts'
 import { isOrdinaryFile, type Snapshot } from '../snapshot.ts'
 import { uniteLogs } from './logs.ts'
 import { hasRule, type Version, winnerOf } from './rules.ts'
@@ -30,38 +31,63 @@ function load({ repo }: Snapshot, files: Map<string, Sides>, isWanted: (path: st
   for (const batch of inBatches(repo, unread, LIMITS.recordBytes)) for (const [file, bytes] of batch) file.bytes = bytes
 }
 
+function addShared(files: Map<string, Sides>, either: Tip, folders: readonly string[]): void {
+  for (const [path, entry] of either.list(...folders)) {
+    const shared = { ...entry }
+    if (!files.has(path)) files.set(path, [shared, shared])
+  }
+}
+
 function differingFacts(a: Tip, b: Tip): Map<string, Sides> {
   const changes = diffTrees(a.repo, a.tip, b.tip)
   if (!changes) throw new GitError(`git could not compare ${a.tip} with ${b.tip}.`)
   const files = new Map<string, Sides>()
   for (const { path, before, after } of changes) if (!isRendered(path)) files.set(path, [before, after])
   // A tombstone that is new to one side also applies to the files that both sides have.
-  if (changes.some(({ path }) => isTombstonePath(path))) {
-    for (const [path, entry] of a.list(...ERASABLE)) {
-      const shared = { ...entry }
-      if (!files.has(path)) files.set(path, [shared, shared])
-    }
-  }
+  if (changes.some(({ path }) => isTombstonePath(path))) addShared(files, a, ERASABLE)
   return files
 }
 
-async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, sides: Sides) {
+/** One side's file, with the path that it has on that side. */
+type Placed = [path: string, version: Version]
+
+/** `onErased` is told of each version that held something forgotten. */
+async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, versions: readonly Placed[], onErased: (version: Version) => void) {
   if (eraser.removes(path)) return undefined
   const holding = async (bytes: Buffer): Promise<Version> =>
-    sides.find((side) => side?.mode === FILE_MODE && side.bytes?.equals(bytes)) ?? {
+    versions.find(([, version]) => version.mode === FILE_MODE && version.bytes?.equals(bytes))?.[1] ?? {
       mode: FILE_MODE,
       oid: await objects.blob(bytes),
       bytes,
     }
-  const left: Version[] = []
-  for (const side of new Set(sides)) {
-    const bytes = side?.bytes && eraser.erase(path, side.bytes)
-    if (side && bytes === side.bytes) left.push(side)
-    else if (bytes) left.push(await holding(bytes))
+  let merged: Version | undefined
+  for (const [from, version] of versions) {
+    const bytes = version.bytes && eraser.erase(from, version.bytes)
+    if (bytes !== version.bytes || from !== path) onErased(version)
+    const left = bytes === version.bytes ? version : bytes && (await holding(bytes))
+    if (!merged || !left || isSameEntry(merged, left)) merged ??= left
+    else if (isLogPath(path) && merged.bytes && left.bytes) merged = await holding(uniteLogs(merged.bytes, left.bytes))
+    else merged = winnerOf(path, merged, left)
   }
-  const [a, b] = left
-  if (!a || !b || isSameEntry(a, b)) return a
-  return isLogPath(path) && a.bytes && b.bytes ? holding(uniteLogs(a.bytes, b.bytes)) : winnerOf(path, a, b)
+  return merged
+}
+
+/** The versions that each path of the result is merged from. A workflow that loses its name moves to a new folder. */
+function byMergedPath(files: Map<string, Sides>, eraser: Eraser): [string, Placed[]][] {
+  const groups = new Map<string, Placed[]>([...files.keys()].map((path) => [path, []]))
+  for (const [path, sides] of files) {
+    const target = eraser.withNewNames(path)
+    const versions = [...new Set(sides)].flatMap((side): Placed[] => (side ? [[path, side]] : []))
+    groups.set(target, [...(groups.get(target) ?? []), ...versions])
+  }
+  return [...groups].sort(([a], [b]) => logsLast(a, b))
+}
+
+/** A side that has every tombstone holds forgotten text only if an older release, which erases less, stored it. */
+function warnOfRevival(path: string, tombstones: readonly Tombstone[]): void {
+  const purged = tombstones.find((tombstone) => tombstone.purged)
+  const next = purged ? ` If it was purged, take it out of the history again with: baton forget --purge ${purged.id}` : ''
+  addWarning(`A clone with an older Baton stored forgotten text again, in ${path}. It is hidden again.${next}`)
 }
 
 /** If a file and a folder have the same name, the folder wins. */
@@ -83,11 +109,17 @@ export async function mergeFacts(objects: NewObjects, a: Tip, b: Tip): Promise<M
   load(a, files, (path) => wording.wants(path))
   for (const [path, sides] of files) for (const side of sides) if (side?.bytes) wording.gather(path, side.bytes)
   const eraser = new Eraser([...ofA, ...ofB], wording)
+  if ([...files.keys()].some((path) => eraser.withNewNames(path) !== path)) addShared(files, a, [INTENTS])
   load(a, files, (path, [x, y]) => eraser.concerns(path) || (hasRule(path) && Boolean(x && y) && x !== y))
 
   const merged = new Map<string, TreeEntry | undefined>()
-  for (const [path, sides] of files) {
-    const file = await mergeFile(objects, eraser, path, sides)
+  const known = new Set([...ofA, ...ofB].map(({ id }) => id)).size
+  const knowingSides = ([0, 1] as const).filter((side) => [ofA, ofB][side]?.length === known)
+  const shouldBeClean = new Set([...files.values()].flatMap((sides) => knowingSides.map((side) => sides[side])))
+  for (const [path, versions] of byMergedPath(files, eraser)) {
+    const file = await mergeFile(objects, eraser, path, versions, (version) => {
+      if (shouldBeClean.has(version) && !isWorkflowState(path)) warnOfRevival(path, [...ofA, ...ofB])
+    })
     merged.set(path, file && { mode: file.mode, oid: file.oid })
   }
   dropFilesNamedLikeFolders(merged)

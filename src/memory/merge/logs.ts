@@ -1,6 +1,6 @@
 import { decodeText, encodingOf } from '../../util/encoding.ts'
 import { compareText, parseJson } from '../../util/text.ts'
-import { PURGED } from '../forget/items.ts'
+import { PURGED } from '../forget/quotes.ts'
 
 /** A log's lines are held as latin1, which keeps every byte whatever a teammate wrote. */
 export function linesOfLog(bytes: Buffer): string[] {
