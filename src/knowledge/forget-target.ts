@@ -108,8 +108,9 @@ export async function findMeant(clone: Clone, memory: Snapshot, typed: string, f
     const targets = marked(narrowed(byWords, phrase, forPurge))
     return { targets, phrase, needsPreview: targets.length > 1 || targets[0]?.kind === 'artifact' }
   }
-  if (byId.length + records.length > 1) {
-    throw severalMatches(typed, [...byId, ...records], 'Run it again with the name or id of one.')
+  const rivals = records.filter(({ tombstones }) => !byId.some(({ id }) => id === tombstones[0]?.session))
+  if (byId.length + rivals.length > 1) {
+    throw severalMatches(typed, [...byId, ...rivals], 'Run it again with the name or id of one.')
   }
   const { kind } = byId[0] ?? {}
   return { targets: marked(byId), needsPreview: kind === 'workflow' || (kind === 'session' && isPlainWord) }

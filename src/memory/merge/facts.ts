@@ -52,7 +52,13 @@ function differingFacts(a: Tip, b: Tip): Map<string, Sides> {
 type Placed = [path: string, version: Version]
 
 /** `onErased` is told of each version that held something forgotten. */
-async function mergeFile(objects: NewObjects, eraser: Eraser, path: string, versions: readonly Placed[], onErased: (version: Version) => void) {
+async function mergeFile(
+  objects: NewObjects,
+  eraser: Eraser,
+  path: string,
+  versions: readonly Placed[],
+  onErased: (version: Version) => void,
+) {
   if (eraser.removes(path)) return undefined
   const holding = async (bytes: Buffer): Promise<Version> =>
     versions.find(([, version]) => version.mode === FILE_MODE && version.bytes?.equals(bytes))?.[1] ?? {
@@ -86,7 +92,9 @@ function byMergedPath(files: Map<string, Sides>, eraser: Eraser): [string, Place
 /** A side that has every tombstone holds forgotten text only if an older release, which erases less, stored it. */
 function warnOfRevival(path: string, tombstones: readonly Tombstone[]): void {
   const purged = tombstones.find((tombstone) => tombstone.purged)
-  const next = purged ? ` If it was purged, take it out of the history again with: baton forget --purge ${purged.id}` : ''
+  const next = purged
+    ? ` If it was purged, take it out of the history again with: baton forget --purge ${purged.id}`
+    : ''
   addWarning(`A clone with an older Baton stored forgotten text again, in ${path}. It is hidden again.${next}`)
 }
 

@@ -4,6 +4,7 @@ import { connect } from '../../mcp/client.ts'
 import { claudeSession } from '../../support/claude-session.ts'
 import { sandbox } from '../../support/sandbox.ts'
 import { alicesTeam, reachable, script } from '../../support/team.ts'
+import { GUIDES } from '../../workflow/support.ts'
 
 // Every command and tool that stores text plants a marker, and one purge has to remove them all.
 // A new command or tool fails here until it has a row, or is listed as storing no text.
@@ -44,6 +45,13 @@ const COMMAND_ROWS = {
   'flow reject': (app, text) => flow(app, 'reject', '--feedback', text),
   'flow skip': (app, text) => flow(app, 'skip', '--reason', text),
   'flow jump': (app, text) => flow(app, 'jump', '--stage', 'requirements-analysis', '--reason', text, '--yes'),
+  'flow override'(app, text) {
+    const intent = app.json('flow', 'status').intent
+    app.commit('Require the tests', { [GUIDES]: 'verify:\n  required_checks:\n    tests: test -f mended\n' })
+    flow(app, 'start', 'Round totals', '--scope', 'quick', '--stage', 'verify')
+    flow(app, 'override', '--reason', text)
+    flow(app, 'resume', intent)
+  },
   'flow close': (app, text) => flow(app, 'close', '--abandon', '--reason', text),
   handover(app, text) {
     app.write('draft.txt', `${MARKER} in the work\n`)

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { SECTIONS } from '../../../src/conversation/summary.ts'
 import { quotable, withoutQuotes } from '../../../src/memory/forget/quotes.ts'
-import { dropItems } from '../../../src/memory/forget/session-lines.ts'
+import { withoutTexts } from '../../../src/memory/forget/session-lines.ts'
 import { formatTombstone, parseTombstone } from '../../../src/memory/forget/tombstone.ts'
 import { linesOfLog, uniteLogs } from '../../../src/memory/merge/logs.ts'
 import { winnerOf } from '../../../src/memory/merge/rules.ts'
@@ -66,7 +66,7 @@ test('of two sessions the one with most records wins, then the later revision, t
   }
 })
 
-test('dropping items from a file gives the file that a capture without them would write', () => {
+test('dropping items from a file gives the next revision that a capture without them would write', () => {
   const text = fc.constantFrom('one', 'two <!-- x -->', '"three" \\', '# four')
   const item = fc.record({
     section: fc.constantFrom(...SECTIONS),
@@ -78,7 +78,9 @@ test('dropping items from a file gives the file that a capture without them woul
   check(
     fc.property(fc.array(item), text, text, (items, title, gone) => {
       const left = { items: items.filter(({ text }) => text !== gone), title: title === gone ? '[purged]' : title }
-      expect(dropItems(sessionFile({ items, title }), (text) => text === gone)).toBe(sessionFile(left))
+      const file = sessionFile({ items, title, revision: 1 })
+      const isSame = file === sessionFile({ ...left, revision: 1 })
+      expect(withoutTexts(file, (text) => text === gone)).toBe(sessionFile({ ...left, revision: isSame ? 1 : 2 }))
     }),
   )
 })
