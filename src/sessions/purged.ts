@@ -7,14 +7,16 @@ import { listFolder, readText, writeAtomically } from '../util/files.ts'
 import { NOTEBOOK } from './model-due.ts'
 import { sessionKey } from './session-ref.ts'
 
-/** Removes the local state of purged sessions, and every saved reading and model's note, since any may quote them. */
+/** Removes the local state of purged sessions, and every saved reading, title and model's note, since any may quote them. */
 export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void {
   const endings = purged.flatMap(({ source }) => (source ? sessionKey({ agent: '', id: source }) : []))
   const folders = listFolder(localPath(repo, 'sessions')).filter((key) => endings.some((end) => key.endsWith(end)))
-  const notebooks = listFolder(localPath(repo, 'sessions')).map((key) => localPath(repo, 'sessions', key, NOTEBOOK))
+  const notes = listFolder(localPath(repo, 'sessions')).flatMap((key) =>
+    [NOTEBOOK, 'glance'].map((file) => localPath(repo, 'sessions', key, file)),
+  )
   for (const path of [
     localPath(repo, 'readings'),
-    ...notebooks,
+    ...notes,
     ...folders.map((key) => localPath(repo, 'sessions', key)),
   ]) {
     rmSync(path, { recursive: true, force: true })

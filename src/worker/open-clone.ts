@@ -23,7 +23,12 @@ export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): 
     person: personOf(settings, process.env),
     redact: createRedactor(config['redact.patterns']),
     renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
-    dropLocalCopies: async (purged) => (await import('../sessions/purged.ts')).dropPurgedState(repo, purged),
+    async dropLocalCopies(purged) {
+      const { dropPurgedState } = await import('../sessions/purged.ts')
+      const { followPurge } = await import('../workflow/record/purged.ts')
+      dropPurgedState(repo, purged)
+      followPurge(repo, purged)
+    },
     noteExchanged: (hasPushed) => endProblems(repo, 'fetch', ...(hasPushed ? ['push', 'git pre-push'] : [])),
   }
 }

@@ -4,6 +4,7 @@ import { GitError } from '../../git/run.ts'
 import { LIMITS } from '../../util/limits.ts'
 import { addWarning } from '../../util/warnings.ts'
 import { ERASABLE, Eraser, isRendered, isWorkflowState, logsLast } from '../forget/eraser.ts'
+import { eraseReplacedArtifacts } from '../forget/replaced-artifacts.ts'
 import { isTombstonePath, purgesBeyond, readTombstones, type Tombstone } from '../forget/tombstone.ts'
 import { Wording } from '../forget/wording.ts'
 import { INTENTS, isLogPath } from '../paths.ts'
@@ -119,6 +120,11 @@ export async function mergeFacts(objects: NewObjects, a: Tip, b: Tip): Promise<M
   const eraser = new Eraser([...ofA, ...ofB], wording)
   if ([...files.keys()].some((path) => eraser.withNewNames(path) !== path)) addShared(files, a, [INTENTS])
   load(a, files, (path, [x, y]) => eraser.concerns(path) || (hasRule(path) && Boolean(x && y) && x !== y))
+
+  const hasNewTombstones = [...files.keys()].some(isTombstonePath)
+  for (const [path, sides] of hasNewTombstones ? files : []) {
+    for (const side of new Set(sides)) if (side?.bytes) eraseReplacedArtifacts(a.repo, eraser, path, side.bytes)
+  }
 
   const merged = new Map<string, TreeEntry | undefined>()
   const known = new Set([...ofA, ...ofB].map(({ id }) => id)).size
