@@ -45,8 +45,8 @@ export class GitError extends UserError {}
  */
 let canEndInput: boolean | undefined
 
-/** `head` stops by itself, and gives git a true pipe. */
-const fedByHead = (args: readonly string[], input: string | Buffer) => [
+/** Pipes the input through `head`, which stops after the given bytes and so ends git's input where Node cannot. */
+const argsToPipeThroughHead = (args: readonly string[], input: string | Buffer) => [
   ...['-c', `head -c ${Buffer.byteLength(input)} | git "$@"`, 'sh'],
   ...args,
 ]
@@ -65,7 +65,7 @@ export function runGit(repo: Repo, args: readonly string[], options: GitOptions 
   const { status, stdout, stderr, error } =
     input === undefined || canEndInput
       ? spawnSync('git', args, settings)
-      : spawnSync('sh', fedByHead(args, input), settings)
+      : spawnSync('sh', argsToPipeThroughHead(args, input), settings)
   if (codeOf(error) === 'ENOENT') throw new UserError(`git could not be run in ${repo.root}. Is it on the PATH?`)
   if (error && !stdout) throw error
   canEndInput ??= codeOf(error) !== 'EPERM'

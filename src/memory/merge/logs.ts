@@ -31,7 +31,7 @@ function describe(bytes: string): Line {
 
 const purgesIn = ({ bytes }: Line) => bytes.split(PURGED).length
 
-/** Of two versions of one event, the one from which a quote was purged stands, and else the earlier. */
+/** Of two versions of one event, the one with more quotes purged wins, and otherwise the earlier one. */
 const byPrecedence = (a: Line, b: Line) =>
   purgesIn(b) - purgesIn(a) || a.clock - b.clock || compareText(a.bytes, b.bytes)
 
