@@ -4,8 +4,8 @@ import { createRedactor } from '../src/redact/redactor.ts'
 import { messageOf } from '../src/util/errors.ts'
 import { parseCases, score } from './redaction/cases.ts'
 
-const MOST_LEAKED = 0.02
-const MOST_TOUCHED = 0.01
+const MAX_LEAKED = 0.02
+const MAX_TOUCHED = 0.01
 
 const rate = (part: number, whole: number) => `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`
 
@@ -16,7 +16,7 @@ function report(path: string): boolean {
   for (const { line, result } of touched) console.log(`${path}:${line}: touched: ${result.replaceAll('\n', '⏎')}`)
   const gone = rate(withSecrets - leaked.length, withSecrets)
   console.log(`${path}: secrets gone in ${gone}; ordinary text touched in ${rate(touched.length, ordinary)}`)
-  return leaked.length <= withSecrets * MOST_LEAKED && touched.length <= ordinary * MOST_TOUCHED
+  return leaked.length <= withSecrets * MAX_LEAKED && touched.length <= ordinary * MAX_TOUCHED
 }
 
 const paths = process.argv.slice(2)

@@ -9,7 +9,7 @@ import { COMMIT_LINKED } from '../../src/memory/links.ts'
 import { commitMessage } from '../../src/memory/message.ts'
 import { derivedId } from '../../src/memory/mint.ts'
 import { dailyPath, dayOf, MEMORY_REF, sessionPath } from '../../src/memory/paths.ts'
-import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, logOf } from '../../src/memory/records.ts'
+import { DECISION_RECORDED, DIARY_ENTRY, logOf, MEMORY_LINE_ADDED } from '../../src/memory/recorded.ts'
 import { formatDay } from '../../src/memory/render.ts'
 import { formatSession, type Session } from '../../src/memory/session-file.ts'
 import { sessionName } from '../../src/memory/session-name.ts'
@@ -94,7 +94,7 @@ function eventsOf(session: Session, number: number, commit: string | undefined, 
     .map((text) => ({ id: textId(name, text), text, inferred: true }))
   const recorded: [string, AuditEvent['data']] =
     number % 50 === 0
-      ? [FACT_ADDED, { text: prose.sentence() }]
+      ? [MEMORY_LINE_ADDED, { text: prose.sentence() }]
       : number % 2
         ? [DIARY_ENTRY, { text: prose.sentence() }]
         : [DECISION_RECORDED, { text: prose.decision(), why: prose.words(9), files }]

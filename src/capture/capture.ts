@@ -13,7 +13,7 @@ import { isPrivate } from '../sessions/private.ts'
 import { readCaptured, type Source, writeCaptured } from '../sessions/sources.ts'
 import { type Distilled, OFFLINE, summarise } from '../sessions/summarise.ts'
 import { assertWithin } from '../util/limits.ts'
-import { snapshotRecordFolders } from '../workflow/session/snapshot.ts'
+import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
 import { spooledLifecycle } from './lifecycle.ts'
 import { type CaptureOptions, type CapturePlan, planCapture } from './plan.ts'
 
@@ -75,7 +75,7 @@ export async function storeSession(clone: Clone, distilled: Distilled, options: 
   const { repo } = clone
   const { source } = distilled
   if (isPrivate(repo, source)) return { ...distilled, outcome: 'private' }
-  await snapshotRecordFolders(clone, source)
+  await snapshotIntentFolders(clone, source)
   if (!distilled.hasContent) return { ...distilled, outcome: 'empty' }
 
   const spooled = spooledLifecycle(repo, source)

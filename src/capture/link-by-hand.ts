@@ -1,7 +1,7 @@
 import { readCommits } from '../git/commits.ts'
 import { resolveCommit } from '../git/refs.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { type LinkEvent, readLinkEvents, readLinks } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { knownSessions, pickSession } from '../sessions/known.ts'
@@ -23,7 +23,7 @@ export async function linkByHand(
     throw new UserError(`There is no commit "${revision}".`, {
       hint: 'The commit comes first: baton link HEAD <session>',
     })
-  const before = await takeIn(clone)
+  const before = await readMemory(clone)
   const session = pickSession(await knownSessions(clone, before), typed)
   if (isPrivate(repo, session)) {
     throw new UserError(`${session.name} is private, so no commit is linked to it.`, {
@@ -35,7 +35,7 @@ export async function linkByHand(
 
   await linkCommit(clone, session, { commit, via: 'manual', at: commit.committedAt + 999 })
   await refreshLinks(clone)
-  const after = await takeIn(clone)
+  const after = await readMemory(clone)
   const [link] = readLinkEvents(after, linksIn(after))
   if (!link)
     throw new UserError(`The link from ${revision} to ${session.name} was forgotten, and cannot be made again.`)

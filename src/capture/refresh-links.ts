@@ -3,7 +3,7 @@ import { findCopies, trunkTips } from '../links/copies.ts'
 import { readBranchRecords } from '../memory/branch-records.ts'
 import { readCache, writeCache } from '../memory/cache.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { readLinks } from '../memory/links.ts'
 import { renderNotes } from '../memory/notes/render.ts'
 import { noteIfAllCaptured } from '../sessions/captured-marks.ts'
@@ -14,7 +14,7 @@ import { carryLinks } from './store-links.ts'
 const SEARCHED = 'copies-1'
 
 async function linkCopies(clone: Clone): Promise<void> {
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const links = readLinks(memory)
   if (links.length === 0) return
   const tips = trunkTips(memory)

@@ -4,7 +4,7 @@ import type { SessionJob } from '../queue/job.ts'
 import { isPrivate } from '../sessions/private.ts'
 import { findSource, sourceAt } from '../sessions/sources.ts'
 import { type Distilled, summarise } from '../sessions/summarise.ts'
-import { snapshotRecordFolders } from '../workflow/session/snapshot.ts'
+import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
 import { storeSession } from './capture.ts'
 import { spoolLifecycle } from './lifecycle.ts'
 
@@ -18,7 +18,7 @@ export async function runSessionJob(clone: Clone, job: SessionJob): Promise<void
   if (isPrivate(clone.repo, job.session)) return
   spoolLifecycle(clone, job)
   const source = job.capture && (await findSource(clone.repo, job.session, job.transcript))
-  if (!source) return job.capture && snapshotRecordFolders(clone, job.session)
+  if (!source) return job.capture && snapshotIntentFolders(clone, job.session)
 
   let distilled = await summarise(clone, source)
   for (let wait = 0; job.awaitReply && wait < REPLY_WAITS && !endsInReply(distilled); wait++) {

@@ -1,4 +1,4 @@
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { composeBrief } from '../recall/brief/brief.ts'
 import { currentSession } from '../sessions/current.ts'
 import { openClone } from '../worker/open-clone.ts'
@@ -7,7 +7,7 @@ import { isInteractive } from './shell/terminal.ts'
 
 export const brief: Action = async (args) => {
   const clone = await openClone(undefined, { 'brief.budget': args.count('budget')?.toString() })
-  const text = await composeBrief(clone, await takeIn(clone), {
+  const text = await composeBrief(clone, await readMemory(clone), {
     occasion: 'start',
     session: currentSession(clone.repo),
   })

@@ -17,9 +17,9 @@ import { Phrase } from '../memory/forget/phrase.ts'
 import { outOfReach, quotesOf } from '../memory/forget/reach.ts'
 import type { Target } from '../memory/forget/targets.ts'
 import type { Tombstone } from '../memory/forget/tombstone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
+import { sharedRemote } from '../memory/remote.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { sharedRemote } from '../memory/source.ts'
 import { fetchAndMerge } from '../memory/sync/sync.ts'
 import { dropLocalLines } from '../sessions/purged.ts'
 import { tombstonesOfUnstored } from '../sessions/unstored-words.ts'
@@ -128,7 +128,7 @@ export const forget: Action = async (args) => {
   if (mayWrite) await drainQueue(clone.repo)
   // Teammates may have stored the words too. If the remote is offline, the purge reports that when it pushes.
   if (isPurge && mayWrite && sharedRemote(clone)) await fetchAndMerge(clone, syncOptions(args))
-  const memory = await takeIn(clone, { readOnly: true })
+  const memory = await readMemory(clone, { readOnly: true })
   const meant = await findMeant(clone, memory, typed, isPurge)
   if (isPurge && meant.phrase) {
     const snapshots = snapshotsHolding(clone, memory, meant.phrase)

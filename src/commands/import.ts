@@ -1,12 +1,12 @@
 import { resolve } from 'node:path'
 import { type ImportReport, importPath } from '../import/import.ts'
-import type { Source, Tally } from '../import/source.ts'
+import type { Importable, Tally } from '../import/importable.ts'
 import { listed, paragraphs, plural } from '../util/text.ts'
 import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
 import { paint } from './shell/terminal.ts'
 
-const KINDS: Record<Source['kind'], string> = {
+const KINDS: Record<Importable['kind'], string> = {
   'memory-folder': 'memory notes',
   ctxloom: "ctxloom's sessions",
   'ai-dlc': 'an AI-DLC record',

@@ -1,4 +1,4 @@
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { upTo } from '../recall/cut-short.ts'
 import { DEFAULT_LIST_LIMIT, listSessions } from '../recall/list.ts'
@@ -14,7 +14,7 @@ export const list: Action = async (args) => {
   const filter = filterOf(args)
   const limit = args.count('limit') ?? DEFAULT_LIST_LIMIT
   const clone = await openClone()
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const { rows: sessions, isCut } = await upTo(limit, (most) => listSessions(clone, memory, filter, most))
   const rows = sessions.map(({ name, startedAt, author, agent, status, title }) => [
     paint('cyan', name),

@@ -1,4 +1,4 @@
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { currentSession, lastActiveSession, named } from '../sessions/current.ts'
 import { knownSessions, pickSession } from '../sessions/known.ts'
 import { setPrivate } from '../sessions/private.ts'
@@ -14,7 +14,7 @@ export const keepPrivate: Action = async (args) => {
   const clone = await openClone()
   const { repo } = clone
   const [typed] = args.operands
-  const known = await knownSessions(clone, await takeIn(clone))
+  const known = await knownSessions(clone, await readMemory(clone))
   // A session that has only just started has no transcript yet, so it is known only from its hooks.
   const unwritten = recentlySeen(repo, OPEN_SESSIONS)
     .map(named)

@@ -7,8 +7,8 @@ import type { Action } from './shell/command.ts'
 
 export const remember: Action = async ({ operands }) => {
   const clone = await openClone()
-  const fact = await record.remember(clone, operands.join(' '), currentSession(clone.repo))
-  return { json: fact, text: record.describeRecorded('Remembered', fact) }
+  const memoryLine = await record.remember(clone, operands.join(' '), currentSession(clone.repo))
+  return { json: memoryLine, text: record.describeRecorded('Remembered', memoryLine) }
 }
 
 export const diary: Action = async ({ operands }) => {

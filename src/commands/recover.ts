@@ -1,4 +1,4 @@
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { describeAsItStands } from '../recall/describe.ts'
 import { previousSession, recoverSession } from '../recall/recover.ts'
 import { currentSession } from '../sessions/current.ts'
@@ -8,7 +8,7 @@ import type { Action } from './shell/command.ts'
 export const recover: Action = async (args) => {
   const clone = await openClone()
   const find = args.flag('previous') ? previousSession : recoverSession
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const session = await find(clone, memory, currentSession(clone.repo))
   return { json: session, text: await describeAsItStands(clone, memory, session), page: true }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { relative, resolve, sep } from 'node:path'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { describeFound, MORE_HITS, searchMemory } from '../recall/search.ts'
 import type { Hit } from '../search/find.ts'
 import { parseUntil } from '../sessions/filter.ts'
@@ -31,7 +31,7 @@ export const search: Action = async (args) => {
   const [until, file] = [args.text('until'), args.text('file')]
   const request = { ...filterOf(args), until: until && parseUntil(until), limit: args.count('limit') }
   const clone = await openClone()
-  const found = searchMemory(clone, await takeIn(clone), {
+  const found = searchMemory(clone, await readMemory(clone), {
     ...request,
     words: args.operands.join(' '),
     file: file && fromTop(clone.repo.root, file),

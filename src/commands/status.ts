@@ -1,6 +1,6 @@
 import { describeUsage } from '../capture/model/usage.ts'
 import type { Repo } from '../git/repo.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { isUninstalled } from '../sessions/watching.ts'
 import { initialisedAgents } from '../setup/agents.ts'
 import { readStatus, type Status } from '../setup/status.ts'
@@ -25,7 +25,7 @@ function nextStep(repo: Repo, { lastHook, failed, problems, pending, sessions, h
 
 export const status: Action = async () => {
   const clone = await openClone()
-  const state = await readStatus(clone, await takeIn(clone))
+  const state = await readStatus(clone, await readMemory(clone))
   const { last, queued, failed, remote, workflow } = state
   const hooks = Object.entries(state.lastHook).map(([agent, time]) => `${agent} at ${shortTime(time)}`)
   const rows = [

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { localPath } from '../memory/local.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { messageOf, UsageError, UserError } from '../util/errors.ts'
@@ -27,7 +27,7 @@ export const view: Action = async (args) => {
   const out = args.text('out')
   if (out === '') throw new UsageError('view needs a value for --out.')
   const clone = await openClone()
-  const { history, packs } = await gatherHistory(clone, await takeIn(clone, { readOnly: true }))
+  const { history, packs } = await gatherHistory(clone, await readMemory(clone, { readOnly: true }))
   const unfetched = notFetched(clone)
   if (unfetched) addWarning(unfetched)
 

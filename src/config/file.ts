@@ -5,7 +5,7 @@ import { parseYaml } from '../util/yaml.ts'
 import { KEY_NAMES } from './keys.ts'
 import { refuseIfAboutPrivacy } from './misplaced.ts'
 import { assertSingle } from './patterns.ts'
-import type { Setting, Source } from './resolve.ts'
+import type { ConfigLayer, Setting } from './resolve.ts'
 
 const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -36,7 +36,7 @@ function assertPatternsAsMeant(value: unknown, text: string, place: string): voi
  * Keys may be nested or dotted. An unknown one is only a warning, since a newer Baton may know it,
  * unless it was meant to keep something private.
  */
-export function settingsOfFile(text: string, file: string, source: Source): Setting[] {
+export function settingsOfFile(text: string, file: string, source: ConfigLayer): Setting[] {
   const { value: root, lineOf } = parseYaml(text, file)
 
   function collect(value: unknown, path: string[]): Setting[] {

@@ -5,7 +5,7 @@ import { type ConfigFile, projectFiles, strayUserFiles, userFiles } from './find
 import { isList, KEY_NAMES, type KeyName } from './keys.ts'
 import { refuseIfAboutPrivacy } from './misplaced.ts'
 import { patternsInText } from './patterns.ts'
-import { type Config, resolveConfig, type Setting, type Source } from './resolve.ts'
+import { type Config, type ConfigLayer, resolveConfig, type Setting } from './resolve.ts'
 
 export type Flags = Partial<Record<KeyName, string | undefined>>
 type GitValues = ReadonlyMap<string, readonly string[]>
@@ -60,7 +60,7 @@ function fromGit(values: GitValues): Setting[] {
   })
 }
 
-async function fromFiles(files: readonly ConfigFile[], source: Source): Promise<Setting[]> {
+async function fromFiles(files: readonly ConfigFile[], source: ConfigLayer): Promise<Setting[]> {
   if (files.length === 0) return []
   const { settingsOfFile } = await import('./file.ts')
   return files.flatMap(({ path, shownAs }) => {

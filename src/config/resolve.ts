@@ -3,19 +3,19 @@ import { addWarning } from '../util/warnings.ts'
 import { KEY_NAMES, KEYS, type KeyName, type Values } from './keys.ts'
 import { patternsOf } from './patterns.ts'
 
-export type Source = 'flag' | 'environment' | 'git' | 'committed' | 'user'
+export type ConfigLayer = 'flag' | 'environment' | 'git' | 'committed' | 'user'
 
 export interface Setting {
   name: KeyName
   value: unknown
-  source: Source
+  source: ConfigLayer
   /** Where it was written, for a message. */
   place: string
 }
 
 export interface Config extends Values {
   /** Where each value that is not the default came from. */
-  sources: Partial<Record<KeyName, Source>>
+  sources: Partial<Record<KeyName, ConfigLayer>>
 }
 
 function validated({ name, value, place }: Setting): unknown {

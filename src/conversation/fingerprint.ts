@@ -1,7 +1,7 @@
 /** Lines of code reduced to numbers, so that a session's edits can be matched with a commit's diff. */
 
 /** Shorter lines, such as `}` and `else {`, are in every file and prove nothing. */
-const SHORTEST_LINE = 10
+const MIN_LINE_LENGTH = 10
 const [SPACE, QUOTE, APOSTROPHE, BACKTICK, COMMA, SEMICOLON] = [32, 34, 39, 96, 44, 59]
 const BYTE_ORDER_MARK = 0xfeff
 const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5, 0x01000193]
@@ -25,7 +25,7 @@ export function fingerprintOf(line: string): number | undefined {
     hash = Math.imul(hash ^ (code === APOSTROPHE || code === BACKTICK ? QUOTE : code), FNV_PRIME)
     length++
   }
-  return length < SHORTEST_LINE ? undefined : hash
+  return length < MIN_LINE_LENGTH ? undefined : hash
 }
 
 /** Each list has a fingerprint once. */

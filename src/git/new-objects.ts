@@ -19,7 +19,7 @@ interface CommitSpec {
   firstAuthor?: { name: string; email: string; date: string }
   sign: boolean
   /** How long the signer may take, if less than usual. */
-  patienceMs?: number
+  maxWaitMs?: number
 }
 
 // isomorphic-git writes straight to an object's final name, where a kill would leave it truncated
@@ -108,15 +108,13 @@ export class NewObjects {
     }
   }
 
-  private commitTree({ tree, parents, message, author, firstAuthor, sign, patienceMs }: CommitSpec): string {
+  private commitTree({ tree, parents, message, author, firstAuthor, sign, maxWaitMs }: CommitSpec): string {
     const settings = ['-c', 'i18n.commitEncoding=UTF-8', '-c', 'core.fsync=loose-object']
     // commit-tree ignores commit.gpgsign.
     const args = [...settings, 'commit-tree', ...(sign ? ['-S'] : []), ...parents.flatMap((id) => ['-p', id]), tree]
     const { status, stdout, stderr } = runGit(this.repo, args, {
       input: message,
-      timeoutMs: sign
-        ? Math.ceil(Math.min(signerDeadlineMs(), patienceMs ?? Number.POSITIVE_INFINITY)) || 1
-        : undefined,
+      timeoutMs: sign ? Math.ceil(Math.min(signerDeadlineMs(), maxWaitMs ?? Number.POSITIVE_INFINITY)) || 1 : undefined,
       env: {
         GIT_AUTHOR_NAME: (firstAuthor ?? author).name,
         GIT_AUTHOR_EMAIL: (firstAuthor ?? author).email,

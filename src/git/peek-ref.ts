@@ -5,11 +5,11 @@ import type { Repo } from './repo.ts'
 
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})\n?$/
 /** Git searches a larger file more quickly than it can be read. */
-const MOST_PACKED_BYTES = 1_000_000
+const MAX_PACKED_BYTES = 1_000_000
 
 function packedRef(repo: Repo, name: string): { id?: string } | undefined {
   const path = join(repo.commonDir, 'packed-refs')
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MOST_PACKED_BYTES) return undefined
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_PACKED_BYTES) return undefined
   const packed = readBytes(path)
   const end = packed?.indexOf(` ${name}\n`) ?? -1
   if (!packed || end < 0) return {}
@@ -33,7 +33,7 @@ export function peekRef(repo: Repo, name: string): { id?: string } | undefined {
   }
 }
 
-const MOST_LOOSE_REFS = 60
+const MAX_LOOSE_REFS = 60
 
 /** The loose refs under a folder of refs, by name. */
 function looseRefs(repo: Repo, folder: string): string[] {
@@ -48,7 +48,7 @@ export function peekBranches(repo: Repo, counts: (ref: string) => boolean): stri
   if (existsSync(join(repo.commonDir, 'reftable'))) return undefined
   try {
     const loose = ['refs/heads', 'refs/remotes'].flatMap((folder) => looseRefs(repo, folder)).filter(counts)
-    if (loose.length > MOST_LOOSE_REFS) return undefined
+    if (loose.length > MAX_LOOSE_REFS) return undefined
     const tips = loose.map((name) => `${name} ${readBytes(join(repo.commonDir, name))}`)
     const packed = statSync(join(repo.commonDir, 'packed-refs'), { throwIfNoEntry: false })
     return [...tips, packed?.ino, packed?.size, packed?.mtimeMs].join()

@@ -6,7 +6,7 @@ import type { Repo } from './repo.ts'
 
 /** A git that is killed leaves its lock files, and nothing of git's removes them. These are for Baton's own refs only. */
 
-export const LOCK_PATIENCE_MS = 3000
+export const LOCK_MAX_WAIT_MS = 3000
 const POLL_MS = 25
 /**
  * Two locks taken this close together count as one command's, since git waits only a second for
@@ -40,7 +40,7 @@ export function breakLock(repo: Repo, ref: string, since: number): void {
  */
 function leftoverSince(repo: Repo, ref: string): number | undefined {
   const since = lockedAt(repo, ref)
-  for (let waited = 0; since !== undefined && waited < LOCK_PATIENCE_MS; waited += POLL_MS) {
+  for (let waited = 0; since !== undefined && waited < LOCK_MAX_WAIT_MS; waited += POLL_MS) {
     pause(POLL_MS)
     if (lockedAt(repo, ref) !== since) return undefined
   }

@@ -1,5 +1,5 @@
 import { peekRef } from './peek-ref.ts'
-import { LOCK_PATIENCE_MS, outwaitLock, whileDeleting } from './ref-locks.ts'
+import { LOCK_MAX_WAIT_MS, outwaitLock, whileDeleting } from './ref-locks.ts'
 import type { Repo } from './repo.ts'
 import { GitError, git, NO_HOOKS, runGit, tryGit } from './run.ts'
 
@@ -25,7 +25,7 @@ export const isAncestor = (repo: Repo, ancestor: string, descendant: string): bo
 const UPDATE_REF = [
   ...NO_HOOKS,
   ...['-c', 'core.fsync=reference'],
-  ...['-c', `core.filesRefLockTimeout=${LOCK_PATIENCE_MS}`],
+  ...['-c', `core.filesRefLockTimeout=${LOCK_MAX_WAIT_MS}`],
   'update-ref',
 ]
 const LOST_RACE = /but expected|reference already exists|unable to resolve reference|File exists|cannot lock references/

@@ -5,7 +5,7 @@ import { NO_HOOKS, unlocatedEnv } from './run.ts'
 
 // Git runs in a process group of its own here: a timeout that stopped only git would leave ssh waiting.
 
-export interface Patience {
+export interface NetworkTimeouts {
   /** When to give up, on the clock of `performance.now()`. Without it only silence ends the wait. */
   until?: number
   /** Someone is at the terminal and asked for this, so git may ask for a password. */
@@ -41,7 +41,7 @@ const NO_PROMPTS = {
   GCM_INTERACTIVE: 'never',
 }
 
-export const timeLeft = ({ until }: Patience): number =>
+export const timeLeft = ({ until }: NetworkTimeouts): number =>
   until === undefined ? Number.POSITIVE_INFINITY : Math.max(0, until - performance.now())
 
 function signalAll(child: ChildProcess, signal: NodeJS.Signals): void {
@@ -58,10 +58,10 @@ function signalAll(child: ChildProcess, signal: NodeJS.Signals): void {
 export async function runRemote(
   repo: Repo,
   args: readonly string[],
-  patience: Patience,
+  timeouts: NetworkTimeouts,
   input = '',
 ): Promise<RemoteResult> {
-  const { mayPrompt } = patience
+  const { mayPrompt } = timeouts
   const settings = mayPrompt ? UNOBTRUSIVE : [...UNOBTRUSIVE, 'credential.interactive=false', 'push.gpgSign=false']
   const child = spawn('git', [...NO_HOOKS, ...settings.flatMap((pair) => ['-c', pair]), ...args], {
     cwd: repo.root,
@@ -83,7 +83,7 @@ export async function runRemote(
     const wait = () => {
       clearTimeout(timer)
       const silence = mayPrompt ? SILENCE_WHILE_TYPING_MS : SILENCE_MS
-      timer = setTimeout(end, Math.min(silence, timeLeft(patience)), 'timed out')
+      timer = setTimeout(end, Math.min(silence, timeLeft(timeouts)), 'timed out')
     }
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text: string) => {

@@ -3,7 +3,7 @@ import { UserError } from '../util/errors.ts'
 import { clip, oneLine } from '../util/text.ts'
 import { missingObjects } from './history.ts'
 import { breakLock, lockedAt } from './ref-locks.ts'
-import { type Patience, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
+import { type NetworkTimeouts, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
 import type { Repo } from './repo.ts'
 import { asLines, tryGit } from './run.ts'
 import type { GitSettings } from './settings.ts'
@@ -66,11 +66,11 @@ const STALE_LOCK_MS = 2000
  * Removes the ref's lock if it is old, and otherwise waits briefly. A fetch may have a deadline,
  * so it cannot wait a lock out.
  */
-async function removeLockIfOld(repo: Repo, ref: string, patience: Patience): Promise<void> {
+async function removeLockIfOld(repo: Repo, ref: string, timeouts: NetworkTimeouts): Promise<void> {
   const since = lockedAt(repo, ref)
   if (since === undefined) return
   if (Math.abs(Date.now() - since) > STALE_LOCK_MS) breakLock(repo, ref, since)
-  else await sleep(Math.min(STALE_LOCK_MS / 2, timeLeft(patience)))
+  else await sleep(Math.min(STALE_LOCK_MS / 2, timeLeft(timeouts)))
 }
 
 /** Fetches one ref and nothing else. False means that the remote has no such ref. */
@@ -78,15 +78,15 @@ export async function fetchRef(
   repo: Repo,
   remote: string,
   { from, into }: { from: string; into: string },
-  patience: Patience,
+  timeouts: NetworkTimeouts,
 ): Promise<boolean> {
   for (let attempt = 1; ; attempt++) {
-    const result = await runRemote(repo, [...FETCH, '--', remote, `+${from}:${into}`], patience)
+    const result = await runRemote(repo, [...FETCH, '--', remote, `+${from}:${into}`], timeouts)
     if (result.ok) return true
     if (/couldn't find remote ref/i.test(result.stderr)) return false
     const raced = /cannot lock ref|unable to update local ref|not our ref/.test(result.stderr)
     if (!raced || result.timedOut || attempt === FETCH_ATTEMPTS) throw failure(remote, result)
-    await removeLockIfOld(repo, into, patience)
+    await removeLockIfOld(repo, into, timeouts)
   }
 }
 
@@ -95,13 +95,13 @@ export async function fetchMissing(
   repo: Repo,
   remote: string,
   { tip, complete }: { tip: string; complete?: string },
-  patience: Patience,
+  timeouts: NetworkTimeouts,
 ): Promise<void> {
   const missing = missingObjects(repo, tip, complete)
   if (missing.length === 0) return
   // If told which commits are here, the remote would take their files to be here too.
   const args = ['-c', 'fetch.negotiationAlgorithm=noop', ...FETCH, '--no-filter', '--stdin', '--', remote]
-  const result = await runRemote(repo, args, patience, asLines(missing))
+  const result = await runRemote(repo, args, timeouts, asLines(missing))
   if (result.timedOut || missingObjects(repo, tip, complete).length > 0) throw failure(remote, result)
 }
 
@@ -117,11 +117,11 @@ export async function pushCommit(
   repo: Repo,
   remote: string,
   { commit, ref, replacing }: { commit: string; ref: string; replacing?: string },
-  patience: Patience,
+  timeouts: NetworkTimeouts,
 ): Promise<boolean> {
   const lease = replacing ? [`--force-with-lease=${ref}:${replacing}`] : []
   const args = ['-c', `remote.${remote}.mirror=false`, ...PUSH, ...lease, '--', remote, `${commit}:${ref}`]
-  const result = await runRemote(repo, args, patience)
+  const result = await runRemote(repo, args, timeouts)
   if (result.ok) return true
   if (!result.timedOut && RACE.test(result.stdout + result.stderr)) return false
   const refusal = /\[remote rejected\] \((.*)\)/.exec(result.stdout)?.[1]

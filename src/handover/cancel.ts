@@ -1,8 +1,8 @@
 import type { Clone } from '../memory/clone.ts'
 import { HANDOVER_CANCELLED, type Handover, readHandovers } from '../memory/handovers.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { isBy } from '../memory/person.ts'
-import { sharedRemote } from '../memory/source.ts'
+import { sharedRemote } from '../memory/remote.ts'
 import { fetchAndMerge, type SyncOptions } from '../memory/sync/sync.ts'
 import { assertOpen, choices, handoverNamed } from '../recall/waiting-handovers.ts'
 import type { NamedSession } from '../sessions/current.ts'
@@ -26,7 +26,7 @@ export async function cancelHandover(
   options: SyncOptions,
 ): Promise<Done> {
   if (sharedRemote(clone)) await fetchAndMerge(clone, options)
-  const all = readHandovers(await takeIn(clone))
+  const all = readHandovers(await readMemory(clone))
   const own = all.filter((each) => isBy(each, clone.person))
   const handover = name ? handoverNamed(all, name, 'handover --cancel') : onlyOwn(own)
   const { data } = handover

@@ -6,7 +6,7 @@ import { readHead } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
 import { type Handover, handoverRef } from '../memory/handovers.ts'
 import { cloneId } from '../memory/local.ts'
-import { patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
+import { type SyncOptions, timeoutsOf } from '../memory/sync/sync.ts'
 import { messageOf, UserError } from '../util/errors.ts'
 import { oneLine } from '../util/text.ts'
 import { addWarning } from '../util/warnings.ts'
@@ -31,7 +31,7 @@ async function fetchFromAny(clone: Clone, { data, branch }: Handover, options: S
   let failure: RemoteError | undefined
   for (const remote of codeRemotes(clone, branch).all) {
     try {
-      if (await fetchRef(clone.repo, remote, { from: ref, into: ref }, patienceOf(options))) return remote
+      if (await fetchRef(clone.repo, remote, { from: ref, into: ref }, timeoutsOf(options))) return remote
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error
       failure ??= error
@@ -76,7 +76,7 @@ export async function fetchWork(
   if (!tip || !isAncestor(repo, snapshot, tip))
     throw new UserError(`${handoverRef(name)} on ${remote} does not hold what ${handover.author} handed over.`)
   if (isPartialClone(clone.settings))
-    await fetchMissing(repo, remote, { tip, complete: readHead(repo).commit }, patienceOf(options))
+    await fetchMissing(repo, remote, { tip, complete: readHead(repo).commit }, timeoutsOf(options))
   return { remote, tip }
 }
 
@@ -96,7 +96,7 @@ export async function claim(clone: Clone, { data }: Handover, fetched: Fetched, 
   if (last && Math.abs(Date.now() - last.committedAt) < CLAIM_MINUTES * 60_000) throw lost(oneLine(last.author))
   const commit = await writeCommit(clone, treeOf(clone.repo, tip), tip, claimSubject(clone))
   const update = { commit, ref: handoverRef(data.name), replacing: tip }
-  const isWon = await pushCommit(clone.repo, remote, update, patienceOf(options)).catch((error: unknown) => {
+  const isWon = await pushCommit(clone.repo, remote, update, timeoutsOf(options)).catch((error: unknown) => {
     if (!(error instanceof RemoteError)) throw error
     return true
   })

@@ -6,11 +6,11 @@ import { readWork } from '../git/work/snapshot.ts'
 import { readHead } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
 import { HANDOVER_CANCELLED, HANDOVER_OFFERED, handoverRef, type Offer, readHandovers } from '../memory/handovers.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { cloneId, randomId } from '../memory/local.ts'
 import { actorOf, newEvent } from '../memory/mint.ts'
 import { storedSessions } from '../memory/sessions.ts'
-import { patienceOf, type SyncOptions } from '../memory/sync/sync.ts'
+import { type SyncOptions, timeoutsOf } from '../memory/sync/sync.ts'
 import { findSource } from '../sessions/sources.ts'
 import { explain, messageOf, UserError } from '../util/errors.ts'
 import { clip } from '../util/text.ts'
@@ -52,7 +52,7 @@ async function snapshotOf(clone: Clone, name: string, { work }: Preview): Promis
 async function push(clone: Clone, remote: string | null, commit: string, ref: string, options: SyncOptions) {
   if (!remote) return whyLocal(clone)
   try {
-    return (await pushCommit(clone.repo, remote, { commit, ref }, patienceOf(options)))
+    return (await pushCommit(clone.repo, remote, { commit, ref }, timeoutsOf(options)))
       ? undefined
       : `${remote} refused it`
   } catch (error) {
@@ -66,7 +66,7 @@ async function captureFor(clone: Clone, { session }: Preview): Promise<string | 
   for (const error of await drainQueue(clone.repo)) addWarning(explain(error))
   const source = session && (await findSource(clone.repo, session))
   if (source) await captureSource(clone, source, { byName: true, final: true })
-  return storedSessions(await takeIn(clone)).find(({ name }) => name === session?.name)?.startedAt
+  return storedSessions(await readMemory(clone)).find(({ name }) => name === session?.name)?.startedAt
 }
 
 /** The code goes first, so that nobody is told of a handover that they cannot fetch. */
@@ -93,7 +93,7 @@ export async function handOver(clone: Clone, preview: Preview, options: SyncOpti
     fileCount: files.length,
     commitCount: commits.length,
   }
-  const earlier = readHandovers(await takeIn(clone))
+  const earlier = readHandovers(await readMemory(clone))
   // If the new handover stayed local, it does not replace a pushed one, which a teammate can still fetch.
   const replaced = earlier.filter(({ data }) => replaces.includes(data.name) && !(stayed && data.pushed))
   const events = [

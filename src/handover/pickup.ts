@@ -11,9 +11,9 @@ import { readHead } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
 import { assertWritable, formatOf } from '../memory/format.ts'
 import { HANDOVER_TAKEN, type Handover, readHandovers } from '../memory/handovers.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { localPath } from '../memory/local.ts'
-import { sharedRemote } from '../memory/source.ts'
+import { sharedRemote } from '../memory/remote.ts'
 import { fetchAndMerge, type SyncOptions } from '../memory/sync/sync.ts'
 import { composeBrief } from '../recall/brief/brief.ts'
 import { assertOpen, choices, handoverNamed, isTakenHere, lastTaken, waitingFor } from '../recall/waiting-handovers.ts'
@@ -140,7 +140,7 @@ async function pickUpAlone(clone: Clone, request: PickupRequest, options: SyncOp
   const { repo } = clone
   const fetched = await fetchAndMerge(clone, options)
   if (fetched.status === 'failed') addWarning(fetched.line)
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   assertWritable(formatOf(memory))
   const all = readHandovers(memory)
   const journal = Journal.safeParse(readJson(journalPath(repo))).data
@@ -158,7 +158,7 @@ async function pickUpAlone(clone: Clone, request: PickupRequest, options: SyncOp
     const done = begun?.restored ? begun : await restore(clone, handover, { asked: request.branch, begun }, options)
     lines = await finish(clone, handover, done, request, options)
   }
-  const after = await takeIn(clone)
+  const after = await readMemory(clone)
   const handovers = readHandovers(after)
   dropEndedRefs(clone, handovers)
   const rival = handovers.find((each) => each.id === handover.id && !isTakenHere(clone, each))?.ended

@@ -7,11 +7,11 @@ import { storable } from '../knowledge/record.ts'
 import type { Clone } from '../memory/clone.ts'
 import { assertWritable, formatOf } from '../memory/format.ts'
 import { readHandovers } from '../memory/handovers.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { isBy } from '../memory/person.ts'
+import { sharedRemote } from '../memory/remote.ts'
 import { type SessionRow, storedSessions } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { sharedRemote } from '../memory/source.ts'
 import { isThisClone } from '../recall/waiting-handovers.ts'
 import { named } from '../sessions/current.ts'
 import { glanceAt } from '../sessions/glance.ts'
@@ -88,7 +88,7 @@ async function sessionToHandOver(clone: Clone, memory: Snapshot, branch: string 
 export async function previewHandover(clone: Clone, { message, to, current }: HandoverRequest): Promise<Preview> {
   const { repo } = clone
   assertNoOperation(repo)
-  const memory = await takeIn(clone, { readOnly: true })
+  const memory = await readMemory(clone, { readOnly: true })
   assertWritable(formatOf(memory))
   const { commit, branch } = readHead(repo)
   const remote = codeRemotes(clone, branch).own

@@ -4,7 +4,7 @@ import { readHead } from '../git/work-tree.ts'
 import type { Harness } from '../harness/harness.ts'
 import { withLoadedContext } from '../harness/shared/launch.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { isBy } from '../memory/person.ts'
 import type { Session } from '../memory/session-file.ts'
 import { chooseSessions } from '../recall/brief/choose-sessions.ts'
@@ -30,7 +30,7 @@ interface RunRequest {
 
 /** The named session, or else the one that the brief would lead with. */
 async function sessionToLoad(clone: Clone, typed: string | undefined): Promise<Session | undefined> {
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   if (typed !== undefined) return loadSession(clone, memory, pickSession(await knownSessions(clone, memory), typed))
   const digest = await readDigest(clone, memory)
   const context = { occasion: 'start', clone, memory, digest, head: readHead(clone.repo) } as const
@@ -63,7 +63,7 @@ const FILE_TIME_SLACK_MS = 2000
 /** The session goes in the first prompt, which works with no hook. The brief is told to leave it out. */
 export async function runAgent(clone: Clone, { harness, prompt, session: typed, passed }: RunRequest) {
   const session = await sessionToLoad(clone, typed)
-  const told = session && (await describeAsItStands(clone, await takeIn(clone), session))
+  const told = session && (await describeAsItStands(clone, await readMemory(clone), session))
   const opening = told ? withLoadedContext(prompt, told) : prompt
   const { program, args } = harness.launch(opening || undefined, passed)
   const since = Date.now() - FILE_TIME_SLACK_MS

@@ -7,8 +7,8 @@ import type { Work } from '../git/work/snapshot.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { Handover } from '../memory/handovers.ts'
 import { HANDOVER_REFS, handoverRef } from '../memory/handovers.ts'
-import { DEFAULT_REF, sharedRemote, trackingRef } from '../memory/source.ts'
-import { patienceOf, type SyncOptions, sync } from '../memory/sync/sync.ts'
+import { DEFAULT_REF, sharedRemote, trackingRef } from '../memory/remote.ts'
+import { type SyncOptions, sync, timeoutsOf } from '../memory/sync/sync.ts'
 import { messageOf } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 
@@ -55,12 +55,12 @@ export async function removeRef(
   options: SyncOptions,
 ): Promise<boolean> {
   const ref = handoverRef(name)
-  const patience = patienceOf(options)
+  const timeouts = timeoutsOf(options)
   let isGone = true
   try {
     // A push that removes a ref can lose a race with another that does.
-    if (remote && !(await pushCommit(clone.repo, remote, { commit: '', ref }, patience))) {
-      if (await fetchRef(clone.repo, remote, { from: ref, into: ref }, patience))
+    if (remote && !(await pushCommit(clone.repo, remote, { commit: '', ref }, timeouts))) {
+      if (await fetchRef(clone.repo, remote, { from: ref, into: ref }, timeouts))
         throw new RemoteError(`it is locked on ${remote}`)
     }
   } catch (error) {

@@ -14,8 +14,8 @@ import { LIMITS } from '../util/limits.ts'
 import { clip, plural } from '../util/text.ts'
 import { parseYaml } from '../util/yaml.ts'
 import { type Entry, entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
+import { type Importable, tally } from './importable.ts'
 import type { Reader } from './reader.ts'
-import { type Source, tally } from './source.ts'
 
 /** Each of ctxloom's distilled files becomes a session. They name no agent, so the tool stands in for one. */
 
@@ -99,7 +99,7 @@ function sessionIn(reader: Reader, path: string): Session | undefined {
   }
 }
 
-export function readCtxloom(reader: Reader, path: string, files: readonly string[]): Source {
+export function readCtxloom(reader: Reader, path: string, files: readonly string[]): Importable {
   const sessions = files.flatMap((file) => sessionIn(reader, file) ?? [])
   return {
     kind: 'ctxloom',

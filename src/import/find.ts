@@ -2,11 +2,11 @@ import { statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { FORMAT_FILE, INDEX_FILE } from '../memory/paths.ts'
 import { UserError } from '../util/errors.ts'
-import { readRecord, STATE_FILE } from './ai-dlc/record.ts'
+import { readRecord, STATE_FILE } from './ai-dlc/intent-folder.ts'
 import { readCtxloom } from './ctxloom.ts'
+import type { Importable } from './importable.ts'
 import { dayOfFile, readMemoryFolder } from './memory-folder.ts'
 import { isNamed, type Reader } from './reader.ts'
-import type { Source } from './source.ts'
 
 /** Only the folders on the way to the usual places are entered, so a stray MEMORY.md in the code is not taken. */
 const ON_THE_WAY = /\/(memory|\.ctxloom|distilled|\.ctxloom\/sessions|aidlc|aidlc-docs|(spaces|intents)(\/[^/]+)?)$/i
@@ -15,7 +15,7 @@ const AI_DLC_SPACE = /\/spaces\/[^/]+\/(memory|codekb|knowledge)$/i
 
 const is = (pattern: RegExp, path: string) => pattern.test(path.replaceAll('\\', '/'))
 
-function inFolder(reader: Reader, folder: string): Source[] {
+function inFolder(reader: Reader, folder: string): Importable[] {
   const entries = reader.list(folder)
   const named = (name: string) => entries.find((entry) => isNamed(entry.name, name))
   const state = named(STATE_FILE)
@@ -46,7 +46,7 @@ function inFolder(reader: Reader, folder: string): Source[] {
   return [...(hasNotes ? [readMemoryFolder(reader, folder, notes)] : []), ...below]
 }
 
-function inFile(reader: Reader, path: string): Source[] {
+function inFile(reader: Reader, path: string): Importable[] {
   const name = basename(path)
   if (isNamed(name, STATE_FILE)) return [readRecord(reader, path) ?? []].flat()
   if (is(CTXLOOM_FOLDER, dirname(path))) return [readCtxloom(reader, path, [path])]
@@ -55,7 +55,7 @@ function inFile(reader: Reader, path: string): Source[] {
 }
 
 /** What can be imported at an absolute path: one file, one tool's folder, or a project that holds several. */
-export function findSources(reader: Reader, path: string): Source[] {
+export function findSources(reader: Reader, path: string): Importable[] {
   const found = statSync(path, { throwIfNoEntry: false })
   if (!found) throw new UserError(`There is no file or folder ${reader.shown(path)}.`)
   return found.isDirectory() ? inFolder(reader, path) : found.isFile() ? inFile(reader, path) : []

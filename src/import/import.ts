@@ -1,15 +1,15 @@
 import type { Clone } from '../memory/clone.ts'
 import { Draft } from '../memory/draft.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { commitChange } from '../memory/write.ts'
 import { UserError } from '../util/errors.ts'
 import { findSources } from './find.ts'
+import type { Importable, Tally } from './importable.ts'
 import { type LeftOut, Reader } from './reader.ts'
-import type { Source, Tally } from './source.ts'
 
 export interface ImportReport {
   dryRun: boolean
-  sources: (Pick<Source, 'kind' | 'path'> & { intent?: string; records: Tally[]; remark?: string })[]
+  sources: (Pick<Importable, 'kind' | 'path'> & { intent?: string; records: Tally[]; remark?: string })[]
   leftOut: LeftOut[]
 }
 
@@ -24,7 +24,7 @@ export async function importPath(clone: Clone, path: string, dryRun: boolean): P
   }
   // No branch or code commit: what is imported was not made where HEAD now is.
   const actor = { author: clone.person.name, email: clone.person.email }
-  const rehearsal = dryRun ? new Draft(clone, await takeIn(clone, { readOnly: true })) : undefined
+  const rehearsal = dryRun ? new Draft(clone, await readMemory(clone, { readOnly: true })) : undefined
   const report: ImportReport = { dryRun, sources: [], leftOut: reader.leftOut }
   for (const [at, source] of sources.entries()) {
     const change = (draft: Draft) => {

@@ -11,7 +11,7 @@ export interface Tally {
 }
 
 /** One tool's files, read and ready to store. */
-export interface Source {
+export interface Importable {
   kind: 'memory-folder' | 'ctxloom' | 'ai-dlc'
   path: string
   /** Adds what is new to the draft. It runs again after a race, and for a dry run on a draft that is thrown away. */

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { readEvents } from '../memory/event.ts'
 import { derivedId, newEvent } from '../memory/mint.ts'
 import { dayLog, INDEX_FILE, INDEX_LOG } from '../memory/paths.ts'
-import { DIARY_ENTRY, FACT_ADDED, standingFacts } from '../memory/records.ts'
+import { DIARY_ENTRY, MEMORY_LINE_ADDED, unremovedMemoryLines } from '../memory/recorded.ts'
 import { parseDay } from '../sessions/filter.ts'
 import { groupBy } from '../util/collections.ts'
 import { LIMITS } from '../util/limits.ts'
@@ -10,8 +10,8 @@ import { reportProgress } from '../util/progress.ts'
 import { plural } from '../util/text.ts'
 import { MINUTE_MS } from '../util/time.ts'
 import { entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
+import { type Importable, tally } from './importable.ts'
 import { isNamed, type Reader } from './reader.ts'
-import { type Source, tally } from './source.ts'
 
 /** `MEMORY.md` becomes memory lines, and each `YYYY-MM-DD.md` that day's diary. */
 
@@ -44,8 +44,10 @@ function entriesIn(reader: Reader, path: string): { headings: string[]; text: st
   }))
 }
 
-const factsIn = (reader: Reader, path: string): Line[] =>
-  entriesIn(reader, path).flatMap(({ headings, text }) => linesOf(reader, underHeadings(headings, text), FACT_ADDED))
+const memoryLinesIn = (reader: Reader, path: string): Line[] =>
+  entriesIn(reader, path).flatMap(({ headings, text }) =>
+    linesOf(reader, underHeadings(headings, text), MEMORY_LINE_ADDED),
+  )
 
 const CLOCK =
   /^[*[(`]*(?:\d{4}-\d\d-\d\d[T ])?([01]?\d|2[0-3]):([0-5]\d)(?::[0-5]\d)?Z?(?: ?([ap])m\b)?(?: UTC)?[*\])`:]*(?:\s+(?:[-–—|:]\s+)?|$)/i
@@ -78,22 +80,25 @@ function diaryIn(reader: Reader, path: string, day: string): (Line & { time: str
     })
 }
 
-export function readMemoryFolder(reader: Reader, path: string, files: readonly string[]): Source {
-  const facts: Line[] = []
+export function readMemoryFolder(reader: Reader, path: string, files: readonly string[]): Importable {
+  const memoryLines: Line[] = []
   const diary: (Line & { time: string })[] = []
   for (const file of files) {
     const day = dayOfFile(file)
     if (day) diary.push(...diaryIn(reader, file, day))
-    else if (isNamed(basename(file), INDEX_FILE)) facts.push(...factsIn(reader, file))
+    else if (isNamed(basename(file), INDEX_FILE)) memoryLines.push(...memoryLinesIn(reader, file))
     else reader.leaveOut(file, `it is neither ${INDEX_FILE} nor a day's log, named as YYYY-MM-DD.md`)
   }
   return {
     kind: 'memory-folder',
     path,
     draft(draft, actor) {
-      const standing = new Set(standingFacts(readEvents(draft, INDEX_LOG)).map(({ data }) => data.text))
-      const fresh = facts.filter(({ text }) => !standing.has(text))
-      const lines = draft.append(INDEX_LOG, ...fresh.map(({ id, text }) => newEvent(actor, FACT_ADDED, { text }, id)))
+      const standing = new Set(unremovedMemoryLines(readEvents(draft, INDEX_LOG)).map(({ data }) => data.text))
+      const fresh = memoryLines.filter(({ text }) => !standing.has(text))
+      const lines = draft.append(
+        INDEX_LOG,
+        ...fresh.map(({ id, text }) => newEvent(actor, MEMORY_LINE_ADDED, { text }, id)),
+      )
 
       const events = diary.map(({ id, text, time }) => ({ ...newEvent(actor, DIARY_ENTRY, { text }, id), time }))
       const days = [...groupBy(events, ({ time }) => dayLog(time))]
@@ -103,7 +108,10 @@ export function readMemoryFolder(reader: Reader, path: string, files: readonly s
       })
       return {
         subject: `memory: import ${plural(lines.length, 'line')} and ${plural(entries.length, 'diary entry', 'diary entries')}`,
-        tallies: [tally('memory line', lines.length, facts.length), tally('diary entry', entries.length, diary.length)],
+        tallies: [
+          tally('memory line', lines.length, memoryLines.length),
+          tally('diary entry', entries.length, diary.length),
+        ],
       }
     },
   }

@@ -4,11 +4,11 @@ import { readLinks } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { UserError } from '../util/errors.ts'
 
-const SHORTEST_PREFIX = 4
+const MIN_PREFIX_LENGTH = 4
 
 /** The one decision that has an id which starts with what was typed. An inferred one also has its wording's id. */
 export function findDecision(memory: Snapshot, typed: string): { id: string; textId?: string } {
-  const isMeant = (id: string) => typed.length >= SHORTEST_PREFIX && id.startsWith(typed)
+  const isMeant = (id: string) => typed.length >= MIN_PREFIX_LENGTH && id.startsWith(typed)
   const stored = allDecisions(memory).filter(({ id, aliases = [] }) => [id, ...aliases].some(isMeant))
   const onlyLinked = readLinks(memory)
     .flatMap(({ decisions }) => decisions)

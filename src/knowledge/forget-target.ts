@@ -1,7 +1,7 @@
 import type { Clone } from '../memory/clone.ts'
 import { findById, type IdMatch, targetsOf } from '../memory/forget/find-by-id.ts'
 import { findByWords } from '../memory/forget/find-by-words.ts'
-import { Phrase, SHORTEST_PART } from '../memory/forget/phrase.ts'
+import { MIN_PART_LENGTH, Phrase } from '../memory/forget/phrase.ts'
 import { quotable, withoutQuotes } from '../memory/forget/quotes.ts'
 import { sessionTarget, type Target } from '../memory/forget/targets.ts'
 import { readTombstones } from '../memory/forget/tombstone.ts'
@@ -54,9 +54,9 @@ async function idMatches(clone: Clone, memory: Snapshot, typed: string, history?
     return [tombstone.id, tombstone.source ?? []].flat().map((matched) => ({ matched, target }))
   })
   const isMeant = ({ matched }: IdMatch) =>
-    typed.length >= SHORTEST_PART ? matched.startsWith(typed) : matched === typed
+    typed.length >= MIN_PART_LENGTH ? matched.startsWith(typed) : matched === typed
   const [named, gone] = [sessions.filter(isMeant), forgotten.filter(isMeant)]
-  if (typed.length < SHORTEST_PART || named.some(({ matched }) => matched === typed)) return [...named, ...gone]
+  if (typed.length < MIN_PART_LENGTH || named.some(({ matched }) => matched === typed)) return [...named, ...gone]
 
   let stored = findById(tipScope(memory), typed)
   // What was hidden earlier is whole only in the history.

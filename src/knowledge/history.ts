@@ -3,7 +3,7 @@ import { readBranchRecords } from '../memory/branch-records.ts'
 import type { Clone } from '../memory/clone.ts'
 import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../memory/decisions.ts'
 import { inOrder } from '../memory/event.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { textId } from '../memory/item-ids.ts'
 import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
@@ -12,10 +12,10 @@ import { awaitWorker } from '../queue/await-worker.ts'
 import type { Job } from '../queue/job.ts'
 import { queuedEvents } from '../queue/waiting.ts'
 import { addWarning } from '../util/warnings.ts'
-import type { Ties } from './freshness/check.ts'
+import type { CodeEvidence } from './standing/check.ts'
 
 /** What `log` and `why` both work from. */
-export interface History extends Ties {
+export interface History extends CodeEvidence {
   clone: Clone
   memory: Snapshot
   /** The links of the commits in question, in full. */
@@ -33,7 +33,7 @@ const makesLinks = (job: Job) => job.kind === 'git' && job.hook !== 'pre-push' &
 export async function openHistory(clone: Clone, inQuestion: readonly string[] = []): Promise<History> {
   if (!(await awaitWorker(clone.repo, LINKING_DEADLINE_MS, makesLinks)))
     addWarning('Some commits are not linked to their sessions yet. `baton doctor` lists them.')
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   warnIfNotFetched(clone)
   return historyAt(clone, memory, inQuestion)
 }

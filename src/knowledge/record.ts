@@ -3,10 +3,17 @@ import { changedFiles, worktreeRoots } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
 import { formatEvent, type NewEvent, readEvents } from '../memory/event.ts'
 import { assertWritable, formatOf } from '../memory/format.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { actorOf, newEvent } from '../memory/mint.ts'
 import { INDEX_LOG } from '../memory/paths.ts'
-import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, FACT_REMOVED, logOf, standingFacts } from '../memory/records.ts'
+import {
+  DECISION_RECORDED,
+  DIARY_ENTRY,
+  logOf,
+  MEMORY_LINE_ADDED,
+  MEMORY_LINE_REMOVED,
+  unremovedMemoryLines,
+} from '../memory/recorded.ts'
 import { MAX_CLOCK } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
 import { attemptJob } from '../queue/attempt.ts'
@@ -55,7 +62,7 @@ async function record(clone: Clone, events: NewEvent[], subject: string, details
   // These are checked before queuing, because a queued record that can never be stored would be retried for ever.
   for (const event of events)
     assertWithin('eventBytes', Buffer.byteLength(formatEvent({ ...event, clock: MAX_CLOCK })), 'The event')
-  assertWritable(formatOf(await takeIn(clone, { readOnly: true })))
+  assertWritable(formatOf(await readMemory(clone, { readOnly: true })))
   const change = { events, subject, details }
   const file = enqueue(repo, { kind: 'record', ...change })
   try {
@@ -69,14 +76,16 @@ async function record(clone: Clone, events: NewEvent[], subject: string, details
   if (queuedFiles(repo).length > 0) wakeWorker(repo)
 }
 
-const LONGEST_SUBJECT = 80
-const inFull = (text: string) => (text.length > LONGEST_SUBJECT ? [text] : [])
+const MAX_SUBJECT_LENGTH = 80
+const inFull = (text: string) => (text.length > MAX_SUBJECT_LENGTH ? [text] : [])
 
 export async function remember(clone: Clone, typed: string, session?: NamedSession): Promise<Recorded> {
   const text = storable(clone, typed, 'The fact')
-  const known = standingFacts(readEvents(await takeIn(clone), INDEX_LOG)).find(({ data }) => data.text === text)
+  const known = unremovedMemoryLines(readEvents(await readMemory(clone), INDEX_LOG)).find(
+    ({ data }) => data.text === text,
+  )
   if (known) return { id: known.id, text }
-  const event = newEvent(actorOf(clone, session), FACT_ADDED, { text })
+  const event = newEvent(actorOf(clone, session), MEMORY_LINE_ADDED, { text })
   await record(clone, [event], `memory: ${text}`, inFull(text))
   return { id: event.id, text }
 }
@@ -103,7 +112,7 @@ export async function decide(
   const retired =
     typed.supersedes === undefined
       ? undefined
-      : (await import('./find-decision.ts')).findDecision(await takeIn(clone), typed.supersedes)
+      : (await import('./find-decision.ts')).findDecision(await readMemory(clone), typed.supersedes)
   const supersedes = retired?.id
   const decision = {
     text: storable(clone, typed.text, 'The decision'),
@@ -111,7 +120,7 @@ export async function decide(
     supersedes,
   }
   const files = changedFiles(clone.repo).slice(0, MAX_FILES).map(clone.redact)
-  const { intent, stage } = (await positionOf(await takeIn(clone, { readOnly: true }), session)) ?? {}
+  const { intent, stage } = (await positionOf(await readMemory(clone, { readOnly: true }), session)) ?? {}
   const retiredItem = retired?.textId && { supersedes: retired.textId, supersedesItem: retired.id }
   const event = newEvent(actorOf(clone, session), DECISION_RECORDED, {
     ...decision,
@@ -138,8 +147,8 @@ export async function changeIndex(
 ): Promise<void> {
   const actor = actorOf(clone, session)
   const events = [
-    ...added.map((text) => newEvent(actor, FACT_ADDED, { text })),
-    ...removed.map((target) => newEvent(actor, FACT_REMOVED, { target })),
+    ...added.map((text) => newEvent(actor, MEMORY_LINE_ADDED, { text })),
+    ...removed.map((target) => newEvent(actor, MEMORY_LINE_REMOVED, { target })),
   ]
   const subject = `memory: ${plural(added.length, 'line')} added, ${removed.length} removed`
   if (events.length > 0) await record(clone, events, subject, [...added])

@@ -5,7 +5,7 @@ import { forkPoint } from '../git/reach.ts'
 import type { Repo } from '../git/repo.ts'
 import { BRANCH_RECORDED, type BranchData, pathsHash, readBranchRecords } from '../memory/branch-records.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { readLinks } from '../memory/links.ts'
 import { localPath } from '../memory/local.ts'
 import { actorOf, derivedId, newEvent } from '../memory/mint.ts'
@@ -18,8 +18,8 @@ import { writeAtomically } from '../util/files.ts'
 
 type Tip = Pick<Branch, 'name' | 'tip'>
 
-const MOST_COMMITS = 500
-const MOST_BRANCHES = 30
+const MAX_COMMITS = 500
+const MAX_BRANCHES = 30
 
 /** Which branch it will be merged into is unknown: it may be any trunk, or the branch that it was started from. */
 function basesOf(repo: Repo, { name, tip }: Tip, branches: readonly Branch[]): string[] {
@@ -27,7 +27,7 @@ function basesOf(repo: Repo, { name, tip }: Tip, branches: readonly Branch[]): s
   const others = branches.filter((branch) => branch.name !== name && branch.tip !== tip)
   const remote = others.filter(({ isRemote }) => isRemote)
   const trunks = (remote.some(isTrunk) ? remote : others).filter(isTrunk)
-  const targets = [...trunks.map((trunk) => [trunk.tip]), remote.slice(0, MOST_BRANCHES).map((branch) => branch.tip)]
+  const targets = [...trunks.map((trunk) => [trunk.tip]), remote.slice(0, MAX_BRANCHES).map((branch) => branch.tip)]
   return [...new Set(targets.flatMap((tips) => forkPoint(repo, tip, tips) ?? []))].filter((base) => base !== tip)
 }
 
@@ -42,11 +42,11 @@ function unrecorded(memory: Snapshot, tips?: readonly Tip[]): Span[] {
   const recorded = new Set(readBranchRecords(memory).map(({ id }) => id))
   const branches = listBranches(repo)
   const distinct = new Map(
-    (tips ?? branches.slice(0, MOST_BRANCHES)).map((branch) => [branch.tip + branch.name, branch]),
+    (tips ?? branches.slice(0, MAX_BRANCHES)).map((branch) => [branch.tip + branch.name, branch]),
   )
   return [...distinct.values()].flatMap(({ name, tip }) =>
     basesOf(repo, { name, tip }, branches).flatMap((base) => {
-      const all = listCommits(repo, ['--reverse', `--max-count=${MOST_COMMITS}`, tip, `^${base}`])
+      const all = listCommits(repo, ['--reverse', `--max-count=${MAX_COMMITS}`, tip, `^${base}`])
       const commits = all.filter((commit) => linked.has(commit))
       const id = derivedId(BRANCH_RECORDED, base, tip, ...commits)
       return commits.length > 0 && !recorded.has(id) ? { id, name, tip, base, commits } : []
@@ -64,7 +64,7 @@ export function markIfUnrecorded(memory: Snapshot, branch: Tip): void {
 /** Records these tips, or else the branches that were committed to last. */
 export async function recordBranches(clone: Clone, tips?: readonly Tip[]): Promise<void> {
   const { repo, redact } = clone
-  const spans = unrecorded(await takeIn(clone), tips)
+  const spans = unrecorded(await readMemory(clone), tips)
   const events = spans.flatMap(({ id, name, tip, base, commits }) => {
     const patch = patchIds(repo, [tip], base).get(tip)
     if (!patch) return []

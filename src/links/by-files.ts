@@ -16,12 +16,12 @@ import { transcriptCommitsIn } from './transcript-commits.ts'
 /** Finds the sessions behind a commit that a person typed. */
 
 const RECENT_MS = DAY_MS
-const MOST_SESSIONS = 20
-const MOST_EARLIER_COMMITS = 300
+const MAX_SESSIONS = 20
+const MAX_EARLIER_COMMITS = 300
 
 /** When each file was last committed before this commit, if that was recent. */
 function lastCommitted({ repo }: Clone, links: readonly Link[], { commit, at }: Evidence): Map<string, number> {
-  const limits = [sinceOption(at - RECENT_MS), `--max-count=${MOST_EARLIER_COMMITS}`, '--reverse']
+  const limits = [sinceOption(at - RECENT_MS), `--max-count=${MAX_EARLIER_COMMITS}`, '--reverse']
   const linkedAt = new Map(links.map(({ commit, time, from }) => [commit, from ? 0 : Date.parse(time)]))
   const earlier = commit.parents.length > 0 ? walkCommits(repo, [...limits, ...commit.parents]) : []
   // This uses the author date, since a rebase gives an old commit a new commit date.
@@ -70,7 +70,7 @@ export async function sessionsByFiles(clone: Clone, memory: Snapshot, evidence: 
   const links = readLinks(memory)
   const committedAt = lastCommitted(clone, links, evidence)
   const edits = []
-  for (const source of sources.slice(0, MOST_SESSIONS))
+  for (const source of sources.slice(0, MAX_SESSIONS))
     edits.push(...(await editTimes(clone, memory, links, source, evidence)))
   const fresh = edits.filter(({ file, at }) => recency(at) >= Math.max(since, recency(committedAt.get(file) ?? 0)))
   const editors = new Map(fresh.sort((a, b) => a.at - b.at).map(({ file, source }) => [file, source]))

@@ -12,7 +12,7 @@ import { findSquashes } from './squashes.ts'
 
 /** Finds squashes and cherry-picks of linked commits that no hook reported. It writes nothing. */
 
-const MOST_SEARCHED = 1000
+const MAX_SEARCHED = 1000
 
 /** The links of other commits with this one's author and date. */
 function linksWithSameAuthorDate(
@@ -48,14 +48,14 @@ export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
   return pickOf(commit, samePatch.length > 0 ? samePatch : sameSubject)
 }
 
-const MOST_TIPS_LEFT = 3
+const MAX_TIPS_LEFT = 3
 
 /** The commits that HEAD left by a reset or a checkout since it last committed. */
 function tipsHeadLeft([, ...before]: readonly Move[]): string[] {
   const lastCommit = before.findIndex(({ how }) => how.startsWith('commit'))
   const since = before.slice(0, lastCommit < 0 ? undefined : lastCommit)
   const tips = since.flatMap(({ how }, at) => (/^(reset|checkout): /.test(how) && before[at + 1]?.to) || [])
-  return [...new Set(tips)].slice(0, MOST_TIPS_LEFT)
+  return [...new Set(tips)].slice(0, MAX_TIPS_LEFT)
 }
 
 /** For a commit that makes the whole change of the work just left, as after `reset --soft` or `merge --squash`. */
@@ -64,7 +64,7 @@ export function findRedone({ repo }: Snapshot, { id, parents }: Commit, moves: r
     const base = forkPoint(repo, tip, parents)
     const patch = base && patchIds(repo, [tip], base).get(tip)
     if (!patch || patch !== patchIds(repo, [id]).get(id)) continue
-    const from = listCommits(repo, ['--reverse', `--max-count=${MOST_SEARCHED}`, tip, `^${base}`])
+    const from = listCommits(repo, ['--reverse', `--max-count=${MAX_SEARCHED}`, tip, `^${base}`])
     return [{ from, to: id, via: 'squash' }]
   }
   return []
@@ -105,7 +105,7 @@ export function findCopies(
 ): Carry[] {
   if (links.length === 0) return []
   const newest =
-    tips.length > 0 ? walkCommits(memory.repo, ['--no-merges', `--max-count=${MOST_SEARCHED}`, ...tips]) : []
+    tips.length > 0 ? walkCommits(memory.repo, ['--no-merges', `--max-count=${MAX_SEARCHED}`, ...tips]) : []
   const commits = [...new Map([...newest, ...older].map((commit) => [commit.id, commit])).values()]
   const squashes = findSquashes(memory.repo, readBranchRecords(memory), links, commits)
   const rest = commits.filter(({ id }) => !squashes.some(({ to }) => to === id))
@@ -125,7 +125,7 @@ function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: C
 
 /** The links that these commits take over as copies, where none is stored yet, as in a fresh clone. */
 export function unstoredLinks(memory: Snapshot, stored: Table<Link>, ids: readonly string[]): LinkEvent[] {
-  const unlinked = firstOf(ids, MOST_SEARCHED, (id) => stored.find(id).length === 0)
+  const unlinked = firstOf(ids, MAX_SEARCHED, (id) => stored.find(id).length === 0)
   if (stored.size === 0 || unlinked.length === 0) return []
   const paths = new Set(readBranchRecords(memory).map((record) => record.paths))
   const suspects = [...readCommits(memory.repo, unlinked).values()].filter(

@@ -1,7 +1,7 @@
 import { type Item, isConfidentDecision } from '../conversation/summary.ts'
 import { itemId } from '../memory/item-ids.ts'
 import type { LinkedDecision } from '../memory/links.ts'
-import type { RecordedDecision } from '../memory/records.ts'
+import type { RecordedDecision } from '../memory/recorded.ts'
 import { clip, oneLine } from '../util/text.ts'
 import type { Step } from './steps.ts'
 
@@ -32,7 +32,7 @@ function originsOf(item: Item, steps: readonly Step[]): Step[] {
   return saying.length > 0 ? saying : ofTurn
 }
 
-export interface Circumstances {
+export interface CommitContext {
   session: string
   items: readonly Item[]
   steps: readonly Step[]
@@ -44,7 +44,7 @@ export interface Circumstances {
   lastTurn?: number
 }
 
-export function inferredConcerning(around: Circumstances): LinkedDecision[] {
+export function inferredConcerning(around: CommitContext): LinkedDecision[] {
   const { session, items, steps, leading, files, otherFiles, lastTurn = Number.POSITIVE_INFINITY } = around
   function concerns(item: Item): boolean {
     if (!isConfidentDecision(item) || item.turn > lastTurn) return false
@@ -71,7 +71,7 @@ interface Period {
 
 export function recordedConcerning(
   all: readonly RecordedDecision[],
-  { session, files, otherFiles }: Circumstances,
+  { session, files, otherFiles }: CommitContext,
   period: Period,
 ): LinkedDecision[] {
   const made = all.filter(({ time }) => time <= period.to)

@@ -17,8 +17,8 @@ export interface Carry {
   via: 'rewrite' | 'cherry-pick' | 'squash'
 }
 
-export const MOST_FILES = 50
-const MOST_DECISIONS = 16
+export const MAX_FILES = 50
+const MAX_DECISIONS = 16
 
 /** A hash of the commit's author and date, which survive a rebase and a cherry-pick. */
 export const authoredHash = ({ authorEmail, authoredAt }: Commit): string =>
@@ -36,7 +36,7 @@ export function mergeLinkData(first: LinkData, second: LinkData): LinkData {
     request: first.request || second.request,
     turns: first.turns ?? second.turns,
     entries: first.turns ? first.entries : second.entries,
-    decisions: decisions.sort((a, b) => Number(a.inferred) - Number(b.inferred)).slice(0, MOST_DECISIONS),
+    decisions: decisions.sort((a, b) => Number(a.inferred) - Number(b.inferred)).slice(0, MAX_DECISIONS),
   }
 }
 
@@ -121,7 +121,7 @@ export class Ledger {
     const events = [...this.changed.values()].flatMap((link) => {
       const commit = commits.get(link.commit)
       if (!commit) return []
-      const files = commit.files.slice(0, MOST_FILES).map((file) => redact(oneLine(file)))
+      const files = commit.files.slice(0, MAX_FILES).map((file) => redact(oneLine(file)))
       const data = { ...link.data, files, authored: authoredHash(commit), patch: patches.get(commit.id) }
       const content = known.has(keyOf(link)) ? [data.title, data.request, ...data.decisions.map(({ id }) => id)] : []
       return { ...link, id: derivedId(COMMIT_LINKED, link.commit, link.session, ...content), type: COMMIT_LINKED, data }

@@ -1,7 +1,7 @@
 import type { Turn } from '../conversation/turn.ts'
 import { editedFiles } from '../distill/paths.ts'
 import type { Commit } from '../git/commits.ts'
-import { MOST_FILES, type NewLink } from './ledger.ts'
+import { MAX_FILES, type NewLink } from './ledger.ts'
 import { type Mark, type Step, stepsOf } from './steps.ts'
 import type { TranscriptCommit } from './transcript-commits.ts'
 
@@ -41,7 +41,7 @@ export function outlineOf(turns: readonly Turn[], roots: readonly string[], comm
 
   for (const { commit, turn, entries } of commits.sighted) mark(commit.id, turn, entries, among(commit.files))
   for (const { commit, data } of commits.linked) {
-    const covers = data.files.length < MOST_FILES ? among(data.files) : () => true
+    const covers = data.files.length < MAX_FILES ? among(data.files) : () => true
     if (data.turns && data.entries !== undefined && !data.from) mark(commit, data.turns[1], data.entries, covers)
   }
   for (const { commit, at } of commits.claimed) {

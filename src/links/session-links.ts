@@ -6,14 +6,14 @@ import { readCommits } from '../git/commits.ts'
 import type { Draft } from '../memory/draft.ts'
 import { readEvents } from '../memory/event.ts'
 import { decisionLog } from '../memory/paths.ts'
-import { decisionsOf, type RecordedDecision } from '../memory/records.ts'
+import { decisionsOf, type RecordedDecision } from '../memory/recorded.ts'
 import type { Session } from '../memory/session-file.ts'
 import type { NamedSession } from '../sessions/current.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { clip, oneLine } from '../util/text.ts'
 import { DAY_MS, HOUR_MS } from '../util/time.ts'
 import { positionOf } from '../workflow/session/position.ts'
-import { type Circumstances, inferredConcerning, recordedConcerning } from './decisions.ts'
+import { type CommitContext, inferredConcerning, recordedConcerning } from './decisions.ts'
 import { Ledger, type NewLink } from './ledger.ts'
 import { type Evidence, type Outline, outlineOf } from './outline.ts'
 import { type Step, stepsLeadingTo } from './steps.ts'
@@ -28,10 +28,10 @@ interface Subject extends NamedSession {
 
 const REQUEST_LENGTH = 400
 /** Shorter prompts, such as "yes, do it", only agree to what was asked before. */
-const SHORTEST_REQUEST = 20
+const MIN_REQUEST_LENGTH = 20
 /** The current stage is put in a link only for a commit this recent, since the workflow may have moved on. */
 const STAGE_KNOWN_MS = HOUR_MS
-const MOST_MONTHS = 24
+const MAX_MONTHS = 24
 
 const iso = (time: number) => new Date(time).toISOString()
 
@@ -43,14 +43,14 @@ function requestOf({ turns, roots, summary }: Subject, leading: readonly Step[])
   )
     .flatMap(({ entries }) => entries)
     .flatMap((entry) => (entry.kind === 'prompt' ? entry.text : []))
-  const prompt = prompts.findLast((text) => text.length >= SHORTEST_REQUEST) ?? prompts[0]
+  const prompt = prompts.findLast((text) => text.length >= MIN_REQUEST_LENGTH) ?? prompts[0]
   return prompt ? oneLine(relativeText(prompt, roots)) : (textsOf(summary?.items ?? [], 'Goal')[0] ?? '')
 }
 
 function decisionsAround(draft: Draft, times: readonly number[]): RecordedDecision[] {
   const months = new Set<string>()
   const first = Math.min(...times) - DAY_MS
-  for (let time = Math.max(...times) + DAY_MS; time >= first && months.size < MOST_MONTHS; time -= DAY_MS) {
+  for (let time = Math.max(...times) + DAY_MS; time >= first && months.size < MAX_MONTHS; time -= DAY_MS) {
     months.add(decisionLog(iso(time)))
   }
   return decisionsOf(readEvents(draft, ...months))
@@ -81,7 +81,7 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
   const branch = known?.branch ?? (evidence.branch ? redact(evidence.branch) : summary?.branch)
   const mark = outline.marks.get(commit.id)
   const leading = mark ? stepsLeadingTo(outline.steps, mark) : []
-  const around: Circumstances = {
+  const around: CommitContext = {
     session,
     items: summary?.items ?? [],
     steps: outline.steps,

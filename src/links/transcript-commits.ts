@@ -14,7 +14,7 @@ export interface TranscriptCommit {
 
 /** Git keeps whole seconds, and a command's end is written down a moment after it. */
 const SLACK_MS = 2000
-const MOST_SEARCHED = 500
+const MAX_SEARCHED = 500
 
 /** Some transcripts give only the minute of each prompt. Such a turn lasts until the next one, or until now. */
 function endOf(turn: Turn, turns: readonly Turn[]): number {
@@ -26,7 +26,7 @@ function endOf(turn: Turn, turns: readonly Turn[]): number {
 /** For a commit whose id the transcript lacks: finds this person's only commit with that subject during that turn. */
 function finderBySubject(clone: Writer, turns: readonly Turn[], first: Turn | undefined) {
   const since = Date.parse(first?.startedAt ?? '')
-  const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MOST_SEARCHED}`]
+  const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MAX_SEARCHED}`]
   const recent = since ? walkCommits(clone.repo, [...everywhere, sinceOption(since - SLACK_MS)]) : []
   return (message: string, turn: Turn): Commit | undefined => {
     const [start, end] = [Date.parse(turn.startedAt ?? '') - SLACK_MS, endOf(turn, turns)]

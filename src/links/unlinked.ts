@@ -18,8 +18,8 @@ export interface Unlinked {
   unexplained: string[]
 }
 
-const MOST_SESSIONS = 50
-const MOST_COMMITS = 200
+const MAX_SESSIONS = 50
+const MAX_COMMITS = 200
 
 /** The commits since that time which have no link. */
 export async function findUnlinked(clone: Clone, memory: Snapshot, since: number): Promise<Unlinked> {
@@ -32,13 +32,13 @@ export async function findUnlinked(clone: Clone, memory: Snapshot, since: number
 
   const forgotten = memory.forgotten()
   const missed: Unlinked['missed'] = []
-  for (const source of (await findSources(repo, { since })).slice(0, MOST_SESSIONS)) {
+  for (const source of (await findSources(repo, { since })).slice(0, MAX_SESSIONS)) {
     const commits = transcriptCommitsIn(clone, (await readSource(clone, source)).turns).filter(({ commit }) =>
       isNew(commit.id),
     )
     if (isPrivate(repo, source) || forgotten.has(named(source).name)) continue
     missed.push(...commits.map(({ commit }) => ({ commit: commit.id, source })))
   }
-  const mine = ['--no-merges', '--fixed-strings', `--committer=<${clone.person.email}>`, `--max-count=${MOST_COMMITS}`]
+  const mine = ['--no-merges', '--fixed-strings', `--committer=<${clone.person.email}>`, `--max-count=${MAX_COMMITS}`]
   return { queued, missed, unexplained: listCommits(repo, [...mine, sinceOption(since + 999), 'HEAD']).filter(isNew) }
 }

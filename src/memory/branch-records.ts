@@ -3,8 +3,8 @@ import { type AuditEvent, ofType, parseLog } from './event.ts'
 import { Identifier, ObjectId } from './fields.ts'
 import { derivedId } from './mint.ts'
 import { DAY_LOG, isLogPath } from './paths.ts'
+import { type Projection, readProjection } from './projection.ts'
 import type { Snapshot } from './snapshot.ts'
-import { readView, type View } from './view.ts'
 
 /** What a branch with linked commits changes as a whole, by which its squash is known once the branch is gone. */
 
@@ -29,11 +29,11 @@ export const pathsHash = (files: readonly string[]): string => derivedId('paths'
 export const branchRecordsAmong = (events: readonly AuditEvent[]): BranchRecord[] =>
   ofType(events, BRANCH_RECORDED, BranchData).map(({ id, data }) => ({ id, ...data }))
 
-const BRANCH_ROWS: View<BranchRecord> = {
+const BRANCH_ROWS: Projection<BranchRecord> = {
   name: 'branches-1',
   folders: [DAY_LOG],
   rowsOf: (path, text) =>
     isLogPath(path) && text.includes(BRANCH_RECORDED) ? branchRecordsAmong(parseLog(path, text)) : [],
 }
 
-export const readBranchRecords = (memory: Snapshot): BranchRecord[] => readView(memory, BRANCH_ROWS)
+export const readBranchRecords = (memory: Snapshot): BranchRecord[] => readProjection(memory, BRANCH_ROWS)

@@ -2,7 +2,7 @@ import type { Config } from '../config/resolve.ts'
 import type { Draft, Writer } from './draft.ts'
 import type { Tombstone } from './forget/tombstone.ts'
 
-/** Brings derived files up to date with the facts that changed. The result may depend only on the draft's files. */
+/** Brings derived files up to date with the records that changed. The result may depend only on the draft's files. */
 export type Renderer = (draft: Draft, changedPaths: readonly string[]) => void | Promise<void>
 
 /** A repository, with how it is set up and who is using it. */

@@ -1,6 +1,6 @@
 import { compareText } from '../util/text.ts'
 import type { AuditEvent } from './event.ts'
-import { decisionsOf, diaryOf, withReason } from './records.ts'
+import { decisionsOf, diaryOf, withReason } from './recorded.ts'
 import type { SessionRow } from './sessions.ts'
 
 /** One line of the daily log. */

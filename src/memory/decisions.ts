@@ -3,11 +3,11 @@ import { compareText } from '../util/text.ts'
 import { type AuditEvent, parseLog } from './event.ts'
 import { idsOfItem } from './item-ids.ts'
 import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from './paths.ts'
-import { decisionsOf } from './records.ts'
+import { readProjection } from './projection.ts'
+import { decisionsOf } from './recorded.ts'
 import { parseSession, type Session } from './session-file.ts'
 import type { Snapshot } from './snapshot.ts'
 import { readTable, type Table } from './table.ts'
-import { readView } from './view.ts'
 
 /** A decision that someone recorded, or that was inferred from a session. */
 export interface Decision {
@@ -80,7 +80,7 @@ function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
   const name = month.replace('/', '-')
   const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
   function rowsOf(): Decision[] {
-    const rows = readView(memory, { name: `decisions-${name}-3`, folders, rowsOf: decisionsInFile })
+    const rows = readProjection(memory, { name: `decisions-${name}-3`, folders, rowsOf: decisionsInFile })
     return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
   }
   return readTable(memory, { name: `decision-table-${name}-3`, rowsOf })
@@ -100,7 +100,7 @@ export const supersessionsAmong = (decisions: readonly Decision[]): Supersession
   decisions.flatMap(({ id, supersedes }): Supersession[] => (supersedes ? [[supersedes, id]] : []))
 
 export const readSupersessions = (memory: Snapshot): Supersession[] =>
-  readView(memory, {
+  readProjection(memory, {
     name: 'supersessions-2',
     folders: [DECISION_LOG],
     rowsOf: (path, text) => (text.includes('"supersedes"') ? supersessionsAmong(decisionsInFile(path, text)) : []),

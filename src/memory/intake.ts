@@ -6,8 +6,8 @@ import { readCache, writeCache } from './cache.ts'
 import type { Clone } from './clone.ts'
 import { pendingPurges } from './forget/pending.ts'
 import { MEMORY_REF } from './paths.ts'
+import { kindOfTip, trackingRef } from './remote.ts'
 import { Snapshot } from './snapshot.ts'
-import { kindOfTip, trackingRef } from './source.ts'
 
 interface IntakeOptions {
   /** Move no ref and wait on no signer, as hooks and reports must. The result still includes what was fetched. */
@@ -72,7 +72,7 @@ async function join(clone: Clone, ours: string | undefined, theirs: string, read
 }
 
 /** The memory, merged with whatever `git fetch` has brought. It never uses the network. */
-export async function takeIn(clone: Clone, { readOnly = false }: IntakeOptions = {}): Promise<Snapshot> {
+export async function readMemory(clone: Clone, { readOnly = false }: IntakeOptions = {}): Promise<Snapshot> {
   const { repo } = clone
   if (!readOnly && pendingPurges(repo, 'rewrite').length + pendingPurges(repo, 'sweep').length > 0) {
     await orWarning('A purge is not finished', async () => (await import('./forget/purge.ts')).finishPurges(clone))

@@ -2,9 +2,9 @@ import * as z from 'zod/mini'
 import { type AuditEvent, inOrder, ofType, parseLog, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId } from './fields.ts'
 import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
+import { type Projection, readProjection } from './projection.ts'
 import type { Files, Snapshot } from './snapshot.ts'
 import { readTable, type Table } from './table.ts'
-import { readView, type View } from './view.ts'
 
 /** Which session made which code commit. */
 
@@ -65,7 +65,7 @@ export function linkRow({
   return { id, clock, time, commit, session, from, authored, files, decisions: decisions.map(({ id }) => id) }
 }
 
-const LINK_ROWS: View<Link> = {
+const LINK_ROWS: Projection<Link> = {
   name: 'links-1',
   folders: [DAY_LOG],
   rowsOf: (path, text) => linksInLog(path, text).map(linkRow),
@@ -73,7 +73,7 @@ const LINK_ROWS: View<Link> = {
 
 /** One link for each commit and session, oldest first. Of several, the last counts. */
 export function readLinks(memory: Snapshot): Link[] {
-  const rows = readView(memory, LINK_ROWS).sort(inOrder)
+  const rows = readProjection(memory, LINK_ROWS).sort(inOrder)
   const forgotten = rows.length > 0 ? memory.forgotten() : new Set()
   const current = new Map<string, Link>()
   for (const link of rows) if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)

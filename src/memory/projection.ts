@@ -5,7 +5,7 @@ import { readCache, writeCache } from './cache.ts'
 import { isOrdinaryFile, Snapshot } from './snapshot.ts'
 
 /** Rows derived from the files under some folders. They are cached, and updated from the branch's diff. */
-export interface View<Row> {
+export interface Projection<Row> {
   /** Its name in the cache, ending in a version. */
   name: string
   folders: string[]
@@ -23,10 +23,15 @@ interface Cached<Row> {
 // Bounds the memory that a cold read of a long history takes.
 const FILES_PER_READ = 2000
 
-function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Cached<Row> | undefined): Cached<Row> {
-  const changes = cached && diffTrees(memory.repo, cached.tip, tip, view.folders)
+function updated<Row>(
+  memory: Snapshot,
+  tip: string,
+  projection: Projection<Row>,
+  cached: Cached<Row> | undefined,
+): Cached<Row> {
+  const changes = cached && diffTrees(memory.repo, cached.tip, tip, projection.folders)
   const { rows, warnings }: Cached<Row> = changes ? cached : { tip, rows: {}, warnings: {} }
-  const toRead: [string, TreeEntry][] = changes ? [] : [...memory.list(...view.folders)]
+  const toRead: [string, TreeEntry][] = changes ? [] : [...memory.list(...projection.folders)]
   for (const { path, after } of changes ?? []) {
     delete rows[path]
     delete warnings[path]
@@ -40,7 +45,7 @@ function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Ca
     for (const [path, warning] of skipped) warnings[path] = [warning]
     for (const [path, text] of texts) {
       const raised = warningsDuring(() => {
-        const own = view.rowsOf(path, text)
+        const own = projection.rowsOf(path, text)
         if (own.length > 0) rows[path] = own
       })
       if (raised.length > 0) warnings[path] = raised
@@ -50,12 +55,12 @@ function updated<Row>(memory: Snapshot, tip: string, view: View<Row>, cached: Ca
 }
 
 /** In no particular order. */
-export function readView<Row>(memory: Snapshot, view: View<Row>): Row[] {
+export function readProjection<Row>(memory: Snapshot, projection: Projection<Row>): Row[] {
   if (!memory.tip) return []
-  let cached = readCache<Cached<Row>>(memory.repo, view.name)
+  let cached = readCache<Cached<Row>>(memory.repo, projection.name)
   if (cached?.tip !== memory.tip) {
-    cached = updated(memory, memory.tip, view, cached)
-    writeCache(memory.repo, view.name, cached)
+    cached = updated(memory, memory.tip, projection, cached)
+    writeCache(memory.repo, projection.name, cached)
   }
   for (const warning of Object.values(cached.warnings).flat()) addWarning(warning)
   return Object.values(cached.rows).flat()

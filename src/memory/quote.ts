@@ -25,8 +25,8 @@ function ageNote(time: string): string {
 }
 
 function byline({ name, title, author, agent, branch, endedAt }: SessionHeader): string {
-  const facts = [author, agent, branch && `on ${branch}`, dayOf(endedAt)].filter(Boolean).join(', ')
-  return `Session ${name} (${facts}${ageNote(endedAt)}; inferred from its conversation)${title && `: ${title}`}`
+  const labels = [author, agent, branch && `on ${branch}`, dayOf(endedAt)].filter(Boolean).join(', ')
+  return `Session ${name} (${labels}${ageNote(endedAt)}; inferred from its conversation)${title && `: ${title}`}`
 }
 
 export const quotedSession = (session: SessionHeader, items: readonly Item[]): string =>

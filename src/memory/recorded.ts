@@ -4,10 +4,10 @@ import { type AuditEvent, ofType } from './event.ts'
 import { Identifier, Line } from './fields.ts'
 import { dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'
 
-/** What people and agents record on purpose: lasting facts, diary entries and decisions. */
+/** What people and agents record on purpose: memory lines, diary entries and decisions. */
 
-export const FACT_ADDED = 'memory.added'
-export const FACT_REMOVED = 'memory.removed'
+export const MEMORY_LINE_ADDED = 'memory.added'
+export const MEMORY_LINE_REMOVED = 'memory.removed'
 export const DIARY_ENTRY = 'diary.entry'
 export const DECISION_RECORDED = 'decision.recorded'
 
@@ -27,27 +27,27 @@ const DecisionData = z.object({
   stage: z.optional(Line),
 })
 
-export type Fact = AuditEvent<z.infer<typeof Text>>
+export type MemoryLine = AuditEvent<z.infer<typeof Text>>
 export type RecordedDecision = AuditEvent<z.infer<typeof DecisionData>>
 
 /** The folder whose log takes an event of this type. */
 export function logOf({ type, time }: { type: string; time: string }): string {
-  if (type === FACT_ADDED || type === FACT_REMOVED) return INDEX_LOG
+  if (type === MEMORY_LINE_ADDED || type === MEMORY_LINE_REMOVED) return INDEX_LOG
   return type === DECISION_RECORDED ? decisionLog(time) : dayLog(time)
 }
 
 /** Every addition that stands, including those that repeat another's text. */
-export function standingFacts(events: readonly AuditEvent[]): Fact[] {
-  const removed = new Set(ofType(events, FACT_REMOVED, Removal).map(({ data }) => data.target))
-  return ofType(events, FACT_ADDED, Text).filter(({ id }) => !removed.has(id))
+export function unremovedMemoryLines(events: readonly AuditEvent[]): MemoryLine[] {
+  const removed = new Set(ofType(events, MEMORY_LINE_REMOVED, Removal).map(({ data }) => data.target))
+  return ofType(events, MEMORY_LINE_ADDED, Text).filter(({ id }) => !removed.has(id))
 }
 
 /** The lines of the index, oldest first. */
-export function factsOf(events: readonly AuditEvent[]): Fact[] {
-  return uniqueBy(standingFacts(events), ({ data }) => data.text)
+export function memoryLinesOf(events: readonly AuditEvent[]): MemoryLine[] {
+  return uniqueBy(unremovedMemoryLines(events), ({ data }) => data.text)
 }
 
-export const diaryOf = (events: readonly AuditEvent[]): Fact[] => ofType(events, DIARY_ENTRY, Text)
+export const diaryOf = (events: readonly AuditEvent[]): MemoryLine[] => ofType(events, DIARY_ENTRY, Text)
 
 export const decisionsOf = (events: readonly AuditEvent[]): RecordedDecision[] =>
   ofType(events, DECISION_RECORDED, DecisionData).map(({ data: { supersedesItem, ...data }, ...event }) => ({
@@ -66,4 +66,5 @@ export const withReason = ({
   inferred?: boolean
 }): string => (why && !inferred ? `${text.replace(/\.$/, '')}. Why: ${why}` : text)
 
-export const factLine = ({ data, author, time }: Fact): string => `- ${data.text} (${author}, ${dayOf(time)})`
+export const formatMemoryLine = ({ data, author, time }: MemoryLine): string =>
+  `- ${data.text} (${author}, ${dayOf(time)})`

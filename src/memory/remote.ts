@@ -16,14 +16,14 @@ export const DEFAULT_REF = KEYS['memory.remote_ref'].fallback
 export const sharedRemote = (clone: Clone): string | undefined => setting(clone.settings, SHARING_KEY) || undefined
 
 /** The remote that memory is read from. */
-export const sourceRemote = (clone: Clone): string =>
+export const memoryRemote = (clone: Clone): string =>
   sharedRemote(clone) ?? usualRemote(clone.settings) ?? remoteNames(clone.settings)[0] ?? 'origin'
 
 /** Where a fetch leaves the remote's memory. */
 export function trackingRef(clone: Clone): string {
   const ref = clone.config['memory.remote_ref']
   const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
-  const remote = sourceRemote(clone)
+  const remote = memoryRemote(clone)
   return branch ? `refs/remotes/${remote}/${branch}` : `refs/baton/remotes/${remote}/${ref.slice('refs/'.length)}`
 }
 

@@ -17,11 +17,11 @@ import {
   sessionFolder,
   sessionPath,
 } from './paths.ts'
-import { factLine, factsOf } from './records.ts'
+import { formatMemoryLine, memoryLinesOf } from './recorded.ts'
 import { readSessions } from './sessions.ts'
 
 function renderIndex(draft: Draft): void {
-  const lines = factsOf(readEvents(draft, INDEX_LOG)).map((fact) => `${factLine(fact)}\n`)
+  const lines = memoryLinesOf(readEvents(draft, INDEX_LOG)).map((memoryLine) => `${formatMemoryLine(memoryLine)}\n`)
   draft.write(INDEX_FILE, INDEX_HEADER + lines.join(''))
 }
 
@@ -51,7 +51,7 @@ function daysOfDecisions(draft: Draft, path: string): string[] {
 const daysTouchedBy = (draft: Draft, path: string): string[] =>
   isUnder(path, DECISION_LOG) ? daysOfDecisions(draft, path) : [dayOfPath(path) ?? []].flat()
 
-/** Renders again each derived file whose facts the draft changes, or that the draft itself touches. */
+/** Renders again each derived file whose records the draft changes, or that the draft itself touches. */
 export async function renderDerivedFiles(clone: Clone, draft: Draft): Promise<void> {
   const changed = [...draft.edits.keys()]
   if (changed.some((path) => path === INDEX_FILE || isUnder(path, INDEX_LOG))) renderIndex(draft)

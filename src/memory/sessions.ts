@@ -2,10 +2,10 @@ import { uniqueBy } from '../util/collections.ts'
 import { compareText } from '../util/text.ts'
 import { DAY_MS } from '../util/time.ts'
 import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'
+import { type Projection, readProjection } from './projection.ts'
 import { parseSession, type Session, type SessionHeader } from './session-file.ts'
 import type { Files, Snapshot } from './snapshot.ts'
 import { readTable, type Table } from './table.ts'
-import { readView, type View } from './view.ts'
 
 /** The sessions at or under these paths. */
 export const readSessions = (files: Files, ...paths: string[]): Session[] =>
@@ -22,7 +22,7 @@ export function rowOf(session: SessionRow): SessionRow {
   return { name, id, agent, author, email, branch, startedAt, endedAt, title }
 }
 
-const SESSION_ROWS: View<SessionRow> = {
+const SESSION_ROWS: Projection<SessionRow> = {
   name: 'sessions-1',
   folders: [SESSIONS],
   rowsOf(path, text) {
@@ -33,7 +33,7 @@ const SESSION_ROWS: View<SessionRow> = {
 
 /** Every stored session, the last started first. */
 export function storedSessions(memory: Snapshot): SessionRow[] {
-  const rows = readView(memory, SESSION_ROWS).sort(
+  const rows = readProjection(memory, SESSION_ROWS).sort(
     (a, b) => compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name),
   )
 

@@ -10,7 +10,7 @@ import { MEMORY_REF } from './paths.ts'
 import { renderDerivedFiles } from './render.ts'
 
 const ATTEMPTS = 50
-const LOCK_PATIENCE_MS = 60_000
+const LOCK_MAX_WAIT_MS = 60_000
 
 /** Brings the draft's rendered files up to date, and writes its tree. */
 export async function writeDraftTree(clone: Clone, objects: NewObjects, draft: Draft): Promise<string> {
@@ -23,9 +23,9 @@ export async function writeDraftTree(clone: Clone, objects: NewObjects, draft: D
 export function untilSwapped<T>(
   clone: Clone,
   attempt: () => Promise<T | false>,
-  patienceMs = LOCK_PATIENCE_MS,
+  maxWaitMs = LOCK_MAX_WAIT_MS,
 ): Promise<T> {
-  return withLock(localPath(clone.repo, 'write.lock'), Math.min(patienceMs, LOCK_PATIENCE_MS), async () => {
+  return withLock(localPath(clone.repo, 'write.lock'), Math.min(maxWaitMs, LOCK_MAX_WAIT_MS), async () => {
     for (let tried = 1; tried <= ATTEMPTS; tried++) {
       const result = await attempt()
       if (result !== false) return result

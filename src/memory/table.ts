@@ -10,7 +10,7 @@ export interface Table<Row> extends Iterable<Row> {
   find(key: string): Row[]
 }
 
-interface TableSource<Row> {
+interface TableSpec<Row> {
   /** Its name in the cache, ending in a version. */
   name: string
   /** Plain JSON. */
@@ -29,7 +29,7 @@ const packed = (numbers: readonly number[]) => Buffer.from(Uint32Array.from(numb
 // The copy aligns the bytes.
 const unpacked = (bytes: Buffer) => new Uint32Array(new Uint8Array(bytes).buffer)
 
-function build<Row>(memory: Snapshot, { name, rowsOf, keysOf = () => [] }: TableSource<Row>): CacheEntry<Head> {
+function build<Row>(memory: Snapshot, { name, rowsOf, keysOf = () => [] }: TableSpec<Row>): CacheEntry<Head> {
   let rows: Row[] = []
   const warnings = warningsDuring(() => {
     rows = rowsOf(memory)
@@ -45,7 +45,7 @@ function build<Row>(memory: Snapshot, { name, rowsOf, keysOf = () => [] }: Table
   return memory.tip ? writeCacheEntry(memory.repo, cacheName(name), head, parts) : unsavedEntry(head, parts)
 }
 
-export function readTable<Row>(memory: Snapshot, source: TableSource<Row>): Table<Row> {
+export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>): Table<Row> {
   const cached = readCacheEntry<Head>(memory.repo, cacheName(source.name))
   const entry = cached && cached.head.tip === memory.tip ? cached : build(memory, source)
   for (const warning of entry.head.warnings) addWarning(warning)

@@ -7,7 +7,7 @@ import { addWarning } from '../util/warnings.ts'
 import type { Clone } from './clone.ts'
 import { Draft } from './draft.ts'
 import { assertWritable, FOUNDING_FILES, formatOf } from './format.ts'
-import { takeIn } from './intake.ts'
+import { readMemory } from './intake.ts'
 import { commitMessage, type Description } from './message.ts'
 import { MEMORY_REF, NOTES_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
@@ -37,7 +37,7 @@ export async function commitPlan<Plan>(
   clone: Clone,
   change: PlannedChange<Plan>,
 ): Promise<{ plan: Plan; memory: Snapshot }> {
-  const seen = await takeIn(clone)
+  const seen = await readMemory(clone)
   return untilSwapped(clone, async () => {
     const base = new Snapshot(clone.repo, readRef(clone.repo, MEMORY_REF))
     const format = formatOf(base)

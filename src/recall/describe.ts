@@ -1,6 +1,6 @@
-import { withStanding } from '../knowledge/freshness/check.ts'
-import { describeStanding, stillHolds } from '../knowledge/freshness/standing.ts'
 import { historyAt } from '../knowledge/history.ts'
+import { withStanding } from '../knowledge/standing/check.ts'
+import { describeStanding, stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { inferredDecisions } from '../memory/decisions.ts'
 import { describeSession } from '../memory/quote.ts'

@@ -43,8 +43,8 @@ export function searchMemory(clone: Clone, memory: Snapshot, request: SearchRequ
 
 function describeHit(hit: Hit): string {
   const { kind, id, title, author, agent, time, section, snippet } = hit
-  const facts = [author, agent, time && dayOf(time), hit.inferred && 'inferred', hit.superseded && 'superseded']
-  const byline = [...facts, hit.partial && 'only some of the words'].filter(Boolean).join(', ')
+  const labels = [author, agent, time && dayOf(time), hit.inferred && 'inferred', hit.superseded && 'superseded']
+  const byline = [...labels, hit.partial && 'only some of the words'].filter(Boolean).join(', ')
   const heading = `${kind} ${id}${byline && ` (${byline})`}${kind === 'session' ? `: ${title}` : ''}`
   return quoted(
     snippet === title || snippet === id ? heading : `${heading}\n  ${section ? `${section}: ` : ''}${snippet}`,

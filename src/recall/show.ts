@@ -1,5 +1,5 @@
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { itemsWithIds } from '../memory/item-ids.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
@@ -36,7 +36,7 @@ async function showConversation(clone: Clone, session: Known): Promise<Shown> {
 /** A session or a day, as summaries or with the conversations that are on this machine. */
 export async function showRecord(clone: Clone, typed: string, conversation: boolean): Promise<Shown> {
   warnIfNotFetched(clone)
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const day = parseDay(typed)
   if (day) return showDay(clone, memory, day, conversation)
   if (/^\d{4}-\d\d?-\d\d?$/.test(typed)) throw new UsageError(`"${typed}" is not a real date in the form YYYY-MM-DD.`)

@@ -1,12 +1,12 @@
-import { withStanding } from '../knowledge/freshness/check.ts'
-import { stillHolds } from '../knowledge/freshness/standing.ts'
 import { historyAt } from '../knowledge/history.ts'
+import { withStanding } from '../knowledge/standing/check.ts'
+import { stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { recordedDecisions } from '../memory/decisions.ts'
 import { readEvents } from '../memory/event.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { DECISION_LOG, dayOf, INDEX_FILE, INDEX_LOG } from '../memory/paths.ts'
-import { factsOf, withReason } from '../memory/records.ts'
+import { memoryLinesOf, withReason } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { pathsIn, termsOfToken, tokensOf } from '../search/terms.ts'
 import type { Recollection } from '../workflow/context.ts'
@@ -61,7 +61,7 @@ const ranked = <Item>(items: readonly Item[], scoreOf: (item: Item) => number) =
 
 /** A rule may bind work that shares no word with it, so closeness only decides which to leave out of a long index. */
 function rulesFor(memory: Snapshot, subject: Subject): Recollection {
-  const rules = factsOf(readEvents(memory, INDEX_LOG)).map(({ data }) => data.text)
+  const rules = memoryLinesOf(readEvents(memory, INDEX_LOG)).map(({ data }) => data.text)
   const lines = ranked(rules, (text) => closeness(subject, text))
     .slice(0, MAX_RULES)
     .map(({ item }) => item)
@@ -94,9 +94,9 @@ function instructionsFor(memory: Snapshot, intent: Intent): Recollection {
   return { heading: "What people told this workflow's sessions (inferred from the conversations)", lines }
 }
 
-/** The workflow lies below this layer, so whoever opens a `FlowContext` hands this in as its `recall`. */
+/** The workflow lies below this layer, so whoever opens a `WorkflowContext` hands this in as its `recall`. */
 export async function recallForStage(clone: Clone, intent: Intent, stage: Stage): Promise<Recollection[]> {
-  const memory = await takeIn(clone, { readOnly: true })
+  const memory = await readMemory(clone, { readOnly: true })
   const subject = subjectOf(memory, intent, stage)
   return [
     instructionsFor(memory, intent),

@@ -32,8 +32,8 @@ export const lastTaken = (clone: Clone, handovers: readonly Handover[], branch?:
     .sort((a, b) => (b.ended?.clock ?? 0) - (a.ended?.clock ?? 0))[0]
 
 export function headline({ data, author, agent, branch, time }: Handover): string {
-  const facts = [`from ${author}`, data.to && `for ${data.to}`, agent, branch && `on ${branch}`, dayOf(time)]
-  return `${data.name} (${facts.filter(Boolean).join(', ')})${data.message ? `: ${data.message}` : ''}`
+  const labels = [`from ${author}`, data.to && `for ${data.to}`, agent, branch && `on ${branch}`, dayOf(time)]
+  return `${data.name} (${labels.filter(Boolean).join(', ')})${data.message ? `: ${data.message}` : ''}`
 }
 
 export function waitingHandovers(clone: Clone, memory: Snapshot) {

@@ -1,6 +1,6 @@
-import { describeStanding, shortId, stillHolds } from '../knowledge/freshness/standing.ts'
+import { describeStanding, shortId, stillHolds } from '../knowledge/standing/standing.ts'
 import { dayOf } from '../memory/paths.ts'
-import { withReason } from '../memory/records.ts'
+import { withReason } from '../memory/recorded.ts'
 import { plural } from '../util/text.ts'
 import type { PresentedDecision } from './present.ts'
 import type { Explanation, Origin } from './why.ts'
@@ -20,13 +20,13 @@ function decisionLine(decision: PresentedDecision): string {
 export function describeLog(decisions: readonly PresentedDecision[], highlight = (id: string) => id): string {
   const entries = decisions.map((decision) => {
     const { id, time, author, agent, session, commits, supersedes } = decision
-    const facts = [
+    const labels = [
       `${author}${agent ? ` (${agent})` : ''}`,
       session && `session ${session}`,
       commits.length > 0 && `commit ${shortId(commits.at(-1) ?? '')}`,
       supersedes && `supersedes ${shortId(supersedes)}`,
     ]
-    return `${highlight(shortId(id))}  ${dayOf(time)}  ${facts.filter(Boolean).join(', ')}\n  ${decisionLine(decision)}`
+    return `${highlight(shortId(id))}  ${dayOf(time)}  ${labels.filter(Boolean).join(', ')}\n  ${decisionLine(decision)}`
   })
   return entries.join('\n\n') || 'No decisions found.'
 }

@@ -1,7 +1,7 @@
-import { withStanding } from '../knowledge/freshness/check.ts'
-import type { Standing } from '../knowledge/freshness/standing.ts'
-import { filesOf } from '../knowledge/freshness/subject.ts'
 import type { History } from '../knowledge/history.ts'
+import { withStanding } from '../knowledge/standing/check.ts'
+import type { Standing } from '../knowledge/standing/standing.ts'
+import { filesOf } from '../knowledge/standing/subject.ts'
 import type { Decision } from '../memory/decisions.ts'
 
 /** A decision as `log` and `why` give it. */

@@ -10,7 +10,7 @@ import {
   isUnder,
   SESSIONS,
 } from '../memory/paths.ts'
-import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf, withReason } from '../memory/records.ts'
+import { DIARY_ENTRY, decisionsOf, diaryOf, memoryLinesOf, withReason } from '../memory/recorded.ts'
 import { parseSession } from '../memory/session-file.ts'
 import { plainText } from '../util/text.ts'
 
@@ -54,7 +54,7 @@ export function documentsOfEvents(events: readonly AuditEvent[]): Document[] {
     files: [],
   })
   return [
-    ...factsOf(events).map((event) => document('memory', event, event.data.text)),
+    ...memoryLinesOf(events).map((event) => document('memory', event, event.data.text)),
     ...diaryOf(events).map((event) => document('diary', event, event.data.text)),
     ...decisionsOf(events).map((event) => ({
       ...document('decision', event, withReason(event.data)),

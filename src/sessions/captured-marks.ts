@@ -7,10 +7,10 @@ import { isPending, type Source, sourceAt } from './sources.ts'
 
 /** How the pre-push hook tells, without starting Node, that no session has anything new. */
 
-const MOST_SESSIONS = 20
+const MAX_SESSIONS = 20
 
 export const recentSources = (repo: Repo): Source[] =>
-  recentlySeen(repo, MOST_SESSIONS).flatMap((seen) => sourceAt(seen, seen.transcript) ?? [])
+  recentlySeen(repo, MAX_SESSIONS).flatMap((seen) => sourceAt(seen, seen.transcript) ?? [])
 
 /** Writes the list of transcripts, dated `asOf`: the time up to which all of them had been captured. */
 export function noteCaptured(repo: Repo, sources: readonly Source[], asOf: Date): void {

@@ -58,10 +58,10 @@ export function tryLock(path: string): Lock | undefined {
 }
 
 /** Runs the task with the lock, or without it if the lock is not free in time. */
-export async function withLock<T>(path: string, patienceMs: number, task: () => Promise<T>): Promise<T> {
+export async function withLock<T>(path: string, maxWaitMs: number, task: () => Promise<T>): Promise<T> {
   const started = performance.now()
   let lock = tryLock(path)
-  while (!lock && performance.now() - started < patienceMs) {
+  while (!lock && performance.now() - started < maxWaitMs) {
     await sleep(10 + Math.random() * 60)
     lock = tryLock(path)
   }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' }
 /** How long to wait for the opener to fail. One that is still running by then is the browser itself. */
-const PATIENCE_MS = 1500
+const MAX_WAIT_MS = 1500
 
 /** Whether a browser took the file. `BROWSER` is a shell command, as `EDITOR` is. */
 export function openInBrowser(path: string): Promise<boolean> {
@@ -17,7 +17,7 @@ export function openInBrowser(path: string): Promise<boolean> {
     const timer = setTimeout(() => {
       child.unref()
       resolve(true)
-    }, PATIENCE_MS)
+    }, MAX_WAIT_MS)
     const settle = (isOpen: boolean) => {
       clearTimeout(timer)
       resolve(isOpen)

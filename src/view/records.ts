@@ -1,9 +1,9 @@
 import { type AuditEvent, parseLog, readEvents } from '../memory/event.ts'
 import { readHandovers } from '../memory/handovers.ts'
 import { DAY_LOG, DECISION_LOG, INDEX_LOG, isLogPath } from '../memory/paths.ts'
-import { DIARY_ENTRY, decisionsOf, diaryOf, factsOf } from '../memory/records.ts'
+import { type Projection, readProjection } from '../memory/projection.ts'
+import { DIARY_ENTRY, decisionsOf, diaryOf, memoryLinesOf } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { readView, type View } from '../memory/view.ts'
 import type { Entry, Kind } from './model.ts'
 
 /** The timeline's entries for what people recorded on purpose. */
@@ -13,7 +13,7 @@ export function entryOf(kind: Kind, event: AuditEvent<unknown>, text: string): E
   return { kind, id, time, author, agent, branch, text, related: session ? [session] : undefined }
 }
 
-const DIARY_ROWS: View<Entry> = {
+const DIARY_ROWS: Projection<Entry> = {
   name: 'diary-1',
   folders: [DAY_LOG],
   rowsOf: (path, text) =>
@@ -28,7 +28,7 @@ export function recordedEntries(memory: Snapshot): Entry[] {
     const entry = entryOf('decision', event, text)
     return { ...entry, why, related: [entry.related ?? [], supersedes ?? []].flat() }
   })
-  const facts = factsOf(readEvents(memory, INDEX_LOG)).map((event) => {
+  const memoryLines = memoryLinesOf(readEvents(memory, INDEX_LOG)).map((event) => {
     return { ...entryOf('note', event, event.data.text), tags: ['MEMORY.md'] }
   })
   const handovers = readHandovers(memory).map(({ ended, ...event }): Entry => {
@@ -40,5 +40,5 @@ export function recordedEntries(memory: Snapshot): Entry[] {
       workflow: intent,
     }
   })
-  return [...decisions, ...facts, ...handovers, ...readView(memory, DIARY_ROWS)]
+  return [...decisions, ...memoryLines, ...handovers, ...readProjection(memory, DIARY_ROWS)]
 }

@@ -1,4 +1,4 @@
-import type { Standing } from '../knowledge/freshness/standing.ts'
+import type { Standing } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readSupersessions } from '../memory/decisions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'

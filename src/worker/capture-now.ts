@@ -4,14 +4,14 @@ import { type CaptureOptions, captureSource, type Outcome } from '../capture/cap
 import { refreshLinks } from '../capture/refresh-links.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { knownSessions, pickSession } from '../sessions/known.ts'
 import { sourceOfStrayFile } from '../sessions/read-transcript.ts'
 import type { SessionRef } from '../sessions/session-ref.ts'
 import { findSource, findSources, type Source } from '../sessions/sources.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
-import { snapshotRecordFolders } from '../workflow/session/snapshot.ts'
+import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
 import { drainQueue } from './worker.ts'
 
 interface CaptureRequest {
@@ -39,7 +39,7 @@ async function sourceOfFile(clone: Clone, file: string): Promise<Source | undefi
 async function sourceOfTarget(clone: Clone, target: string): Promise<Source> {
   const source = looksLikeFile(target)
     ? await sourceOfFile(clone, target)
-    : pickSession(await knownSessions(clone, await takeIn(clone)), target).source
+    : pickSession(await knownSessions(clone, await readMemory(clone)), target).source
   if (!source) throw new UserError(`The transcript of ${target} is not on this machine.`)
   return source
 }
@@ -72,7 +72,7 @@ export async function captureNow(clone: Clone, request: CaptureRequest): Promise
     }
     request.onProgress?.(at + 1, work.length)
   }
-  if (work.length === 0) await snapshotRecordFolders(clone, request.current)
+  if (work.length === 0) await snapshotIntentFolders(clone, request.current)
   await refreshLinks(clone)
   return { sessions, errors: [...new Set(errors)] }
 }

@@ -6,7 +6,7 @@ import { markIfUnrecorded, recordBranches } from '../links/branches.ts'
 import { sessionsByFiles } from '../links/by-files.ts'
 import { findPicked, findRedone } from '../links/copies.ts'
 import type { Clone } from '../memory/clone.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { REF_HOOK } from '../queue/git-event.ts'
 import type { GitJob } from '../queue/job.ts'
 import { rememberRewrites } from '../queue/rewrites.ts'
@@ -23,7 +23,7 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
   const how = moves[0]?.how
   // A fast-forward makes no commit, so there is nothing to link.
   if (job.hook === 'post-merge' && !how?.includes('Merge made by')) return
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const isPick = how ? /^(cherry-pick|commit \(cherry-pick\))/.test(how) : commit.authoredAt !== commit.committedAt
   const picked = isPick ? findPicked(memory, commit) : []
   if (picked.length > 0) return carryLinks(clone, picked)
@@ -68,5 +68,5 @@ export async function runGitJob(clone: Clone, job: GitJob): Promise<void> {
     for (const commit of readCommits(clone.repo, [tip]).values()) await afterCommit(clone, job, commit)
   }
   if (hook === 'post-merge' || (hook === 'post-rewrite' && followsFetch(clone, job))) await afterPull(clone)
-  if (tip && name) markIfUnrecorded(await takeIn(clone), { name, tip })
+  if (tip && name) markIfUnrecorded(await readMemory(clone), { name, tip })
 }

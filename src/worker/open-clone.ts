@@ -25,7 +25,7 @@ export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): 
     renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
     async dropLocalCopies(purged) {
       const { dropPurgedState } = await import('../sessions/purged.ts')
-      const { followPurge } = await import('../workflow/record/purged.ts')
+      const { followPurge } = await import('../workflow/folder/purged.ts')
       dropPurgedState(repo, purged)
       followPurge(repo, purged)
     },

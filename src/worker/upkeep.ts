@@ -3,7 +3,7 @@ import { refreshLinks } from '../capture/refresh-links.ts'
 import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { removeStaleCache } from '../memory/cache.ts'
-import { takeIn } from '../memory/intake.ts'
+import { readMemory } from '../memory/intake.ts'
 import { linkTable } from '../memory/links.ts'
 import { newestFiles } from '../memory/local.ts'
 import { sessionTable } from '../memory/sessions.ts'
@@ -24,7 +24,7 @@ export async function upkeep(repo: Repo): Promise<void> {
   // First, so that what is still in use is made again below.
   removeStaleCache(repo)
   await refreshLinks(clone)
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   await warmBrief(clone, memory)
   refreshIndex(memory)
   for (const readTable of [sessionTable, linkTable]) readTable(memory)

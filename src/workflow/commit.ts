@@ -6,13 +6,13 @@ import { actorOf, newEvent } from '../memory/mint.ts'
 import { commitChange } from '../memory/write.ts'
 import { plural } from '../util/text.ts'
 import { keepIntent } from './active.ts'
-import type { FlowContext } from './context.ts'
+import type { WorkflowContext } from './context.ts'
+import { checkOut } from './folder/check-out.ts'
+import { IntentFolder } from './folder/folder.ts'
+import { appendChanges, describeChange, saveEdits, withRecordLock } from './folder/save.ts'
+import { localEdits } from './folder/scan.ts'
 import { auditFolder } from './paths.ts'
 import { readIntent, requireIntent } from './read.ts'
-import { checkOut } from './record/check-out.ts'
-import { RecordFolder } from './record/folder.ts'
-import { appendChanges, describeChange, saveEdits, withRecordLock } from './record/save.ts'
-import { localEdits } from './record/scan.ts'
 import { describeMove, reasonOf } from './state/describe.ts'
 import type { ArtifactChange, Move, Stamp } from './state/events.ts'
 import type { Intent } from './state/intent.ts'
@@ -68,8 +68,8 @@ const describeSaves = (id: string, actor: Actor, saved: readonly ArtifactChange[
 })
 
 /** Commits what changed in the record folder, if anything did. It leaves the files as they are. */
-export function saveRecordFolder(clone: Clone, id: string, actorFor: () => Actor): Promise<void> {
-  const folder = new RecordFolder(clone.repo, id)
+export function saveIntentFolder(clone: Clone, id: string, actorFor: () => Actor): Promise<void> {
+  const folder = new IntentFolder(clone.repo, id)
   return withRecordLock(clone.repo, async () => {
     const ledger = folder.readLedger()
     const edits = localEdits(folder, ledger, clone.redact)
@@ -89,11 +89,11 @@ export function saveRecordFolder(clone: Clone, id: string, actorFor: () => Actor
  * `decide` sees the edits, runs again after a race, and throws to write nothing.
  */
 export function commitDecision(
-  { clone, session, intent: named }: FlowContext,
+  { clone, session, intent: named }: WorkflowContext,
   id: string,
   decide: (intent: Intent) => Decision | Promise<Decision>,
 ): Promise<{ before: Intent; after: Intent }> {
-  const folder = new RecordFolder(clone.repo, id)
+  const folder = new IntentFolder(clone.repo, id)
   const actor = actorOf(clone, session)
 
   async function attempt(): Promise<{ before: Intent; after: Intent }> {

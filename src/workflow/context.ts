@@ -26,7 +26,7 @@ export interface Recollection {
 }
 
 /** Who is asking, and about what. */
-export interface FlowContext {
+export interface WorkflowContext {
   clone: Clone
   /** Missing for a person at their own terminal. */
   session?: Caller
@@ -49,15 +49,15 @@ export const redactedLine = (clone: Pick<Clone, 'repo' | 'redact'>, text: string
   clone.redact(oneLine(clone.redact(text)))
 
 /** For a text of any length, of which the start will do. */
-export const clippedLine = ({ clone, relative }: FlowContext, text: string): string =>
+export const clippedLine = ({ clone, relative }: WorkflowContext, text: string): string =>
   clip(redactedLine(clone, relative(text)), LIMITS.noteCharacters)
 
-export function requiredLine({ clone, relative }: FlowContext, text: string | undefined, what: string): string {
+export function requiredLine({ clone, relative }: WorkflowContext, text: string | undefined, what: string): string {
   const line = redactedLine(clone, relative(text ?? ''))
   if (!line) throw new UsageError(`${what} is missing.`)
   assertWithin('noteCharacters', line.length, what)
   return line
 }
 
-export const optionalLine = (context: FlowContext, text: string | undefined, what: string): string | undefined =>
+export const optionalLine = (context: WorkflowContext, text: string | undefined, what: string): string | undefined =>
   text === undefined ? undefined : requiredLine(context, text, what)

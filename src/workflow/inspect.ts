@@ -4,7 +4,7 @@ import { readHead } from '../git/work-tree.ts'
 import { isBy } from '../memory/person.ts'
 import { messageOf, UserError } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
-import { clippedLine, type FlowContext } from './context.ts'
+import { clippedLine, type WorkflowContext } from './context.ts'
 import type { Stage } from './graph/graph.ts'
 import type { Guide } from './guides/parse.ts'
 import { OUTCOMES_FILE } from './paths.ts'
@@ -26,7 +26,7 @@ export function codeFingerprint(repo: Repo): string | undefined {
 }
 
 /** A teammate who decides from another branch judges the code that was put up, not their own. */
-function codeToJudge({ clone }: FlowContext, { head: { event, move } }: Intent, stage: Stage): CodeState {
+function codeToJudge({ clone }: WorkflowContext, { head: { event, move } }: Intent, stage: Stage): CodeState {
   const { commit, branch } = readHead(clone.repo)
   const isPutUp = move.type === 'stage.done' && move.stage === stage.slug
   const { code } = stampOf(event)
@@ -42,7 +42,7 @@ export interface Inspection {
   code?: string
 }
 
-export function inspectStage(context: FlowContext, intent: Intent, stage: Stage, guide: Guide): Inspection {
+export function inspectStage(context: WorkflowContext, intent: Intent, stage: Stage, guide: Guide): Inspection {
   // A run's command was stored redacted and on one line, so the required one is compared in that form.
   const required = guide.requiredChecks.map(({ name, command }) => ({
     name,

@@ -11,15 +11,15 @@ import { storedGraph } from './graph/cache.ts'
 import { auditFolder, graphPath, isIntentId } from './paths.ts'
 import { foldIntent, type Intent } from './state/intent.ts'
 
-const factPaths = (id: string) => [graphPath(id), auditFolder(id)]
+const recordPaths = (id: string) => [graphPath(id), auditFolder(id)]
 
-function intentIn(repo: Repo, facts: ReadonlyMap<string, string>, id: string): Intent | undefined {
-  const text = facts.get(graphPath(id))
+function intentIn(repo: Repo, records: ReadonlyMap<string, string>, id: string): Intent | undefined {
+  const text = records.get(graphPath(id))
   if (text === undefined) return undefined
   try {
     const graph = storedGraph(repo, text, graphPath(id))
-    const logs = [...facts.keys()].filter((path) => isUnder(path, auditFolder(id)) && isLogPath(path)).sort()
-    const events = logs.flatMap((path) => parseLog(path, facts.get(path) ?? ''))
+    const logs = [...records.keys()].filter((path) => isUnder(path, auditFolder(id)) && isLogPath(path)).sort()
+    const events = logs.flatMap((path) => parseLog(path, records.get(path) ?? ''))
     const intent = foldIntent(id, graph, events)
     if (!intent) addWarning(`Skipped the workflow ${id}: no event starts it.`)
     return intent
@@ -33,14 +33,16 @@ function intentIn(repo: Repo, facts: ReadonlyMap<string, string>, id: string): I
 /** Undefined, with a warning where it is damaged, if there is no such intent to read. */
 export const readIntent = (files: Snapshot | Draft, id: string): Intent | undefined =>
   isIntentId(id)
-    ? intentIn('repo' in files ? files.repo : files.clone.repo, files.readAll(...factPaths(id)), id)
+    ? intentIn('repo' in files ? files.repo : files.clone.repo, files.readAll(...recordPaths(id)), id)
     : undefined
 
 /** Every intent, the one that moved last first. */
 export function readIntents(memory: Snapshot): Intent[] {
   const ids = memory.children(INTENTS).filter(isIntentId)
-  const facts = memory.readAll(...ids.flatMap(factPaths))
-  return ids.flatMap((id) => intentIn(memory.repo, facts, id) ?? []).sort((a, b) => inOrder(b.head.event, a.head.event))
+  const records = memory.readAll(...ids.flatMap(recordPaths))
+  return ids
+    .flatMap((id) => intentIn(memory.repo, records, id) ?? [])
+    .sort((a, b) => inOrder(b.head.event, a.head.event))
 }
 
 /** The id that someone meant by all of one, its start or any other part that only one has. */

@@ -7,7 +7,7 @@ import { runAndKill } from './killer.ts'
 import { SCENARIOS } from './scenarios.ts'
 
 /** So that recovery is killed too. */
-const MOST_KILLS_IN_A_ROW = 3
+const MAX_KILLS_IN_A_ROW = 3
 /** Before this share of a run has passed, Node is still starting. */
 const START_UP = 0.1
 const MS_PER_KILL = 60_000
@@ -44,7 +44,7 @@ for (const { name, share, prepare } of SCENARIOS) {
       rewind()
       const acknowledged = []
       for (let kills = 0; !(kills > 0 && isDone?.()); kills++) {
-        const isLast = kills === MOST_KILLS_IN_A_ROW || landed[name] === wanted
+        const isLast = kills === MAX_KILLS_IN_A_ROW || landed[name] === wanted
         const delay = isLast ? undefined : tookMs * (START_UP + (1 - START_UP) * random())
         const run = await runAndKill(victim, args, delay)
         if (!run.killed) {

@@ -6,7 +6,7 @@ import { expectExactlyOnce, guardWork } from './invariants.ts'
 
 const WORKTREES = 8
 const WRITERS = 32
-const MOST_PAUSE_MS = 1000
+const MAX_PAUSE_MS = 1000
 const WRITES_EACH = Math.ceil(KILLS / 100)
 
 test(
@@ -40,7 +40,7 @@ test(
     let collections = 0
     while (isWriting) {
       if ((await main.start('git', ['gc', '-q', '--prune=now']).done).status === 0) collections++
-      await sleep(random() * MOST_PAUSE_MS)
+      await sleep(random() * MAX_PAUSE_MS)
     }
     await main.settle()
 

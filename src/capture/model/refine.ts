@@ -3,7 +3,7 @@ import type { Notebook } from '../../distill/model/notebook.ts'
 import { readChecked, writeChecked } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { readTombstones } from '../../memory/forget/tombstone.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { sessionName } from '../../memory/session-name.ts'
 import { type Due, NOTEBOOK } from '../../sessions/model-due.ts'
 import { isPrivate } from '../../sessions/private.ts'
@@ -18,7 +18,7 @@ import { ledgerAt, todaysLedger } from './usage.ts'
 
 /** A session with a forgotten item is not sent again: a model could restore the item in words that no tombstone matches. */
 async function hasForgotten(clone: Clone, name: string): Promise<boolean> {
-  const tombstones = readTombstones(await takeIn(clone, { readOnly: true }))
+  const tombstones = readTombstones(await readMemory(clone, { readOnly: true }))
   return tombstones.some(({ id, session }) => id === name || session === name)
 }
 

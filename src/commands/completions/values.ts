@@ -2,7 +2,7 @@ import { LLMS } from '../../capture/model/choices.ts'
 import { listBranches } from '../../git/branches.ts'
 import { remoteNames } from '../../git/remote.ts'
 import { HARNESSES } from '../../harness/registry.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import { openClone } from '../../worker/open-clone.ts'
 import { currentGraph } from '../../workflow/graph/load.ts'
@@ -15,7 +15,7 @@ import { SCRIPTS } from './scripts.ts'
 export const FILES = ':files'
 
 const plain = (values: Iterable<string>): Offer[] => [...new Set(values)].map((value) => ({ value }))
-const memory = async () => takeIn(await openClone(), { readOnly: true })
+const memory = async () => readMemory(await openClone(), { readOnly: true })
 const graph = async () => currentGraph(await openClone()).graph
 
 const files = async () => plain([FILES])

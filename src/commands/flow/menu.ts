@@ -1,8 +1,8 @@
-import type { FlowContext } from '../../workflow/context.ts'
+import type { WorkflowContext } from '../../workflow/context.ts'
 import { stageLabel } from '../../workflow/graph/graph.ts'
 import { hasTarget } from '../../workflow/graph/lookup.ts'
 import { listIntents } from '../../workflow/operations/list.ts'
-import { CHOICES, flowOverview } from '../../workflow/operations/overview.ts'
+import { CHOICES, workflowOverview } from '../../workflow/operations/overview.ts'
 import { resumeIntent } from '../../workflow/operations/resume.ts'
 import { changeScope, redoStage } from '../../workflow/operations/stage.ts'
 import { statusOutcome } from '../../workflow/operations/status.ts'
@@ -27,12 +27,12 @@ async function choose(message: string, options: { value: string; label: string; 
   return typeof answer === 'string' ? answer : undefined
 }
 
-async function startFresh(args: Arguments, context: FlowContext): Promise<Report> {
+async function startFresh(args: Arguments, context: WorkflowContext): Promise<Report> {
   const description = await (await import('@clack/prompts')).text({ message: 'Describe the work' })
   return typeof description === 'string' ? startAfterAsking(args, context, { description }) : CANCELLED
 }
 
-async function chooseIntent(args: Arguments, context: FlowContext): Promise<Report> {
+async function chooseIntent(args: Arguments, context: WorkflowContext): Promise<Report> {
   const { json: intents } = await listIntents(context)
   const answer = await choose('No workflow is active here.', [
     ...intents.map(({ intent, status, currentStage }) => ({
@@ -46,7 +46,7 @@ async function chooseIntent(args: Arguments, context: FlowContext): Promise<Repo
   return answer ? resumeIntent({ ...context, intent: answer }) : startFresh(args, context)
 }
 
-async function chooseStage(args: Arguments, context: FlowContext, intent: Intent): Promise<Report> {
+async function chooseStage(args: Arguments, context: WorkflowContext, intent: Intent): Promise<Report> {
   const options = manualStages(intent).map((stage) => ({
     value: stage.slug,
     label: stageLabel(stage),
@@ -56,7 +56,7 @@ async function chooseStage(args: Arguments, context: FlowContext, intent: Intent
   return stage === undefined ? CANCELLED : jumpAfterAsking(args, context, { stage })
 }
 
-async function chooseWayOn(args: Arguments, context: FlowContext, intent: Intent): Promise<Report> {
+async function chooseWayOn(args: Arguments, context: WorkflowContext, intent: Intent): Promise<Report> {
   print(statusOutcome(context, intent).text)
   const options = CHOICES.map(({ name, label }) => ({ value: name, label }))
   switch (await choose('How do you want to go on?', options)) {
@@ -78,7 +78,7 @@ export const flow: Action = async (args) => {
   const target = targetOf(args)
   if (hasTarget(target)) return jumpAfterAsking(args, context, target)
   if (target.scope !== undefined) return changeScope(context, target.scope)
-  if (!canAsk(args)) return flowOverview(context)
+  if (!canAsk(args)) return workflowOverview(context)
   const { intent } = await findIntent(context)
   return intent ? chooseWayOn(args, context, intent) : chooseIntent(args, context)
 }

@@ -1,4 +1,4 @@
-import type { FlowContext } from '../../workflow/context.ts'
+import type { WorkflowContext } from '../../workflow/context.ts'
 import { type JumpOptions, proposeJump } from '../../workflow/operations/jump.ts'
 import { resumeIntent } from '../../workflow/operations/resume.ts'
 import { changeScope, closeIntent, redoStage } from '../../workflow/operations/stage.ts'
@@ -9,14 +9,22 @@ import { ask, canAsk, declined } from '../shell/confirm.ts'
 import { print } from '../shell/terminal.ts'
 import { contextOf, targetOf } from './context.ts'
 
-export async function startAfterAsking(args: Arguments, context: FlowContext, request: StartRequest): Promise<Report> {
+export async function startAfterAsking(
+  args: Arguments,
+  context: WorkflowContext,
+  request: StartRequest,
+): Promise<Report> {
   const proposal = proposeStart(context, request)
   if (request.scope === undefined) return (await declined(args, 'Start it?', proposal)) ?? proposal.carryOut()
   const { json, text } = await proposal.carryOut()
   return { json, text: `${proposal.text}\n\n${text}` }
 }
 
-export async function jumpAfterAsking(args: Arguments, context: FlowContext, options: JumpOptions): Promise<Report> {
+export async function jumpAfterAsking(
+  args: Arguments,
+  context: WorkflowContext,
+  options: JumpOptions,
+): Promise<Report> {
   const proposal = await proposeJump(context, options)
   if (args.flag('dryRun')) return { json: proposal.json, text: `${proposal.text}\n\nNothing was changed.` }
   return (await declined(args, 'Jump?', proposal)) ?? proposal.carryOut()
@@ -33,7 +41,7 @@ export const jump: Action = async (args) =>
     code: args.flag('code'),
   })
 
-async function wantsRebuild(args: Arguments, context: FlowContext): Promise<boolean> {
+async function wantsRebuild(args: Arguments, context: WorkflowContext): Promise<boolean> {
   if (args.flag('rebuild') || args.flag('yes')) return true
   const damage = canAsk(args) && (await stateFileDamage(context))
   if (!damage) return false

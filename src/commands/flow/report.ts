@@ -1,13 +1,13 @@
 import { listBranchIntents, listIntents } from '../../workflow/operations/list.ts'
 import { reportOutcomes, reportReplay, reportSummary } from '../../workflow/operations/report.ts'
-import { flowStatus } from '../../workflow/operations/status.ts'
+import { workflowStatus } from '../../workflow/operations/status.ts'
 import type { Action, Arguments } from '../shell/command.ts'
 import { declined } from '../shell/confirm.ts'
 import { contextOf } from './context.ts'
 
 const subjectOf = (args: Arguments) => contextOf(args, args.operands[0])
 
-export const status: Action = async (args) => flowStatus(await subjectOf(args))
+export const status: Action = async (args) => workflowStatus(await subjectOf(args))
 
 export const list: Action = async (args) => {
   const context = await contextOf(args)

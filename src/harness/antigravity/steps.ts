@@ -9,7 +9,7 @@ import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { takeSubagentFile } from '../shared/subagents.ts'
 import { inTag } from '../shared/tags.ts'
 
-const MOST_WAITING = 64
+const MAX_WAITING = 64
 const EDIT_TOOL = /^(write_to_file|(multi_)?replace_file_content|edit_file)$/
 const IGNORED = /^(CONVERSATION_HISTORY|CHECKPOINT|KNOWLEDGE_\w+|\w+_MESSAGE)$/
 const RESULT = /^(GENERIC|RUN_COMMAND|CODE_ACTION|FIND|(LIST|VIEW|READ|SEARCH|GREP|MCP|COMMAND)_\w+)$/
@@ -79,7 +79,7 @@ class StepParser implements RecordParser {
       builder.addUsage({ input, output, cacheRead: countOf(step.cache_read_tokens), cacheWrite: 0 })
     }
     state.waiting = listOf(step.tool_calls)
-      .slice(0, MOST_WAITING)
+      .slice(0, MAX_WAITING)
       .map((call, index) => ({ id: `call ${index}`, type: this.openCall(`call ${index}`, fieldsOf(call)) }))
   }
 

@@ -4,7 +4,7 @@ import type { Env, Transcript } from '../harness.ts'
 import { homeOf, transcriptAt } from '../shared/places.ts'
 
 /** A longer name is cut here and given a hash, which differs between versions. */
-const LONGEST_NAME = 200
+const MAX_NAME_LENGTH = 200
 
 export const configFolder = (env: Env): string => env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude')
 
@@ -15,9 +15,9 @@ export const projectName = (path: string): string =>
   path
     .normalize('NFC')
     .replace(/[^a-zA-Z0-9]/g, '-')
-    .slice(0, LONGEST_NAME)
+    .slice(0, MAX_NAME_LENGTH)
 
-export const isProjectOf = (name: string, path: string): boolean => name.slice(0, LONGEST_NAME) === projectName(path)
+export const isProjectOf = (name: string, path: string): boolean => name.slice(0, MAX_NAME_LENGTH) === projectName(path)
 
 /** Newest first. Early versions kept subagents' transcripts here too. */
 export const transcriptsIn = (folder: string): Transcript[] =>

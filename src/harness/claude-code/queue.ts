@@ -2,7 +2,7 @@ import type { Entry } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import { isMachineText, promptEntries, withoutInjections } from './prompts.ts'
 
-const MOST_REMEMBERED = 10
+const MAX_REMEMBERED = 10
 
 /** Texts are redacted. A message that the program queued for itself is kept as '', so that the order stays right. */
 export interface QueueState {
@@ -33,7 +33,7 @@ export class PromptQueue {
     const { waiting } = this.state
     if (operation === 'enqueue') {
       waiting.push(this.clean(content))
-      if (waiting.length > MOST_REMEMBERED) this.deliver(waiting.shift())
+      if (waiting.length > MAX_REMEMBERED) this.deliver(waiting.shift())
     } else if (operation === 'dequeue') {
       waiting.shift()
       this.state.dequeued = true
@@ -78,7 +78,7 @@ export class PromptQueue {
   private deliver(text: string | undefined): void {
     if (!text) return
     this.add(text)
-    this.state.delivered = [...this.state.delivered, text].slice(-MOST_REMEMBERED)
+    this.state.delivered = [...this.state.delivered, text].slice(-MAX_REMEMBERED)
   }
 
   private add(text: string): void {

@@ -11,7 +11,7 @@ import { type Finished, finishedSubagent, notifiedIn, subagentFile } from './sub
 import { linesOfPatch, type ToolState, Tools } from './tools.ts'
 import { type CountedUsage, newUsage } from './usage.ts'
 
-const MOST_BRANCH_POINTS = 300
+const MAX_BRANCH_POINTS = 300
 const BOOKKEEPING =
   /^(summary|pr-link|tag|mode|permission-mode|last-prompt|atis-latch|call-started|tools-used|cost-state|worktree-state|content-replacement|(api-request|file-history|agent|attribution)[\w-]*)$/
 
@@ -221,7 +221,7 @@ class ClaudeParser implements RecordParser {
       this.builder.rewind(sibling.turn)
       state.branchPoints = state.branchPoints.filter((known) => known.turn < sibling.turn)
     }
-    if (state.branchPoints.push(point) > MOST_BRANCH_POINTS) state.branchPoints.shift()
+    if (state.branchPoints.push(point) > MAX_BRANCH_POINTS) state.branchPoints.shift()
   }
 }
 

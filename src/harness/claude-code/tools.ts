@@ -3,12 +3,12 @@ import type { Todo } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import type { Call } from '../shared/calls.ts'
 import { changesOfTool } from '../shared/changes.ts'
-import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
+import { MAX_LENGTH, MAX_TODOS } from '../shared/clean.ts'
 import { statusOf, todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
 import { withoutInjections } from './prompts.ts'
 
-const MOST_AWAITED = 64
+const MAX_AWAITED = 64
 const EDITORS = new Set<unknown>(['Edit', 'MultiEdit', 'Write', 'NotebookEdit'])
 const REJECTION = "The user doesn't want to"
 const FEEDBACK = /the user said:\s*(.+?)(?:\n\nNote: The user's next message.*)?$/s
@@ -73,8 +73,8 @@ export class Tools {
       case 'ExitPlanMode': {
         // A plan counts before it is approved: the session may end there, or be cleared to carry it out.
         this.addPlan(input.plan)
-        const subject = this.builder.clean(stringOf(input.subject) ?? '', LONGEST.todo)
-        this.state.awaited = [...this.state.awaited, { id, tool: block.name, subject }].slice(-MOST_AWAITED)
+        const subject = this.builder.clean(stringOf(input.subject) ?? '', MAX_LENGTH.todo)
+        this.state.awaited = [...this.state.awaited, { id, tool: block.name, subject }].slice(-MAX_AWAITED)
       }
     }
   }
@@ -135,12 +135,12 @@ export class Tools {
     const task = this.state.tasks.find(({ id }) => id === taskId || Number(id) === taskId)
     if (!task) return
     if (status) task.status = statusOf(status)
-    if (typeof subject === 'string' && subject) task.text = this.builder.clean(subject, LONGEST.todo)
+    if (typeof subject === 'string' && subject) task.text = this.builder.clean(subject, MAX_LENGTH.todo)
     this.setTasks(this.state.tasks.filter((other) => other !== task || status !== 'deleted'))
   }
 
   private setTasks(tasks: ToolState['tasks']): void {
-    this.state.tasks = tasks.slice(-MOST_TODOS)
+    this.state.tasks = tasks.slice(-MAX_TODOS)
     this.builder.add({ kind: 'todos', todos: this.state.tasks })
   }
 }

@@ -1,7 +1,7 @@
 import type { Usage } from '../../conversation/turn.ts'
 import { countOf, type Fields, fieldsOf, stringOf } from '../shared/fields.ts'
 
-const MOST_OPEN_MESSAGES = 16
+const MAX_OPEN_MESSAGES = 16
 
 /** What was counted for recent messages. */
 export type CountedUsage = { id: string; usage: Usage }[]
@@ -14,7 +14,7 @@ export function newUsage(message: Fields, counted: CountedUsage): Usage {
   const id = stringOf(message.id)?.slice(0, 128)
   const known = counted.findLast((one) => one.id === id)
   const usage = known?.usage ?? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
-  if (id && !known && counted.push({ id, usage }) > MOST_OPEN_MESSAGES) counted.shift()
+  if (id && !known && counted.push({ id, usage }) > MAX_OPEN_MESSAGES) counted.shift()
 
   function rise(key: keyof Usage, reported: unknown): number {
     const added = Math.max(0, countOf(reported) - usage[key])

@@ -1,13 +1,13 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
 import type { Outcome } from '../shared/calls.ts'
 import { changesOfTool } from '../shared/changes.ts'
-import { LONGEST } from '../shared/clean.ts'
+import { MAX_LENGTH } from '../shared/clean.ts'
 import { todosEntry } from '../shared/entries.ts'
 import { argumentsOf, type Fields, fieldsOf, listOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
 import { commandInCode, planInCode } from './code-mode.ts'
 
-const MOST_QUESTIONS = 20
-const MOST_POLLS = 16
+const MAX_QUESTIONS = 20
+const MAX_POLLS = 16
 const SHELL_TOOL = /^(exec_command|shell|shell_command|local_shell|container\.exec)$/
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m
 const STILL_RUNNING = /^(?:Process|Script) running with ((?:session|cell) ID \w+)$/m
@@ -61,11 +61,11 @@ export class ModelCalls {
     }
     if (name === 'request_user_input') {
       state.questions = listOf(args.questions)
-        .slice(0, MOST_QUESTIONS)
+        .slice(0, MAX_QUESTIONS)
         .map(fieldsOf)
         .map((asked) => ({
-          id: builder.clean(stringOf(asked.id) ?? '', LONGEST.todo),
-          text: builder.clean(stringOf(asked.question) ?? '', LONGEST.line),
+          id: builder.clean(stringOf(asked.id) ?? '', MAX_LENGTH.todo),
+          text: builder.clean(stringOf(asked.question) ?? '', MAX_LENGTH.line),
         }))
     }
     if (state.hasItems) return
@@ -78,7 +78,7 @@ export class ModelCalls {
     if (name === 'write_stdin' || name === 'wait') {
       const running =
         name === 'wait' ? `cell ID ${JSON.stringify(args.cell_id)}` : `session ID ${JSON.stringify(args.session_id)}`
-      state.polls = [...state.polls, { id, running: running.replaceAll('"', '').slice(0, 64) }].slice(-MOST_POLLS)
+      state.polls = [...state.polls, { id, running: running.replaceAll('"', '').slice(0, 64) }].slice(-MAX_POLLS)
     }
   }
 

@@ -3,7 +3,7 @@ import type { ConversationBuilder } from '../shared/builder.ts'
 import { promptEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, textsOf } from '../shared/fields.ts'
 
-const MOST_HELD = 10
+const MAX_HELD = 10
 /** What Codex sends the model in the user's name: one tagged block, such as the environment, or AGENTS.md. */
 const INJECTED = /^\s*(<([a-z_ ]+)[^>]*>.*<\/\2>\s*$|<\/?image\b|# AGENTS\.md instructions|Warning: )/s
 /** The editor and the desktop app put open files and attachments above this heading. */
@@ -41,7 +41,7 @@ export class Messages {
       const isTyped = (text: string, index: number) =>
         (kinds[index] ? stringOf(kinds[index])?.startsWith('user.') : true) && !INJECTED.test(text)
       const text = builder.clean(requestIn(textsOf(item.content).filter(isTyped).join('\n')))
-      if (text) state.held = [...state.held, text].slice(-MOST_HELD)
+      if (text) state.held = [...state.held, text].slice(-MAX_HELD)
       return false
     }
     if (item.role !== 'assistant' && !item.call_id) return false

@@ -1,7 +1,7 @@
 import type { ConversationBuilder } from '../shared/builder.ts'
 import type { Outcome } from '../shared/calls.ts'
 import { changesOfTool, linesOfDiff } from '../shared/changes.ts'
-import { LONGEST, MOST_TODOS } from '../shared/clean.ts'
+import { MAX_LENGTH, MAX_TODOS } from '../shared/clean.ts'
 import { promptEntry, todosEntry } from '../shared/entries.ts'
 import { argumentsOf, type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../shared/fields.ts'
 import { withoutInjected } from '../shared/injected.ts'
@@ -9,7 +9,7 @@ import type { JsonlFormat, RecordParser } from '../shared/jsonl.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { type TodoRow, todosAfter } from './todo-table.ts'
 
-const MOST_PROMPTS = 300
+const MAX_PROMPTS = 300
 const IGNORED =
   /^(abort$|(agent|assistant|command|elicitation|exit_plan_mode|external_tool|hook|mcp\w*|model|permission|sandbox|session|skill|subagent|system|tool\w*|user_input|workflow)\.)/
 /** Copilot in VS Code writes the same log as the CLI, with tools of its own. */
@@ -110,7 +110,7 @@ class EventParser implements RecordParser {
   private takePrompt(id: string, { content, source, delivery, isAutopilotContinuation }: Fields): void {
     if (isAutopilotContinuation || /^(skill|agent|system|hook)/.test(stringOf(source) ?? '')) return
     const prompt = { id: id.slice(0, 64), turn: this.builder.nextTurn }
-    this.state.prompts = [...this.state.prompts, prompt].slice(-MOST_PROMPTS)
+    this.state.prompts = [...this.state.prompts, prompt].slice(-MAX_PROMPTS)
     const via = delivery === 'steering' || delivery === 'queued' ? 'queued' : 'typed'
     this.builder.add(promptEntry(stringOf(content) ?? '', via))
   }
@@ -129,11 +129,11 @@ class EventParser implements RecordParser {
     } else if (tool === 'manage_todo_list' && args.todoList) {
       builder.add(todosEntry(args.todoList, 'title'))
     } else if (tool === 'ask_user') {
-      state.asked = { id, question: builder.clean(stringOf(args.question ?? args.message) ?? '', LONGEST.line) }
+      state.asked = { id, question: builder.clean(stringOf(args.question ?? args.message) ?? '', MAX_LENGTH.line) }
     } else if (tool === 'sql') {
-      const todos = todosAfter(state.todos, stringOf(args.query) ?? '', (text) => builder.clean(text, LONGEST.todo))
+      const todos = todosAfter(state.todos, stringOf(args.query) ?? '', (text) => builder.clean(text, MAX_LENGTH.todo))
       if (todos === state.todos) return
-      state.todos = todos.slice(-MOST_TODOS)
+      state.todos = todos.slice(-MAX_TODOS)
       builder.add({ kind: 'todos', todos: state.todos })
     }
   }

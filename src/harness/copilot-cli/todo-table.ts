@@ -5,7 +5,7 @@ import { statusOf } from '../shared/entries.ts'
 
 export type TodoRow = Todo & { id: string }
 
-const LONGEST_QUERY = 100_000
+const MAX_QUERY_LENGTH = 100_000
 const TOKEN = /'[^']*(?:''[^']*)*'|"[^"]*"|\w+|\S/g
 
 const isLiteral = (token: string): boolean => /^['"]./s.test(token)
@@ -52,7 +52,7 @@ function apply(rows: TodoRow[], tokens: string[], read: (token?: string) => stri
 export function todosAfter(rows: TodoRow[], query: string, clean: (text: string) => string): TodoRow[] {
   const read = (token = '') => clean(isLiteral(token) ? token.slice(1, -1).replaceAll("''", "'") : token)
   const statements: string[][] = [[]]
-  for (const [token] of query.slice(0, LONGEST_QUERY).matchAll(TOKEN)) {
+  for (const [token] of query.slice(0, MAX_QUERY_LENGTH).matchAll(TOKEN)) {
     if (token === ';') statements.push([])
     else statements.at(-1)?.push(isLiteral(token) ? token : token.toLowerCase())
   }

@@ -10,7 +10,7 @@ import { peek } from '../shared/peek.ts'
 import { recordsOf, takeSubagentFile } from '../shared/subagents.ts'
 import { inTag } from '../shared/tags.ts'
 
-const MOST_TASKS = 20
+const MAX_TASKS = 20
 const HEAD_BYTES = 64 * 1024
 const EDIT_TOOL = /^(Write|(Multi)?(Edit|StrReplace)|EditNotebook|Delete|ApplyPatch)$/
 
@@ -39,7 +39,7 @@ function takeSubagents(builder: ConversationBuilder, state: State, transcript: s
 function takeCall(builder: ConversationBuilder, state: State, { name, input }: Fields): void {
   const args = fieldsOf(input)
   const task = (name === 'Task' || name === 'Subagent') && fingerprintOf(stringOf(args.prompt) ?? '')
-  if (task) state.tasks = [...state.tasks, task].slice(-MOST_TASKS)
+  if (task) state.tasks = [...state.tasks, task].slice(-MAX_TASKS)
   builder.addIfOwnTool(name, args.server, args.toolName)
   if (name === 'Shell') {
     builder.addCall({ command: stringOf(args.command) ?? '', cwd: stringOf(args.working_directory) }, 'unknown')

@@ -9,8 +9,8 @@ import { inTag } from '../shared/tags.ts'
 import { inclusiveUsage } from '../shared/usage.ts'
 import { reportOf, takeToolCall } from './tools.ts'
 
-const MOST_TAKEN = 600
-const MOST_PROMPTS = 300
+const MAX_TAKEN = 600
+const MAX_PROMPTS = 300
 const MACHINE_TEXT =
   /^(<session_context>|System: |I ran the following shell command:|\[The previous response was interrupted)/
 const SNAPSHOT = /^<(state_snapshot|scratchpad)>/
@@ -77,7 +77,7 @@ class ChatParser implements RecordParser {
     }
     const opening = builder.clean(text, 80)
     const turn = state.inCopies ? state.prompts.findLast((known) => known.opening === opening)?.turn : builder.nextTurn
-    if (turn) state.prompts = [...state.prompts, { id, turn, opening }].slice(-MOST_PROMPTS)
+    if (turn) state.prompts = [...state.prompts, { id, turn, opening }].slice(-MAX_PROMPTS)
     if (!state.inCopies) builder.add(promptEntry(text))
   }
 
@@ -120,7 +120,7 @@ class ChatParser implements RecordParser {
   private isNew(part: string): boolean {
     const { taken } = this.state
     if (taken.includes(part)) return false
-    if (taken.push(part) > MOST_TAKEN) taken.shift()
+    if (taken.push(part) > MAX_TAKEN) taken.shift()
     return true
   }
 }

@@ -18,7 +18,7 @@ import { withoutInjected } from '../shared/injected.ts'
 import type { JsonlFormat } from '../shared/jsonl.ts'
 import { isPlainId, takeSubagentFile } from '../shared/subagents.ts'
 
-const MOST_PROMPTS = 300
+const MAX_PROMPTS = 300
 const IGNORED =
   /^(session_\w+|turn_(start|end)|usage_summary|context_snapshot|\w*interaction\w*|steering\w*|sub_agent\w*|\w*Hook\w+|agent_note|system|error)$/
 const SHELL_TOOL = /^(shell|bash|run_command|execute_?(bash|pwsh|cmd))$/i
@@ -68,7 +68,7 @@ function takeEvent(builder: ConversationBuilder, state: State, row: Fields, even
     case 'user': {
       if (!isFromPerson(row, event, text)) break
       const prompt = { id: stringOf(row.id)?.slice(0, 128) ?? '', turn: builder.nextTurn }
-      state.prompts = [...state.prompts, prompt].slice(-MOST_PROMPTS)
+      state.prompts = [...state.prompts, prompt].slice(-MAX_PROMPTS)
       addPrompt(builder, text, event.source === 'steer' ? 'queued' : undefined)
       break
     }

@@ -3,7 +3,7 @@ import { entrySize, type Pool, poolOf, poolSizes } from './sizes.ts'
 import { thinTalk } from './thin.ts'
 
 /** A pool is thinned when it grows past its size here. That of the edits holds over 100,000 lines. */
-export const MOST_SIZE: Record<Pool, number> = { talk: 400_000, edits: 1_500_000, reports: 120_000 }
+export const MAX_SIZE: Record<Pool, number> = { talk: 400_000, edits: 1_500_000, reports: 120_000 }
 const THINNED_SHARE = 0.75
 const OLD_EDIT_LINES = 20
 
@@ -29,7 +29,7 @@ const drop: Pass = () => undefined
 
 /** Applies each pass to the pool's entries, oldest first, until they fit. */
 function thinInPasses(turns: readonly Turn[], pool: Pool, passes: readonly Pass[]): Turn[] {
-  let excess = poolSizes(turns)[pool] - MOST_SIZE[pool] * THINNED_SHARE
+  let excess = poolSizes(turns)[pool] - MAX_SIZE[pool] * THINNED_SHARE
   let thinned = [...turns]
   for (const pass of passes) {
     const leftOf = (entry: Entry) => {

@@ -1,15 +1,15 @@
 import { type ChangedLines, fingerprintOf } from '../../conversation/fingerprint.ts'
 import type { Conversation, Entry, Turn, Usage } from '../../conversation/turn.ts'
 import type { ReadOptions } from '../harness.ts'
-import { MOST_SIZE, thin } from './bounds.ts'
+import { MAX_SIZE, thin } from './bounds.ts'
 import { type Call, commitEntries, entriesOfCall, type OpenCall, type Outcome, openedCall } from './calls.ts'
-import { cleanEntry, cleanText, LONGEST, remembering } from './clean.ts'
+import { cleanEntry, cleanText, MAX_LENGTH, remembering } from './clean.ts'
 import { commandOfOwnTool, withOwnWords } from './injected.ts'
 import { nativePath } from './places.ts'
 import { entrySize, type Pool, poolOf, poolSizes } from './sizes.ts'
 
-const MOST_OPEN_CALLS = 64
-const MOST_REPORTS_REMEMBERED = 50
+const MAX_OPEN_CALLS = 64
+const MAX_REPORTS_REMEMBERED = 50
 
 export interface BuilderState {
   nextTurn: number
@@ -59,7 +59,7 @@ export class ConversationBuilder {
   }
 
   /** Redacts and clips a text, so that a parser may keep it in its saved state. */
-  clean(text: string, limit = LONGEST.prose): string {
+  clean(text: string, limit = MAX_LENGTH.prose): string {
     return cleanText(this.options, text, limit)
   }
 
@@ -78,7 +78,7 @@ export class ConversationBuilder {
       // Ids and the folder are compared with others, so they are not redacted.
       const isText = key === 'title' || key === 'branch' || key === 'model'
       const exact = key === 'cwd' ? nativePath(value) : value
-      this.conversation[key] = isText ? this.clean(value, LONGEST.line) : exact.slice(0, LONGEST.message)
+      this.conversation[key] = isText ? this.clean(value, MAX_LENGTH.line) : exact.slice(0, MAX_LENGTH.message)
     }
   }
 
@@ -114,7 +114,7 @@ export class ConversationBuilder {
     const { reports } = this.state
     const fingerprint = fingerprintOf(text ?? '')
     if (!text || fingerprint === undefined || this.subagent || reports.includes(fingerprint)) return
-    if (reports.push(fingerprint) > MOST_REPORTS_REMEMBERED) reports.shift()
+    if (reports.push(fingerprint) > MAX_REPORTS_REMEMBERED) reports.shift()
     this.add({ kind: 'report', text })
   }
 
@@ -147,7 +147,7 @@ export class ConversationBuilder {
     const call = this.subagent ? { ...given, isSubagents: true } : given
     const opened = openedCall(call, this.conversation.cwd, (text, limit) => this.clean(text, limit))
     if (!opened.command && opened.changes.length === 0) return
-    if (calls.push({ id, time: this.now, ...opened }) > MOST_OPEN_CALLS) calls.shift()
+    if (calls.push({ id, time: this.now, ...opened }) > MAX_OPEN_CALLS) calls.shift()
   }
 
   isOpen(id: string): boolean {
@@ -235,7 +235,7 @@ export class ConversationBuilder {
       this.conversation.endedAt = later(this.conversation.endedAt, this.now)
     }
     this.sizes[pool] += entrySize(entry)
-    if (this.sizes[pool] > MOST_SIZE[pool] && !this.options.whole) {
+    if (this.sizes[pool] > MAX_SIZE[pool] && !this.options.whole) {
       this.conversation.turns = thin(this.conversation.turns, pool)
       this.sizes = poolSizes(this.conversation.turns)
     }

@@ -2,16 +2,16 @@ import type { ChangedLines } from '../../conversation/fingerprint.ts'
 import type { Entry } from '../../conversation/turn.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import type { FileChange } from './changes.ts'
-import { LONGEST } from './clean.ts'
+import { MAX_LENGTH } from './clean.ts'
 import { commitMessagesIn, commitsMade } from './commits.ts'
 import { resolvedPath } from './places.ts'
 import { changesOfScript } from './shell-changes.ts'
 
 /** A tool call that edits files or runs a command, from when it is made until its result says what it did. */
 
-const MOST_COMMITS = 20
-const MOST_FILES = 500
-const MOST_LINES = 5000
+const MAX_COMMITS = 20
+const MAX_FILES = 500
+const MAX_LINES = 5000
 
 export type Call = ({ changes: FileChange[] } | { command: string; isBackground?: boolean }) & {
   /** Where it ran, if that may differ from where the session started. */
@@ -41,20 +41,20 @@ type Clean = (text: string, limit: number) => string
 export function openedCall(call: Call, sessionFolder: string | undefined, clean: Clean): Omit<OpenCall, 'id'> {
   const cwd = call.cwd ? resolvedPath(sessionFolder, call.cwd) : sessionFolder
   const cleaned = (changes: FileChange[]) =>
-    changes.slice(0, MOST_FILES).map((change) => ({ ...change, path: clean(change.path, LONGEST.line) }))
+    changes.slice(0, MAX_FILES).map((change) => ({ ...change, path: clean(change.path, MAX_LENGTH.line) }))
   if ('changes' in call) {
     return { changes: cleaned(call.changes.map((change) => ({ ...change, path: resolvedPath(cwd, change.path) }))) }
   }
   const messages = commitMessagesIn(call.command)
-    .slice(0, MOST_COMMITS)
-    .map((message) => clean(message, LONGEST.message))
+    .slice(0, MAX_COMMITS)
+    .map((message) => clean(message, MAX_LENGTH.message))
   const changes = uniqueBy(changesOfScript(call.command, cwd), (change) => (change.isIndirect ? change.path : change))
-  const command = call.isSubagents && messages.length === 0 ? undefined : clean(call.command, LONGEST.line)
+  const command = call.isSubagents && messages.length === 0 ? undefined : clean(call.command, MAX_LENGTH.line)
   return { changes: cleaned(changes), command, messages, isBackground: call.isBackground }
 }
 
 const listed = (side: keyof ChangedLines, lines: ChangedLines | undefined) =>
-  lines?.[side].length ? { [side]: lines[side].slice(0, MOST_LINES) } : {}
+  lines?.[side].length ? { [side]: lines[side].slice(0, MAX_LINES) } : {}
 
 function editEntries({ changes, time }: OpenCall): Entry[] {
   const at = time ? { at: time } : {}

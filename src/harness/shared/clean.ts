@@ -3,8 +3,8 @@ import { clip } from '../../util/text.ts'
 import type { ReadOptions } from '../harness.ts'
 
 /** Characters kept of each kind of text, unless the whole conversation is wanted. */
-export const LONGEST = { prose: 24_000, report: 8000, message: 4000, line: 1000, todo: 300 }
-export const MOST_TODOS = 100
+export const MAX_LENGTH = { prose: 24_000, report: 8000, message: 4000, line: 1000, todo: 300 }
+export const MAX_TODOS = 100
 
 /** Keeps both ends: what is asked often follows a long paste, and a long reply ends with what comes next. */
 export function clipMiddle(text: string, limit: number): string {
@@ -25,41 +25,41 @@ export function cleanEntry(options: ReadOptions, entry: Entry): Entry {
   const clean = (text: string, limit: number) => cleanText(options, text, limit)
   switch (entry.kind) {
     case 'prompt': {
-      const question = entry.question ? { question: clean(entry.question, LONGEST.line) } : {}
-      return { kind: 'prompt', via: entry.via, text: clean(entry.text, LONGEST.prose), ...question }
+      const question = entry.question ? { question: clean(entry.question, MAX_LENGTH.line) } : {}
+      return { kind: 'prompt', via: entry.via, text: clean(entry.text, MAX_LENGTH.prose), ...question }
     }
     case 'reply':
     case 'plan':
-      return { kind: entry.kind, text: clean(entry.text, LONGEST.prose) }
+      return { kind: entry.kind, text: clean(entry.text, MAX_LENGTH.prose) }
     case 'report':
-      return { kind: 'report', text: clean(entry.text, LONGEST.report) }
+      return { kind: 'report', text: clean(entry.text, MAX_LENGTH.report) }
     case 'todos': {
-      const todos = entry.todos.slice(-MOST_TODOS)
-      return { kind: 'todos', todos: todos.map(({ text, status }) => ({ text: clean(text, LONGEST.todo), status })) }
+      const todos = entry.todos.slice(-MAX_TODOS)
+      return { kind: 'todos', todos: todos.map(({ text, status }) => ({ text: clean(text, MAX_LENGTH.todo), status })) }
     }
     case 'edit':
     case 'shell-edit':
-      return { ...entry, path: clean(entry.path, LONGEST.line) }
+      return { ...entry, path: clean(entry.path, MAX_LENGTH.line) }
     case 'command':
-      return { ...entry, command: clean(entry.command, LONGEST.line) }
+      return { ...entry, command: clean(entry.command, MAX_LENGTH.line) }
     case 'commit':
-      return { ...entry, message: clean(entry.message, LONGEST.message) }
+      return { ...entry, message: clean(entry.message, MAX_LENGTH.message) }
     case 'compaction':
       return entry.summary
-        ? { kind: 'compaction', summary: clean(entry.summary, LONGEST.prose) }
+        ? { kind: 'compaction', summary: clean(entry.summary, MAX_LENGTH.prose) }
         : { kind: 'compaction' }
   }
 }
 
-const MOST_REMEMBERED = 2000
+const MAX_REMEMBERED = 2000
 
 /** Paths, todos and commands come up again and again, and redacting them is a large part of reading. */
 export function remembering(redact: (text: string) => string): (text: string) => string {
   const known = new Map<string, string>()
   return (text) => {
-    if (text.length > LONGEST.todo) return redact(text)
+    if (text.length > MAX_LENGTH.todo) return redact(text)
     const redacted = known.get(text) ?? redact(text)
-    if (known.size >= MOST_REMEMBERED) known.clear()
+    if (known.size >= MAX_REMEMBERED) known.clear()
     known.set(text, redacted)
     return redacted
   }

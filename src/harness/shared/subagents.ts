@@ -8,7 +8,7 @@ import { peek } from './peek.ts'
 
 /** Most agents give each subagent a file of its own. It is read when the main transcript says that it has finished. */
 
-const MOST_REMEMBERED = 100
+const MAX_REMEMBERED = 100
 
 /** Whether an id from a transcript is safe as part of a file's name. */
 export const isPlainId = (id: unknown): id is string => typeof id === 'string' && /^[\w-]{1,64}$/.test(id)
@@ -27,7 +27,7 @@ export function unreadLines({ subagentOffsets: offsets }: ConversationBuilder, p
   if (size === 0) return []
   const index = offsets.findIndex((known) => known.path === path)
   const offset = index < 0 ? 0 : (offsets.splice(index, 1)[0]?.offset ?? 0)
-  if (offsets.push({ path, offset: size }) > MOST_REMEMBERED) offsets.shift()
+  if (offsets.push({ path, offset: size }) > MAX_REMEMBERED) offsets.shift()
   const from = Math.min(size, Math.max(offset, size - LIMITS.transcriptLineBytes))
   return peek(path, size - from, from).split('\n')
 }

@@ -11,7 +11,7 @@ export interface HookCall {
   input: HookInput
 }
 
-const MOST_SCANNED_BYTES = 16 * 1024 * 1024
+const MAX_SCANNED_BYTES = 16 * 1024 * 1024
 
 /**
  * Whether the text added to the transcript since the last call matches `mark`. The first call
@@ -22,7 +22,7 @@ function appendedTextMatches(repo: Repo, session: SessionRef, transcript: string
   const size = (transcript && statSync(transcript, { throwIfNoEntry: false })?.size) || 0
   const saved = readText(path)
   if (saved !== String(size)) writeAtomically(path, String(size))
-  const from = Math.max(Number(saved ?? size), size - MOST_SCANNED_BYTES)
+  const from = Math.max(Number(saved ?? size), size - MAX_SCANNED_BYTES)
   return transcript !== undefined && from < size && mark.test(peek(transcript, size - from, from))
 }
 

@@ -11,8 +11,8 @@ import { isArtifactPath } from '../../workflow/paths.ts'
 import { readIntent } from '../../workflow/read.ts'
 import type { Progress } from '../../workflow/state/events.ts'
 import { isFinished, isUnderway } from '../../workflow/state/progress.ts'
+import { type Importable, tally } from '../importable.ts'
 import { isNamed, type Reader } from '../reader.ts'
-import { type Source, tally } from '../source.ts'
 import { graphTextOf } from './graph.ts'
 import { AUTHOR, firstRequest, parseNotes, parseShard, timeIn } from './history.ts'
 import { parseState, type State } from './state.ts'
@@ -121,7 +121,7 @@ function intentIn(reader: Reader, folder: string, state: State): ImportedIntent 
   }
 }
 
-export function readRecord(reader: Reader, stateFile: string): Source | undefined {
+export function readRecord(reader: Reader, stateFile: string): Importable | undefined {
   const folder = dirname(stateFile)
   const text = reader.text(stateFile)
   if (text === undefined) return undefined

@@ -10,7 +10,7 @@ import type { Decision, Supersession } from '../../memory/decisions.ts'
 import type { Standing } from './standing.ts'
 import { type LinkIndex, subjectOf } from './subject.ts'
 
-export interface Ties {
+export interface CodeEvidence {
   links: LinkIndex
   branchRecords(): readonly BranchRecord[]
   supersessions: readonly Supersession[]
@@ -22,14 +22,14 @@ interface Cached {
   states: [subject: string, state: Standing['state']][]
 }
 
-const CACHE = 'freshness-2'
+const CACHE = 'standing-2'
 const VERDICTS_KEPT = 300
 
 /** The decisions, each with how it stands against git. */
 export async function withStanding<Each extends Decision>(
   clone: Clone,
   decisions: readonly Each[],
-  ties: Ties,
+  ties: CodeEvidence,
   head: Head = readHead(clone.repo),
 ): Promise<(Each & Standing)[]> {
   if (decisions.length === 0) return []

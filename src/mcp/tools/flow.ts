@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { recallForStage } from '../../recall/stage-knowledge.ts'
-import type { FlowContext, Outcome } from '../../workflow/context.ts'
+import type { Outcome, WorkflowContext } from '../../workflow/context.ts'
 import { approveStage, finishStage, overrideGate } from '../../workflow/operations/gate.ts'
 import { addLearning, addNote, answerQuestion } from '../../workflow/operations/journal.ts'
 import { proposeJump } from '../../workflow/operations/jump.ts'
@@ -9,16 +9,16 @@ import { reportReplay, reportSummary } from '../../workflow/operations/report.ts
 import { resumeIntent } from '../../workflow/operations/resume.ts'
 import * as stage from '../../workflow/operations/stage.ts'
 import { type Proposal, proposeStart } from '../../workflow/operations/start.ts'
-import { flowStatus } from '../../workflow/operations/status.ts'
-import { flowContext } from '../../workflow/session/context.ts'
+import { workflowStatus } from '../../workflow/operations/status.ts'
+import { workflowContext } from '../../workflow/session/context.ts'
 import { NOTE_KINDS } from '../../workflow/state/events.ts'
 import { type Call, described, flag, optionalText, type Tool, tool } from '../tool.ts'
 
 const INTENT = optionalText("A workflow's id, or the start of it. By default, this session's")
 
 /** Whoever calls a tool is an agent, even one that is not recognised, and so cannot approve its own work. */
-const contextOf = ({ clone, session }: Call, intent: string | undefined): FlowContext => ({
-  ...flowContext(clone, session ?? { agent: 'mcp' }),
+const contextOf = ({ clone, session }: Call, intent: string | undefined): WorkflowContext => ({
+  ...workflowContext(clone, session ?? { agent: 'mcp' }),
   intent: intent || undefined,
   recall: recallForStage,
 })
@@ -32,7 +32,7 @@ const Details = z.object({
   kind: described(z.optional(z.enum(NOTE_KINDS)), 'For note'),
   confirm: flag('For jump, and for start with no scope: the user has seen the preview and agreed'),
 })
-type Move = (context: FlowContext, details: z.infer<typeof Details>) => Promise<Pick<Outcome, 'text'>>
+type Move = (context: WorkflowContext, details: z.infer<typeof Details>) => Promise<Pick<Outcome, 'text'>>
 
 const ifConfirmed = async (proposal: Proposal, isConfirmed: boolean | undefined) =>
   isConfirmed
@@ -58,7 +58,7 @@ const MOVES = {
   close: (context, { text }) => stage.closeIntent(context, { reason: text }),
 } satisfies Record<string, Move>
 
-const VIEWS = { status: flowStatus, list: listIntents, summary: reportSummary, replay: reportReplay }
+const VIEWS = { status: workflowStatus, list: listIntents, summary: reportSummary, replay: reportReplay }
 
 const keyOf = <Table extends object>(table: Table) => z.enum(Object.keys(table) as (keyof Table & string)[])
 

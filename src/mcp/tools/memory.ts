@@ -1,6 +1,6 @@
 import { pathInRepo } from '../../git/repo.ts'
 import { decide, describeRecorded, remember } from '../../knowledge/record.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { upTo } from '../../recall/cut-short.ts'
 import { describeFound, searchMemory } from '../../recall/search.ts'
@@ -21,7 +21,7 @@ export const MEMORY_TOOLS: Tool[] = [
     reads: true,
     async run(input, call) {
       const request = { ...parseFilter(input), words: input.query, file: pathOf(call, input.path), limit: input.limit }
-      return describeFound(searchMemory(call.clone, await takeIn(call.clone), request))
+      return describeFound(searchMemory(call.clone, await readMemory(call.clone), request))
     },
   }),
   tool({

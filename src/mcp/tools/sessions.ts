@@ -1,6 +1,6 @@
 import { wakeModel } from '../../capture/model/wake.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { dayOf } from '../../memory/paths.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { notFetched } from '../../memory/sync/state.ts'
@@ -20,19 +20,19 @@ import { type Call, FILTERS, flag, optionalText, type Tool, text, tool } from '.
 const SESSION_ID = "A session's name or id, or the start of either"
 
 export async function sessionListing({ clone, session }: Call, filter: Filter, limit?: number): Promise<string> {
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   const { rows, isCut } = await upTo(limit ?? DEFAULT_LIST_LIMIT, (most) => listSessions(clone, memory, filter, most))
   if (rows.length === 0) return notFetched(clone) ?? 'No sessions found.'
   const lines = rows.map(({ name, id, author, agent, branch, startedAt, status, title }) => {
-    const facts = [`id ${id}`, author, agent, branch && `on ${branch}`, dayOf(startedAt), status]
-    return `- ${name} (${[...facts, name === session?.name && 'this session'].filter(Boolean).join(', ')}): ${title}`
+    const labels = [`id ${id}`, author, agent, branch && `on ${branch}`, dayOf(startedAt), status]
+    return `- ${name} (${[...labels, name === session?.name && 'this session'].filter(Boolean).join(', ')}): ${title}`
   })
   return `${quotedRecords(lines.join('\n'))}\n\nNewest first.${isCut ? ' There are more: raise the limit.' : ''} Read one with load_session.`
 }
 
 /** Resolves to a session's name here, because capturing also accepts a file's path, which a tool must not open. */
 const nameOf = async (clone: Clone, typed: string) =>
-  pickSession(await knownSessions(clone, await takeIn(clone)), typed).name
+  pickSession(await knownSessions(clone, await readMemory(clone)), typed).name
 
 export const SESSION_TOOLS: Tool[] = [
   tool({
@@ -43,7 +43,7 @@ export const SESSION_TOOLS: Tool[] = [
     reads: true,
     async run({ session_id }, { clone, session }) {
       if (session_id) return (await showRecord(clone, session_id, false)).text
-      const memory = await takeIn(clone)
+      const memory = await readMemory(clone)
       return describeAsItStands(clone, memory, await recoverSession(clone, memory, session))
     },
   }),
@@ -53,7 +53,7 @@ export const SESSION_TOOLS: Tool[] = [
     input: { session_id: optionalText("This session's name or id, if you know it") },
     reads: true,
     async run({ session_id }, { clone, session }) {
-      const memory = await takeIn(clone)
+      const memory = await readMemory(clone)
       const current = session_id ? pickSession(await knownSessions(clone, memory), session_id) : session
       return describeAsItStands(clone, memory, await previousSession(clone, memory, current))
     },

@@ -21,7 +21,7 @@ import { ForgottenTexts, parseQuietly, sessionOfPath, withoutTexts } from './ses
 import { isTombstonePath, type Tombstone } from './tombstone.ts'
 import { Wording } from './wording.ts'
 
-/** The folders that hold the facts that an eraser can change. */
+/** The folders that hold the records that an eraser can change. */
 export const ERASABLE = ['audit', INTENTS, SESSIONS]
 
 const isDailyLog = (path: string) => path.startsWith('daily/') && dayOfPath(path) !== undefined

@@ -3,7 +3,7 @@ import { type AuditEvent, parseEvent } from '../event.ts'
 import { HANDOVER_OFFERED } from '../handovers.ts'
 import { idsOfItem } from '../item-ids.ts'
 import { INDEX_LOG, INTENTS, isLogPath, isUnder } from '../paths.ts'
-import { FACT_ADDED } from '../records.ts'
+import { MEMORY_LINE_ADDED } from '../recorded.ts'
 import { isWorkflowState } from './eraser.ts'
 import { isMove, textsOfEvent } from './event-texts.ts'
 import { titleId } from './items.ts'
@@ -76,9 +76,9 @@ function moveTarget(event: AuditEvent & { path: string }): Target {
 function wholeEventTarget(scope: Scope, event: AuditEvent & { path: string }): Target {
   if (isMove({ ...event })) return moveTarget(event)
   const target = eventTarget(event)
-  if (event.type !== FACT_ADDED) return target
+  if (event.type !== MEMORY_LINE_ADDED) return target
   const additions = eventsIn(scope, (log) => isUnder(log, INDEX_LOG)).filter(
-    ({ type, data }) => type === FACT_ADDED && data.text === event.data.text,
+    ({ type, data }) => type === MEMORY_LINE_ADDED && data.text === event.data.text,
   )
   return { ...target, tombstones: tombstonesFor(...new Set([event.id, ...additions.map(({ id }) => id)])) }
 }

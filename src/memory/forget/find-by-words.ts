@@ -11,7 +11,7 @@ import { artifactTarget, isArtifact, nameInWorkflow } from './find-by-id.ts'
 import { sessionTombstones } from './items.ts'
 import { eraseMessage, spokenLines } from './messages.ts'
 import { lineId, messageId, workflowNameId, workflowOfPath } from './part-ids.ts'
-import { type Phrase, SHORTEST_PART } from './phrase.ts'
+import { MIN_PART_LENGTH, type Phrase } from './phrase.ts'
 import { PURGED } from './quotes.ts'
 import { parseQuietly, sessionOfPath, textsOn } from './session-lines.ts'
 import { eventTarget, fieldsTarget, itemTarget, type Target, Targets, titleTarget, tombstonesFor } from './targets.ts'
@@ -124,8 +124,8 @@ class Search {
 function namesPhrase(workflow: string, phrase: Phrase, hasMatches: boolean): boolean {
   const name = workflow.split('-').slice(1, -1).join('-')
   const words = wordsOf(phrase.words.normalize('NFKD').replace(/\p{M}/gu, '')).join('-')
-  if (name === 'purged' || words.length < SHORTEST_PART) return false
-  const tails = Array.from({ length: name.length - SHORTEST_PART + 1 }, (_, at) => name.slice(at))
+  if (name === 'purged' || words.length < MIN_PART_LENGTH) return false
+  const tails = Array.from({ length: name.length - MIN_PART_LENGTH + 1 }, (_, at) => name.slice(at))
   return name.includes(words) || (hasMatches && tails.some((tail) => words.startsWith(tail)))
 }
 

@@ -1,8 +1,8 @@
 import type { Clone } from '../clone.ts'
 import { assertWritable, formatOf } from '../format.ts'
-import { takeIn } from '../intake.ts'
+import { readMemory } from '../intake.ts'
+import { sharedRemote } from '../remote.ts'
 import type { Snapshot } from '../snapshot.ts'
-import { sharedRemote } from '../source.ts'
 import { type SyncOptions, type SyncOutcome, sync } from '../sync/sync.ts'
 import { hide } from './hide.ts'
 import { assertWholeHistory, holdsAny } from './history.ts'
@@ -35,7 +35,7 @@ export async function purge(
 ): Promise<SyncOutcome | undefined> {
   const { repo } = clone
   const isSharing = sharedRemote(clone) !== undefined
-  const memory = await takeIn(clone)
+  const memory = await readMemory(clone)
   assertCanPurge(memory)
   if (!memory.tip) await hide(clone, asked)
 

@@ -64,12 +64,12 @@ export function holdsAny(repo: Repo, tip: string, clean: string | undefined, ask
 }
 
 // Each signature starts a process, and a hardware key may need to be touched for each.
-const MOST_COMMITS_SIGNED = 300
+const MAX_COMMITS_SIGNED = 300
 
 /** Signs the rewritten commits one by one, or else folds them into one signed commit. */
 async function signed(clone: Clone, objects: NewObjects, commits: readonly PastCommit[], unsigned: readonly string[]) {
   const { repo, person } = clone
-  if (commits.length > MOST_COMMITS_SIGNED) {
+  if (commits.length > MAX_COMMITS_SIGNED) {
     const tip = unsigned.at(-1) ?? ''
     const rewritten = new Set(commits.map(({ id }) => id))
     const parents = commits.flatMap((commit) => commit.parents.filter((id) => !rewritten.has(id))).slice(-1)

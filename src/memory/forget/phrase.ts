@@ -1,7 +1,7 @@
 import { oneLine } from '../../util/text.ts'
 
 /** Fewer characters than this match too much by chance, so such a phrase has to be a whole text. */
-export const SHORTEST_PART = 4
+export const MIN_PART_LENGTH = 4
 
 const folded = (text: string) => text.normalize().toLowerCase()
 const comparable = (text: string) => folded(oneLine(text)).replace(/\.$/, '')
@@ -27,7 +27,7 @@ export class Phrase {
   }
 
   isIn(text: string): boolean {
-    return this.words.length >= SHORTEST_PART ? comparable(text).includes(this.words) : this.isAllOf(text)
+    return this.words.length >= MIN_PART_LENGTH ? comparable(text).includes(this.words) : this.isAllOf(text)
   }
 
   /** The lines that hold it. In wrapped prose it may run from one line into the next. */

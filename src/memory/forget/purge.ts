@@ -27,7 +27,7 @@ async function rewriteLocally(clone: Clone, asked: readonly Tombstone[]): Promis
   for (const tombstone of [...purged, ...quotingItems]) {
     draft.write(tombstonePath(tombstone.id), formatTombstone(tombstone))
   }
-  // Removing a rendered file has it rendered again, from the facts as they now are.
+  // Removing a rendered file has it rendered again, from the records as they now are.
   const changed = (diffTrees(repo, ours, tip) ?? []).map(({ path }) => path)
   const workflows = new Set(changed.flatMap((path) => workflowOfPath(path) ?? []))
   const states = [...workflows].map((id) => `${INTENTS}/${id}/state.md`)

@@ -3,7 +3,7 @@ import { oneLine } from '../../util/text.ts'
 import type { AuditEvent } from '../event.ts'
 import { HANDOVER_OFFERED } from '../handovers.ts'
 import { itemId, textId } from '../item-ids.ts'
-import { DECISION_RECORDED, DIARY_ENTRY, FACT_ADDED, withReason } from '../records.ts'
+import { DECISION_RECORDED, DIARY_ENTRY, MEMORY_LINE_ADDED, withReason } from '../recorded.ts'
 import type { Session } from '../session-file.ts'
 import { type EventText, textsOfEvent } from './event-texts.ts'
 import { sessionTombstones, titleId, tombstonesOfItem } from './items.ts'
@@ -54,7 +54,7 @@ export function titleTarget(session: string, text: string): Target {
 }
 
 const EVENT_KINDS: Record<string, string> = {
-  [FACT_ADDED]: 'memory line',
+  [MEMORY_LINE_ADDED]: 'memory line',
   [DIARY_ENTRY]: 'diary entry',
   [DECISION_RECORDED]: 'decision',
   [HANDOVER_OFFERED]: 'handover',

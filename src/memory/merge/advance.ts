@@ -7,7 +7,7 @@ import { purgesBeyond, readTombstones } from '../forget/tombstone.ts'
 import { MEMORY_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
-import type { Tip } from './facts.ts'
+import type { Tip } from './records.ts'
 import { type Merge, mergeTips } from './tips.ts'
 
 export const memoryAt = ({ repo }: Clone, tip: string): Tip => new Snapshot(repo, tip) as Tip
@@ -19,7 +19,7 @@ export async function previewMerge(clone: Clone, ours: string, theirs: string): 
 }
 
 /** Moves this clone's memory to a commit that also holds theirs, and returns that commit. */
-export async function advanceTo(clone: Clone, theirs: string, patienceMs?: number): Promise<string> {
+export async function advanceTo(clone: Clone, theirs: string, maxWaitMs?: number): Promise<string> {
   const { repo } = clone
   const attempt = async () => {
     const ours = readRef(repo, MEMORY_REF)
@@ -27,12 +27,12 @@ export async function advanceTo(clone: Clone, theirs: string, patienceMs?: numbe
     const objects = new NewObjects(repo, clone.settings)
     const fetched = memoryAt(clone, theirs)
     const { tip, purges }: Merge = ours
-      ? await mergeTips(clone, objects, memoryAt(clone, ours), fetched, { patienceMs })
+      ? await mergeTips(clone, objects, memoryAt(clone, ours), fetched, { maxWaitMs })
       : { tip: theirs, purges: purgesBeyond(readTombstones(fetched), []) }
     notePurges(repo, 'sweep', purges)
     return (tip === ours || (await objects.publish(MEMORY_REF, tip, ours))) && tip
   }
-  const tip = await untilSwapped(clone, attempt, patienceMs)
+  const tip = await untilSwapped(clone, attempt, maxWaitMs)
   await sweepPurged(clone)
   return tip
 }

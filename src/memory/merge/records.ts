@@ -18,8 +18,8 @@ export type Tip = Snapshot & { tip: string }
 type Pair<T> = [T, T]
 type Sides = Pair<Version | undefined>
 
-export interface MergedFacts {
-  /** For each side, what turns its facts into the merged ones. */
+export interface MergedRecords {
+  /** For each side, what turns its records into the merged ones. */
   edits: Pair<Map<string, TreeEntry | undefined>>
   /** For each side, the purges that only the other has. */
   lacks: Pair<Tombstone[]>
@@ -39,7 +39,7 @@ function addShared(files: Map<string, Sides>, either: Tip, folders: readonly str
   }
 }
 
-function differingFacts(a: Tip, b: Tip): Map<string, Sides> {
+function differingRecords(a: Tip, b: Tip): Map<string, Sides> {
   const changes = diffTrees(a.repo, a.tip, b.tip)
   if (!changes) throw new GitError(`git could not compare ${a.tip} with ${b.tip}.`)
   const files = new Map<string, Sides>()
@@ -109,8 +109,8 @@ function dropFilesNamedLikeFolders(merged: Map<string, TreeEntry | undefined>): 
 }
 
 /** Merges everything but the rendered files. The result depends on the two trees alone, and not on their order. */
-export async function mergeFacts(objects: NewObjects, a: Tip, b: Tip): Promise<MergedFacts> {
-  const files = differingFacts(a, b)
+export async function mergeRecords(objects: NewObjects, a: Tip, b: Tip): Promise<MergedRecords> {
+  const files = differingRecords(a, b)
   const [ofA, ofB] = [readTombstones(a), readTombstones(b)]
   const lacks: Pair<Tombstone[]> = [purgesBeyond(ofB, ofA), purgesBeyond(ofA, ofB)]
 

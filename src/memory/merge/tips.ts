@@ -7,8 +7,8 @@ import type { Tombstone } from '../forget/tombstone.ts'
 import { assertWritable, formatOf } from '../format.ts'
 import { FORMAT } from '../paths.ts'
 import { writeDraftTree } from '../swap.ts'
-import { type Manner, upkeepCommit } from './commit.ts'
-import { type MergedFacts, mergeFacts, type Tip } from './facts.ts'
+import { type UpkeepOptions, upkeepCommit } from './commit.ts'
+import { type MergedRecords, mergeRecords, type Tip } from './records.ts'
 
 export interface Merge {
   /** The commit that holds both sides. It may be one of the two. */
@@ -18,7 +18,7 @@ export interface Merge {
 }
 
 /** Starts from the side that needs fewer edits, so that less is rendered again. Both clones would choose the same side. */
-async function writeTree(clone: Clone, objects: NewObjects, [a, b]: [Tip, Tip], { edits }: MergedFacts) {
+async function writeTree(clone: Clone, objects: NewObjects, [a, b]: [Tip, Tip], { edits }: MergedRecords) {
   const isFirst = edits[0].size === edits[1].size ? a.tip > b.tip : edits[0].size < edits[1].size
   const draft = new Draft(clone, isFirst ? a : b)
   for (const [path, entry] of edits[isFirst ? 0 : 1]) draft.edits.set(path, entry)
@@ -38,11 +38,11 @@ export async function mergeTips(
   objects: NewObjects,
   ours: Tip,
   theirs: Tip,
-  manner: Manner,
+  manner: UpkeepOptions,
 ): Promise<Merge> {
   const { repo } = clone
-  const facts = await mergeFacts(objects, ours, theirs)
-  const [purges, unknownToThem] = facts.lacks
+  const records = await mergeRecords(objects, ours, theirs)
+  const [purges, unknownToThem] = records.lacks
   const isBehind = isAncestor(repo, ours.tip, theirs.tip)
 
   let parents = isBehind ? [theirs] : [ours, theirs]
@@ -50,13 +50,13 @@ export async function mergeTips(
   else if (purges.length > 0) parents = [theirs]
   const mustRewrite = purges.length > 0 && unknownToThem.length > 0
   const only = parents.length === 1 && !mustRewrite ? parents[0] : undefined
-  if (only && facts.edits[only === ours ? 0 : 1].size === 0) return { tip: only.tip, purges }
+  if (only && records.edits[only === ours ? 0 : 1].size === 0) return { tip: only.tip, purges }
 
   const format = Math.max(formatOf(ours) ?? FORMAT, formatOf(theirs) ?? FORMAT)
   // A newer format has its own merge rules, so this version fast-forwards to it without changing its tree.
   if (format > FORMAT && isBehind) return { tip: theirs.tip, purges }
   if (!manner.preview) assertWritable(format)
-  const { tree, clock } = await writeTree(clone, objects, [ours, theirs], facts)
+  const { tree, clock } = await writeTree(clone, objects, [ours, theirs], records)
   if (only && tree === treeOf(repo, only.tip)) return { tip: only.tip, purges }
 
   let ids = parents.map(({ tip }) => tip)

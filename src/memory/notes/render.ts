@@ -7,7 +7,7 @@ import { groupBy } from '../../util/collections.ts'
 import { readCache, writeCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'
 import { Draft } from '../draft.ts'
-import { takeIn } from '../intake.ts'
+import { readMemory } from '../intake.ts'
 import { linksInLog, readLinkEvents, readLinks } from '../links.ts'
 import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
@@ -85,7 +85,7 @@ export async function renderNotes(clone: Clone): Promise<void> {
   const { repo } = clone
   await untilSwapped(clone, async () => {
     const notes = new Snapshot(repo, readRef(repo, NOTES_REF))
-    const memory = await takeIn(clone, { readOnly: true })
+    const memory = await readMemory(clone, { readOnly: true })
     const draft = pendingEdits(clone, memory, notes)
     const tip = draft ? await commitNotes(draft) : notes.tip
     return tip !== false && writeCache(repo, RENDERED, { memory: memory.tip, notes: tip } satisfies Rendered)

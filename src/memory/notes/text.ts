@@ -1,9 +1,9 @@
 import { clip, plural } from '../../util/text.ts'
 import type { LinkEvent, LinkedDecision } from '../links.ts'
-import { withReason } from '../records.ts'
+import { withReason } from '../recorded.ts'
 
-const MOST_SESSIONS = 3
-const MOST_DECISIONS = 6
+const MAX_SESSIONS = 3
+const MAX_DECISIONS = 6
 const TITLE_LENGTH = 80
 const DECISION_LENGTH = 300
 
@@ -23,13 +23,13 @@ export function noteOf(commit: string, links: readonly LinkEvent[]): string {
   decisions.sort((a, b) => Number(a.inferred) - Number(b.inferred))
   const { stage, intent } = links.findLast(({ data }) => data.stage)?.data ?? {}
   const more = [
-    links.length > MOST_SESSIONS && plural(links.length - MOST_SESSIONS, 'more session'),
-    decisions.length > MOST_DECISIONS && plural(decisions.length - MOST_DECISIONS, 'more decision'),
+    links.length > MAX_SESSIONS && plural(links.length - MAX_SESSIONS, 'more session'),
+    decisions.length > MAX_DECISIONS && plural(decisions.length - MAX_DECISIONS, 'more decision'),
   ].filter(Boolean)
   const lines = [
-    ...links.slice(0, MOST_SESSIONS).map(sessionLine),
+    ...links.slice(0, MAX_SESSIONS).map(sessionLine),
     stage && `Stage: ${stage}${intent ? ` (${intent})` : ''}`,
-    ...decisions.slice(0, MOST_DECISIONS).map(decisionLine),
+    ...decisions.slice(0, MAX_DECISIONS).map(decisionLine),
     more.length > 0 && `And ${more.join(' and ')}: baton why ${commit.slice(0, 12)}`,
   ]
   return `${lines.filter(Boolean).join('\n')}\n`

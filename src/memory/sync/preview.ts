@@ -4,8 +4,8 @@ import { pushUrls } from '../../git/remote.ts'
 import { oneLine } from '../../util/text.ts'
 import type { Clone } from '../clone.ts'
 import { pendingPurges } from '../forget/pending.ts'
-import { type Tips, takeIn } from '../intake.ts'
-import { sharedRemote, sourceRemote } from '../source.ts'
+import { readMemory, type Tips } from '../intake.ts'
+import { memoryRemote, sharedRemote } from '../remote.ts'
 
 /** What a sync would do. */
 export interface SyncPlan {
@@ -25,10 +25,10 @@ export interface SyncPlan {
 /** From the tips as last fetched. It moves no ref. */
 export async function planSync(clone: Clone, { ours, theirs }: Tips): Promise<SyncPlan> {
   const { repo } = clone
-  const remote = sourceRemote(clone)
+  const remote = memoryRemote(clone)
   const sharing = sharedRemote(clone) !== undefined
   const beyond = (tip?: string, except?: string) => (tip ? subjectsOf(repo, tip, except).map(oneLine) : [])
-  const merged = await takeIn(clone, { readOnly: true })
+  const merged = await readMemory(clone, { readOnly: true })
   const changed = () =>
     theirs && merged.tip
       ? (diffTrees(repo, theirs, merged.tip) ?? []).flatMap(({ path, after }) => (after ? path : []))

@@ -2,7 +2,7 @@ import { treeOf } from '../../git/history.ts'
 import { NewObjects } from '../../git/new-objects.ts'
 import { emptyReflog, isAncestor, readRef, swapRef } from '../../git/refs.ts'
 import { PushRefused, pushCommit } from '../../git/remote.ts'
-import { type Patience, timeLeft } from '../../git/remote-run.ts'
+import { type NetworkTimeouts, timeLeft } from '../../git/remote-run.ts'
 import type { Clone } from '../clone.ts'
 import { Draft } from '../draft.ts'
 import { holdsAny } from '../forget/history.ts'
@@ -12,7 +12,7 @@ import { assertWritable, formatOf } from '../format.ts'
 import { memoryAt } from '../merge/advance.ts'
 import { upkeepCommit } from '../merge/commit.ts'
 import { MEMORY_REF } from '../paths.ts'
-import { sourceRemote, trackingRef } from '../source.ts'
+import { memoryRemote, trackingRef } from '../remote.ts'
 import { writeDraftTree } from '../swap.ts'
 
 export interface Pushed {
@@ -28,7 +28,7 @@ export class Push {
 
   constructor(
     private readonly clone: Clone,
-    private readonly patience: Patience,
+    private readonly timeouts: NetworkTimeouts,
   ) {
     this.objects = new NewObjects(clone.repo, clone.settings)
   }
@@ -82,14 +82,14 @@ export class Push {
 
   private commit(subject: string, ours: string, tree: string, parents: string[]): Promise<string> {
     const clock = memoryAt(this.clone, ours).clock()
-    const manner = { patienceMs: timeLeft(this.patience) }
+    const manner = { maxWaitMs: timeLeft(this.timeouts) }
     return upkeepCommit(this.clone, this.objects, { subject, clock, tree, parents }, manner)
   }
 
   private async send(commit: string, replacing?: string): Promise<boolean> {
     const { repo, config } = this.clone
     const update = { commit, ref: config['memory.remote_ref'], replacing }
-    if (!(await pushCommit(repo, sourceRemote(this.clone), update, this.patience))) return false
+    if (!(await pushCommit(repo, memoryRemote(this.clone), update, this.timeouts))) return false
     // Git moves the tracking ref only where the remote's own refspecs cover it.
     const tracking = trackingRef(this.clone)
     const tracked = readRef(repo, tracking)

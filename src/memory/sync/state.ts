@@ -7,7 +7,7 @@ import { addWarning } from '../../util/warnings.ts'
 import type { Clone } from '../clone.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
-import { kindOfTip, sourceRemote, trackingRef } from '../source.ts'
+import { kindOfTip, memoryRemote, trackingRef } from '../remote.ts'
 
 /** What this clone knows of its remote without asking it. */
 
@@ -42,7 +42,7 @@ function isCoveredByFetch(clone: Clone, refspecs: readonly string[]): boolean {
 
 function whyNotFetched(clone: Clone): string | undefined {
   const { repo, settings } = clone
-  const remote = sourceRemote(clone)
+  const remote = memoryRemote(clone)
   if (!settings.has(`remote.${remote}.url`)) return undefined
   const isCovered = isCoveredByFetch(clone, settings.get(`remote.${remote}.fetch`) ?? [])
   const isPartial = isPartialClone(settings)
@@ -62,7 +62,7 @@ function whyNotFetched(clone: Clone): string | undefined {
 /** A sentence for a clone that cannot tell what memory its remote has. That differs from there being none. */
 export function notFetched(clone: Clone): string | undefined {
   const cause = whyNotFetched(clone)
-  return cause && `The memory on ${sourceRemote(clone)} is not fetched, because ${cause}. Run \`baton sync\`.`
+  return cause && `The memory on ${memoryRemote(clone)} is not fetched, because ${cause}. Run \`baton sync\`.`
 }
 
 /** For a read whose empty answer would otherwise pass for there being no memory. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { revList } from '../../git/history.ts'
 import { RemoteError, remoteNames } from '../../git/remote.ts'
-import { type Patience, timeLeft } from '../../git/remote-run.ts'
+import { type NetworkTimeouts, timeLeft } from '../../git/remote-run.ts'
 import { messageOf, UserError } from '../../util/errors.ts'
 import { withLock } from '../../util/lock.ts'
 import { oneLine, plural } from '../../util/text.ts'
@@ -11,7 +11,7 @@ import { finishPurges } from '../forget/purge.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
 import { advanceTo } from '../merge/advance.ts'
-import { kindOfTip, sharedRemote, sourceRemote } from '../source.ts'
+import { kindOfTip, memoryRemote, sharedRemote } from '../remote.ts'
 import { fetchMemory } from './fetch.ts'
 import { Push, type Pushed } from './push.ts'
 import { msSinceFetchTry, recordFetchTry, recordSyncedTip } from './state.ts'
@@ -39,10 +39,10 @@ export interface SyncOutcome {
 }
 
 const PUSH_ATTEMPTS = 25
-const LOCK_PATIENCE_MS = 30_000
+const LOCK_MAX_WAIT_MS = 30_000
 const FETCH_INTERVAL_MS = 30_000
 
-export const patienceOf = ({ deadlineMs, mayPrompt }: SyncOptions): Patience => ({
+export const timeoutsOf = ({ deadlineMs, mayPrompt }: SyncOptions): NetworkTimeouts => ({
   until: deadlineMs === undefined ? undefined : performance.now() + deadlineMs,
   mayPrompt,
 })
@@ -54,7 +54,7 @@ class Exchange {
 
   constructor(
     private readonly clone: Clone,
-    private readonly patience: Patience,
+    private readonly timeouts: NetworkTimeouts,
   ) {}
 
   private commitsBeyond(tip: string | undefined, except: string | undefined): number {
@@ -62,7 +62,7 @@ class Exchange {
   }
 
   private async merge(theirs: string, ours: string | undefined): Promise<string> {
-    const tip = await advanceTo(this.clone, theirs, timeLeft(this.patience) / 2)
+    const tip = await advanceTo(this.clone, theirs, timeLeft(this.timeouts) / 2)
     if (tip !== ours) this.received += this.commitsBeyond(theirs, ours)
     return tip
   }
@@ -74,22 +74,22 @@ class Exchange {
   }
 
   async pull() {
-    const { ours, theirs } = await fetchMemory(this.clone, this.patience)
+    const { ours, theirs } = await fetchMemory(this.clone, this.timeouts)
     return { ours: theirs && theirs !== ours ? await this.merge(theirs, ours) : ours, theirs }
   }
 
   async pullAndPush(): Promise<Pushed | undefined> {
-    for (let attempt = 1; attempt <= PUSH_ATTEMPTS && timeLeft(this.patience) > 0; attempt++) {
+    for (let attempt = 1; attempt <= PUSH_ATTEMPTS && timeLeft(this.timeouts) > 0; attempt++) {
       const { ours, theirs } = await this.pull()
       if (!ours) return undefined
-      const pushed = await new Push(this.clone, this.patience).run(ours, theirs)
+      const pushed = await new Push(this.clone, this.timeouts).run(ours, theirs)
       if (pushed) {
         this.sent = pushed.unpurged ? 0 : this.commitsBeyond(pushed.tip, theirs)
         return pushed
       }
-      await sleep(Math.min(Math.random() * 100 * attempt, timeLeft(this.patience)))
+      await sleep(Math.min(Math.random() * 100 * attempt, timeLeft(this.timeouts)))
     }
-    throw new RemoteError(`the memory on ${sourceRemote(this.clone)} stayed locked or kept moving`)
+    throw new RemoteError(`the memory on ${memoryRemote(this.clone)} stayed locked or kept moving`)
   }
 }
 
@@ -112,9 +112,9 @@ function failedLine(error: unknown, isPushing: boolean): string {
 
 async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean): Promise<SyncOutcome> {
   const { repo } = clone
-  const remote = sourceRemote(clone)
-  const patience = patienceOf(options)
-  const state = new Exchange(clone, patience)
+  const remote = memoryRemote(clone)
+  const timeouts = timeoutsOf(options)
+  const state = new Exchange(clone, timeouts)
   const before = readTips(clone).ours
   const outcome = (status: SyncOutcome['status'], line: string, unpurged: string[] = []): SyncOutcome => {
     const { received, sent } = state
@@ -125,7 +125,7 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
     await state.catchUp()
     // A purge's rewrite can take any time, so a sync with a deadline leaves it to another
     // command, and does not push until then.
-    if (patience.until === undefined) await finishPurges(clone)
+    if (timeouts.until === undefined) await finishPurges(clone)
     const consented = pendingPurges(repo, 'push')
     if (!isPushing) {
       const { ours, theirs } = await state.pull()
@@ -142,7 +142,7 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
   }
 
   try {
-    const done = await withLock(localPath(repo, 'sync.lock'), Math.min(LOCK_PATIENCE_MS, timeLeft(patience) / 2), run)
+    const done = await withLock(localPath(repo, 'sync.lock'), Math.min(LOCK_MAX_WAIT_MS, timeLeft(timeouts) / 2), run)
     // A clone that has stopped sharing has no push left to fail.
     clone.noteExchanged(isPushing || !sharedRemote(clone))
     return done
@@ -152,12 +152,12 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
 }
 
 function skipped(clone: Clone, line: string): SyncOutcome {
-  return { status: 'skipped', remote: sourceRemote(clone), received: 0, sent: 0, changed: false, unpurged: [], line }
+  return { status: 'skipped', remote: memoryRemote(clone), received: 0, sent: 0, changed: false, unpurged: [], line }
 }
 
 /** Fetches and merges, and pushes nothing. A failure is an outcome, not an error. */
 export async function fetchAndMerge(clone: Clone, options: SyncOptions = {}): Promise<SyncOutcome> {
-  const hasSource = sharedRemote(clone) || remoteNames(clone.settings).includes(sourceRemote(clone))
+  const hasSource = sharedRemote(clone) || remoteNames(clone.settings).includes(memoryRemote(clone))
   return hasSource ? exchange(clone, options, false) : skipped(clone, 'There is no remote to fetch from.')
 }
 

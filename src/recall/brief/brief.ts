@@ -1,6 +1,6 @@
 import { readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { QUOTE_NOTICE } from '../../memory/quote.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { notFetched } from '../../memory/sync/state.ts'
@@ -53,5 +53,5 @@ export async function composeBrief(clone: Clone, memory: Snapshot, request: Brie
 export async function briefForHook(clone: Clone, request: BriefRequest): Promise<string> {
   if (!clone.config['memory.load_on_start']) return ''
   const loaded = request.occasion === 'start' ? process.env[LOADED_VARIABLE] : undefined
-  return composeBrief(clone, await takeIn(clone, { readOnly: true }), { ...request, loaded })
+  return composeBrief(clone, await readMemory(clone, { readOnly: true }), { ...request, loaded })
 }

@@ -3,7 +3,7 @@ import type { Clone } from '../../memory/clone.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { type Digest, OWN_PAST, type OwnPast } from './digest.ts'
 
-const DIGEST = 'digest-5'
+const DIGEST = 'digest-6'
 
 /** The head is the basis. The first part is the digest, and each other one a session's items, of which a brief parses few. */
 function saveDigest({ repo }: Clone, basis: string, digest: Digest): void {
@@ -21,8 +21,8 @@ function savedDigest({ repo }: Clone, basis: string): Digest | undefined {
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
   if (!memory.tip)
     return {
-      facts: [],
-      factCount: 0,
+      memoryLines: [],
+      memoryLineCount: 0,
       sessions: [],
       itemsOf: () => [],
       log: [],

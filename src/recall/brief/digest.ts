@@ -1,5 +1,5 @@
 import type { Item } from '../../conversation/summary.ts'
-import type { Linked } from '../../knowledge/freshness/subject.ts'
+import type { Linked } from '../../knowledge/standing/subject.ts'
 import type { BranchRecord } from '../../memory/branch-records.ts'
 import type { LogLine } from '../../memory/daily.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
@@ -9,8 +9,8 @@ import type { Session, SessionHeader } from '../../memory/session-file.ts'
 /** All that a brief takes from the memory. It is cached, so a session start costs the same at any size. */
 export interface Digest {
   /** The newest memory lines, oldest first. */
-  facts: { id: string; line: string }[]
-  factCount: number
+  memoryLines: { id: string; line: string }[]
+  memoryLineCount: number
   /** Recent sessions and this person's own, the last active first. */
   sessions: SessionHeader[]
   itemsOf(session: string): Item[]

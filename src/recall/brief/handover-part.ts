@@ -10,7 +10,7 @@ import { type Part, renderListing } from './layout.ts'
 import { sessionPart } from './session-part.ts'
 
 const FILES_SHOWN = 8
-const LEAST_OF_A_NOTE = 120
+const MIN_NOTE_LENGTH = 120
 
 function workLine({ data: { files, fileCount, commitCount } }: Handover): string {
   const names = [...files.slice(0, FILES_SHOWN), ...(fileCount > FILES_SHOWN ? ['…'] : [])].join(', ')
@@ -33,7 +33,7 @@ function fullPart(handover: Handover, session: CheckedSession | undefined, share
   return {
     share,
     render(budget) {
-      const room = Math.max(LEAST_OF_A_NOTE, Math.floor((budget - heading.length) / (session ? 3 : 1.5)))
+      const room = Math.max(MIN_NOTE_LENGTH, Math.floor((budget - heading.length) / (session ? 3 : 1.5)))
       const note = `${clip(headline(handover), room)}\n${clip(workLine(handover), Math.floor(room / 3))}`
       const opening = `${heading}\n${quoted(note)}`
       return (
@@ -59,7 +59,7 @@ export function handoverParts(
   if (!first) return []
   const listing = {
     heading: '# Other waiting handovers (baton pickup NAME)',
-    lines: others.map((handover) => `- ${clip(headline(handover), 2 * LEAST_OF_A_NOTE)}`),
+    lines: others.map((handover) => `- ${clip(headline(handover), 2 * MIN_NOTE_LENGTH)}`),
     rest: (count: number) => `(${count} more: baton status)`,
   }
   return [fullPart(first, session, share), { share: 10, render: (budget) => renderListing(listing, budget) }]

@@ -38,7 +38,7 @@ interface Listing {
   arrange?(kept: string[]): string[]
 }
 
-const LEAST_OF_A_LINE = 80
+const MIN_LINE_LENGTH = 80
 
 /** A heading and as many whole quoted lines as fit. A first line that cannot fit is shortened rather than lost. */
 export function renderListing(
@@ -57,7 +57,7 @@ export function renderListing(
   let left = budget - heading.length - (isWhole ? 0 : rest(total).length + 1)
   const kept: string[] = []
   for (const line of candidates) {
-    const fitted = kept.length === 0 && left > LEAST_OF_A_LINE ? clip(line, left - 1) : line
+    const fitted = kept.length === 0 && left > MIN_LINE_LENGTH ? clip(line, left - 1) : line
     if (fitted.length >= left) break
     kept.push(fitted)
     left -= fitted.length + 1

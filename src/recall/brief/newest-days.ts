@@ -7,15 +7,15 @@ import { isRecent, readHandovers } from '../../memory/handovers.ts'
 import { linksAmong } from '../../memory/links.ts'
 import { dailyPath, dayLog, dayOf, decisionLog, INDEX_LOG, sessionPath } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
-import { DECISION_RECORDED, factLine, factsOf } from '../../memory/records.ts'
+import { DECISION_RECORDED, formatMemoryLine, memoryLinesOf } from '../../memory/recorded.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { compareText } from '../../util/text.ts'
 import { isFuture, recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import type { Digest, OwnPast } from './digest.ts'
 
-const FACTS_KEPT = 300
-const LEAST_LINES = 40
+const MEMORY_LINES_KEPT = 300
+const MIN_LINES = 40
 const OWN_LINES = 20
 const LATEST_LOGS = 10
 const SESSION_LINK = /^[^\]]*, session \[[\w.-]+\]\(\.\.\/(sessions\/[\w./-]+\.md)\)/
@@ -25,9 +25,9 @@ const monthsSince = (day: string | undefined): string[] => [
   ...new Set([day ?? [], new Date().toISOString()].flat().map((time) => dayLog(time).slice(0, -'/DD'.length))),
 ]
 
-/** Reads a bounded part of the memory. The rendered daily logs serve only as an index to the facts. */
+/** Reads a bounded part of the memory. The rendered daily logs serve only as an index to the records. */
 export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast): Digest {
-  const wanted = Math.max(LEAST_LINES, clone.config['brief.daily_lines'])
+  const wanted = Math.max(MIN_LINES, clone.config['brief.daily_lines'])
   const days = memory
     .children('daily')
     .flatMap((name) => /^(\d{4}-\d\d-\d\d)\.md$/.exec(name)?.[1] ?? [])
@@ -60,7 +60,7 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     .filter(({ kind, time }) => kind === 'session' || chosenDays.has(dayOf(time)))
     .sort((a, b) => Number(isFuture(b.time, TEAM_SLACK_MS)) - Number(isFuture(a.time, TEAM_SLACK_MS)))
   const ownLog = log.filter((line) => isBy(line, clone.person)).slice(-OWN_LINES)
-  const facts = factsOf(events)
+  const memoryLines = memoryLinesOf(events)
   const kept = log.filter((line, at) => at >= log.length - wanted || ownLog.includes(line))
   const recorded = recordedDecisions(events)
   const decisions = recorded.filter(({ id }) => kept.some((line) => line.id === id))
@@ -85,8 +85,10 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     links,
     branchRecords: branchRecordsAmong(events).filter(({ commits }) => commits.some((id) => linked.has(id))),
     supersessions: [...past.supersessions.filter(([, by]) => !forgotten?.has(by)), ...supersessionsAmong(recorded)],
-    facts: facts.slice(-FACTS_KEPT).map((fact) => ({ id: fact.id, line: factLine(fact) })),
-    factCount: facts.length,
+    memoryLines: memoryLines
+      .slice(-MEMORY_LINES_KEPT)
+      .map((memoryLine) => ({ id: memoryLine.id, line: formatMemoryLine(memoryLine) })),
+    memoryLineCount: memoryLines.length,
     handovers,
     sessions: sessions.map(({ items: _, ...header }) => header).sort((a, b) => compareText(b.endedAt, a.endedAt)),
     itemsOf: (session) => sessions.find(({ name }) => name === session)?.items ?? [],

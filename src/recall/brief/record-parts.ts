@@ -2,16 +2,18 @@ import type { LogLine } from '../../memory/daily.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
-import { factLine, factsOf } from '../../memory/records.ts'
+import { formatMemoryLine, memoryLinesOf } from '../../memory/recorded.ts'
 import type { BriefContext } from './context.ts'
 import { type Part, renderListing } from './layout.ts'
 
 export function indexPart({ digest }: BriefContext, queued: readonly AuditEvent[]): Part {
-  const waiting = factsOf(queued).filter(({ id }) => !digest.facts.some((fact) => fact.id === id))
+  const waiting = memoryLinesOf(queued).filter(
+    ({ id }) => !digest.memoryLines.some((memoryLine) => memoryLine.id === id),
+  )
   const listing = {
     heading: `# Lasting facts (${INDEX_FILE})`,
-    lines: [...digest.facts.map(({ line }) => line), ...waiting.map(factLine)].reverse(),
-    total: digest.factCount + waiting.length,
+    lines: [...digest.memoryLines.map(({ line }) => line), ...waiting.map(formatMemoryLine)].reverse(),
+    total: digest.memoryLineCount + waiting.length,
     rest: (count: number) => `(${count} more left out: git show baton/memory:${INDEX_FILE})`,
     arrange: (kept: string[]) => kept.reverse(),
   }

@@ -7,7 +7,7 @@ import { HOUR_MS, isFuture, recency } from '../../util/time.ts'
 import type { Finding } from '../check.ts'
 
 /** A turn may write to its transcript for a long time between two hooks. */
-const LONGEST_TURN_MS = 6 * HOUR_MS
+const MAX_TURN_MS = 6 * HOUR_MS
 
 /** Hooks that are installed may still not run: an agent can skip those that are not approved, without a word. */
 export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
@@ -15,7 +15,7 @@ export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
   const last = Object.values(fired)
     .sort((a, b) => recency(a) - recency(b))
     .at(-1)
-  const since = last ? Date.parse(last) + LONGEST_TURN_MS : readSince(repo)
+  const since = last ? Date.parse(last) + MAX_TURN_MS : readSince(repo)
   const installed = `${agent.label}: hooks are installed`
   const later = since ? await findSources(repo, { harnesses: [agent], since }) : []
   if (later.some((source) => source.agent === agent.name && !isFuture(source.modifiedAt))) {

@@ -2,7 +2,7 @@ import { captureSource } from '../../capture/capture.ts'
 import { refreshLinks } from '../../capture/refresh-links.ts'
 import { findUnlinked, type Unlinked } from '../../links/unlinked.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { areNotesCurrent } from '../../memory/notes/render.ts'
 import { workerLockPath } from '../../queue/wake.ts'
 import { readSince } from '../../sessions/watching.ts'
@@ -31,7 +31,7 @@ export const linksCheck: Check = {
   async ofClone(clone) {
     const since = readSince(clone.repo)
     if (!since) return []
-    const memory = await takeIn(clone, { readOnly: true })
+    const memory = await readMemory(clone, { readOnly: true })
     const unlinked = await findUnlinked(clone, memory, since)
     const { queued, missed, unexplained } = unlinked
     const gap = [...queued, ...missed.map(({ commit }) => commit)]

@@ -1,5 +1,5 @@
 import { assertWritable, formatOf } from '../../memory/format.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import { plural } from '../../util/text.ts'
 import { takeWarnings } from '../../util/warnings.ts'
@@ -8,7 +8,7 @@ import type { Check, Finding } from '../check.ts'
 export const memoryCheck: Check = {
   name: 'memory',
   async ofClone(clone) {
-    const memory = await takeIn(clone, { readOnly: true })
+    const memory = await readMemory(clone, { readOnly: true })
     assertWritable(formatOf(memory))
     const text = memory.tip
       ? `Readable, with ${plural(storedSessions(memory).length, 'session')}.`

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readlinkSync, realpathSync, rmdirSync, statSync 
 import { basename, dirname, join, resolve } from 'node:path'
 import { writeAtomically } from '../../util/files.ts'
 
-const MOST_LINKS = 40
+const MAX_LINKS = 40
 
 function linkTarget(path: string): string | undefined {
   try {
@@ -16,7 +16,7 @@ function linkTarget(path: string): string | undefined {
 export function realPath(path: string, links = 0): string {
   if (existsSync(path) || dirname(path) === path) return realpathSync(path)
   const inRealFolder = join(realPath(dirname(path), links), basename(path))
-  const target = links < MOST_LINKS && linkTarget(inRealFolder)
+  const target = links < MAX_LINKS && linkTarget(inRealFolder)
   return target ? realPath(resolve(dirname(inRealFolder), target), links + 1) : inRealFolder
 }
 

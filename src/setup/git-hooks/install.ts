@@ -14,11 +14,11 @@ export interface HooksReport {
   gaps: Gap[]
 }
 
-const LOCK_PATIENCE_MS = 10_000
+const LOCK_MAX_WAIT_MS = 10_000
 
 /** A worker mends the hooks in the background, and must not undo a command that runs at the same time. */
 export const withHooksLock = <T>(repo: Repo, task: () => T): Promise<T> =>
-  withLock(localPath(repo, 'hooks.lock'), LOCK_PATIENCE_MS, async () => task())
+  withLock(localPath(repo, 'hooks.lock'), LOCK_MAX_WAIT_MS, async () => task())
 
 function applied(changes: Change[]): Change[] {
   for (const change of changes) change.apply()

@@ -1,8 +1,8 @@
 import { pushUrls, RemoteError, remoteNames, usualRemote } from '../../git/remote.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { pendingPurges, strikeOff } from '../../memory/forget/pending.ts'
-import { readTips, takeIn } from '../../memory/intake.ts'
-import { SHARING_KEY, sharedRemote, sourceRemote } from '../../memory/source.ts'
+import { readMemory, readTips } from '../../memory/intake.ts'
+import { memoryRemote, SHARING_KEY, sharedRemote } from '../../memory/remote.ts'
 import { fetchMemory } from '../../memory/sync/fetch.ts'
 import { planSync } from '../../memory/sync/preview.ts'
 import { recordSyncedTip } from '../../memory/sync/state.ts'
@@ -47,7 +47,7 @@ async function disclosure(clone: Clone): Promise<string> {
 /** Returns what there is to report. Being offline is no fault. */
 async function fetchInto(clone: Clone, mayPrompt: boolean): Promise<Outcome[]> {
   try {
-    if (remoteNames(clone.settings).includes(sourceRemote(clone))) await fetchMemory(clone, { mayPrompt })
+    if (remoteNames(clone.settings).includes(memoryRemote(clone))) await fetchMemory(clone, { mayPrompt })
     return []
   } catch (error) {
     if (!(error instanceof UserError)) throw error
@@ -69,7 +69,7 @@ function startSharing(installation: Installation, remote: string): Outcome[] {
 
 async function offer(installation: Installation): Promise<Outcome[]> {
   const { clone, sharing } = installation
-  const remote = sourceRemote(clone)
+  const remote = memoryRemote(clone)
   const news = `${remote} (${pushUrls(clone.repo, remote).join(', ')}) already has a memory, which this clone reads.`
   if (!sharing?.ask) return [{ kind: 'note', text: `${news} Yours stays here. To share it: baton init --share` }]
   sharing.tell(`${news}\n${await disclosure(sharingWith(clone, remote))}`)
@@ -84,7 +84,7 @@ export const sharingStep: Step = {
     const fetched = await fetchInto(clone, ask !== undefined)
     if (fetched.some(({ kind }) => kind === 'left-out')) return fetched
     if (remote) tell?.(await disclosure(clone))
-    await takeIn(clone)
+    await readMemory(clone)
     if (remote) return [...startSharing(installation, remote), ...fetched]
     const isWorthOffering = !sharedRemote(clone) && readTips(clone).theirs !== undefined
     return [...fetched, ...(isWorthOffering ? await offer(installation) : [])]

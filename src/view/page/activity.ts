@@ -9,7 +9,7 @@ import { agents, NO_AGENT } from './store.ts'
 /** The overview above the list: a lane for each person or agent, with bars in each agent's colour. */
 
 const BARS = 96
-const MOST_LANES = 8
+const MAX_LANES = 8
 
 interface Span {
   start: number
@@ -40,8 +40,8 @@ function drawing(bars: Map<number, Entry[]>, tallest: number): SVGElement {
 function lanesOf(shown: readonly Entry[], key: 'person' | 'agent') {
   const groups = [...groupBy(shown, key === 'agent' ? agentOf : ({ author }) => author)]
   const lanes = groups.map(([name, own]) => ({ name, own, isOne: true })).sort((a, b) => b.own.length - a.own.length)
-  if (lanes.length <= MOST_LANES) return lanes
-  const rest = lanes.splice(MOST_LANES - 1)
+  if (lanes.length <= MAX_LANES) return lanes
+  const rest = lanes.splice(MAX_LANES - 1)
   return [...lanes, { name: `${rest.length} others`, own: rest.flatMap(({ own }) => own), isOne: false }]
 }
 

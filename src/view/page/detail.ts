@@ -32,7 +32,10 @@ const link = (entry: Entry): Child => [
   html('span', {}, html('a', { href: addressOf({ entry: entry.id }) }, entry.text), ' ', tagsOf(entry)),
 ]
 
-function facts({ kind, id, time, author, agent, branch, workflow }: Entry, session: SessionDetail | undefined): Child {
+function properties(
+  { kind, id, time, author, agent, branch, workflow }: Entry,
+  session: SessionDetail | undefined,
+): Child {
   const flow = workflowWithId(workflow)
   const tokens = session?.tokens
   const rows: Record<string, Child> = {
@@ -60,7 +63,7 @@ export async function describe(entry: Entry): Promise<Child> {
     html('p', { class: `kind ${entry.kind}` }, icon(entry.kind), html('b', {}, entry.kind), tagsOf(entry)),
     html('h2', {}, marked(entry.text, words)),
     entry.why && html('p', { class: 'why' }, html('b', {}, 'Why: '), marked(entry.why, words)),
-    facts(entry, session),
+    properties(entry, session),
     session && [
       html(
         'p',

@@ -9,14 +9,14 @@ import { artifactsInClone } from '../render.ts'
 import { contestedBy } from '../state/artifacts.ts'
 import { currentStage, type Intent } from '../state/intent.ts'
 import { formatState, NO_STAGE } from '../state/state-file.ts'
-import type { Ledger, RecordFolder } from './folder.ts'
+import type { IntentFolder, Ledger } from './folder.ts'
 import { damageOf, RECOVERY_FILE } from './recovery.ts'
 
 /** A file that held a secret waits here while another version has its place, and returns if its own version does. */
 const originalPath = (blob: string) => `.originals/${blob}`
 
 /** Clears the way for the branch's version. False if the file has to stay as it is. */
-function vacate(folder: RecordFolder, ledger: Ledger, path: string): boolean {
+function vacate(folder: IntentFolder, ledger: Ledger, path: string): boolean {
   const shown = recordPath(folder.id, path)
   const obstacle = folder.obstacleTo(path)
   if (obstacle) addWarning(`${shown} was not checked out: ${obstacle} is in the way.`)
@@ -35,7 +35,7 @@ function vacate(folder: RecordFolder, ledger: Ledger, path: string): boolean {
   return true
 }
 
-function checkOutArtifacts(folder: RecordFolder, ledger: Ledger, { artifacts }: Intent): void {
+function checkOutArtifacts(folder: IntentFolder, ledger: Ledger, { artifacts }: Intent): void {
   for (const path of [...ledger.files.keys()]) {
     if (artifacts.has(path) || !vacate(folder, ledger, path)) continue
     folder.remove(path)
@@ -62,7 +62,7 @@ function checkOutArtifacts(folder: RecordFolder, ledger: Ledger, { artifacts }: 
  * Brings the folder up to date with the intent, never over unsaved edits. A damaged state file is
  * left as evidence unless it is to be rebuilt.
  */
-export function checkOut(folder: RecordFolder, intent: Intent, { rebuild }: { rebuild: boolean }): void {
+export function checkOut(folder: IntentFolder, intent: Intent, { rebuild }: { rebuild: boolean }): void {
   folder.prepare()
   const ledger = folder.readLedger()
   const isDamaged = damageOf(folder, intent) !== undefined

@@ -30,7 +30,7 @@ export interface Ledger {
 }
 
 /** An intent's record folder in one work tree. Nothing is read or written through a symlink. */
-export class RecordFolder {
+export class IntentFolder {
   constructor(
     readonly repo: Repo,
     readonly id: string,

@@ -14,7 +14,7 @@ import { hashOf } from '../../util/hash.ts'
 import { intentFolder, isIntentId, STATE_FILE, WORK_FOLDER } from '../paths.ts'
 import { readIntent } from '../read.ts'
 import { checkOut } from './check-out.ts'
-import { RecordFolder } from './folder.ts'
+import { IntentFolder } from './folder.ts'
 
 /** Makes this clone's record folders, and its choices of workflow, follow a purge. Unsaved edits are never touched. */
 
@@ -25,7 +25,7 @@ function followNewName(eraser: Eraser, path: string): void {
   if (choice && eraser.withNewNames(choice) !== choice) writeAtomically(path, eraser.withNewNames(choice))
 }
 
-function removeSavedFiles(folder: RecordFolder): void {
+function removeSavedFiles(folder: IntentFolder): void {
   const saved = [...folder.readLedger().files].filter(([path, { raw }]) => hashOf(folder.read(path) ?? '') === raw)
   for (const path of [STATE_FILE, ...saved.map(([name]) => name)]) folder.remove(path)
   folder.writeLedger({ files: new Map() })
@@ -40,7 +40,7 @@ function removeSavedFiles(folder: RecordFolder): void {
 function followInWorkTree(repo: Repo, memory: Snapshot, eraser: Eraser): void {
   followNewName(eraser, workTreeStatePath(repo, 'intent.json'))
   for (const id of listFolder(join(repo.root, WORK_FOLDER)).filter(isIntentId)) {
-    const [old, folder] = [new RecordFolder(repo, id), new RecordFolder(repo, eraser.withNewNames(id))]
+    const [old, folder] = [new IntentFolder(repo, id), new IntentFolder(repo, eraser.withNewNames(id))]
     if (old.obstacleTo(STATE_FILE)) continue
     if (!existsSync(folder.absolute())) renameSync(old.absolute(), folder.absolute())
     const intent = readIntent(memory, folder.id)

@@ -3,7 +3,7 @@ import { clip, oneLine } from '../../util/text.ts'
 import { recordPath, STATE_FILE } from '../paths.ts'
 import type { Intent } from '../state/intent.ts'
 import { fieldOf, formatFields, NO_STAGE, stageInStateFile } from '../state/state-file.ts'
-import { RecordFolder } from './folder.ts'
+import { IntentFolder } from './folder.ts'
 
 /** The breadcrumb that is left before a compaction, and the check of the state file against it. */
 
@@ -12,7 +12,7 @@ export const RECOVERY_FILE = '.recovery.md'
 const movesOf = ({ steps, lost }: Intent) => steps.length + lost.length
 const shown = (stage: string) => clip(oneLine(stage), 64)
 
-function stateFileFault(folder: RecordFolder, intent: Intent): string | undefined {
+function stateFileFault(folder: IntentFolder, intent: Intent): string | undefined {
   const text = folder.readText(STATE_FILE)
   if (text === undefined) return undefined
   const stage = stageInStateFile(text)
@@ -23,7 +23,7 @@ function stateFileFault(folder: RecordFolder, intent: Intent): string | undefine
   return `it is at ${shown(stage)}, the audit trail is at ${current}, and no event explains the difference`
 }
 
-function breadcrumbFault(folder: RecordFolder, intent: Intent): string | undefined {
+function breadcrumbFault(folder: IntentFolder, intent: Intent): string | undefined {
   const breadcrumb = folder.readText(RECOVERY_FILE) ?? ''
   const stage = fieldOf(breadcrumb, 'Stage')
   const current = intent.progress.current ?? NO_STAGE
@@ -32,7 +32,7 @@ function breadcrumbFault(folder: RecordFolder, intent: Intent): string | undefin
 }
 
 /** The warning, if the state file cannot be trusted. */
-export function damageOf(folder: RecordFolder, intent: Intent): string | undefined {
+export function damageOf(folder: IntentFolder, intent: Intent): string | undefined {
   const fault = stateFileFault(folder, intent) ?? breadcrumbFault(folder, intent)
   return (
     fault &&
@@ -42,7 +42,7 @@ export function damageOf(folder: RecordFolder, intent: Intent): string | undefin
 }
 
 export function leaveBreadcrumb(repo: Repo, intent: Intent): void {
-  const folder = new RecordFolder(repo, intent.id)
+  const folder = new IntentFolder(repo, intent.id)
   folder.prepare()
   const fault = folder.read(STATE_FILE) ? stateFileFault(folder, intent) : 'it is missing'
   const fields = formatFields({

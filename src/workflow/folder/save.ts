@@ -10,11 +10,11 @@ import type { Intent } from '../state/intent.ts'
 import type { Ledger } from './folder.ts'
 import type { LocalEdit } from './scan.ts'
 
-const LOCK_PATIENCE_MS = 60_000
+const LOCK_MAX_WAIT_MS = 60_000
 
 /** A capture and a command could otherwise both read the ledger, and one would overwrite the other's update. */
 export const withRecordLock = <T>(repo: Repo, task: () => Promise<T>): Promise<T> =>
-  withLock(localPath(repo, 'record.lock'), LOCK_PATIENCE_MS, task)
+  withLock(localPath(repo, 'record.lock'), LOCK_MAX_WAIT_MS, task)
 
 export function appendChanges(draft: Draft, id: string, actor: Actor, changes: readonly ArtifactChange[]): void {
   draft.append(auditFolder(id), ...changes.map((change) => newEvent(actor, ARTIFACT_SAVED, change)))

@@ -10,7 +10,7 @@ import { addWarning } from '../../util/warnings.ts'
 import { hasArtifact } from '../guidance.ts'
 import { isArtifactPath, isReserved, recordPath, STATE_FILE } from '../paths.ts'
 import type { Intent } from '../state/intent.ts'
-import type { Ledger, RecordFolder } from './folder.ts'
+import type { IntentFolder, Ledger } from './folder.ts'
 
 /** A file that differs from what Baton last knew of it. */
 export interface LocalEdit {
@@ -22,7 +22,7 @@ export interface LocalEdit {
 }
 
 /** The text files of the folder. Whatever cannot be an artifact is named in a warning. */
-function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string, Buffer, string][] {
+function textFiles(folder: IntentFolder, redact: Redactor, inside = ''): [string, Buffer, string][] {
   return listFolder(folder.absolute(inside)).flatMap((name) => {
     const path = inside + name
     const found = lstatSync(folder.absolute(path), { throwIfNoEntry: false })
@@ -45,10 +45,10 @@ function textFiles(folder: RecordFolder, redact: Redactor, inside = ''): [string
 }
 
 /** A root of one segment, such as `/app`, is left out: in a document it may as well be a route or a container's folder. */
-const rootsOf = ({ repo }: RecordFolder) => worktreeRoots(repo).filter((root) => !/^\/[^/]*$/.test(root))
+const rootsOf = ({ repo }: IntentFolder) => worktreeRoots(repo).filter((root) => !/^\/[^/]*$/.test(root))
 
 /** What changed in this folder. A file that is only out of date has not changed, so it reverts nobody's edit. */
-export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redactor): LocalEdit[] {
+export function localEdits(folder: IntentFolder, ledger: Ledger, redact: Redactor): LocalEdit[] {
   folder.assertUsable()
   const written = textFiles(folder, redact).flatMap(([path, bytes, original]): LocalEdit[] => {
     const known = ledger.files.get(path)
@@ -64,7 +64,7 @@ export function localEdits(folder: RecordFolder, ledger: Ledger, redact: Redacto
 }
 
 /** The artifacts that have something in them, counting edits that are not saved yet. */
-export function filesOnHand(folder: RecordFolder, intent: Intent, redact: Redactor): string[] {
+export function filesOnHand(folder: IntentFolder, intent: Intent, redact: Redactor): string[] {
   const files = new Set([...intent.artifacts.keys()].filter(hasArtifact(intent)))
   for (const { path, content } of localEdits(folder, folder.readLedger(), redact)) {
     if (content?.text) files.add(path)

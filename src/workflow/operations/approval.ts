@@ -4,7 +4,7 @@ import { localPath } from '../../memory/local.ts'
 import { UserError } from '../../util/errors.ts'
 import { readText, writeAtomically } from '../../util/files.ts'
 import { hashOf } from '../../util/hash.ts'
-import type { FlowContext } from '../context.ts'
+import type { WorkflowContext } from '../context.ts'
 import { stageNamed } from '../graph/lookup.ts'
 import { guideOf, readTeamGuides } from '../guides/load.ts'
 import { inspectStage } from '../inspect.ts'
@@ -23,7 +23,7 @@ function openedAt(repo: Repo, gate: AuditEvent): number {
 
 /** An agent may pass on a person's approval, but cannot give its own. */
 export async function assertPersonHasSpoken(
-  { clone, session }: FlowContext,
+  { clone, session }: WorkflowContext,
   intent: Intent,
   slug: string,
 ): Promise<void> {
@@ -54,7 +54,7 @@ export function noteShutGate(repo: Repo, { head }: Intent, code: string | undefi
 
 /** An agent may pass on a person's wish to do without required checks, once the person could have heard of them. */
 export async function assertPersonWaives(
-  { clone, session }: FlowContext,
+  { clone, session }: WorkflowContext,
   intent: Intent,
   code: string | undefined,
   checks: readonly string[],
@@ -69,7 +69,7 @@ export async function assertPersonWaives(
 }
 
 /** Skipping a stage also skips its required checks. */
-export async function assertMaySkip(context: FlowContext, intent: Intent, slugs: readonly string[]): Promise<void> {
+export async function assertMaySkip(context: WorkflowContext, intent: Intent, slugs: readonly string[]): Promise<void> {
   if (!context.session || slugs.length === 0) return
   const team = readTeamGuides(context.clone, intent.graph)
   for (const slug of slugs.filter((each) => team.get(each)?.requiredChecks?.length)) {

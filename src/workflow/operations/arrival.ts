@@ -1,6 +1,6 @@
 import { explain, UserError } from '../../util/errors.ts'
 import { oneLine, paragraphs } from '../../util/text.ts'
-import type { FlowContext, Outcome, Recollection } from '../context.ts'
+import type { Outcome, Recollection, WorkflowContext } from '../context.ts'
 import { guidanceOf, hasArtifact } from '../guidance.ts'
 import { type Guidance, guidanceText } from '../guidance-text.ts'
 import { guideOf, readTeamGuides, type TeamGuides } from '../guides/load.ts'
@@ -20,7 +20,7 @@ const MAX_ANSWERS = 8
 const ASK_OPEN_QUESTIONS = 'Put each open question to the user, and close it with `baton flow answer ID "ANSWER"`'
 
 /** The move is already made, so a fault in the team's file is a warning here. It keeps the gate shut. */
-function teamGuidesOrFault({ clone }: FlowContext, { graph }: Intent): { team: TeamGuides; faults: string[] } {
+function teamGuidesOrFault({ clone }: WorkflowContext, { graph }: Intent): { team: TeamGuides; faults: string[] } {
   try {
     return { team: readTeamGuides(clone, graph), faults: [] }
   } catch (error) {
@@ -46,7 +46,7 @@ function checksToRun({ requiredChecks, expectsCheck }: Guide, evidence: Evidence
 }
 
 /** `files` are the non-empty files of the record folder. There is no guidance when there is no stage to work on. */
-export async function guidanceFor(context: FlowContext, intent: Intent, files: readonly string[]) {
+export async function guidanceFor(context: WorkflowContext, intent: Intent, files: readonly string[]) {
   const stage = currentStage(intent)
   if (!stage || statusOf(intent.progress) !== 'running') return { guidance: null, faults: [] }
   const { team, faults } = teamGuidesOrFault(context, intent)
@@ -75,7 +75,7 @@ export async function guidanceFor(context: FlowContext, intent: Intent, files: r
 
 /** What a move did, where it led and what to do there. */
 export async function arrival(
-  context: FlowContext,
+  context: WorkflowContext,
   intent: Intent,
   said: string,
   warnings: readonly string[] = [],

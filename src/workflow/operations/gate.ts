@@ -1,6 +1,6 @@
 import { UserError } from '../../util/errors.ts'
 import { listed, paragraphs } from '../../util/text.ts'
-import { type FlowContext, type Outcome, requiredLine } from '../context.ts'
+import { type Outcome, requiredLine, type WorkflowContext } from '../context.ts'
 import { contributionPath, type Stage } from '../graph/graph.ts'
 import { stageNamed } from '../graph/lookup.ts'
 import { hasArtifact, missingContributors, missingOutputs } from '../guidance.ts'
@@ -21,7 +21,7 @@ import { warningsText } from './status.ts'
 
 /** The ways through a gate. Each names what speaks against the work. */
 
-const inspect = (context: FlowContext, intent: Intent, stage: Stage): Inspection =>
+const inspect = (context: WorkflowContext, intent: Intent, stage: Stage): Inspection =>
   inspectStage(context, intent, stage, guideOf(stage, readTeamGuides(context.clone, intent.graph)))
 
 function assertContributed(intent: Intent, stage: Stage): void {
@@ -33,7 +33,7 @@ function assertContributed(intent: Intent, stage: Stage): void {
   })
 }
 
-function assertChecked({ clone }: FlowContext, intent: Intent, stage: Stage, inspection: Inspection): void {
+function assertChecked({ clone }: WorkflowContext, intent: Intent, stage: Stage, inspection: Inspection): void {
   if (blockingChecks(inspection.evidence).length === 0) return
   noteShutGate(clone.repo, intent, inspection.code)
   const hint =
@@ -42,7 +42,7 @@ function assertChecked({ clone }: FlowContext, intent: Intent, stage: Stage, ins
   throw new UserError(listed(`The gate of ${stage.slug} stays shut:`, inspection.concerns), { hint })
 }
 
-async function passGate(context: FlowContext, type: 'stage.done' | 'stage.approved') {
+async function passGate(context: WorkflowContext, type: 'stage.done' | 'stage.approved') {
   let concerns: string[] = []
   const moved = await moveCurrentStage(context, async (intent, stage) => {
     const move = { type, stage: stage.slug }
@@ -58,7 +58,7 @@ async function passGate(context: FlowContext, type: 'stage.done' | 'stage.approv
   return { ...moved, concerns }
 }
 
-export async function finishStage(context: FlowContext): Promise<Arrival> {
+export async function finishStage(context: WorkflowContext): Promise<Arrival> {
   const { stage, after, concerns } = await passGate(context, 'stage.done')
   const unwritten = missingOutputs(stage, hasArtifact(after))
   const warnings = [...unwritten.map((path) => `The output ${recordPath(after.id, path)} is missing.`), ...concerns]
@@ -72,13 +72,13 @@ export async function finishStage(context: FlowContext): Promise<Arrival> {
   }
 }
 
-export async function approveStage(context: FlowContext): Promise<Arrival> {
+export async function approveStage(context: WorkflowContext): Promise<Arrival> {
   const { stage, after, concerns } = await passGate(context, 'stage.approved')
   return arrival(context, after, `${stage.slug} was approved by ${who(after.head.event)}.`, concerns)
 }
 
 /** Lets the current stage through its gate without the required checks, for as long as the code stays as it is. */
-export async function overrideGate(context: FlowContext, typedReason: string | undefined): Promise<Outcome> {
+export async function overrideGate(context: WorkflowContext, typedReason: string | undefined): Promise<Outcome> {
   const reason = requiredLine(context, typedReason, 'The reason (--reason)')
   const intent = await selectIntent(context)
   assertRunning(intent.progress)

@@ -5,7 +5,7 @@ import { UserError } from '../../util/errors.ts'
 import { assertWithin, LIMITS } from '../../util/limits.ts'
 import { clip } from '../../util/text.ts'
 import { redactedLine } from '../context.ts'
-import type { GraphSource } from '../graph/load.ts'
+import type { GraphText } from '../graph/load.ts'
 import { auditFolder, graphPath, intentFolder, isArtifactPath, isIntentId } from '../paths.ts'
 import { ARTIFACT_SAVED, HISTORY_IMPORTED, type Progress } from '../state/events.ts'
 
@@ -25,7 +25,7 @@ export interface PastEvent {
 export interface ImportedIntent {
   /** The same for the same source each time: `newIntentId` takes a suffix. */
   id: string
-  graph: GraphSource
+  graph: GraphText
   description: string
   /** An ISO time. */
   startedAt: string

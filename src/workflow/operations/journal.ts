@@ -1,10 +1,10 @@
 import { randomId } from '../../memory/local.ts'
 import { newEvent } from '../../memory/mint.ts'
 import { INDEX_LOG } from '../../memory/paths.ts'
-import { FACT_ADDED } from '../../memory/records.ts'
+import { MEMORY_LINE_ADDED } from '../../memory/recorded.ts'
 import { UsageError } from '../../util/errors.ts'
 import { commitDecision, type Decision } from '../commit.ts'
-import { clippedLine, type FlowContext, type Outcome, requiredLine } from '../context.ts'
+import { clippedLine, type Outcome, requiredLine, type WorkflowContext } from '../context.ts'
 import { readTeamGuides } from '../guides/load.ts'
 import { codeFingerprint } from '../inspect.ts'
 import { auditFolder } from '../paths.ts'
@@ -19,11 +19,11 @@ interface Entry {
   type: string
   data: Record<string, unknown>
   subject: string
-  /** A line for the index of lasting facts. */
-  fact?: { id: string; text: string }
+  /** Added to MEMORY.md in the same commit. */
+  memoryLine?: { id: string; text: string }
 }
 
-export async function addEntry(context: FlowContext, intent: Intent, { type, data, subject, fact }: Entry) {
+export async function addEntry(context: WorkflowContext, intent: Intent, { type, data, subject, memoryLine }: Entry) {
   const stage = intent.progress.current
   let id = ''
   const decision: Decision = {
@@ -32,14 +32,19 @@ export async function addEntry(context: FlowContext, intent: Intent, { type, dat
       const event = newEvent(actor, type, { stage, ...data })
       id = event.id
       draft.append(auditFolder(intent.id), event)
-      if (fact) draft.append(INDEX_LOG, newEvent(actor, FACT_ADDED, { text: fact.text }, fact.id))
+      if (memoryLine)
+        draft.append(INDEX_LOG, newEvent(actor, MEMORY_LINE_ADDED, { text: memoryLine.text }, memoryLine.id))
     },
   }
   await commitDecision(context, intent.id, () => decision)
   return { id, intent: intent.id, stage: stage ?? null, ...data }
 }
 
-export async function addNote(context: FlowContext, typedKind: string | undefined, typed: string): Promise<Outcome> {
+export async function addNote(
+  context: WorkflowContext,
+  typedKind: string | undefined,
+  typed: string,
+): Promise<Outcome> {
   const kind = NOTE_KINDS.find((known) => known === typedKind)
   if (!kind) throw new UsageError(`A note needs --kind, with one of: ${NOTE_KINDS.join(', ')}.`)
   const text = requiredLine(context, typed, 'The note')
@@ -50,7 +55,7 @@ export async function addNote(context: FlowContext, typedKind: string | undefine
 }
 
 /** A later answer to the same question takes the place of an earlier one. */
-export async function answerQuestion(context: FlowContext, question: string, typed: string): Promise<Outcome> {
+export async function answerQuestion(context: WorkflowContext, question: string, typed: string): Promise<Outcome> {
   const text = requiredLine(context, typed, 'The answer')
   const intent = await selectIntent(context)
   const asked = questionNamed(intent, question)
@@ -59,16 +64,16 @@ export async function answerQuestion(context: FlowContext, question: string, typ
   return { json, text: `Closed the question ${questionId(asked.id)}: ${asked.data.text}\nAnswer: ${text}` }
 }
 
-export async function addLearning(context: FlowContext, typed: string): Promise<Outcome> {
+export async function addLearning(context: WorkflowContext, typed: string): Promise<Outcome> {
   const text = requiredLine(context, typed, 'The learning')
-  const fact = { id: randomId(), text }
-  const entry = { type: LEARNING_RECORDED, data: { facts: [fact] }, subject: `learned: ${text}`, fact }
+  const memoryLine = { id: randomId(), text }
+  const entry = { type: LEARNING_RECORDED, data: { facts: [memoryLine] }, subject: `learned: ${text}`, memoryLine }
   const json = await addEntry(context, await selectIntent(context), entry)
   return { json, text: `Recorded, and added to MEMORY.md: ${text}` }
 }
 
 /** The command that the team has declared under this name, for the current stage or else for any. */
-function declaredCommand({ clone }: FlowContext, { graph, progress }: Intent, name: string): string {
+function declaredCommand({ clone }: WorkflowContext, { graph, progress }: Intent, name: string): string {
   const team = readTeamGuides(clone, graph)
   const checks = [team.get(progress.current ?? ''), ...team.values()].flatMap((guide) => guide?.requiredChecks ?? [])
   const command = checks.find((check) => check.name === name && check.command)?.command
@@ -81,7 +86,7 @@ function declaredCommand({ clone }: FlowContext, { graph, progress }: Intent, na
  * With no command, the one that the team declared runs, at the top of the work tree.
  */
 export async function runSensor(
-  context: FlowContext,
+  context: WorkflowContext,
   sensor: { name: string; command: readonly string[] },
   run: (command: readonly string[], folder?: string) => number,
 ): Promise<Outcome & { exitCode: number }> {

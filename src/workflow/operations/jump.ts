@@ -1,12 +1,12 @@
 import { UsageError, UserError } from '../../util/errors.ts'
 import { listed, paragraphs } from '../../util/text.ts'
 import { commitDecision } from '../commit.ts'
-import { type FlowContext, optionalLine } from '../context.ts'
+import { optionalLine, type WorkflowContext } from '../context.ts'
+import { IntentFolder } from '../folder/folder.ts'
+import { filesOnHand, localEdits } from '../folder/scan.ts'
 import { assertOneTarget, hasTarget } from '../graph/lookup.ts'
 import { hasArtifact } from '../guidance.ts'
 import { momentStageBegan } from '../history.ts'
-import { RecordFolder } from '../record/folder.ts'
-import { filesOnHand, localEdits } from '../record/scan.ts'
 import { findIntent, noIntent, selectIntent } from '../select.ts'
 import { type Artifacts, changesBetween } from '../state/artifacts.ts'
 import { markedStages, stateInWords } from '../state/describe.ts'
@@ -27,8 +27,8 @@ export interface JumpOptions extends JumpRequest {
 }
 
 /** The artifacts with the unsaved edits applied. An edit has no blob yet, so its raw hash stands in for the id. */
-function withUnsavedEdits({ clone }: FlowContext, intent: Intent): Artifacts {
-  const folder = new RecordFolder(clone.repo, intent.id)
+function withUnsavedEdits({ clone }: WorkflowContext, intent: Intent): Artifacts {
+  const folder = new IntentFolder(clone.repo, intent.id)
   const artifacts = new Map(intent.artifacts)
   for (const { path, content } of localEdits(folder, folder.readLedger(), clone.redact)) {
     if (content) artifacts.set(path, content.raw)
@@ -42,7 +42,7 @@ function assertUnmoved(previewed: Intent, now: Intent): void {
   throw new UserError('The workflow has moved since that preview.', { hint: 'Run the jump again.' })
 }
 
-function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptions): Proposal {
+function proposeRestore(context: WorkflowContext, intent: Intent, options: JumpOptions): Proposal {
   const { target } = planJump(intent.graph, intent.progress, options, hasArtifact(intent)).preview
   const moment = momentStageBegan(intent, target)
   const code = options.code ? codeToCheckOut(context.clone.repo, moment.code) : undefined
@@ -77,7 +77,7 @@ function proposeRestore(context: FlowContext, intent: Intent, options: JumpOptio
 }
 
 /** With no intent, a scope is enough to create one. */
-export async function proposeJump(context: FlowContext, options: JumpOptions): Promise<Proposal> {
+export async function proposeJump(context: WorkflowContext, options: JumpOptions): Promise<Proposal> {
   assertOneTarget(options)
   if (options.code && !options.restore) throw new UsageError('--code goes with --restore.')
   const reason = optionalLine(context, options.reason, 'The reason')
@@ -89,7 +89,7 @@ export async function proposeJump(context: FlowContext, options: JumpOptions): P
   if (options.restore) return proposeRestore(context, intent, { ...options, reason })
 
   const { id, graph, progress } = intent
-  const files = filesOnHand(new RecordFolder(context.clone.repo, id), intent, context.clone.redact)
+  const files = filesOnHand(new IntentFolder(context.clone.repo, id), intent, context.clone.redact)
   const { move, preview } = planJump(graph, progress, options, (path) => files.includes(path))
   return {
     json: { intent: id, ...preview },

@@ -1,7 +1,7 @@
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { clip, listed, oneLine, paragraphs } from '../../util/text.ts'
 import { activeIntentId } from '../active.ts'
-import type { FlowContext } from '../context.ts'
+import type { WorkflowContext } from '../context.ts'
 import { readIntents } from '../read.ts'
 import { exceptionsOf, workflowsOfBranch } from '../reports/gates.ts'
 import { START_HINT } from '../select.ts'
@@ -11,8 +11,8 @@ import { lastMoveOf } from '../state/intent.ts'
 const LISTED_TITLE_LENGTH = 60
 
 /** Every intent in the memory, the one that moved last first. */
-export async function listIntents({ clone, session }: FlowContext) {
-  const intents = readIntents(await takeIn(clone, { readOnly: true }))
+export async function listIntents({ clone, session }: WorkflowContext) {
+  const intents = readIntents(await readMemory(clone, { readOnly: true }))
   const activeId = activeIntentId(clone.repo, session)
   const json = intents.map((intent) => ({
     ...outlineOf(intent),
@@ -34,8 +34,8 @@ export async function listIntents({ clone, session }: FlowContext) {
 }
 
 /** The workflows of one branch, with what a reviewer should know of their gates. */
-export async function listBranchIntents({ clone }: FlowContext, branch: string) {
-  const json = workflowsOfBranch(await takeIn(clone, { readOnly: true }), branch)
+export async function listBranchIntents({ clone }: WorkflowContext, branch: string) {
+  const json = workflowsOfBranch(await readMemory(clone, { readOnly: true }), branch)
   const rows = json.map((workflow) => {
     const { intent, description, scope, position } = workflow
     const title = `${intent}: ${clip(description, LISTED_TITLE_LENGTH)}`

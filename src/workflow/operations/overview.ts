@@ -1,5 +1,5 @@
 import { paragraphs } from '../../util/text.ts'
-import type { FlowContext } from '../context.ts'
+import type { WorkflowContext } from '../context.ts'
 import { findIntent } from '../select.ts'
 import { listIntents } from './list.ts'
 import { NO_STATUS, statusOutcome } from './status.ts'
@@ -12,7 +12,7 @@ export const CHOICES = [
 ] as const
 
 /** The caller's intent and the four ways on, or else the intents that there are. */
-export async function flowOverview(context: FlowContext) {
+export async function workflowOverview(context: WorkflowContext) {
   const { intent } = await findIntent(context)
   if (!intent) {
     const { json: intents, text } = await listIntents(context)

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { addWarning } from '../../util/warnings.ts'
-import type { FlowContext, Outcome } from '../context.ts'
+import type { Outcome, WorkflowContext } from '../context.ts'
 import { OUTCOMES_FILE } from '../paths.ts'
 import { readIntents } from '../read.ts'
 import { costText } from '../reports/cost.ts'
@@ -15,7 +15,10 @@ import type { Intent } from '../state/intent.ts'
 const NOTHING_YET = 'There is no session data yet. Begin a workflow with: baton flow start "DESCRIPTION"'
 
 /** A clone with no intent of its own reports on the one that moved last. */
-async function report(context: FlowContext, make: (intent: Intent, memory: Snapshot) => Outcome | Promise<Outcome>) {
+async function report(
+  context: WorkflowContext,
+  make: (intent: Intent, memory: Snapshot) => Outcome | Promise<Outcome>,
+) {
   const { memory, intent } = await findIntent(context)
   const [chosen, ...others] = intent ? [intent] : readIntents(memory)
   if (!chosen) return { json: { intent: null, message: NOTHING_YET }, text: NOTHING_YET }
@@ -24,17 +27,17 @@ async function report(context: FlowContext, make: (intent: Intent, memory: Snaps
   return make(chosen, memory)
 }
 
-export const reportSummary = (context: FlowContext): Promise<Outcome> =>
+export const reportSummary = (context: WorkflowContext): Promise<Outcome> =>
   report(context, (intent, memory) => {
     const summary = summaryOf(intent, memory)
     return { json: summary, text: costText(summary) }
   })
 
-export const reportReplay = (context: FlowContext): Promise<Outcome> => report(context, replayOf)
+export const reportReplay = (context: WorkflowContext): Promise<Outcome> => report(context, replayOf)
 
 /** Before an edited file is replaced `objection` is asked, and whatever it returns ends the operation instead. */
 export const reportOutcomes = (
-  context: FlowContext,
+  context: WorkflowContext,
   objection: (preview: Outcome<object>) => Promise<Outcome | undefined>,
 ): Promise<Outcome> =>
   report(context, async (intent, memory) => {

@@ -6,7 +6,7 @@ import { MEMORY_REF } from '../../memory/paths.ts'
 import { UserError } from '../../util/errors.ts'
 import { oneLine } from '../../util/text.ts'
 import { commitDecision } from '../commit.ts'
-import type { FlowContext } from '../context.ts'
+import type { WorkflowContext } from '../context.ts'
 import type { Moment } from '../history.ts'
 import { artifactsInClone } from '../render.ts'
 import { changesBetween } from '../state/artifacts.ts'
@@ -38,7 +38,7 @@ export function checkOutCode(repo: Repo, id: string, recorded: string | undefine
 }
 
 /** Going back is one more event, so going back can itself be undone. */
-export async function restore(context: FlowContext, { past, label, code }: Moment, withCode: boolean) {
+export async function restore(context: WorkflowContext, { past, label, code }: Moment, withCode: boolean) {
   const { repo } = context.clone
   const switched = withCode ? [checkOutCode(repo, past.id, code)] : []
   const { after } = await commitDecision(context, past.id, ({ artifacts }) => ({

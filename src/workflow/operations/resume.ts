@@ -3,16 +3,16 @@ import { UserError } from '../../util/errors.ts'
 import { listed, paragraphs } from '../../util/text.ts'
 import { chooseIntent } from '../active.ts'
 import { commitDecision } from '../commit.ts'
-import type { FlowContext } from '../context.ts'
+import type { WorkflowContext } from '../context.ts'
+import { checkOut } from '../folder/check-out.ts'
+import { IntentFolder } from '../folder/folder.ts'
+import { damageOf } from '../folder/recovery.ts'
+import { withRecordLock } from '../folder/save.ts'
+import { filesOnHand } from '../folder/scan.ts'
 import { taskList } from '../guidance.ts'
 import { guidanceText } from '../guidance-text.ts'
 import { momentAt } from '../history.ts'
 import { readIntents } from '../read.ts'
-import { checkOut } from '../record/check-out.ts'
-import { RecordFolder } from '../record/folder.ts'
-import { damageOf } from '../record/recovery.ts'
-import { withRecordLock } from '../record/save.ts'
-import { filesOnHand } from '../record/scan.ts'
 import { findIntent, START_HINT } from '../select.ts'
 import { titleOf } from '../state/describe.ts'
 import type { Intent } from '../state/intent.ts'
@@ -40,7 +40,7 @@ function onlyCandidate(memory: Snapshot): Intent {
   throw new UserError('There are several workflows, and none is active here.', { hint: listed('Choose one:', choices) })
 }
 
-async function prepared(context: FlowContext, intent: Intent, { at, code = false }: ResumeOptions) {
+async function prepared(context: WorkflowContext, intent: Intent, { at, code = false }: ResumeOptions) {
   const { repo } = context.clone
   if (at !== undefined) return restore(context, momentAt(repo, intent, at), code)
   const said = code && checkOutCode(repo, intent.id, intent.events.at(-1)?.commit)
@@ -53,11 +53,11 @@ async function prepared(context: FlowContext, intent: Intent, { at, code = false
 }
 
 /** Makes the intent the caller's own, checks it out and says how to carry on. */
-export async function resumeIntent(context: FlowContext, options: ResumeOptions = {}): Promise<Arrival> {
+export async function resumeIntent(context: WorkflowContext, options: ResumeOptions = {}): Promise<Arrival> {
   const { clone, session } = context
   const found = await findIntent(context)
   const { intent, said } = await prepared(context, found.intent ?? onlyCandidate(found.memory), options)
-  const folder = new RecordFolder(clone.repo, intent.id)
+  const folder = new IntentFolder(clone.repo, intent.id)
   const damage = damageOf(folder, intent)
   const { rebuild = false } = options
   await withRecordLock(clone.repo, async () => checkOut(folder, intent, { rebuild }))

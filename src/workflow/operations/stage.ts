@@ -1,7 +1,7 @@
 import { isUnder } from '../../memory/paths.ts'
 import { listed, paragraphs, plural } from '../../util/text.ts'
 import { commitDecision, type Decision } from '../commit.ts'
-import { type FlowContext, optionalLine, requiredLine } from '../context.ts'
+import { optionalLine, requiredLine, type WorkflowContext } from '../context.ts'
 import { type Stage, stageFolder } from '../graph/graph.ts'
 import { scopeNamed, stageNamed } from '../graph/lookup.ts'
 import { selectIntent } from '../select.ts'
@@ -15,7 +15,7 @@ import { statusJson } from './status.ts'
 /** The moves of the current stage, and of the workflow as a whole. */
 
 export async function moveCurrentStage(
-  context: FlowContext,
+  context: WorkflowContext,
   decide: (intent: Intent, stage: Stage) => Decision | Promise<Decision>,
 ) {
   const { id, graph, progress } = await selectIntent(context)
@@ -25,7 +25,7 @@ export async function moveCurrentStage(
   return { stage, ...(await commitDecision(context, id, (intent) => decide(intent, stage))) }
 }
 
-export async function rejectStage(context: FlowContext, typedFeedback: string | undefined): Promise<Arrival> {
+export async function rejectStage(context: WorkflowContext, typedFeedback: string | undefined): Promise<Arrival> {
   const feedback = requiredLine(context, typedFeedback, 'The feedback (--feedback)')
   const { stage, after } = await moveCurrentStage(context, (_, { slug }) => ({
     move: { type: 'stage.rejected', stage: slug, feedback },
@@ -33,7 +33,7 @@ export async function rejectStage(context: FlowContext, typedFeedback: string | 
   return arrival(context, after, `${stage.slug} was rejected by ${who(after.head.event)}.`)
 }
 
-export async function skipStage(context: FlowContext, typedReason: string | undefined): Promise<Arrival> {
+export async function skipStage(context: WorkflowContext, typedReason: string | undefined): Promise<Arrival> {
   const reason = requiredLine(context, typedReason, 'The reason (--reason)')
   const { stage, after } = await moveCurrentStage(context, async (intent, { slug }) => {
     await assertMaySkip(context, intent, [slug])
@@ -42,7 +42,7 @@ export async function skipStage(context: FlowContext, typedReason: string | unde
   return arrival(context, after, `Skipped ${stage.slug}.`)
 }
 
-export async function redoStage(context: FlowContext): Promise<Arrival> {
+export async function redoStage(context: WorkflowContext): Promise<Arrival> {
   const { stage, before, after } = await moveCurrentStage(context, ({ artifacts }, stage) => ({
     move: { type: 'stage.redone', stage: stage.slug },
     changes: [...artifacts].flatMap(([path, replaces]) =>
@@ -57,7 +57,7 @@ export async function redoStage(context: FlowContext): Promise<Arrival> {
   )
 }
 
-export async function changeScope(context: FlowContext, typed: string): Promise<Arrival> {
+export async function changeScope(context: WorkflowContext, typed: string): Promise<Arrival> {
   const intent = await selectIntent(context)
   const { name } = scopeNamed(intent.graph, typed)
   if (name === intent.progress.scope) return arrival(context, intent, `The scope is already ${name}.`)
@@ -76,7 +76,7 @@ export async function changeScope(context: FlowContext, typed: string): Promise<
   return arrival(context, after, said)
 }
 
-export async function closeIntent(context: FlowContext, options: { abandon?: boolean; reason?: string }) {
+export async function closeIntent(context: WorkflowContext, options: { abandon?: boolean; reason?: string }) {
   const reason = optionalLine(context, options.reason, 'The reason')
   const { id } = await selectIntent(context)
   const { after } = await commitDecision(context, id, () => ({

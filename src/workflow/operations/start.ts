@@ -5,15 +5,15 @@ import { UsageError } from '../../util/errors.ts'
 import { clip, paragraphs, plural } from '../../util/text.ts'
 import { chooseIntent } from '../active.ts'
 import { appendMove } from '../commit.ts'
-import { clippedLine, type FlowContext, type Outcome } from '../context.ts'
+import { clippedLine, type Outcome, type WorkflowContext } from '../context.ts'
+import { checkOut } from '../folder/check-out.ts'
+import { IntentFolder } from '../folder/folder.ts'
 import type { Graph } from '../graph/graph.ts'
 import { currentGraph } from '../graph/load.ts'
 import { assertOneTarget, hasTarget, matchingScopes, QUICK_SCOPE, scopeNamed, targetStage } from '../graph/lookup.ts'
 import { readTeamGuides } from '../guides/load.ts'
 import { graphPath, recordPath } from '../paths.ts'
 import { requireIntent } from '../read.ts'
-import { checkOut } from '../record/check-out.ts'
-import { RecordFolder } from '../record/folder.ts'
 import { describeMove } from '../state/describe.ts'
 import { type JumpRequest, jumpText, planJump } from '../state/jump-plan.ts'
 import { begin } from '../state/progress.ts'
@@ -62,7 +62,7 @@ function chooseScope(graph: Graph, request: StartRequest): { name: string; why: 
   return { name: best.scope, why: `detected from "${best.keyword}"${also}` }
 }
 
-export function proposeStart(context: FlowContext, request: StartRequest): Proposal {
+export function proposeStart(context: WorkflowContext, request: StartRequest): Proposal {
   const { clone, session } = context
   assertOneTarget(request)
   const description = clippedLine(context, request.description)
@@ -88,7 +88,7 @@ export function proposeStart(context: FlowContext, request: StartRequest): Propo
 
   async function carryOut(): Promise<Arrival> {
     const id = newIntentId(description, new Date().toISOString())
-    const folder = new RecordFolder(clone.repo, id)
+    const folder = new IntentFolder(clone.repo, id)
     folder.assertUsable()
     const actor = actorOf(clone, session)
     const tokens = await session?.tokensSoFar()

@@ -1,8 +1,8 @@
 import { listed, paragraphs } from '../../util/text.ts'
-import type { FlowContext, Outcome } from '../context.ts'
+import type { Outcome, WorkflowContext } from '../context.ts'
+import { IntentFolder } from '../folder/folder.ts'
+import { damageOf } from '../folder/recovery.ts'
 import { recordPath } from '../paths.ts'
-import { RecordFolder } from '../record/folder.ts'
-import { damageOf } from '../record/recovery.ts'
 import { exceptionsOf, gateRecordOf, lastRunsOf } from '../reports/gates.ts'
 import { findIntent, START_HINT } from '../select.ts'
 import { markedStages, outlineOf, positionInWords, titleOf, warningsOf, workStages } from '../state/describe.ts'
@@ -33,8 +33,8 @@ export function headline(intent: Intent): string {
 export const warningsText = (warnings: readonly string[]): string =>
   warnings.map((warning) => `Warning: ${warning}`).join('\n')
 
-export function statusOutcome({ clone }: FlowContext, intent: Intent): Outcome<StatusJson> {
-  const damage = damageOf(new RecordFolder(clone.repo, intent.id), intent)
+export function statusOutcome({ clone }: WorkflowContext, intent: Intent): Outcome<StatusJson> {
+  const damage = damageOf(new IntentFolder(clone.repo, intent.id), intent)
   const record = gateRecordOf(intent)
   const json = { ...statusJson(intent, damage ? [damage] : []), ...record }
   const shown = workStages(intent)
@@ -60,7 +60,7 @@ export function statusOutcome({ clone }: FlowContext, intent: Intent): Outcome<S
 
 export const NO_STATUS = { intent: null, scope: null, status: 'none', currentStage: null, warnings: [], stages: [] }
 
-export async function flowStatus(context: FlowContext): Promise<Outcome<StatusJson | typeof NO_STATUS>> {
+export async function workflowStatus(context: WorkflowContext): Promise<Outcome<StatusJson | typeof NO_STATUS>> {
   const { intent } = await findIntent(context)
   if (intent) return statusOutcome(context, intent)
   const hint = 'Or see those in the memory: baton flow list'
@@ -68,7 +68,7 @@ export async function flowStatus(context: FlowContext): Promise<Outcome<StatusJs
 }
 
 /** The warning, if the state file of the caller's intent cannot be trusted. */
-export async function stateFileDamage(context: FlowContext): Promise<string | undefined> {
+export async function stateFileDamage(context: WorkflowContext): Promise<string | undefined> {
   const { intent } = await findIntent(context)
-  return intent && damageOf(new RecordFolder(context.clone.repo, intent.id), intent)
+  return intent && damageOf(new IntentFolder(context.clone.repo, intent.id), intent)
 }

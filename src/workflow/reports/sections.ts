@@ -1,6 +1,6 @@
 import { type AuditEvent, inOrder, readEvents } from '../../memory/event.ts'
 import { DECISION_LOG, dayOf } from '../../memory/paths.ts'
-import { decisionsOf, withReason } from '../../memory/records.ts'
+import { decisionsOf, withReason } from '../../memory/recorded.ts'
 import type { Files } from '../../memory/snapshot.ts'
 import { stageLabel } from '../graph/graph.ts'
 import { countedStages, deedWithReason, positionInWords, reasonOf, warningsOf, who } from '../state/describe.ts'

@@ -9,7 +9,7 @@ import { readSeen } from '../../sessions/seen.ts'
 import type { SessionRef } from '../../sessions/session-ref.ts'
 import { messageOf } from '../../util/errors.ts'
 import { addWarning } from '../../util/warnings.ts'
-import type { Caller, FlowContext } from '../context.ts'
+import type { Caller, WorkflowContext } from '../context.ts'
 import { chooserOf } from './position.ts'
 
 async function conversationOf(clone: Clone, session: SessionRef) {
@@ -49,14 +49,14 @@ function callerOf(clone: Clone, { agent, id }: { agent: string; id?: string }): 
 }
 
 /** For the workflow's operations. With no session, the caller is a person at their own terminal. */
-export const flowContext = (clone: Clone, session?: { agent: string; id?: string }): FlowContext => ({
+export const workflowContext = (clone: Clone, session?: { agent: string; id?: string }): WorkflowContext => ({
   clone,
   session: session && callerOf(clone, session),
   relative: (text) => relativeText(text, worktreeRoots(clone.repo)),
 })
 
 /** For a command, whose environment says whether an agent runs it. */
-export function shellFlowContext(clone: Clone): FlowContext {
+export function shellWorkflowContext(clone: Clone): WorkflowContext {
   const harness = HARNESSES.find((each) => shellSession(each, process.env))
-  return flowContext(clone, currentSession(clone.repo) ?? (harness && { agent: harness.name }))
+  return workflowContext(clone, currentSession(clone.repo) ?? (harness && { agent: harness.name }))
 }

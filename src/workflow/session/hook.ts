@@ -1,6 +1,6 @@
 import type { Repo } from '../../git/repo.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { takeIn } from '../../memory/intake.ts'
+import { readMemory } from '../../memory/intake.ts'
 import { named } from '../../sessions/current.ts'
 import { readSeen } from '../../sessions/seen.ts'
 import type { SessionRef } from '../../sessions/session-ref.ts'
@@ -16,6 +16,6 @@ export function inheritIntent(repo: Repo, session: SessionRef): void {
 }
 
 export async function beforeCompaction(clone: Clone, session: SessionRef | undefined): Promise<void> {
-  const intent = await activeIntent(await takeIn(clone, { readOnly: true }), session)
-  if (intent) (await import('../record/recovery.ts')).leaveBreadcrumb(clone.repo, intent)
+  const intent = await activeIntent(await readMemory(clone, { readOnly: true }), session)
+  if (intent) (await import('../folder/recovery.ts')).leaveBreadcrumb(clone.repo, intent)
 }
