@@ -192,7 +192,7 @@ test('takes any payload of its own, and none from an agent that borrows its hook
   const parse = (payload, env = {}) => claudeCode.parsePayload('session-start', payload, env)
   expect(parse({})).toEqual({})
   expect(parse({ source: 'startup', session_id: 7 })).toEqual({ source: 'startup' })
-  expect(parse({ cwd: '/elsewhere' }, { CLAUDE_PROJECT_DIR: '/app' })).toEqual({ cwd: '/app' })
+  expect(parse({ cwd: '/elsewhere' }, { CLAUDE_PROJECT_DIR: '/app' })).toEqual({ cwd: '/app', project: '/app' })
   expect(parse({ session_id: 'a' }, { COPILOT_CLI: '1' })).toBeUndefined()
   expect(parse({ session_id: 'a', transcript_path: '/p/a.jsonl' }, { COPILOT_CLI: '1' })).toBeDefined()
   expect(parse({ cursor_version: '2.1' })).toBeUndefined()

@@ -15,7 +15,7 @@ export const isPlainId = (id: unknown): id is string => typeof id === 'string' &
 
 export function sizeOfFile(path: string): number {
   try {
-    return statSync(path).size
+    return statSync(path, { throwIfNoEntry: false })?.size ?? 0
   } catch {
     return 0
   }
