@@ -24,13 +24,13 @@ const TEMPLATE =
 const FILL_ME_IN =
   /^(?:[\W_]*$|(?:\w{1,8}[-_]){0,3}x{3,}$|x+$|(?:your|insert|replace|enter|paste|put|add)(?:[-_ ][a-z]+){1,6}$|your[a-z]*(?:key|token|password|secret)$|(?:my|the|some)[-_ ](?:api[-_ ]?key|token|password|secret)$|change[-_ ]?me$)|[-_ ]here$|x{6}|\*{3}|•{3}|\.{3}$|…$|placeholder|redacted/i
 const KEYWORD =
-  /^(?:null|nil|none|undefined|true|false|yes|no|on|off|n\/a|todo|tbd|fixme|str|string|number|int|bool|boolean|any|unknown|bytes|text|void|required|optional|include|omit|same-origin|inherit|read|write|[01])$/i
+  /^(?:null|nil|none|undefined|true|false|yes|no|on|off|n\/a|todo|tbd|fixme|str|string|number|int|bool|boolean|any|unknown|bytes|text|void|required|optional|include|omit|same-origin|inherit|read|write|[01])$|^(?:required|nullable|sometimes)\|/i
 /** Says where a secret is kept, even between quotes or in a `.env` file. */
 const ADDRESS =
   /^(?:[A-Z]+(?:_[A-Z]+\d?)+$|(?:process|os|env|config|settings|self|this|import|ENV|secrets|vars?|args|options)[.[][\w"']|(?:~|\.{1,2})\/|\/[a-z]+\/|[A-Z]:\\|[a-z+]+:\/\/|(?:arn|vault|ssm|env|file):[\w/]|[a-z_][A-Za-z_.]*\([\w.$]*\)?$)/
 
 const MEASURE =
-  /^[~<>#+v-]?\d[\d.,:/_×x-]*(?:%|\+|T[\d:.]+Z?|-?(?:[kmgt]i?b?|[nm]?s|[hdwyx]|px|r?em|th|st|nd|rd|am|pm|(?:sec|min|hour|hr|day|week|month|year|bit|byte|char|digit|word|step|factor|letter|line|stellig|zeichen)[a-z]*)(?:-[a-z]+)?)?$/i
+  /^(?:[~^<>#+v-]|[<>]=)?\d[\d.,:/_×x-]*(?:%|\+|T[\d:.]+Z?|-?(?:[kmgt]i?b?|[nm]?s|[hdwyx]|px|r?em|th|st|nd|rd|am|pm|(?:sec|min|hour|hr|day|week|month|year|bit|byte|char|digit|word|step|factor|letter|line|stellig|zeichen)[a-z]*)(?:-[a-z]+)?)?$/i
 const TICKET = /^[A-Z]{2,10}-\d{1,6}$|^(?:PR|issue|[\w-]+\/[\w-]+)#\d{1,6}$/
 const FILE_OR_HOST =
   /^[\w./@*-]*\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|c|h|cpp|sh|sql|md|txt|json|ya?ml|toml|ini|xml|html|css|vue|env|conf|cfg|log|lock|pem|key|crt|pub|p12|jks|tf|png|pdf|csv|com|org|net|io|dev|ai|de|fr|uk|local|internal|example|test)(?:$|[:#/])/
@@ -38,12 +38,12 @@ const PACKAGE_OR_FLAG =
   /^[\w@/.-]+(?:@|[=>~]=)[v^~]?\d{1,2}(?:\.[\dx]+)+$|^[\w/-]+@v\d+$|^--?[a-z][a-z-]*(?:$|=)|^@[a-z][\w/-]*$/
 /** Another setting, markup, a YAML tag or alias, a port, a keyboard shortcut or a regular expression. */
 const SYNTAX =
-  /^(?:[a-z_.-]{2,}|[A-Z_]{2,})=[^=]|^\w+=["']|^>[@:/]|^<\/?\w+>|^[!*&][A-Za-z_]+$|^[a-z]+:\d{1,4}$|^(?:Ctrl|Cmd|Alt|Shift)\+|\[\w-\w|\\[dws][+*{]|\(\?[:=!]/
+  /^(?:[a-z_.-]{2,}|[A-Z_]{2,})=[^=]|^\w+=["']|^>[@:/]|^<\/?\w+>|^[!*&][A-Za-z_]+$|^[a-z]+:\d{1,4}$|^(?:[Cc]trl|[Cc]md|[Aa]lt|[Ss]hift)\+|\[\w-\w|\\[dws][+*{]|\(\?[:=!]/
 /** A call, an index, a generic type or a property. */
 const EXPRESSION = /^[&*!]{0,2}[A-Za-z_$]+\d{0,3}(?:(?:[?!]?\.|::|->)[A-Za-z_$]+\d?)*(?:[([<](?!\d\w*[A-Za-z])|[?!]?$)/
 /** Names of standards and tools, whose digits do not make them a secret. */
 const TERM_WITH_DIGITS =
-  /(?<![a-z\d])(?:(?:sha|md|base|utf|aes|rsa|[hrep]s|argon|pbkdf|oauth|u?int|float|ed|tls|ssl|https?|ipv|iso|rfc|cve|ecma|x?chacha|poly|blake|secp|pkcs|fido|crc|wpa|gpt|python|node|php|java|win|soc|east|west|central|step|phase)[-_v#]?\d[\d.-]{0,9}(?:id|url|mb4|[kr]1|[bdios])?|x\.?509|x25519|v\d{1,2}(?:\.\d+)*|[ps]-?256|k8s|i18n|l10n|a11y|e2e|2fa|u2f|b2[bc]|p2p|auth0|1password|log4j|neo4j|ec2|s3|h[1-6]|b64|web3|[om]365)(?![a-z\d])/gi
+  /(?<![a-z\d])(?:(?:sha|md|base|utf|aes|rsa|[hrep]s|argon|pbkdf|oauth|u?int|float|ed|tls|ssl|https?|ipv|iso|rfc|cve|ecma|nist|fips|x?chacha|poly|blake|secp|pkcs|fido|crc|wpa|gpt|python|node|php|java|win|soc|east|west|central|step|phase)[-_v#]?\d[\d.-]{0,9}(?:id|url|mb4|[kr]1|[bdios])?|x\.?509|x25519|v\d{1,2}(?:\.\d+)*|[ps]-?256|k8s|i18n|l10n|a11y|e2e|2fa|u2f|b2[bc]|p2p|auth0|1password|log4j|neo4j|ec2|s3|h[1-6]|b64|web3|[om]365)(?![a-z\d])/gi
 
 const SHORT_WORDS = wordSet('a an as at be by do go id if in is it me my no of ok on or to up us db ui io os ip js ts')
 const SYMBOL = /[!@#$%^&*?~+=]/

@@ -55,6 +55,7 @@ const TECHNICAL = wordSet(`
   arg args argument option options opts flag flags config cfg conf settings env environment header headers cookie session storage
   store cache file path url uri id name type string str text bytes buffer object array list map result response request req res
   user users username email account client server database db disk memory log logs self await async function lambda typeof return
+  zeichen caracteres caratteri tekens
   character characters chars digits letters length minimum maximum min max policy manager prompt login logout signup
   rule support strength recovery expiry history check hint reuse sync access guess reminder flow page screen box library bug test
   raw tmp temp prev ref state props context ctx provider service handler helper source target entry item match change use

@@ -92,6 +92,7 @@ describe('properties', () => {
     'DB_PASSWORD=a b ',
     'password:\n',
     'echo a ',
+    'x9Kq2Lm7Zt4Vb8_token\n- ',
   ])('a quarter megabyte of %j is read to its end', (unit) => {
     const hostile = `${unit.repeat(250_000 / unit.length)}\n${KEYS[0]}`
     expect(redact(hostile)).not.toContain(KEYS[0])

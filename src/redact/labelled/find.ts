@@ -1,5 +1,6 @@
 /** Secrets that a label announces, in four steps with a file each: the label, the separator, the value and the verdict. */
 import type { Finder, Finding } from '../rule.ts'
+import { isAtLeast, shapeOf } from '../shapes.ts'
 import { type Label, labelsIn } from './labels.ts'
 import { type Separator, startOfNextLine, syntaxAfter, type Tie, tieOfWords } from './separators.ts'
 import { endOfSecret, type Value, valueAt, withLaterWords } from './values.ts'
@@ -72,6 +73,21 @@ function* candidatesOf(text: string, label: Label, next: Label | undefined): Gen
   for (const later of inSentence(text, label, limit)) if (later.value.start !== value?.start) yield later
 }
 
+const OPENS_LIST = /\n[ \t]*[*-] $/
+const NEXT_ITEM = /[ \t]{0,20}\r?\n[ \t]{0,40}[*-] /y
+
+/** The items after a secret in the list below its label, for as long as they look like secrets too. */
+function* laterItems(text: string, first: Candidate): Generator<Value> {
+  if (!OPENS_LIST.test(first.separator.text)) return
+  for (let at = first.value.next; ; ) {
+    NEXT_ITEM.lastIndex = at
+    const value = NEXT_ITEM.test(text) ? valueAt(text, NEXT_ITEM.lastIndex, first.label) : undefined
+    if (!value || !isAtLeast(shapeOf(value.text), 'mixed') || judge({ ...first, value }) === 'harmless') return
+    yield value
+    at = value.next
+  }
+}
+
 export const labelledSecrets: Finder = (text) => {
   const findings: Finding[] = []
   let lastSecret = { start: 0, end: 0 }
@@ -81,9 +97,13 @@ export const labelledSecrets: Finder = (text) => {
     for (const found of candidatesOf(text, label, labels[index + 1])) {
       const verdict = judge(found)
       if (verdict === 'harmless') continue
-      lastSecret = { start: found.value.start, end: endOfSecret(text, found.value) }
       const kind = found.separator.isProse ? 'secret in prose' : 'assigned secret'
-      findings.push({ kind, ...lastSecret, doubtful: verdict === 'doubtful' })
+      for (const value of [found.value, ...laterItems(text, found)]) {
+        const end = endOfSecret(text, value)
+        findings.push({ kind, start: value.start, end, doubtful: verdict === 'doubtful' })
+        // A whole list counts as one secret, so that a label inside an item does not read the list again.
+        lastSecret = { start: found.value.start, end }
+      }
     }
   }
   return findings

@@ -31,14 +31,14 @@ const CODE_OWNERS =
 
 /** A quick search for the stems. `kindOf` then looks at the whole name, and passes over "bypass" and "keyboard". */
 const STEM = new RegExp(
-  `(?<password>${FOREIGN_PASSWORD}|(?:seed|recovery)[ _-]?phrase|mnemonic)|(?<token>${FOREIGN_TOKEN})|(?<pin>${FOREIGN_PIN})|` +
-    'pass|pw|p/w\\b|psk|secret|token|key|cred|auth|salt|pepper|bearer|jwt|cookie|sess(?:ion)?id|\\.sid|\\bpat\\b|_pat\\b|pin\\b|otp|cv[vc]|' +
+  `(?<password>${FOREIGN_PASSWORD}|(?:seed|recovery)[ _-]?phrase|mnemonic)|(?<token>${FOREIGN_TOKEN}|sonar\\.login)|(?<pin>${FOREIGN_PIN})|` +
+    'pass|pw|p/w\\b|ps[kw]|secret|token|key|cred|auth|salt|pepper|bearer|jwt|cookie|sess(?:ion)?id|\\.sid|\\bpat\\b|_pat\\b|pin\\b|otp|cv[vc]|' +
     `code(?<=(?:${CODE_OWNERS})[ _-]?code)`,
   'gi',
 )
 
 const PASSWORD_WORD =
-  /(?:pass(?:word|wd|phrase|code)|(?:db|ssh|store|key|require|admin|root|user|smtp|ftp|mail|sql|bind)(?:pass|pwd?))$|^(?:pwd?|psk|pword|pswd|masterauth)$/
+  /(?:pass(?:word|wd|phrase|code)|(?:db|ssh|store|key|require|admin|root|user|smtp|ftp|mail|sql|bind)(?:pass|pwd?))$|^(?:pwd?|psk|pword|pswd?|masterauth)$/
 const CREDENTIAL_WORD = /secret$|(?:api|access|secret|private|auth|app|license|master)(?:key|token)$/
 const TOKEN_WORD = /token$|^(?:credentials?|creds|auth|salt|pepper|bearer|jwt|cookie|pat|j?sessionid|phpsessid|sid)$/
 const KEY_WORD = /^(?:keys?|tokens|secrets)$/
