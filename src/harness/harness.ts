@@ -3,7 +3,7 @@ import type { Conversation } from '../conversation/turn.ts'
 
 export type Env = NodeJS.ProcessEnv
 
-export const HOOK_EVENTS = ['session-start', 'prompt', 'stop', 'pre-compact', 'session-end'] as const
+export const HOOK_EVENTS = ['session-start', 'prompt', 'file', 'stop', 'pre-compact', 'session-end'] as const
 export type HookEvent = (typeof HOOK_EVENTS)[number]
 
 /** A hook's payload in Baton's terms. Any field may be missing. */
@@ -18,6 +18,12 @@ export interface HookInput {
   source?: 'startup' | 'resume' | 'clear' | 'compact' | 'fork'
   /** Why it ended. `clear` is a deliberate clear; other values are the agent's own. */
   reason?: string
+  /** What was just sent to the agent. It is searched for, and never stored. */
+  prompt?: string
+  /** The files that a tool has just read or edited: absolute, or relative to `cwd`. */
+  files?: string[]
+  /** Set when a subagent made the call. It has a context of its own, in its parent's session. */
+  subagent?: string
   /** The prompt was made by the agent's own machinery, not by a person. */
   automated?: boolean
   /** The reply that ended the turn, which the transcript may not hold yet. */

@@ -1,6 +1,6 @@
 import { findRepo, type Repo } from '../git/repo.ts'
+import { harnessNamed } from '../harness/by-name.ts'
 import { HOOK_EVENTS } from '../harness/harness.ts'
-import { harnessNamed } from '../harness/registry.ts'
 import { isPrivate, setPrivate } from '../sessions/private.ts'
 import { asActivity, logProblem, logWarnings } from '../sessions/problems.ts'
 import { repoOfHook } from '../sessions/project.ts'

@@ -126,7 +126,7 @@ export const DIALECTS = {
     ],
     compaction: () => [opencode('assistant', [{ type: 'text', text: 'So far.' }], { summary: true })],
     payload: snakeCase,
-    heard: { 'session-start': nested },
+    heard: { 'session-start': nested, prompt: nested },
     shell: (id) => ({ OPENCODE: '1', OPENCODE_SESSION_ID: id }),
   },
 

@@ -7,7 +7,7 @@ import { reachable, team } from '../support/team.ts'
 import { commandsIn, LOCAL, SKILL, snapshot } from './snapshot.ts'
 
 const TEAM = '.claude/settings.json'
-const EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'PreCompact', 'SessionEnd']
+const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'PreCompact', 'SessionEnd']
 const group = (...commands) => ({ hooks: commands.map((command) => ({ type: 'command', command })) })
 
 test('from a subdirectory of a repository with no commits and no user, it says what it did and git sees nothing', () => {
@@ -32,7 +32,7 @@ test('a tracked file is changed only by --team, whose hooks are the same command
   const status = repo.git('status', '--porcelain', '-uall')
   for (const line of [' M .mcp.json', `?? ${TEAM}`, `?? ${SKILL}`]) expect(status).toContain(line)
   expect(status).not.toContain(LOCAL)
-  const hooks = ['session-start', 'prompt', 'stop', 'pre-compact', 'session-end'].map((event) => {
+  const hooks = ['session-start', 'prompt', 'file', 'stop', 'pre-compact', 'session-end'].map((event) => {
     const call = `hook claude-code ${event} 2>/dev/null`
     return [`git-baton ${call} || "$(git rev-parse --git-common-dir 2>/dev/null)/baton/bin/git-baton" ${call} || true`]
   })

@@ -2,8 +2,8 @@ import { isInside } from '../../util/roots.ts'
 import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { commonInput, commonOutput } from '../shared/protocol.ts'
-import { AGENT, EVENT_NAMES } from './names.ts'
+import { commonInput, outputOfEvent } from '../shared/protocol.ts'
+import { AGENT } from './names.ts'
 import { callingSession } from './running.ts'
 
 export const claudeCode: Harness = {
@@ -26,13 +26,11 @@ export const claudeCode: Harness = {
       ...input,
       cwd: project && !(cwd && isInside(project, cwd)) ? project : cwd,
       project,
-      automated: stringOf(fields.prompt)?.startsWith('<task-notification>'),
+      automated: input.prompt?.startsWith('<task-notification>'),
     }
   },
 
-  // Context from Stop would start another model call, and from PreCompact would enter the summary.
-  formatOutput: (event, output) =>
-    event === 'session-start' || event === 'prompt' ? commonOutput(EVENT_NAMES[event], output) : '',
+  formatOutput: outputOfEvent,
 
   shellVariables: { marks: ['CLAUDECODE'], ids: ['CLAUDE_CODE_SESSION_ID'] },
   terminal: (env) => stringOf(env.CLAUDE_PID),

@@ -11,10 +11,11 @@ const LOCAL_SETTINGS = '.claude/settings.local.json'
 const TEAM_SETTINGS = '.claude/settings.json'
 /** Without a timeout of its own, the last hook is killed after a second and a half. */
 const TIMEOUT_SECONDS = 15
+const FILE_TOOLS = 'Read|Edit|MultiEdit|Write|NotebookEdit'
 
 const hooks = (path: string): Installable[] =>
-  hooksOf(AGENT, EVENT_NAMES).map(({ name, command }) =>
-    hookItem(path, name, { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }),
+  hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS).map(({ command, matching, ...hook }) =>
+    hookItem(path, hook, { ...matching, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }),
   )
 
 /**

@@ -1,7 +1,7 @@
 import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
-import { commonInput, commonOutput } from '../shared/protocol.ts'
+import { commonInput, outputOfEvent } from '../shared/protocol.ts'
 import { AGENT } from './names.ts'
 
 export const codex: Harness = {
@@ -13,7 +13,7 @@ export const codex: Harness = {
   keepsBrief: true,
 
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
-  formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
+  formatOutput: outputOfEvent,
 
   shellVariables: { marks: [], ids: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'] },
   mcpSession: (_env, meta) =>

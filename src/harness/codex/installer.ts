@@ -5,13 +5,17 @@ import { MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
 import { AGENT, codexHome } from './names.ts'
 import { HOOKS_FILE, trustOf } from './trust.ts'
 
-const HOOKS = hooksOf(AGENT, {
+/** Codex reads files through its shell. */
+const FILE_TOOLS = 'Bash|apply_patch'
+const EVENT_NAMES = {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
+  file: 'PostToolUse',
   stop: 'Stop',
   'pre-compact': 'PreCompact',
   'session-end': 'SessionEnd',
-})
+}
+const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
 
 const SETTINGS: Partial<Record<HookEvent, object>> = {
   // The cap counts bytes, so it would cut a brief that is not in English.
@@ -24,8 +28,11 @@ export const installer: Installer = {
   isPresent: (root, env) => isInstalled(['codex'], [codexHome(env), join(root, '.codex')], env),
 
   installables: (_scope, skills) => [
-    ...HOOKS.map(({ event, name, command }) =>
-      hookItem(HOOKS_FILE, name, { hooks: [{ type: 'command', command, timeout: 15, ...SETTINGS[event] }] }),
+    ...HOOKS.map(({ command, matching, ...hook }) =>
+      hookItem(HOOKS_FILE, hook, {
+        ...matching,
+        hooks: [{ type: 'command', command, timeout: 15, ...SETTINGS[hook.event] }],
+      }),
     ),
     {
       kind: 'toml-table',

@@ -19,10 +19,10 @@ function userConfig(env: Env): Fields {
 }
 
 /** Codex approves a definition, by the hash of its compact JSON with sorted keys. */
-function approvalHash(event_name: string, handler: Fields): string {
+function approvalHash(event_name: string, matcher: unknown, handler: Fields): string {
   const hook = { async: false, ...handler }
-  const keys = ['event_name', 'hooks', ...Object.keys(hook).sort()]
-  return `sha256:${hashOf(JSON.stringify({ event_name, hooks: [hook] }, keys))}`
+  const keys = ['event_name', 'hooks', 'matcher', ...Object.keys(hook)].sort()
+  return `sha256:${hashOf(JSON.stringify({ event_name, hooks: [hook], matcher }, keys))}`
 }
 
 /** What the user has allowed in Codex's two dialogs. */
@@ -42,7 +42,11 @@ export function trustOf(root: string, env: Env) {
             handler.command === command &&
             roots
               .map((folder) => fieldsOf(approvals[`${join(folder, HOOKS_FILE)}:${event}:${groupIndex}:${index}`]))
-              .some((saved) => saved.enabled !== false && saved.trusted_hash === approvalHash(event, handler)),
+              .some(
+                (saved) =>
+                  saved.enabled !== false &&
+                  saved.trusted_hash === approvalHash(event, fieldsOf(group).matcher, handler),
+              ),
         ),
     )
   }

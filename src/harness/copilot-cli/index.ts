@@ -2,7 +2,8 @@ import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptAsOption } from '../shared/launch.ts'
 import { peek } from '../shared/peek.ts'
-import { contextWithNotice } from '../shared/protocol.ts'
+import { CONTEXT_EVENTS, contextWithNotice } from '../shared/protocol.ts'
+import { filesOfTool } from '../shared/touched.ts'
 import { AGENT, eventsFile } from './names.ts'
 
 /** Tells apart processes that had one id, as in a container that is restarted. Empty where there is no /proc. */
@@ -26,13 +27,13 @@ export const copilotCli: Harness = {
       cwd: stringOf(fields.cwd),
       source: fields.source === 'resume' ? 'resume' : 'startup',
       reason: stringOf(fields.reason),
+      prompt: stringOf(fields.prompt),
+      files: fields.toolArgs === undefined ? undefined : filesOfTool(fields.toolArgs),
     }
   },
   formatOutput(event, output) {
     const additionalContext = contextWithNotice(output)
-    return additionalContext && (event === 'session-start' || event === 'prompt')
-      ? JSON.stringify({ additionalContext })
-      : ''
+    return additionalContext && event in CONTEXT_EVENTS ? JSON.stringify({ additionalContext }) : ''
   },
 
   shellVariables: { marks: ['COPILOT_CLI'], ids: ['COPILOT_AGENT_SESSION_ID'] },

@@ -5,13 +5,16 @@ import { hookFile, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsI
 import { startedIn } from '../shared/places.ts'
 import { AGENT, copilotHome } from './names.ts'
 
-const HOOKS = hooksOf(AGENT, {
+const FILE_TOOLS = 'view|edit|create|apply_patch'
+const EVENT_NAMES = {
   'session-start': 'sessionStart',
   prompt: 'userPromptSubmitted',
+  file: 'postToolUse',
   stop: 'agentStop',
   'pre-compact': 'preCompact',
   'session-end': 'sessionEnd',
-})
+}
+const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
 
 function isTrusted(root: string, env: Env): boolean {
   const { trustedFolders } = readAgentSettings(join(copilotHome(env), 'config.json'))
@@ -25,7 +28,9 @@ export const installer: Installer = {
   installables: (_scope, skills) => [
     hookFile('.github/hooks/baton.json', {
       version: 1,
-      hooks: Object.fromEntries(HOOKS.map(({ name, command }) => [name, [{ type: 'command', bash: command }]])),
+      hooks: Object.fromEntries(
+        HOOKS.map(({ name, command, matching }) => [name, [{ type: 'command', ...matching, bash: command }]]),
+      ),
     }),
     mcpServerIn('.mcp.json'),
     ...skillsIn(skills),

@@ -2,7 +2,7 @@ import type { Harness } from '../harness.ts'
 import { fieldsOf, listOf, stringOf } from '../shared/fields.ts'
 import { promptLast } from '../shared/launch.ts'
 import { nativePath } from '../shared/places.ts'
-import { commonInput, contextWithNotice } from '../shared/protocol.ts'
+import { CONTEXT_EVENTS, commonInput, contextWithNotice } from '../shared/protocol.ts'
 import { AGENT, slugOf, transcriptIn, transcriptsFolder } from './names.ts'
 
 export const cursor: Harness = {
@@ -25,7 +25,8 @@ export const cursor: Harness = {
   },
   formatOutput(event, output) {
     const text = contextWithNotice(output)
-    return event === 'session-start' && text ? JSON.stringify({ additional_context: text }) : ''
+    if (!text || !(event in CONTEXT_EVENTS)) return ''
+    return JSON.stringify({ continue: event === 'prompt' || undefined, additional_context: text })
   },
 
   shellVariables: { marks: ['CURSOR_AGENT'], ids: ['CURSOR_CONVERSATION_ID'] },

@@ -22,8 +22,11 @@ export const geminiCli: Harness = {
     // On a resume the path is that of a stub, which is soon deleted.
     return input.source === 'resume' ? { ...input, transcript: undefined } : input
   },
-  formatOutput: (event, output) =>
-    event === 'prompt' ? commonOutput('BeforeAgent', output) : commonOutput('SessionStart', { notice: output.notice }),
+  formatOutput(event, output) {
+    if (event === 'prompt') return commonOutput('BeforeAgent', output)
+    if (event === 'file') return commonOutput('AfterTool', output)
+    return commonOutput('SessionStart', { notice: output.notice })
+  },
 
   shellVariables: { marks: ['GEMINI_CLI'], ids: [] },
   launch: (prompt, passed) => ({ program: 'gemini', args: promptAsOption('-i', prompt, passed) }),

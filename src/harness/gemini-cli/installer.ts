@@ -8,13 +8,16 @@ import { AGENT, geminiHome } from './names.ts'
 
 const SETTINGS = '.gemini/settings.json'
 const TIMEOUT_MILLISECONDS = 15_000
-const HOOKS = hooksOf(AGENT, {
+const FILE_TOOLS = '^(read_file|write_file|replace)$'
+const EVENT_NAMES = {
   'session-start': 'SessionStart',
   prompt: 'BeforeAgent',
+  file: 'AfterTool',
   stop: 'AfterAgent',
   'pre-compact': 'PreCompress',
   'session-end': 'SessionEnd',
-})
+}
+const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
 
 function isTrusted(root: string, env: Env): boolean {
   const { security } = readAgentSettings(join(geminiHome(env), 'settings.json'))
@@ -38,11 +41,16 @@ export const installer: Installer = {
   },
 
   installables: (_scope, skills) => [
-    ...HOOKS.map(({ event, name, command }) =>
-      hookItem(SETTINGS, name, {
-        ...(event === 'pre-compact' && { matcher: 'manual' }),
-        hooks: [{ name: `baton-${event}`, type: 'command', command, timeout: TIMEOUT_MILLISECONDS }],
-      }),
+    ...HOOKS.map(({ event, name, command, matching }) =>
+      hookItem(
+        SETTINGS,
+        { event, name },
+        {
+          ...matching,
+          ...(event === 'pre-compact' && { matcher: 'manual' }),
+          hooks: [{ name: `baton-${event}`, type: 'command', command, timeout: TIMEOUT_MILLISECONDS }],
+        },
+      ),
     ),
     mcpServerIn(SETTINGS),
     ...skillsIn(skills),

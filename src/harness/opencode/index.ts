@@ -1,7 +1,7 @@
 import type { Harness } from '../harness.ts'
 import { fieldsOf, stringOf } from '../shared/fields.ts'
 import { promptAsOption, promptLast } from '../shared/launch.ts'
-import { commonInput, commonOutput } from '../shared/protocol.ts'
+import { commonInput, outputOfEvent } from '../shared/protocol.ts'
 import { AGENT } from './names.ts'
 
 /** OpenCode has no command hooks. Baton's plugin calls them, in the common protocol. */
@@ -13,7 +13,7 @@ export const opencode: Harness = {
   briefOn: { start: 'session-start', compact: 'session-start' },
 
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
-  formatOutput: (event, output) => (event === 'session-start' ? commonOutput('SessionStart', output) : ''),
+  formatOutput: outputOfEvent,
 
   shellVariables: { marks: ['OPENCODE'], ids: ['OPENCODE_SESSION_ID'] },
   terminal: (env) => stringOf(env.OPENCODE_PID),

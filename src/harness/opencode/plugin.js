@@ -8,12 +8,14 @@ import { join } from 'node:path'
  * @typedef {{ id: string, parentID?: string }} Info
  * @typedef {{ sessionID?: string }} Call
  * @typedef {{ parts?: { tool?: string, state?: { metadata?: { sessionId?: string } } }[] }} Message
+ * @typedef {{ id?: string, messageID?: string, sessionID?: string, type: string, text?: string, synthetic?: boolean }} Part
  * @typedef {(request: { path: { id: string } }) => Promise<{ data?: unknown }>} Fetch
  * @typedef {{ session: { get: Fetch, messages: Fetch }, tui: { showToast(request: object): Promise<unknown> } }} Client
  */
 
 const COMMAND = process.platform === 'win32' ? 'git-baton hook opencode EVENT' : 'HOOK_COMMAND'
 const EXPORTS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton', 'opencode')
+const FILE_TOOLS = /^(read|edit|multiedit|write|patch|apply_patch)$/
 /** A server has many sessions side by side, so there a new one is no clear. */
 const IS_SERVER = process.argv.some((word) => /^(serve|web|acp)$/.test(word))
 
@@ -133,11 +135,16 @@ export const BatonPlugin = async ({ client, directory }) => {
         await inTurn(async () => rmSync(exportOf(id), { force: true }))
       }
     },
-    /** @param {Call} call */
-    async 'chat.message'({ sessionID }) {
+    /** @type {(call: Call, output?: { parts?: Part[] }) => Promise<void>} */
+    async 'chat.message'({ sessionID }, { parts = [] } = {}) {
       if (!isMain(sessionID)) return
       await briefFor(sessionID)
-      void hook('prompt', sessionID)
+      const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic)
+      const text = await hook('prompt', sessionID, { prompt: typed.map((part) => part.text).join('\n') })
+      const last = parts.at(-1)
+      if (!text || !last) return
+      // Parts are ordered by their ids. A synthetic one reaches the model and is not shown as the user's.
+      parts.push({ id: `${last.id}b`, messageID: last.messageID, sessionID, type: 'text', text, synthetic: true })
     },
     /** The system prompt is made anew for each request and never stored. @type {(call: Call, output: { system: string[] }) => Promise<void>} */
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
@@ -151,6 +158,13 @@ export const BatonPlugin = async ({ client, directory }) => {
     /** A commit or a call to Baton may capture the session in mid-turn. @type {(call: Call & { tool: string }, output: { args?: { command?: string } }) => Promise<void>} */
     async 'tool.execute.before'({ sessionID, tool }, { args }) {
       if (sessionID && /\b(baton|commit|push)/.test(`${tool} ${args?.command}`)) await save(rootOf(sessionID))
+    },
+    /** @type {(call: Call & { tool: string, args?: object }, result: { output?: string }) => Promise<void>} */
+    async 'tool.execute.after'({ sessionID, tool, args }, result) {
+      if (!sessionID || !FILE_TOOLS.test(tool)) return
+      const agent_id = rootOf(sessionID) === sessionID ? undefined : sessionID
+      const text = await hook('file', rootOf(sessionID), { tool_input: args, agent_id })
+      if (text) result.output = `${result.output ?? ''}\n\n<hook_context>\n${text}\n</hook_context>`
     },
     /** @type {(call: Call, output: { env: Record<string, string> }) => Promise<void>} */
     async 'shell.env'({ sessionID }, { env }) {

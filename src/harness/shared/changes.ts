@@ -39,14 +39,20 @@ function linesOfTool(args: Fields): ChangedLines {
   return changedLines(linesUnder(KEYS.before), linesUnder(KEYS.after))
 }
 
+/** The one file that a tool's arguments name. */
+export const pathOfTool = (input: unknown): string | undefined => stringOf(fieldUnder(fieldsOf(input), KEYS.path))
+
+export const patchOfTool = (input: unknown): string =>
+  stringOf(input) ?? stringOf(fieldUnder(fieldsOf(input), KEYS.patch)) ?? ''
+
 /** What a call to an editing tool changes, from its arguments. A bare text is a patch. */
 export function changesOfTool(input: unknown): FileChange[] {
   const args = fieldsOf(input)
-  const path = stringOf(fieldUnder(args, KEYS.path))
+  const path = pathOfTool(args)
   if (path) return [{ path, lines: linesOfTool(args) }]
   const parts = listOf(fieldUnder(args, KEYS.parts))
   if (parts.length > 0) return parts.flatMap(changesOfTool)
-  return changesInPatch(stringOf(input) ?? stringOf(fieldUnder(args, KEYS.patch)) ?? '')
+  return changesInPatch(patchOfTool(input))
 }
 
 export const written = (path: string, content: string): FileChange => ({
@@ -67,6 +73,10 @@ export function changesInPatch(patch: string): FileChange[] {
     return movedChange(path.trim(), movedTo?.trim(), changedLinesOfHunks(lines))
   })
 }
+
+/** The files that such a patch leaves changed or added. */
+export const pathsInPatch = (patch: string): string[] =>
+  [...patch.matchAll(/^\*\*\* (?:Add|Update) File: (.+)/gm)].map(([, path = '']) => path.trim())
 
 /** The lines that a unified diff of one file changes. Undefined if it has no hunk. */
 export function linesOfDiff(diff: unknown): ChangedLines | undefined {

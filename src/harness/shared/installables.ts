@@ -19,18 +19,27 @@ export function readAgentSettings(path: string): Fields {
   }
 }
 
-/** The hooks that an agent has, each with the agent's own name for its event. */
-export const hooksOf = (agent: string, names: Partial<Record<HookEvent, string>>) =>
+/**
+ * The hooks that an agent has, each with the agent's own name for its event. `fileTools` is the pattern of the tools
+ * that read or edit a file, which the `file` hook has as its `matcher`.
+ */
+export const hooksOf = (agent: string, names: Partial<Record<HookEvent, string>>, fileTools?: string) =>
   HOOK_EVENTS.flatMap((event) => {
     const name = names[event]
-    return name ? [{ event, name, command: hookCommand(agent, event) }] : []
+    const matching = event === 'file' ? { matcher: fileTools } : {}
+    return name ? [{ event, name, command: hookCommand(agent, event), matching }] : []
   })
 
 /** Adds one handler to the list at `hooks.<name>`, beside the user's own. */
-export const hookItem = (path: string, name: string, value: unknown): Installable => ({
+export const hookItem = (
+  path: string,
+  { event, name }: { event: HookEvent; name: string },
+  value: unknown,
+): Installable => ({
   kind: 'json-item',
   path,
-  purpose: 'hooks',
+  // Sessions are captured without the file hook, so `doctor` only warns of a set-up that is older than it.
+  purpose: event === 'file' ? 'file recall' : 'hooks',
   at: ['hooks', name],
   value,
 })

@@ -1,5 +1,6 @@
-import type { HookInput, HookOutput } from '../harness.ts'
+import type { HookEvent, HookInput, HookOutput } from '../harness.ts'
 import { type Fields, oneOf, stringOf } from './fields.ts'
+import { filesOfTool } from './touched.ts'
 
 /** The hook protocol that Claude Code began and several other agents follow. */
 
@@ -9,6 +10,9 @@ export const commonInput = (fields: Fields): HookInput => ({
   cwd: stringOf(fields.cwd),
   source: oneOf(['startup', 'resume', 'clear', 'compact', 'fork'], fields.source),
   reason: stringOf(fields.reason),
+  prompt: stringOf(fields.prompt),
+  files: fields.tool_input === undefined ? undefined : filesOfTool(fields.tool_input),
+  subagent: stringOf(fields.agent_id),
   lastReply: stringOf(fields.last_assistant_message),
 })
 
@@ -16,6 +20,18 @@ export function commonOutput(hookEventName: string, { context, notice }: HookOut
   if (!context && !notice) return ''
   const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined
   return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined })
+}
+
+/** The events that can add context. From Stop it would start another model call, and from PreCompact enter the summary. */
+export const CONTEXT_EVENTS: Partial<Record<HookEvent, string>> = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  file: 'PostToolUse',
+}
+
+export function outputOfEvent(event: HookEvent, output: HookOutput): string {
+  const name = CONTEXT_EVENTS[event]
+  return name ? commonOutput(name, output) : ''
 }
 
 /** For agents whose hooks can speak only to the model, which is asked to pass the notice on. */

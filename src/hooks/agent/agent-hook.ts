@@ -49,6 +49,8 @@ type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>
 async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, attempt: Attempt): Promise<HookOutput> {
   const now = Date.now()
   const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
+  // File hooks run side by side, so they leave `seen` as it is.
+  if (event === 'file') return {}
   const known = session && (await attempt(() => readSeen(repo, session)))
   const before = known ?? {
     agent: harness.name,

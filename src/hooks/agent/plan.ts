@@ -34,6 +34,8 @@ function onEvent(event: HookEvent, seen: Seen, input: HookInput, now: number): H
       return onStart(seen, input)
     case 'prompt':
       return { seen: { ...seen, compacting: undefined, lastPromptAt: input.automated ? seen.lastPromptAt : now } }
+    case 'file':
+      return { seen }
     case 'stop':
       // Math.abs: after the clock is set back, the last capture seems to lie in the future.
       return Math.abs(now - (seen.captureAskedAt ?? 0)) < STOP_CAPTURE_INTERVAL_MS
