@@ -60,3 +60,18 @@ export function readDepartures(repo: Repo): Map<string, Departure> {
   }
   return departures
 }
+
+const movesOfBranch = (repo: Repo, branch: string, format: string): string[] =>
+  linesOf(
+    tryGit(repo, [
+      ...['log', '--walk-reflogs', '--no-show-signature', `--max-count=${SEARCHED_FOR_DEPARTURES}`],
+      ...[`--format=${format}`, `refs/heads/${branch}`, '--'],
+    ]),
+  )
+
+/** Whether something was committed on the local branch, as far as its reflog remembers. */
+export const hasOwnCommits = (repo: Repo, branch: string): boolean =>
+  movesOfBranch(repo, branch, '%gs').some((how) => /^(commit|cherry-pick)/.test(how))
+
+/** The commits that the local branch has been at. */
+export const formerTips = (repo: Repo, branch: string): string[] => [...new Set(movesOfBranch(repo, branch, '%H'))]

@@ -1,18 +1,25 @@
 import { unstoredLinks } from '../links/copies.ts'
 import { readBranchRecords } from '../memory/branch-records.ts'
 import type { Clone } from '../memory/clone.ts'
-import { type Decision, readSupersessions, recordedDecisions, supersessionsAmong } from '../memory/decisions.ts'
+import {
+  type Decision,
+  readSupersessions,
+  recordedDecisions,
+  type Supersession,
+  supersessionsAmong,
+} from '../memory/decisions.ts'
 import { inOrder } from '../memory/event.ts'
 import { readMemory } from '../memory/intake.ts'
 import { textId } from '../memory/item-ids.ts'
 import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../memory/links.ts'
+import { readSessionsNamed } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
 import { awaitWorker } from '../queue/await-worker.ts'
 import type { Job } from '../queue/job.ts'
 import { queuedEvents } from '../queue/waiting.ts'
 import { addWarning } from '../util/warnings.ts'
-import type { CodeEvidence } from './standing/check.ts'
+import type { CodeEvidence, Subject } from './standing/subject.ts'
 
 /** What `log` and `why` both work from. */
 export interface History extends CodeEvidence {
@@ -23,6 +30,7 @@ export interface History extends CodeEvidence {
   isLinked(commit: string): boolean
   /** Recorded, and still waiting for their commit. */
   queued: Decision[]
+  supersessions: readonly Supersession[]
 }
 
 const LINKING_DEADLINE_MS = 5000
@@ -36,6 +44,12 @@ export async function openHistory(clone: Clone, inQuestion: readonly string[] = 
   const memory = await readMemory(clone)
   warnIfNotFetched(clone)
   return historyAt(clone, memory, inQuestion)
+}
+
+function sessionTexts(memory: Snapshot, subjects: readonly Subject[]): Map<string, string[]> {
+  const named = subjects.flatMap(({ session, startedAt }) => (session ? { session, time: startedAt } : []))
+  const sessions = named.length > 0 ? readSessionsNamed(memory, named) : []
+  return new Map(sessions.map(({ name, title, items }) => [name, [title, ...items.map(({ text }) => text)]]))
 }
 
 /** The same, with no wait for the worker. */
@@ -54,6 +68,7 @@ export function historyAt(clone: Clone, memory: Snapshot, inQuestion: readonly s
     supersessions: [...readSupersessions(memory), ...supersessionsAmong(queued)],
     links: { ofDecision: linksBy, ofSession: linksBy },
     branchRecords: () => readBranchRecords(memory),
+    sessionTexts: (subjects) => sessionTexts(memory, subjects),
     isLinked: (commit) => linksBy(commit).length > 0,
     linksOf: (commits) => [
       ...readLinkEvents(memory, [...new Set(commits)].flatMap(stored.find).sort(inOrder)),

@@ -17,7 +17,9 @@ export interface Decision {
   text: string
   why?: string
   inferred: boolean
+  /** For an inferred decision, the end of its session, which began at `startedAt`. */
   time: string
+  startedAt?: string
   author: string
   email: string
   agent?: string
@@ -48,8 +50,9 @@ export const recordedDecisions = (events: readonly AuditEvent[]): Decision[] =>
   })
 
 /** The last made first. */
-export function inferredDecisions({ name, items, endedAt, author, email, agent, branch, files }: Session): Decision[] {
-  const shared = { inferred: true, time: endedAt, author, email, agent, session: name, branch, files }
+export function inferredDecisions(session: Session): Decision[] {
+  const { name, items, startedAt, endedAt, author, email, agent, branch, files } = session
+  const shared = { inferred: true, startedAt, time: endedAt, author, email, agent, session: name, branch, files }
   return items
     .filter(isConfidentDecision)
     .map((item) => {
@@ -80,10 +83,10 @@ function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
   const name = month.replace('/', '-')
   const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
   function rowsOf(): Decision[] {
-    const rows = readProjection(memory, { name: `decisions-${name}-3`, folders, rowsOf: decisionsInFile })
+    const rows = readProjection(memory, { name: `decisions-${name}-4`, folders, rowsOf: decisionsInFile })
     return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
   }
-  return readTable(memory, { name: `decision-table-${name}-3`, rowsOf })
+  return readTable(memory, { name: `decision-table-${name}-4`, rowsOf })
 }
 
 /** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */

@@ -12,6 +12,7 @@ export const FORGOTTEN = 'forgotten'
 export const INTENTS = 'intents'
 export const INDEX_LOG = 'audit/memory'
 export const DECISION_LOG = 'audit/decisions'
+export const AMENDMENT_LOG = 'audit/amendments'
 export const HANDOVER_LOG = 'audit/handovers'
 export const DAY_LOG = 'audit/days'
 

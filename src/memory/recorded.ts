@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { uniqueBy } from '../util/collections.ts'
 import { type AuditEvent, ofType } from './event.ts'
 import { Identifier, Line } from './fields.ts'
-import { dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'
+import { AMENDMENT_LOG, dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'
 
 /** What people and agents record on purpose: memory lines, diary entries and decisions. */
 
@@ -10,6 +10,10 @@ export const MEMORY_LINE_ADDED = 'memory.added'
 export const MEMORY_LINE_REMOVED = 'memory.removed'
 export const DIARY_ENTRY = 'diary.entry'
 export const DECISION_RECORDED = 'decision.recorded'
+export const ITEM_CORRECTED = 'item.corrected'
+export const ITEM_RETIRED = 'item.retired'
+export const ITEM_CONFIRMED = 'item.confirmed'
+export const AMENDMENT_TYPES = [ITEM_CORRECTED, ITEM_RETIRED, ITEM_CONFIRMED]
 
 export const Text = z.object({ text: Line })
 const Removal = z.object({ target: Identifier })
@@ -33,6 +37,7 @@ export type RecordedDecision = AuditEvent<z.infer<typeof DecisionData>>
 /** The folder whose log takes an event of this type. */
 export function logOf({ type, time }: { type: string; time: string }): string {
   if (type === MEMORY_LINE_ADDED || type === MEMORY_LINE_REMOVED) return INDEX_LOG
+  if (AMENDMENT_TYPES.includes(type)) return AMENDMENT_LOG
   return type === DECISION_RECORDED ? decisionLog(time) : dayLog(time)
 }
 

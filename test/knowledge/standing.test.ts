@@ -126,7 +126,7 @@ test('a teammate’s branch that this clone lacks is unconfirmed, not abandoned'
   repo.git('push', '-q', origin.dir, 'main', 'refs/baton/memory:refs/heads/baton/memory')
   const bob = box.clone(origin, 'bob')
   expect(bob.json('log')).toMatchObject([{ state: 'elsewhere' }])
-  expect(bob.baton('brief')).toMatch(/\[unconfirmed: cache is not in this clone.*Redis/)
+  expect(bob.baton('brief')).toMatch(/\[unconfirmed: on cache\].*Redis/)
 })
 
 test('a superseded decision, recorded or inferred, is never given as current', async () => {

@@ -1,69 +1,67 @@
 import { crc32 } from 'node:zlib'
-import { groupBranches, listBranches } from '../../git/branches.ts'
+import { listBranches } from '../../git/branches.ts'
 import { shallowBoundary } from '../../git/history.ts'
 import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
-import type { BranchRecord } from '../../memory/branch-records.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
+import { codeBranches, memoryBranchOf } from './branches.ts'
 import type { Standing } from './standing.ts'
-import { type LinkIndex, subjectOf } from './subject.ts'
-
-export interface CodeEvidence {
-  links: LinkIndex
-  branchRecords(): readonly BranchRecord[]
-  supersessions: readonly Supersession[]
-}
+import { type CodeEvidence, subjectOf, type Verdict } from './subject.ts'
 
 /** Verdicts by subject. They hold for as long as no branch moves and no older history arrives. */
 interface Cached {
   basis: number
-  states: [subject: string, state: Standing['state']][]
+  verdicts: [subject: string, verdict: Verdict][]
 }
 
-const CACHE = 'standing-2'
-const VERDICTS_KEPT = 300
+const CACHE = 'standing-3'
+const VERDICTS_KEPT = 600
 
-/** The decisions, each with how it stands against git. */
-export async function withStanding<Each extends Decision>(
+/** What git says of each item, in the same order. */
+export async function verdictsOn(
   clone: Clone,
-  decisions: readonly Each[],
-  ties: CodeEvidence,
-  head: Head = readHead(clone.repo),
-): Promise<(Each & Standing)[]> {
-  if (decisions.length === 0) return []
+  items: readonly Decision[],
+  evidence: CodeEvidence,
+  head: Head,
+): Promise<Verdict[]> {
+  if (items.length === 0) return []
   const { repo } = clone
-  const memoryBranch = clone.config['memory.remote_ref'].replace('refs/heads/', '')
+  const memoryBranch = memoryBranchOf(clone)
   const peeked = peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`))
   const listed = peeked === undefined ? listBranches(repo) : undefined
   const stamp = peeked ?? listed?.filter(({ name }) => name !== memoryBranch)
   const basis = crc32(JSON.stringify([stamp, head, shallowBoundary(repo)]))
   const cached = readCache<Cached>(repo, CACHE)
-  const states = new Map(cached?.basis === basis ? cached.states : [])
+  const verdicts = new Map(cached?.basis === basis ? cached.verdicts : [])
 
-  const subjects = decisions.map((decision) => subjectOf(decision, ties.links, clone.person))
-  const keys = subjects.map((subject) => JSON.stringify(subject))
-  const unjudged = new Map(
-    subjects.flatMap((subject, at) => (states.has(keys[at] ?? '') ? [] : [[keys[at] ?? '', subject] as const])),
-  )
+  const keyed = items.map((item) => {
+    const subject = subjectOf(item, evidence.links, clone.person)
+    // A subject lists all its session's files, so the cache keeps only a checksum of it.
+    return [`${subject.time} ${crc32(JSON.stringify(subject))}`, subject] as const
+  })
+  const unjudged = new Map(keyed.filter(([key]) => !verdicts.has(key)))
   if (unjudged.size > 0) {
-    const branches = groupBranches(listed ?? listBranches(repo))
-    branches.tips.delete(memoryBranch)
-    const verdicts = (await import('./judge.ts')).judge(
-      repo,
-      branches,
-      head,
-      [...unjudged.values()],
-      ties.branchRecords,
-    )
-    for (const [at, key] of [...unjudged.keys()].entries()) states.set(key, verdicts[at] ?? 'current')
-    writeCache(repo, CACHE, { basis, states: [...states].slice(-VERDICTS_KEPT) } satisfies Cached)
+    const { judge } = await import('./judge.ts')
+    const fresh = judge(repo, codeBranches(clone, listed), head, [...unjudged.values()], evidence)
+    for (const [at, key] of [...unjudged.keys()].entries()) verdicts.set(key, fresh[at] ?? { state: 'current' })
+    writeCache(repo, CACHE, { basis, verdicts: [...verdicts].slice(-VERDICTS_KEPT) } satisfies Cached)
   }
+  return keyed.map(([key]) => verdicts.get(key) ?? { state: 'current' })
+}
 
+/** The decisions, each with how it stands against git. */
+export async function withStanding<Each extends Decision>(
+  clone: Clone,
+  decisions: readonly Each[],
+  ties: CodeEvidence & { supersessions: readonly Supersession[] },
+  head: Head = readHead(clone.repo),
+): Promise<(Each & Standing)[]> {
+  const verdicts = await verdictsOn(clone, decisions, ties, head)
   const retiredBy = new Map(ties.supersessions)
   return decisions.map((decision, at) => {
     const by = [decision.id, ...(decision.aliases ?? [])].map((id) => retiredBy.get(id)).find(Boolean)
-    return { ...decision, state: by ? 'superseded' : (states.get(keys[at] ?? '') ?? 'current'), by }
+    return { ...decision, state: by ? 'superseded' : (verdicts[at]?.state ?? 'current'), by }
   })
 }

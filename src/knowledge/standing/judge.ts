@@ -5,16 +5,14 @@ import { walkCommits } from '../../git/commits.ts'
 import { wasDeleted } from '../../git/file-history.ts'
 import { areChangesLost } from '../../git/lost-changes.ts'
 import { existingCommits, reachedFrom, revertedAmong, wasCopiedInto } from '../../git/reach.ts'
-import { type Departure, readDepartures } from '../../git/reflog.ts'
+import { type Departure, formerTips, hasOwnCommits, readDepartures } from '../../git/reflog.ts'
 import type { Repo } from '../../git/repo.ts'
 import type { Head } from '../../git/work-tree.ts'
 import { findSquashes } from '../../links/squashes.ts'
-import type { BranchRecord } from '../../memory/branch-records.ts'
 import { DAY_MS } from '../../util/time.ts'
-import type { Standing } from './standing.ts'
-import type { Subject } from './subject.ts'
-
-type State = Standing['state']
+import { withNamedMerges } from './named-merges.ts'
+import type { CodeState as State } from './standing.ts'
+import type { CodeEvidence, Subject, Verdict } from './subject.ts'
 
 /** What git says of every commit that the subjects name. */
 interface Evidence {
@@ -25,6 +23,8 @@ interface Evidence {
   existing: Set<string>
   merged: Set<string>
   reachable: Set<string>
+  /** Unmerged, and in the checked-out branch. */
+  checkedOut: Set<string>
   reverted: Set<string>
   departure(branch: string): Departure | undefined
 }
@@ -33,8 +33,13 @@ function gather(repo: Repo, branches: Branches, head: Head, subjects: readonly S
   const here = head.commit ? [head.commit] : []
   const mainTips = branches.tips.get(branches.main ?? '') ?? here
   const allTips = [...new Set([...here, ...[...branches.tips.values()].flat()])]
-  const named = subjects.flatMap(({ commits, sessionCommits, madeAt }) =>
-    [...commits, ...sessionCommits, madeAt ?? []].flat(),
+  const named = subjects.flatMap(({ commits, sessionCommits, madeAt, branch = '' }) =>
+    [
+      ...commits,
+      ...sessionCommits,
+      madeAt ?? [],
+      branch === branches.main ? [] : (branches.tips.get(branch) ?? []),
+    ].flat(),
   )
   const existing = existingCommits(repo, [...new Set(named)])
   const merged = reachedFrom(repo, mainTips, existing)
@@ -63,12 +68,28 @@ function gather(repo: Repo, branches: Branches, head: Head, subjects: readonly S
       live.filter((commit) => !merged.has(commit)),
     ),
   ])
+  const checkedOut = reachedFrom(
+    repo,
+    here,
+    live.filter((commit) => !merged.has(commit)),
+  )
   let departures: Map<string, Departure> | undefined
   const departure = (branch: string) => {
     departures ??= readDepartures(repo)
     return departures.get(branch)
   }
-  return { repo, branches, mainTips, allTips, existing: new Set(existing), merged, reachable, reverted, departure }
+  return {
+    repo,
+    branches,
+    mainTips,
+    allTips,
+    existing: new Set(existing),
+    merged,
+    reachable,
+    checkedOut,
+    reverted,
+    departure,
+  }
 }
 
 /** The standing, judged by the commits that are still on some branch. Undefined if none is. */
@@ -101,8 +122,17 @@ function stateOfDeletedBranch(
     (commit) => existing.has(commit) && !reachable.has(commit),
   )
   const tip = existingCommits(repo, left ? [left.tip] : [])[0] ?? stranded
-  if (tip) return stateOfTip(tip, evidence)
-  return left ? 'abandoned' : 'elsewhere'
+  if (!tip) return left ? 'abandoned' : 'elsewhere'
+  const state = stateOfTip(tip, evidence)
+  // Commits that are here only because the main branch was once further on say nothing of their own branch.
+  const wasRewound = () => reachedFrom(repo, formerTips(repo, evidence.branches.main ?? ''), [tip]).size > 0
+  return state === 'abandoned' && !left && wasRewound() ? 'elsewhere' : state
+}
+
+/** Whether the main branch has all of a branch that still exists, and not merely because that has no commit yet. */
+function isWhollyMerged({ branch = '', madeAt }: Subject, { repo, branches, merged }: Evidence): boolean {
+  const tips = branches.tips.get(branch) ?? []
+  return madeAt !== undefined && tips.length > 0 && tips.every((tip) => merged.has(tip)) && hasOwnCommits(repo, branch)
 }
 
 /** Whether the commits and their changes are gone from a branch that still exists, or were left on a detached HEAD. */
@@ -119,7 +149,10 @@ function stateOf(subject: Subject, evidence: Evidence, head: Head): State {
   if (wasDropped(subject, evidence)) return 'dropped'
   if (branch === undefined || branch === 'HEAD' || branch === (evidence.branches.main ?? head.branch)) return 'current'
   if (!evidence.branches.tips.has(branch) && branch !== head.branch) return stateOfDeletedBranch(subject, evidence)
-  return commits.length === 0 && stateOfCommits(sessionCommits, evidence) === 'merged' ? 'merged' : 'on-branch'
+  if (commits.length > 0) return 'on-branch'
+  return stateOfCommits(sessionCommits, evidence) === 'merged' || isWhollyMerged(subject, evidence)
+    ? 'merged'
+    : 'on-branch'
 }
 
 const FILES_TRACED = 5
@@ -132,35 +165,37 @@ function areFilesGone(repo: Repo, head: Head, { files, time }: Subject): boolean
   return files.slice(0, FILES_TRACED).every((file) => wasDeleted(repo, tip, file, since))
 }
 
-function statesOf(repo: Repo, branches: Branches, head: Head, subjects: readonly Subject[]): State[] {
+function verdictsOf(repo: Repo, branches: Branches, head: Head, subjects: readonly Subject[]): Verdict[] {
   const evidence = gather(repo, branches, head, subjects)
   return subjects.map((subject) => {
+    const { branch, commits, sessionCommits } = subject
     const state = stateOf(subject, evidence, head)
-    return (state === 'current' || state === 'merged') && areFilesGone(repo, head, subject) ? 'files-gone' : state
+    const own = commits.length > 0 ? commits : sessionCommits
+    const landed = own.findLast((id) => evidence.merged.has(id)) ?? own.findLast((id) => evidence.reachable.has(id))
+    const isHere =
+      state === 'on-branch' && (branch === head.branch || commits.some((id) => evidence.checkedOut.has(id)))
+    return { state, landed, isHere }
   })
 }
 
 const SQUASHES_SEARCHED = 300
 
-/**
- * How each subject stands in git, in the same order.
- * A fresh clone has no link yet for a squash, and knows it only by the record of its branch.
- */
-export function judge(
+/** A fresh clone has no link yet for a squash, and knows it by the record of its branch. */
+function withRecordedSquashes(
   repo: Repo,
   branches: Branches,
   head: Head,
   subjects: readonly Subject[],
-  branchRecords: () => readonly BranchRecord[],
-): State[] {
-  const states = statesOf(repo, branches, head, subjects)
-  const absent = new Set(subjects.flatMap(({ commits }, at) => (states[at] === 'elsewhere' ? commits : [])))
+  { branchRecords }: CodeEvidence,
+): Verdict[] {
+  const verdicts = verdictsOf(repo, branches, head, subjects)
+  const absent = new Set(subjects.flatMap(({ commits }, at) => (verdicts[at]?.state === 'elsewhere' ? commits : [])))
   const records = absent.size > 0 ? branchRecords().filter(({ commits }) => commits.some((id) => absent.has(id))) : []
   const main = branches.tips.get(branches.main ?? '')
-  if (records.length === 0 || !main) return states
+  if (records.length === 0 || !main) return verdicts
   const recent = walkCommits(repo, ['--no-merges', `--max-count=${SQUASHES_SEARCHED}`, ...main])
   const squashes = findSquashes(repo, records, [], recent)
-  if (squashes.length === 0) return states
+  if (squashes.length === 0) return verdicts
   const withSquashes = (commits: string[]) => [
     ...commits,
     ...squashes.flatMap(({ from, to }) => (from.some((id) => commits.includes(id)) ? to : [])),
@@ -170,5 +205,21 @@ export function judge(
     commits: withSquashes(subject.commits),
     sessionCommits: withSquashes(subject.sessionCommits),
   }))
-  return statesOf(repo, branches, head, squashed)
+  return verdictsOf(repo, branches, head, squashed)
+}
+
+/** How each subject stands in git, in the same order. Its commits speak first, and then the messages of merges. */
+export function judge(
+  repo: Repo,
+  branches: Branches,
+  head: Head,
+  subjects: readonly Subject[],
+  evidence: CodeEvidence,
+): Verdict[] {
+  const byCommits = withRecordedSquashes(repo, branches, head, subjects, evidence)
+  return withNamedMerges(repo, branches, subjects, byCommits, evidence).map((verdict, at) => {
+    const subject = subjects[at]
+    const isOnMain = verdict.state === 'current' || verdict.state === 'merged'
+    return isOnMain && subject && areFilesGone(repo, head, subject) ? { ...verdict, state: 'files-gone' } : verdict
+  })
 }

@@ -1,36 +1,99 @@
-/** How a decision stands against the code. */
-export interface Standing {
-  /** `current` was made on the main branch and has no commit of its own. `elsewhere` is on a branch that this clone lacks. */
-  state:
-    | 'current'
-    | 'merged'
-    | 'on-branch'
-    | 'elsewhere'
-    | 'files-gone'
-    | 'abandoned'
-    | 'dropped'
-    | 'reverted'
-    | 'superseded'
-  /** The decision that superseded it. */
-  by?: string
+/** What git alone says of an item. */
+export type CodeState =
+  | 'current' // made on the main branch, with no commit of its own
+  | 'merged'
+  | 'on-branch'
+  | 'elsewhere' // on a branch that this clone lacks
+  | 'files-gone'
+  | 'abandoned'
+  | 'dropped'
+  | 'reverted'
+
+/** Who corrected, retired or confirmed an item, and when. `id` is the event's. */
+export interface Act {
+  id: string
+  author: string
+  agent: string | null
+  time: string
 }
 
-export const stillHolds = ({ state }: Standing): boolean =>
-  state !== 'abandoned' && state !== 'dropped' && state !== 'reverted' && state !== 'superseded'
+export interface Amended {
+  corrected?: Act & { was: string }
+  /** `overrules` is the standing that the item had, and `commit` is where the code was. */
+  confirmed?: Act & { commit?: string; overrules?: string }
+  retired?: Act & { why: string | null }
+}
 
-export const shortId = (id: string): string => id.slice(0, 8)
+/** How an item stands. */
+export interface Standing extends Amended {
+  state: CodeState | 'superseded' | 'retired' | 'done'
+  /** The decision that superseded it, the event that retired it, or the commit or session that did it. */
+  by?: string
+  /** An unmerged branch, on which alone it is superseded. */
+  supersededOn?: string
+  /** The other decisions that supersede what this one does. */
+  conflictsWith?: string[]
+  /** The paths and symbols that it cites and that the code has lost since. */
+  gone?: string[]
+  /** The decision that stands for this one, because it makes the same point. */
+  repeatOf?: string
+  /** The decisions that this one stands for. */
+  repeats?: string[]
+}
 
-/** Empty where there is nothing to say. */
-export function describeStanding({ state, by = '' }: Standing, branch = 'a detached HEAD'): string {
+const ENDED: readonly Standing['state'][] = ['abandoned', 'dropped', 'reverted', 'superseded', 'retired', 'done']
+
+export const stillHolds = ({ state }: Pick<Standing, 'state'>): boolean => !ENDED.includes(state)
+
+export const shortId = (id: string): string => (/^[0-9a-f]+$/.test(id) ? id.slice(0, 8) : id)
+
+const GONE_NAMED = 3
+
+function describeGone(gone: readonly string[]): string {
+  const more = gone.length > GONE_NAMED ? ` and ${gone.length - GONE_NAMED} more` : ''
+  return gone.length > 0 ? `gone from the code: ${gone.slice(0, GONE_NAMED).join(', ')}${more}` : 'its files are gone'
+}
+
+function describeState({ state, by = '', gone = [], retired }: Standing, branch: string): string {
   return {
     current: '',
     merged: 'merged',
     'on-branch': `not merged: on ${branch}`,
-    elsewhere: `unconfirmed: ${branch} is not in this clone, so it is unpushed or abandoned`,
-    'files-gone': 'its files are gone',
+    elsewhere: `unconfirmed: on ${branch}`,
+    'files-gone': describeGone(gone),
     abandoned: `abandoned with ${branch}`,
     dropped: `dropped from ${branch}`,
     reverted: 'reverted',
     superseded: `superseded by ${shortId(by)}`,
+    retired: retired ? `retired by ${retired.author}` : 'retired',
+    done: by ? `done in ${shortId(by)}` : 'done',
   }[state]
 }
+
+const disputesOf = ({ supersededOn, conflictsWith = [] }: Standing) => [
+  supersededOn && `superseded on ${supersededOn}`,
+  conflictsWith.length > 0 && `conflicts with ${conflictsWith.map(shortId).join(', ')}`,
+]
+
+const DETACHED = 'a detached HEAD'
+const joined = (labels: readonly (string | false | undefined)[]) => labels.filter(Boolean).join('; ')
+
+/** The label that every listing gives an item. `branch` is the item's own. Empty where there is nothing to say. */
+export function describeStanding(standing: Standing, branch = DETACHED): string {
+  const { corrected, confirmed } = standing
+  return joined([
+    corrected && `corrected by ${corrected.author}`,
+    confirmed && stillHolds(standing) && `confirmed by ${confirmed.author}`,
+    describeState(standing, branch),
+    ...disputesOf(standing),
+  ])
+}
+
+/** Only the part of the label that should give pause to someone who is working on `headBranch`. */
+export function caveatOf(item: Standing & { branch?: string }, headBranch: string | undefined): string {
+  const isPlain = item.state === 'merged' || (item.state === 'on-branch' && item.branch === headBranch)
+  return joined([!isPlain && describeState(item, item.branch ?? DETACHED), ...disputesOf(item)])
+}
+
+/** The label comes first, so that nobody reads a retired item as current. */
+export const labelled = (label: string, text: string): string => (label ? `[${label}] ${text}` : text)

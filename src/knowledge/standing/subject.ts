@@ -1,10 +1,15 @@
+import type { BranchRecord } from '../../memory/branch-records.ts'
 import type { Decision } from '../../memory/decisions.ts'
 import type { Link } from '../../memory/links.ts'
 import { isBy, type Person } from '../../memory/person.ts'
+import type { CodeState } from './standing.ts'
 
 /** What ties a decision to the code. Decisions with the same ties are judged once. */
 export interface Subject {
   branch?: string
+  session?: string
+  /** The work on it lies between these two times. */
+  startedAt: string
   time: string
   isOwn: boolean
   /** The commits that it concerns, with their rewritten copies, oldest first. */
@@ -15,11 +20,27 @@ export interface Subject {
   files: string[]
 }
 
+export interface Verdict {
+  state: CodeState
+  /** It is unmerged, but the checked-out branch has it. */
+  isHere?: boolean
+  /** The commit that completed its work, or that brought it into the main branch. */
+  landed?: string
+}
+
 export type Linked = Pick<Link, 'commit' | 'session' | 'files' | 'decisions'>
 
 export interface LinkIndex {
   ofDecision(id: string): Linked[]
   ofSession(name: string | undefined): Linked[]
+}
+
+/** What the memory knows of the code. */
+export interface CodeEvidence {
+  links: LinkIndex
+  branchRecords(): readonly BranchRecord[]
+  /** What each of these subjects' sessions says, by its name. It may quote a commit or name a pull request. */
+  sessionTexts?(subjects: readonly Subject[]): Map<string, string[]>
 }
 
 export function indexLinks(links: readonly Linked[]): LinkIndex {
@@ -40,6 +61,8 @@ export function subjectOf(decision: Decision, links: LinkIndex, person: Person):
   const commitsOf = (linked: Linked[]) => linked.map(({ commit }) => commit)
   return {
     branch: decision.branch,
+    session: decision.session,
+    startedAt: decision.startedAt ?? decision.time,
     time: decision.time,
     isOwn: isBy(decision, person),
     commits: commitsOf(links.ofDecision(decision.id)),
