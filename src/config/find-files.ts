@@ -52,7 +52,7 @@ export function projectFiles(root: string, workingFolder: string): ConfigFile[] 
 }
 
 const asItIs = (path: string) => ({ path, shownAs: path })
-const userFolder = () => join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'baton')
+export const userFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'baton')
 
 export const userFiles = (): ConfigFile[] => filesIn(userFolder(), USER_FILE, LIKE_USER_FILE, asItIs)
 
