@@ -1,104 +1,59 @@
-/** Measures how many labelled facts the built CLI's briefs recall. docs/internals/distilling.md describes the corpus folder. */
-import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
+/** Measures the offline distiller. docs/internals/distilling.md describes each way to run it. */
+import { parseArgs } from 'node:util'
+import type { Weights } from '../src/distill/offline/classifier/classify.ts'
+import { SHIPPED_WEIGHTS } from '../src/distill/offline/classifier/shipped.ts'
+import { groupBy } from '../src/util/collections.ts'
 import { UserError } from '../src/util/errors.ts'
-import { dialogueOf, tail, turns } from './eval/baselines.ts'
-import { type LabelledSession, readCorpus } from './eval/corpus.ts'
-import { recalls } from './eval/recall.ts'
+import { askedPath, printResult } from './eval/command.ts'
+import { readCorpus } from './eval/corpus.ts'
+import { writtenExamples } from './eval/examples.ts'
+import { factTables } from './eval/facts.ts'
+import { fitWeights } from './eval/fit.ts'
+import { type Labelled, readLabelled } from './eval/labels.ts'
+import { listing } from './eval/listing.ts'
+import { sectionTable, verdictOn } from './eval/sections.ts'
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url))
-const BUDGETS = [2000, 4000, 9000]
-const METHODS = ['baton', 'turns', 'tail'] as const
-const KINDS = ['goal', 'instruction', 'decision', 'dead_end', 'progress', 'next']
+const OPTIONS = { mirrors: { type: 'string' }, without: { type: 'string' }, list: { type: 'string' } } as const
 
-interface Outcome {
-  kind: string
-  budget: number
-  method: (typeof METHODS)[number]
-  recalled: boolean
+const fitWithout = (teams: readonly string[], labelled: readonly Labelled[]) =>
+  fitWeights([...writtenExamples(), ...labelled.filter(({ team }) => !teams.includes(team))])
+
+async function weightsWithout(teams: readonly string[], mirrors: string | undefined): Promise<Weights> {
+  if (!mirrors) throw new UserError('--without needs --mirrors, to train on the other teams.')
+  const { labelled } = await readLabelled(askedPath(mirrors))
+  const unknown = teams.find((team) => !labelled.some((example) => example.team === team))
+  if (unknown) throw new UserError(`There are no labels for ${unknown}.`)
+  return fitWithout(teams, labelled)
 }
 
-function outcomesOf({ id, transcript, facts }: LabelledSession, scratch: string): Outcome[] {
-  const path = join(scratch, 'session.jsonl')
-  writeFileSync(path, transcript)
-  // With no configuration in reach, no model is called and no pattern of the user's changes the score.
-  const env = { PATH: process.env.PATH, HOME: scratch, USERPROFILE: scratch }
-  const dialogue = dialogueOf(transcript.toString())
-  return BUDGETS.flatMap((budget) => {
-    const distill = [CLI, 'distill', path, '--budget', String(budget)]
-    const { status, stdout, stderr } = spawnSync(process.execPath, distill, { cwd: scratch, env, encoding: 'utf8' })
-    if (status !== 0) throw new UserError(`${id} could not be distilled: ${stderr.trim()}`)
-    const briefs = {
-      baton: stdout,
-      turns: turns(dialogue, budget),
-      tail: tail(dialogue, budget),
-    }
-    return METHODS.flatMap((method) =>
-      facts.map((fact) => ({
-        kind: fact.kind,
-        budget,
-        method,
-        recalled: recalls(briefs[method].slice(0, budget), fact),
-      })),
-    )
+/** Each team's sentences, judged by weights that were fitted without that team. */
+async function acrossTeams(mirrors: string): Promise<string> {
+  const { labelled } = await readLabelled(askedPath(mirrors))
+  const verdicts = [...groupBy(labelled, ({ team }) => team)].flatMap(([team, own]) => {
+    const weights = fitWithout([team], labelled)
+    return own.map((example) => ({ ...verdictOn(example, weights), isSampled: example.isSampled }))
   })
+  const sampled = verdicts.filter(({ isSampled }) => isSampled)
+  return `${sectionTable('Sentences drawn at random', sampled)}\n\n${sectionTable('With the hard cases', verdicts)}`
 }
 
-const line = (name: string, cells: readonly string[]) =>
-  name.padEnd(18) + cells.map((cell) => cell.padStart(9)).join('')
-
-function row(name: string, outcomes: readonly Outcome[]): string {
-  const facts = outcomes.length / METHODS.length
-  const hits = METHODS.map(
-    (method) => outcomes.filter((outcome) => outcome.method === method && outcome.recalled).length,
-  )
-  return line(name, [String(facts), ...hits.map((count) => `${((100 * count) / facts).toFixed(1)}%`)])
-}
-
-function table(budget: number, all: readonly Outcome[]): string {
-  const outcomes = all.filter((outcome) => outcome.budget === budget)
-  const present = new Set(outcomes.map(({ kind }) => kind))
-  const kinds = new Set([...KINDS.filter((kind) => present.has(kind)), ...present])
-  return [
-    line(`${budget} characters`, ['facts', ...METHODS]),
-    ...[...kinds].map((kind) =>
-      row(
-        kind,
-        outcomes.filter((outcome) => outcome.kind === kind),
-      ),
-    ),
-    row('overall', outcomes),
-  ].join('\n')
-}
-
-function evaluate(folder: string, ids: readonly string[]): string {
-  // npm runs a script in the package's folder, and says in INIT_CWD where it was asked.
-  const corpus = readCorpus(resolve(process.env.INIT_CWD ?? '.', folder))
+function sessionsOf(folder: string, ids: readonly string[]) {
+  const corpus = readCorpus(askedPath(folder))
   const unknown = ids.find((id) => !corpus.some((session) => session.id === id))
   if (unknown) throw new UserError(`labels.json has no session ${unknown}.`)
   const sessions = corpus.filter(({ id, facts }) => facts.length > 0 && (ids.length === 0 || ids.includes(id)))
   if (sessions.length === 0) throw new UserError('labels.json holds no facts.')
-  const scratch = mkdtempSync(join(tmpdir(), 'baton-eval-'))
-  try {
-    const outcomes = sessions.flatMap((session) => outcomesOf(session, scratch))
-    return BUDGETS.map((budget) => table(budget, outcomes)).join('\n\n')
-  } finally {
-    rmSync(scratch, { recursive: true, force: true })
-  }
+  return sessions
 }
 
-const [folder, ...ids] = process.argv.slice(2)
-try {
-  if (folder) console.log(evaluate(folder, ids))
-  else {
-    console.error('Usage: npm run eval -- <corpus folder> [session id]…')
-    process.exitCode = 2
-  }
-} catch (error) {
-  if (!(error instanceof UserError)) throw error
-  console.error(error.message)
-  process.exitCode = 1
-}
+await printResult(async () => {
+  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
+  const { mirrors, without, list } = values
+  const [folder, ...ids] = positionals
+  const weights = without ? await weightsWithout(without.split(','), mirrors) : SHIPPED_WEIGHTS
+  if (list) return listing(askedPath(list), weights)
+  if (folder) return factTables(sessionsOf(folder, ids), weights)
+  if (mirrors && !without) return acrossTeams(mirrors)
+  const verdicts = writtenExamples('gate.txt').map((example) => verdictOn(example, weights))
+  return sectionTable('Written sentences that were not trained on', verdicts)
+})

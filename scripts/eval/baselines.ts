@@ -11,6 +11,23 @@ const Message = z.object({
   }),
 })
 
+/** A message of Codex's, in the shape of Claude Code's. */
+const CodexMessage = z.pipe(
+  z.object({
+    type: z.literal('response_item'),
+    payload: z.object({
+      type: z.literal('message'),
+      role: z.enum(['user', 'assistant']),
+      content: z.array(z.object({ text: z.optional(z.string()) })),
+    }),
+  }),
+  z.transform(({ payload: { role, content } }) => {
+    const said = content.filter(({ text = '' }) => role !== 'user' || !/^\s*(?:# AGENTS.md|<[a-z_]+[ >])/.test(text))
+    return { type: role, message: { content: said.map(({ text }) => ({ type: 'text', text })) } }
+  }),
+)
+const AnyMessage = z.union([Message, CodexMessage])
+
 const INJECTED = [
   '<command-',
   '<local-command',
@@ -29,7 +46,7 @@ export interface Said {
 
 export function dialogueOf(transcript: string): Said[] {
   return transcript.split('\n').flatMap((line) => {
-    const record = Message.safeParse(parseJson(line)).data
+    const record = AnyMessage.safeParse(parseJson(line)).data
     if (!record) return []
     const { content } = record.message
     const speaker = record.type === 'user' ? 'User' : 'Assistant'

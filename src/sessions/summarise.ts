@@ -1,7 +1,6 @@
 import { withText } from '../conversation/summary.ts'
 import type { Conversation } from '../conversation/turn.ts'
 import { hasContent } from '../distill/content.ts'
-import { DISTILLER_VERSION, distil } from '../distill/offline/distil.ts'
 import { editedFiles } from '../distill/paths.ts'
 import type { Clone } from '../memory/clone.ts'
 import { Time } from '../memory/fields.ts'
@@ -31,6 +30,8 @@ export interface Distilled {
 export async function summarise(clone: Clone, source: Source): Promise<Distilled> {
   const conversation = await readSource(clone, source)
   const roots = rootsOf(clone, source, conversation)
+  // Hooks load this file, and most of them have nothing to distil and no use for the classifier's weights.
+  const { DISTILLER_VERSION, distil } = await import('../distill/offline/distil.ts')
   const { title, items } = distil(conversation, roots)
   const clean = (text: string) => clone.redact(oneLine(text))
   const timeOr = (time: string | undefined, fallback: number) =>

@@ -6,7 +6,7 @@ import { sandbox } from '../support/sandbox.ts'
 const PROJECT = join(import.meta.dirname, '../..')
 const evaluate = (place) => place.at(PROJECT).run(process.execPath, ['--import', 'tsx', 'scripts/eval.ts', place.dir])
 
-test('eval scores the built CLI beside the baselines', () => {
+test('eval scores the distiller beside the baselines', () => {
   const repo = sandbox().repo()
   const session = claudeSession(repo)
     .prompt('Add storage')
@@ -21,10 +21,10 @@ test('eval scores the built CLI beside the baselines', () => {
 
   const rows = evaluate(repo).stdout.replace(/ +/g, ' ').split('\n')
   expect(rows.slice(0, 4)).toEqual([
-    '2000 characters facts baton turns tail',
-    'decision 1 100.0% 0.0% 100.0%',
-    'next 1 0.0% 0.0% 0.0%',
-    'overall 2 50.0% 0.0% 50.0%',
+    '2000 characters facts baton in section turns tail',
+    'decision 1 100.0% 100.0% 0.0% 100.0%',
+    'next 1 0.0% 0.0% 0.0% 0.0%',
+    'overall 2 50.0% 50.0% 0.0% 50.0%',
   ])
 })
 

@@ -63,8 +63,9 @@ test.each([
 test('a label gives the section, and is not repeated under it', () => {
   const reply =
     '**Decision:** a token bucket.\n**Why:** it allows bursts.\n\nDead end: a fixed window.\n\nNext: tune the rate.'
-  expect(sections(['[urgent] Add limits. At least cover /login', reply])).toEqual({
-    Goal: ['[urgent] Add limits. At least cover /login'],
+  const { Goal, ...rest } = sections(['[urgent] Add limits. At least cover /login', reply])
+  expect(Goal.join(' ')).toBe('[urgent] Add limits. At least cover /login')
+  expect(rest).toEqual({
     'Next steps': ['tune the rate.'],
     Decisions: ['a token bucket. Why: it allows bursts.'],
     'Dead ends': ['a fixed window.'],

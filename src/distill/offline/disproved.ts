@@ -1,5 +1,4 @@
 /** A guess is never kept as a fact. Once disproved, it is at most a dead end. */
-import { ACCOMPLISHED, CLEARS, CORRECTION, DIAGNOSIS, GUESS, NO_BETTER } from './cues/claims.ts'
 import { adoptedIn, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
@@ -10,10 +9,21 @@ const REACH = 60
 /** In a longer sentence, "still fails" or "is fine" is part of a description and not a verdict. */
 const SHORT_VERDICT = 80
 
+const GUESS =
+  /\b(?:i (?:think|suspect|bet|guess|believe|assume|wonder)|my (?:guess|hunch|theory)|hypothesis|probably|possibly|perhaps|maybe|likely|might|may be|could be|(?:seems|appears) (?:to|like|that)|looks like)\b/i
+const CORRECTION =
+  /\b(?:(?:real|actual|true) (?:root )?(?:cause|problem|issue|culprit|reason|bug)(?::| is| was| seems)|(?:cause|problem|issue|culprit|bug) (?:is|was) (?:actually|really)|turn(?:s|ed) out)/i
+/** The last attempt did not help. */
+const NO_BETTER =
+  /\b(?:(?:that|this|it)(?: still)? (?:did|does|was|is)(?: not|n['’]?t) (?:work|help|fix|it|the (?:cause|problem|issue))|that['’]s (?:not it|wrong)|still (?:fail|crash|hang|happen|broken|flak|leak|slow|the same)\w*|same error|made no difference|(?:i|that|guess|theory|hypothesis) was wrong)\b/i
+/** A suspect is found innocent. */
+const CLEARS =
+  /\b(?:is|are|was|were|looks?|works?) (?:actually )?(?:fine|ok|correctly|innocent|unrelated|not involved)\b/i
 const REPORTS_WORK = /^(?:.{0,40}: )?[A-Z][a-z]+ed /
 const SUSPECT = /([^,:]{3,40}?) (?:is|are|was|were|looks?|works?) [a-z ]{2,22}(?:[.,;]|$)/
 
-const explains = ({ section, text }: Statement) => section === 'Progress' && (DIAGNOSIS.test(text) || GUESS.test(text))
+const explains = ({ section, role, text }: Statement) =>
+  section === 'Progress' && (role === 'cause' || GUESS.test(text))
 
 /** The earlier statements that rest on something which this one names and turns down. */
 function refutedBy(later: Statement, earlier: () => readonly Statement[]): Statement[] {
@@ -56,8 +66,8 @@ const retractedBy = (later: Statement, earlier: () => readonly Statement[]): Sta
           said.section === 'Progress' &&
           said.speaker === 'agent' &&
           said.turn >= later.turn - 1 &&
-          !ACCOMPLISHED.test(said.text) &&
-          !DIAGNOSIS.test(said.text) &&
+          said.role !== 'done' &&
+          said.role !== 'cause' &&
           shareIn(later.terms, said.terms) >= 0.4,
       )
     : []
@@ -94,7 +104,7 @@ export function withoutDisproved(statements: readonly Statement[]): Statement[] 
     said !== last &&
     GUESS.test(said.text) &&
     !REPORTS_WORK.test(said.text) &&
-    (said.speaker === 'agent' || DIAGNOSIS.test(said.text))
+    (said.speaker === 'agent' || said.role === 'cause')
   return statements.flatMap((said) => {
     if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)
     return wrong.has(said) || isOldGuess(said) ? [] : said

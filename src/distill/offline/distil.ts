@@ -1,8 +1,9 @@
 import { fitItems, type Item, MAX_TITLE, SUMMARY_BUDGET, type Summary } from '../../conversation/summary.ts'
 import type { Conversation } from '../../conversation/turn.ts'
-import { clip, oneLine, plainSpaces, plainText } from '../../util/text.ts'
+import { clip, oneLine } from '../../util/text.ts'
 import { ownTurns } from '../content.ts'
-import { relativeText } from '../paths.ts'
+import { SHIPPED_WEIGHTS } from './classifier/shipped.ts'
+import { CONFIDENT, withoutRetellings } from './confidence.ts'
 import { failingCommands, fileLists } from './context.ts'
 import { withoutDisproved } from './disproved.ts'
 import { withGoal } from './goal.ts'
@@ -11,11 +12,12 @@ import { withoutOverturned } from './overturned.ts'
 import { ranked } from './rank.ts'
 import { reasonIn } from './reason.ts'
 import { skim } from './skim.ts'
-import type { Statement } from './statement.ts'
+import { cleanerFor, type Statement } from './statement.ts'
 import { statementsOf } from './statements.ts'
+import { titleOf } from './title.ts'
 
 /** Raised whenever the distiller would make something else of the same conversation. */
-export const DISTILLER_VERSION = 2
+export const DISTILLER_VERSION = 3
 
 const MAX_FILE_LINES = 6
 
@@ -24,8 +26,9 @@ const FAILURES_AFTER = 1500
 const FILES_AFTER = 2000
 const MORE_FILES_AFTER = 7000
 
-/** The heading says as much. */
-const LABEL = /^(?:decision|decided|dead end|next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) (?=\S)/i
+/** The heading says as much, or the word only placed the sentence in a list. */
+const LABEL =
+  /^(?:(?:(?:bug|core) )?fix(?: \d+)?|solution|critical|high|decision|decided|dead end|next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) (?=\S)/i
 
 function insertAfter(order: Statement[], characters: number, added: readonly Statement[]): void {
   let size = 0
@@ -36,27 +39,20 @@ function insertAfter(order: Statement[], characters: number, added: readonly Sta
   order.splice(at === -1 ? order.length : at, 0, ...added)
 }
 
-function itemOf({ section, text, turn, speaker }: Statement, rank: number): Item {
+function itemOf({ section, text, turn, speaker, confidence = 0 }: Statement, rank: number): Item {
   const isRemark = section === 'Progress' && speaker === 'user'
-  const line = oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, ''))
-  const why = section === 'Decisions' ? reasonIn(line) : undefined
-  return { section, text: line, turn, speaker, rank, ...(why && { why }) }
-}
-
-/** The goal or, where that is missing or as empty as "set it up", the first thing that the user said. */
-function titleOf(kept: readonly Statement[]): string {
-  const telling = kept.filter(({ text, terms }) => terms.length > 1 || !/\b(?:it|this|that)\b/.test(text))
-  const best =
-    telling.find(({ section }) => section === 'Goal') ?? telling.find(({ speaker }) => speaker === 'user') ?? kept[0]
-  return best ? oneLine(best.text).replace(/(?<=.)[.。]$/, '') : 'Untitled session'
+  const item = { section, text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '')), turn, speaker, rank }
+  if (section !== 'Decisions') return item
+  const why = reasonIn(item.text)
+  return { ...item, ...(why && { why }), ...(confidence < CONFIDENT && { tentative: true }) }
 }
 
 /** Distils a redacted conversation with no model. The same input always gives the same summary. */
-export function distil(conversation: Conversation, roots: readonly string[]): Summary {
-  const clean = (text: string) => relativeText(plainSpaces(plainText(text)), roots)
+export function distil(conversation: Conversation, roots: readonly string[], weights = SHIPPED_WEIGHTS): Summary {
+  const clean = cleanerFor(roots)
   const turns = ownTurns(conversation.turns)
-  const standing = withoutOverturned(withoutDisproved(statementsOf(skim(turns), clean)))
-  const said = withOpenWork(withGoal(standing), turns, clean)
+  const standing = withoutOverturned(withoutDisproved(statementsOf(skim(turns), clean, weights)))
+  const said = withOpenWork(withGoal(withoutRetellings(standing)), turns, clean)
   const failures = failingCommands(turns, clean)
   const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)
 
@@ -70,6 +66,6 @@ export function distil(conversation: Conversation, roots: readonly string[]): Su
     return rank ? itemOf(statement, rank) : []
   })
 
-  const title = oneLine(clean(conversation.title ?? '')) || titleOf(said.filter((statement) => ranks.has(statement)))
+  const title = oneLine(clean(conversation.title ?? '')) || titleOf(said)
   return { title: clip(title, MAX_TITLE), items: fitItems(items, SUMMARY_BUDGET) }
 }

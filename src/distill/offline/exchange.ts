@@ -1,5 +1,3 @@
-import { ACCOMPLISHED } from './cues/claims.ts'
-import { ERRAND } from './cues/requests.ts'
 import { isQuestion } from './sentences.ts'
 import { type Statement, statement } from './statement.ts'
 import { isExact } from './terms.ts'
@@ -13,12 +11,8 @@ export function withExchange(turn: readonly Statement[]): readonly Statement[] {
   const prompt = turn.filter(({ speaker }) => speaker === 'user')
   if (!answer) return turn
   const rebuts = answer.section === 'Dead ends' && /^(?:that|this|it)\b/i.test(answer.text)
-  const concludes =
-    answer.section === 'Progress' &&
-    answer.text.length < SHORT_OUTCOME &&
-    ACCOMPLISHED.test(answer.text) &&
-    answer.terms.some(isExact)
-  const asked = rebuts ? prompt.at(-1) : concludes && prompt.find(({ text, weight }) => weight > 0 && ERRAND.test(text))
+  const concludes = answer.role === 'done' && answer.text.length < SHORT_OUTCOME && answer.terms.some(isExact)
+  const asked = rebuts ? prompt.at(-1) : concludes && prompt.find(({ role, weight }) => weight > 0 && role === 'errand')
   if (
     !asked ||
     asked.text.length > MAX_ASKED ||

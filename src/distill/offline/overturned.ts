@@ -1,12 +1,14 @@
 /** A later choice replaces the one that it overturns. */
-import { REVERSAL, RULE } from './cues/requests.ts'
-import { joined } from './sentences.ts'
+import { isQuestion, joined } from './sentences.ts'
 import { type Stance, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
 import { isExact, shareIn, termsOf } from './terms.ts'
 
 /** How many standing choices a new one is compared with, which keeps the work linear. */
 const REACH = 40
+
+const REVERSAL =
+  /^(?:actually|wait|no,)|\b(?:scra(?:tch|p) that|on (?:second thoughts?|reflection)|changed? (?:my mind|our minds?|of plans?)|never ?mind|forget (?:that|it|about)|after all|instead(?! of))\b/i
 
 const isNumber = (term: string) => /^`\d/.test(term)
 const isChoice = ({ section }: Statement) => section === 'Decisions' || section === 'Instructions'
@@ -73,12 +75,12 @@ function retunes(report: Statement, { said, claims }: Stance): boolean {
 function mayReplace(later: Statement, earlier: Statement, opening: Statement | undefined): boolean {
   if (earlier.section === 'Decisions') return true
   if (earlier === opening && !/^use\b/i.test(earlier.text)) return false
-  return later.speaker === 'user' || (later.section === 'Decisions' && !RULE.test(earlier.text))
+  return later.speaker === 'user' || (later.section === 'Decisions' && earlier.role !== 'rule')
 }
 
 export function withoutOverturned(statements: readonly Statement[]): Statement[] {
   const opening = statements.find(
-    ({ section, turn, text }) => section === 'Instructions' && turn === statements[0]?.turn && !RULE.test(text),
+    ({ section, turn, role }) => section === 'Instructions' && turn === statements[0]?.turn && role !== 'rule',
   )
   const fallen = new Set<Statement>()
   const amendments = new Map<Statement, Statement>()
@@ -90,7 +92,8 @@ export function withoutOverturned(statements: readonly Statement[]): Statement[]
     if (said.section === 'Progress' && said.speaker === 'agent' && UNDID.test(said.text)) {
       for (const earlier of standing) if (undoes(stanceOf(said), earlier)) fallen.add(earlier.said)
     }
-    if (!isChoice(said) && said.section !== 'Dead ends') continue
+    const isRemark = said.speaker === 'user' && !isQuestion(said.text)
+    if (!isChoice(said) && said.section !== 'Dead ends' && !(isRemark && REVERSAL.test(said.text))) continue
     const later = stanceOf(said)
     const reversed = reversedBy(later, standing)
     for (const earlier of standing) {

@@ -20,7 +20,7 @@ const MAX_INLINE_CODE = 90
 const NAMED_OPTION = /^(?:option|approach|alternative|opción|opção|方案|案) ?([A-E]|\d)\b[\s:.)：–—-]*/i
 const NUMBERED = /^(?:(?:step|phase|task) )?(\d{1,2})[.):] /i
 const OFFERS_OPTIONS =
-  /\b(?:options|alternatives|approaches|either|choices|(?:like|want) me to|should (?:we|I)|we could|ways to)\b[^.]{0,40}$|^which\b.*\?$|\b(?:opciones|opções|opzioni|optionen|möglichkeiten) ?:$|(?:[两三四几][个种](?:方案|选择|办法)|選択肢.{0,6}|варианта?)[:：。]$/i
+  /\b(?:options|alternatives|approaches|either|(?<!design )choices|(?:like|want) me to|should (?:we|I)|we could|ways to)\b[^.]{0,40}$|^which\b.*\?$|\b(?:opciones|opções|opzioni|optionen|möglichkeiten) ?:$|(?:[两三四几][个种](?:方案|选择|办法)|選択肢.{0,6}|варианта?)[:：。]$/i
 /** Its items complete it, and would be false or meaningless alone. */
 const BINDS_ITEMS =
   /\b(?:no|not|never|without|if|unless|before|would|could)\b|n't\b|\b(?:that|to|by|for|of|with|because|when|will|should|must|now|and|but)[:：]$/i
@@ -87,12 +87,17 @@ function completed(
   return { text: standsAlone ? `${unstopped(lead)}.` : '', taken: 0 }
 }
 
-/** `keepsItems` says of a lead-in that each item under it matters on its own. */
-export function passagesOf(markdown: string, keepsItems: (lead: string) => boolean): Passage[] {
+/** A lead-in as short as "Next steps:" is a heading, and each item under it matters on its own. */
+const isLabel = (lead: string) => lead.length < 40 && lead.split(' ').length < 5 && !BINDS_ITEMS.test(lead)
+
+/** `keepsItems` says of a lead-in that the items under it are not to be joined to it. */
+export function passagesOf(markdown: string, keepsItems = isLabel): Passage[] {
   const blocks = blocksOf(markdown)
   const passages: Passage[] = []
   let heading = ''
   let lead = ''
+  /** An item that introduces the items indented under it. */
+  let parent = ''
   let option: Block | undefined
   for (let at = 0; at < blocks.length; at++) {
     const block = blocks[at]
@@ -107,15 +112,17 @@ export function passagesOf(markdown: string, keepsItems: (lead: string) => boole
       option = undefined
     if (kind !== 'item') lead = ''
     if (kind === 'heading') heading = text
+    if (kind !== 'item' || block.depth === 0) parent = ''
 
-    const topic = lead || heading
+    const topic = parent || lead || heading
     const marker = (isOption ? named[1] : (numbered?.[1] ?? block.marker))?.toUpperCase()
     const alternative =
       option !== undefined || (kind === 'item' && (OFFERS_OPTIONS.test(topic) || /^[A-E]$/.test(marker ?? '')))
     const sentences = sentencesOf(text)
     const last = sentences.at(-1) ?? ''
     if (leadsIn(last)) {
-      if (kind !== 'item' || block.depth === 0) lead = kind === 'item' && !keepsItems(last) ? lead : last
+      if (kind !== 'item') lead = last
+      else if (block.depth === 0) parent = last
       const { text: whole, taken } = completed(last, blocks, at, OFFERS_OPTIONS.test(last) || keepsItems(last))
       sentences.splice(-1, 1, ...(whole ? [whole] : []))
       at += taken

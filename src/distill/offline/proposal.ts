@@ -1,4 +1,3 @@
-import { RECOMMENDS } from './cues/claims.ts'
 import { type Passage, passagesOf } from './passages.ts'
 import { isQuestion, joined, withoutFiller } from './sentences.ts'
 
@@ -18,6 +17,8 @@ export interface Option {
   reason?: string
 }
 
+const RECOMMENDS =
+  /\b(?:I(?:['’]d| would)?(?: still)? (?:recommend|suggest|propose|lean|go with)|my (?:recommendation|suggestion|instinct|proposal)|better approach|seems (?:best|cleanest))\b/i
 const SHORT_NAME = 50
 /** Its list is of faults or tasks, so to pick "Tokens never expire" is not to decide on it. */
 const ASKS_FOR_WORK = /\b(?:I|we|to) (?:fix|address|tackle|work on|start (?:with|on))(?: first| next| now)?\?$/i

@@ -19,9 +19,9 @@ const OWN_WORTH: Record<Section, number> = {
   Context: 0,
 }
 /** The share of its worth that a term keeps each time it is used. */
-const REUSED = 0.4
+const REUSED = 0.3
 /** Each item taken from a turn makes the next from it promise this much less, which spreads items over the session. */
-const CROWDING = 0.2
+const CROWDING = 0.15
 const RECENCY = 0.5
 /** A reader pays for each line as for this many characters. */
 const LINE_COST = 40
@@ -42,6 +42,10 @@ function worthOfTerms(statements: readonly Statement[]): Map<string, number> {
   return worth
 }
 
+/** A doubtful decision competes like any other report. */
+const ownWorthOf = ({ section, confidence = 1 }: Statement) =>
+  OWN_WORTH[section] * (section === 'Decisions' ? confidence : 1)
+
 const voiceOf = ({ turn, speaker }: Statement) => `${speaker} ${turn}`
 
 /** A short report that a request was met is news, although it has the request's words. */
@@ -57,7 +61,7 @@ export function ranked(statements: readonly Statement[]): Statement[] {
   const worth = worthOfTerms(statements)
   const taken = new Map<string, number>()
   function score(said: Statement, promise: number): number {
-    const gain = said.terms.reduce((sum, term) => sum + (worth.get(term) ?? 0), OWN_WORTH[said.section])
+    const gain = said.terms.reduce((sum, term) => sum + (worth.get(term) ?? 0), ownWorthOf(said))
     return (promise * gain) / (1 + CROWDING * (taken.get(voiceOf(said)) ?? 0))
   }
 

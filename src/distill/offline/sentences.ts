@@ -4,7 +4,7 @@ import { capitalised } from '../../util/text.ts'
 const BOUNDARY =
   /`[^`]{1,300}`|\([^()]{1,200}\)|"[^"]{1,160}[^".!?]"|^"[^"]{1,400}"$|([.!?]["”)]?(?= )|[。！？][」』”）]?|[।؟](?= ))/g
 const ABBREVIATION =
-  /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\. ?B|d\. ?h|u\. ?a|bzw|ggf|usw|p\. ?e[jx]|Mr|Ms|Dr)|(?:^| )т\. ?[ек]|\.|^\d+)\.$/i
+  /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|z\. ?B|d\. ?h|u\. ?a|bzw|ggf|usw|p\. ?e[jx]|Mr|Mrs|Ms|Dr|St|Inc|Ltd|Corp|Fig|Ph\.D|(?:[a-z]\.){1,3}[a-z])|(?:^| )т\. ?[ек]|\.|^\d+)\.$/i
 /** The first half of an abbreviation that is written with a space, and what follows it. */
 const SPACED_ABBREVIATION = / (?:z\. B|d\. h|u\. a|p\. e[jx]|т\. [ек])\./
 
@@ -35,6 +35,10 @@ export function withoutFiller(sentence: string): string {
     ? capitalised(rest)
     : rest
 }
+
+/** It opens on a word that means something said before. */
+export const LEANS_BACK =
+  /^(?:this|that|these|those|its?|they|both|so|but|which|instead|otherwise|then|however|same|after that)\b/i
 
 export const isQuestion = (sentence: string): boolean => /[?？؟][\s"”)]*$/.test(sentence)
 

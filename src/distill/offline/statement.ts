@@ -1,25 +1,44 @@
 import type { Item, Section } from '../../conversation/summary.ts'
-import { clip } from '../../util/text.ts'
+import { clip, plainSpaces, plainText } from '../../util/text.ts'
+import { relativeText } from '../paths.ts'
+import type { Role } from './classifier/roles.ts'
 import { termsOf } from './terms.ts'
 
+export type Origin = Pick<Item, 'turn' | 'speaker'>
+
 /** Something said in the session that could become an item. */
-export interface Statement extends Omit<Item, 'rank'> {
+export interface Statement extends Origin {
+  section: Section
+  text: string
   /** How much its speaker, place and wording promise, before its terms are weighed. 1 is ordinary. */
   weight: number
   terms: string[]
+  /** What the classifier took it for. A list of files, which nobody said, has none. */
+  role?: Role
+  /** From 0 to 1: how sure it is of the role and, for a decision, that the text can be read alone. */
+  confidence?: number
+  /** It opens the prose of a turn's closing report, where an agent sums up. */
+  isLead?: boolean
 }
-
-export type Origin = Pick<Item, 'turn' | 'speaker'>
 
 /** Makes a text from the transcript fit to show: relative paths, and no terminal escapes. */
 export type Clean = (text: string) => string
 
+export const cleanerFor =
+  (roots: readonly string[]): Clean =>
+  (text) =>
+    relativeText(plainSpaces(plainText(text)), roots)
+
 const MAX_ITEM = 480
 
-/** Sentences are joined into one item only up to this length. */
-export const MAX_JOINED = 260
-
-export function statement(section: Section, text: string, weight: number, { turn, speaker }: Origin): Statement {
+/** What else is known of it is taken from `basis`, which may be the statement that it rewords. */
+export function statement(
+  section: Section,
+  text: string,
+  weight: number,
+  basis: Origin & Pick<Statement, 'role' | 'confidence' | 'isLead'>,
+): Statement {
   const line = clip(text, MAX_ITEM)
-  return { section, text: line, turn, speaker, weight, terms: termsOf(line) }
+  const { turn, speaker, role, confidence, isLead } = basis
+  return { section, text: line, turn, speaker, weight, terms: termsOf(line), role, confidence, isLead }
 }

@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest'
+import { distil } from '../../src/distill/offline/distil.ts'
+import { sentencesOf } from '../../src/distill/offline/sentences.ts'
+import { conversation, edit } from './talk.ts'
+
+const commit = (message) => ({ kind: 'commit', message })
+const summaryOf = (...turns) => distil(conversation(...turns), ['/repo'])
+const decisionsIn = (...turns) => summaryOf(...turns).items.filter(({ section }) => section === 'Decisions')
+const loggedIn = (...turns) => decisionsIn(...turns).filter(({ tentative }) => !tentative)
+
+const CHANGE = 'Store coupon codes as hashes instead of plain text to avoid leaking them in backups.'
+
+describe('a decision stands alone', () => {
+  test.each([
+    [CHANGE, 'to avoid leaking them in backups'],
+    ['We will use SQLite because it needs no server.', 'it needs no server'],
+    ['I went with MiniSearch rather than Lunr. It supports prefix search.', 'It supports prefix search'],
+    ['Wir verwenden Streams, weil die Dateien groß sind.', 'die Dateien groß sind'],
+    ["Let's go with NATS instead of RabbitMQ.", undefined],
+  ])('%j has the reason %j', (text, why) => {
+    const logged = loggedIn(['Build the shop', edit('a.ts'), text])
+    expect(logged.map((item) => [item.text, item.why])).toEqual([[text, why]])
+  })
+
+  test("a commit's body gives the fault that it mends as the reason", () => {
+    const cause = 'The old lock was lost when the process crashed, which caused duplicate invoices.'
+    const choice = 'Replace the in-memory invoice lock with a database lease instead of a mutex.'
+    expect(loggedIn(['Fix billing', edit('a.ts'), commit(`Fix billing\n\n${cause} ${choice}`)])).toMatchObject([
+      { text: `${choice} Why: ${cause}`, why: cause.slice(0, -1) },
+    ])
+  })
+
+  test('one that the commit and the report both tell is logged once', () => {
+    const report = 'Coupon codes are now stored as hashes instead of plain text, so backups cannot leak them.'
+    expect(loggedIn(['Fix coupons', edit('a.ts'), commit(`Hash coupons\n\n${CHANGE}`), report])).toHaveLength(1)
+  })
+
+  test('one with no subject stays in the summary and out of the log', () => {
+    const turn = ['Fix coupons', edit('a.ts'), commit('Fix\n\nUses a set instead of a list to avoid duplicates.')]
+    expect(decisionsIn(turn)).toMatchObject([{ tentative: true }])
+  })
+
+  test('the same words are only a proposal where nothing was changed, or in a plan that was not carried out', () => {
+    expect(loggedIn(['Review the coupons', CHANGE])).toEqual([])
+    const plan = { kind: 'plan', text: '# Protect coupons\n\n## Design\nWe will use HMAC because it is keyed.' }
+    expect(loggedIn(['Protect coupons', plan])).toEqual([])
+    expect(loggedIn(['Protect coupons', plan, edit('a.ts')])).toHaveLength(1)
+  })
+
+  test.each([
+    ['The plan is ready. What would you like to do next?', 'Run the review'],
+    ['Can you reproduce the crash?', 'No'],
+  ])('the answer to %j is no decision', (question, text) => {
+    expect(decisionsIn(['Fix the crash'], [{ kind: 'prompt', via: 'answer', question, text }])).toEqual([])
+  })
+
+  test("the user's qualification is part of the choice, and the agent's reason is not", () => {
+    const options =
+      'Options:\n1. No telemetry\n2. Telemetry behind a flag\n\nI recommend 2 because it stays off. Which do you prefer?'
+    const decisions = decisionsIn(['Add telemetry', options], ['2, but enabled by default', 'Done.'])
+    expect(decisions.map(({ text }) => text)).toEqual(['Chose: Telemetry behind a flag, but enabled by default'])
+  })
+
+  test('an option is told with the question that it answers', () => {
+    const options = 'Options:\n1. At commit time\n2. Every night\n\nWhen should the index be rebuilt?'
+    expect(decisionsIn(['Add search', options], ['1', 'Done.'])).toMatchObject([
+      { text: 'When should the index be rebuilt? → At commit time' },
+    ])
+  })
+})
+
+describe('a title says what the work was', () => {
+  const worked = [edit('a.ts'), commit('Fix lint'), commit('feat(billing): retry failed invoices with backoff')]
+
+  test.each([
+    ['can you add a dark theme to the settings page?', 'Add a dark theme to the settings page'],
+    ['can you take a look at this?', 'billing: retry failed invoices with backoff'],
+    ['/next-task', 'billing: retry failed invoices with backoff'],
+  ])('after %j it is %j', (prompt, title) => {
+    expect(summaryOf([prompt, ...worked]).title).toBe(title)
+  })
+
+  test("it is the plan's title, or else the closing report", () => {
+    const plan = { kind: 'plan', text: '# Plan: Retry failed invoices\n\n## Steps\n1. Add a queue' }
+    expect(summaryOf(['have a look', plan, edit('a.ts')]).title).toBe('Retry failed invoices')
+    expect(summaryOf(['go on', edit('a.ts'), 'I added retries for failed invoices.']).title).toBe(
+      'Added retries for failed invoices',
+    )
+  })
+})
+
+test.each(['the U.S. Treasury', 'the U.K. office', 'the 9 a.m. Monday job', 'Acme Inc. Europe', 'Mrs. Patel'])(
+  'the stops in %j end no sentence',
+  (name) => {
+    const sentence = `I added the retry limit that ${name} needs.`
+    expect(sentencesOf(`${sentence} It is 3.`)).toEqual([sentence, 'It is 3.'])
+  },
+)
