@@ -1,6 +1,6 @@
 /** Measures the offline distiller. docs/internals/distilling.md describes each way to run it. */
 import { parseArgs } from 'node:util'
-import type { Weights } from '../src/distill/offline/classifier/classify.ts'
+import { type Weights, weightsOf } from '../src/distill/offline/classifier/classify.ts'
 import { SHIPPED_WEIGHTS } from '../src/distill/offline/classifier/shipped.ts'
 import { groupBy } from '../src/util/collections.ts'
 import { UserError } from '../src/util/errors.ts'
@@ -16,7 +16,7 @@ import { sectionTable, verdictOn } from './eval/sections.ts'
 const OPTIONS = { mirrors: { type: 'string' }, without: { type: 'string' }, list: { type: 'string' } } as const
 
 const fitWithout = (teams: readonly string[], labelled: readonly Labelled[]) =>
-  fitWeights([...writtenExamples(), ...labelled.filter(({ team }) => !teams.includes(team))])
+  weightsOf(fitWeights([...writtenExamples(), ...labelled.filter(({ team }) => !teams.includes(team))]))
 
 async function weightsWithout(teams: readonly string[], mirrors: string | undefined): Promise<Weights> {
   if (!mirrors) throw new UserError('--without needs --mirrors, to train on the other teams.')

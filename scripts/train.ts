@@ -12,8 +12,7 @@ await printResult(async () => {
   const [mirrors] = process.argv.slice(2)
   if (!mirrors) throw new UserError('Usage: npm run train -- <folder of mirrors>')
   const { labelled, lost } = await readLabelled(askedPath(mirrors))
-  const weights = fitWeights([...writtenExamples(), ...labelled])
-  const rows = [...weights].map(([feature, row]) => `${row} ${feature}`)
+  const rows = fitWeights([...writtenExamples(), ...labelled])
   writeFileSync(WEIGHTS, `${JSON.stringify(rows, null, 2)}\n`)
-  return `Fitted ${weights.size} features to ${labelled.length} labelled sentences. ${lost} labels matched no sentence.`
+  return `Fitted ${rows.length} features to ${labelled.length} labelled sentences. ${lost} labels matched no sentence.`
 })

@@ -1,7 +1,7 @@
 /** Fits the classifier's weights. The same examples always give the same weights. */
 import type { Candidate } from '../../src/distill/offline/candidates.ts'
-import { WEIGHT_UNIT, type Weights } from '../../src/distill/offline/classifier/classify.ts'
-import { featuresOf } from '../../src/distill/offline/classifier/features.ts'
+import { WEIGHT_UNIT } from '../../src/distill/offline/classifier/classify.ts'
+import { visitFeatures } from '../../src/distill/offline/classifier/features.ts'
 import { ROLES, type Role } from '../../src/distill/offline/classifier/roles.ts'
 import { compareText } from '../../src/util/text.ts'
 
@@ -25,10 +25,10 @@ const LEAST_WRITTEN = 2
 const WRITTEN_COUNT = 3
 
 /** Only what several teams say gets a weight, which keeps their names and their subjects out of the weights. */
-function commonFeatures(examples: readonly Example[], features: readonly Set<string>[]): string[] {
+function commonFeatures(examples: readonly Example[], features: readonly string[][]): string[] {
   const uses = new Map<string, { teams: Set<string>; written: Set<string>; count: number }>()
   for (const [at, { team, candidate }] of examples.entries()) {
-    for (const feature of features[at] ?? []) {
+    for (const feature of new Set(features[at])) {
       const use = uses.get(feature) ?? { teams: new Set(), written: new Set(), count: 0 }
       if (team) use.teams.add(team)
       else use.written.add(candidate.text)
@@ -41,7 +41,7 @@ function commonFeatures(examples: readonly Example[], features: readonly Set<str
       ([feature, { teams, written, count }]) =>
         teams.size + Math.min(written.size, 1) >= LEAST_TEAMS ||
         written.size >= LEAST_WRITTEN ||
-        (/^\^?[\u3040-\ud7af]{1,2}\$?$/.test(feature) && count >= LEAST_UNSPACED),
+        (/^(?:OPENS |ENDS )?[\u3040-\ud7af]{1,2} ?$/.test(feature) && count >= LEAST_UNSPACED),
     )
     .map(([feature]) => feature)
     .sort(compareText)
@@ -103,11 +103,18 @@ function letterOf(weight: number): string {
   return units === 0 ? '.' : String.fromCharCode((weight > 0 ? 96 : 64) + units)
 }
 
-export function fitWeights(examples: readonly Example[]): Weights {
+function featuresOf(candidate: Candidate): string[] {
+  const features: string[] = []
+  visitFeatures(candidate, (first, second) => features.push(`${first} ${second}`))
+  return features
+}
+
+/** The rows of weights.json. */
+export function fitWeights(examples: readonly Example[]): string[] {
   const features = examples.map(({ candidate }) => featuresOf(candidate))
   const offsets = new Map(commonFeatures(examples, features).map((feature, at) => [feature, at * ROLES.length]))
   const rows = examples.map(({ role, team }, at) => ({
-    offsets: [...(features[at] ?? [])].flatMap((feature) => offsets.get(feature) ?? []),
+    offsets: (features[at] ?? []).flatMap((feature) => offsets.get(feature) ?? []),
     role: ROLES.indexOf(role),
     count: team ? 1 : WRITTEN_COUNT,
   }))
@@ -116,5 +123,5 @@ export function fitWeights(examples: readonly Example[]): Weights {
     return [feature, [...fitted.subarray(offset, offset + ROLES.length)].map(letterOf).join('')] as const
   })
   // A feature with no weight over one unit is not worth its line.
-  return new Map(spelled.filter(([, row]) => /[^.aA]/.test(row)))
+  return spelled.filter(([, row]) => /[^.aA]/.test(row)).map(([feature, row]) => `${row} ${feature}`)
 }

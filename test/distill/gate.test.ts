@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { writtenExamples } from '../../scripts/eval/examples.ts'
 import { fitWeights } from '../../scripts/eval/fit.ts'
 import { scoresOf, verdictOn } from '../../scripts/eval/sections.ts'
+import { weightsOf } from '../../src/distill/offline/classifier/classify.ts'
 import { SHIPPED_WEIGHTS, standingRuleScore } from '../../src/distill/offline/classifier/shipped.ts'
 
 const GATE = writtenExamples('gate.txt')
@@ -30,7 +31,7 @@ test('training gives the same weights each time, and they learn', () => {
   const examples = writtenExamples().filter((_, at) => at % 5 === 0)
   const weights = fitWeights(examples)
   expect(fitWeights(examples)).toEqual(weights)
-  expect(scoresWith(weights)['Dead ends'].right).toBeGreaterThan(scoresWith(new Map())['Dead ends'].right)
+  expect(scoresWith(weightsOf(weights))['Dead ends'].right).toBeGreaterThan(scoresWith(new Map())['Dead ends'].right)
 })
 
 test('a standing rule scores above an errand of the moment', () => {

@@ -60,7 +60,8 @@ const CLAUSE_BREAK =
 /** "X failed, so we chose Y" is a dead end and a decision. */
 function clausesOf(candidate: Candidate, weights: Weights): Thought[] {
   const { text } = candidate
-  const split = candidate.source === 'pick' || candidate.knownRole ? null : CLAUSE_BREAK.exec(text)
+  const split =
+    candidate.source === 'pick' || candidate.knownRole || /: .*; /.test(text) ? null : CLAUSE_BREAK.exec(text)
   if (split) {
     const first = thoughtOf(
       { ...candidate, text: text.slice(0, split.index) + (isUsers(candidate) ? '' : '.') },

@@ -1,27 +1,43 @@
 /** Multinomial logistic regression. `npm run train` makes the weights. */
 import type { Candidate } from '../candidates.ts'
-import { featuresOf } from './features.ts'
+import { visitFeatures } from './features.ts'
 import { type Probabilities, ROLES } from './roles.ts'
 
 /**
- * For each feature, what it adds to the score of each role: one character for each, in the order of `ROLES`.
+ * By the two parts of a feature, what it adds to the score of each role: a character for each, in the order of `ROLES`.
  * A full stop is nothing, `a` to `z` are 1 to 26 units for the role, and `A` to `Z` as many against it.
  */
-export type Weights = ReadonlyMap<string, string>
+export type Weights = ReadonlyMap<string, ReadonlyMap<string, string>>
 export const WEIGHT_UNIT = 0.12
 
-const unitsOf = (code: number) => (code > 96 ? code - 96 : code > 64 ? 64 - code : 0)
+const UNITS = Int8Array.from({ length: 128 }, (_, code) => (code > 96 ? code - 96 : code > 64 ? 64 - code : 0))
+
+/** Each row is a feature's weights and then its two parts, with a space after the weights and after the first part. */
+export function weightsOf(rows: readonly string[]): Weights {
+  const weights = new Map<string, Map<string, string>>()
+  for (const row of rows) {
+    const gap = row.indexOf(' ', ROLES.length + 1)
+    const first = row.slice(ROLES.length + 1, gap)
+    weights.set(first, (weights.get(first) ?? new Map()).set(row.slice(gap + 1), row.slice(0, ROLES.length)))
+  }
+  return weights
+}
 
 export function classify(candidate: Candidate, weights: Weights): Probabilities {
-  const scores = ROLES.map(() => 0)
-  for (const feature of featuresOf(candidate)) {
-    const row = weights.get(feature) ?? ''
-    for (let at = 0; at < row.length; at++) scores[at] = (scores[at] ?? 0) + unitsOf(row.charCodeAt(at))
+  const scores = new Float64Array(ROLES.length)
+  visitFeatures(candidate, (first, second) => {
+    const row = weights.get(first)?.get(second)
+    if (row === undefined) return
+    for (let at = 0; at < row.length; at++) scores[at] = (scores[at] ?? 0) + (UNITS[row.charCodeAt(at)] ?? 0)
+  })
+  let total = 0
+  for (let at = 0; at < scores.length; at++) {
+    scores[at] = Math.exp((scores[at] ?? 0) * WEIGHT_UNIT)
+    total += scores[at] ?? 0
   }
-  const best = Math.max(...scores)
-  const odds = scores.map((score) => Math.exp((score - best) * WEIGHT_UNIT))
-  const total = odds.reduce((sum, one) => sum + one)
   const probabilities = {} as Probabilities
-  for (const [at, role] of ROLES.entries()) probabilities[role] = (odds[at] ?? 0) / total
+  ROLES.forEach((role, at) => {
+    probabilities[role] = (scores[at] ?? 0) / total
+  })
   return probabilities
 }

@@ -1,5 +1,6 @@
 /** What the classifier sees of a sentence: its words, its shape and where it stands. */
 import type { Candidate, Source } from '../candidates.ts'
+import { memoised } from '../memoised.ts'
 
 const MAX_TOKENS = 60
 
@@ -35,76 +36,85 @@ const KINDRED = new Map(
 )
 
 /** Names say nothing of another project, so each becomes its kind. Scripts without spaces become pairs of characters. */
+const readWord = memoised((word): { tokens: string[]; isCapitalised?: boolean } => {
+  if (UNSPACED.test(word))
+    return { tokens: Array.from({ length: Math.max(word.length - 1, 1) }, (_, at) => word.slice(at, at + 2)) }
+  if (word.startsWith('"')) return { tokens: ['QUOTE'] }
+  if (/^[v#]?\d/.test(word)) return { tokens: ['NUMBER'] }
+  if (IDENTIFIER.test(word)) return { tokens: ['CODE'] }
+  const lower = word.toLowerCase().replace('’', "'")
+  return { tokens: [lower], isCapitalised: lower !== word && !/^(?:I\b|[A-Z]+$)/.test(word) }
+})
+
 function tokensOf(text: string): string[] {
-  const tokens: string[] = []
+  const all: string[] = []
   for (const word of text.match(TOKEN) ?? []) {
-    if (tokens.length >= MAX_TOKENS) break
-    if (UNSPACED.test(word))
-      for (let at = 0; at === 0 || at < word.length - 1; at++) tokens.push(word.slice(at, at + 2))
-    else if (word.startsWith('"')) tokens.push('QUOTE')
-    else if (/^[v#]?\d/.test(word)) tokens.push('NUMBER')
-    else if (IDENTIFIER.test(word)) tokens.push('CODE')
-    else {
-      const lower = word.toLowerCase().replace('’', "'")
-      const isName = lower !== word && !/^(?:I\b|[A-Z]+$)/.test(word) && /^\w/.test(tokens.at(-1) ?? '')
-      tokens.push(isName ? 'NAME' : lower)
-    }
+    if (all.length >= MAX_TOKENS) break
+    const { tokens, isCapitalised } = readWord(word)
+    if (isCapitalised && /^\w/.test(all[all.length - 1] ?? '')) all.push('NAME')
+    else for (let at = 0; at < tokens.length; at++) all.push(tokens[at] ?? '')
   }
-  return tokens
+  return all
 }
+
+const tokensOfTopic = memoised((topic) => tokensOf(topic).slice(0, 4))
 
 /** The same words are a proposal where nothing was changed, and a decision where something was. */
-const VOICES: Record<Source, 'user' | 'work' | 'talk'> = {
-  prompt: 'user',
-  pick: 'user',
-  plan: 'work',
-  subject: 'work',
-  commitBody: 'work',
-  report: 'work',
-  answer: 'talk',
-  betweenTools: 'talk',
-  compaction: 'talk',
+const VOICES: Record<Source, 'USER' | 'WORK' | 'TALK'> = {
+  prompt: 'USER',
+  pick: 'USER',
+  plan: 'WORK',
+  subject: 'WORK',
+  commitBody: 'WORK',
+  report: 'WORK',
+  answer: 'TALK',
+  betweenTools: 'TALK',
+  compaction: 'TALK',
 }
 
-const bucket = (count: number) => Math.floor(Math.log2(count + 1))
+const bucket = (count: number) => String(Math.floor(Math.log2(count + 1)))
 const endingOf = (word: string) => /(?:ed|ing|s)$/.exec(word)?.[0] ?? (word === word.toLowerCase() ? 'bare' : word)
 
-export function featuresOf({ text, source, passage, position }: Candidate): Set<string> {
+/** A feature has two parts, which are looked up one after the other: joining them would take most of the time. */
+export type FeatureVisitor = (first: string, second: string) => void
+
+/** A feature may be visited more than once. */
+export function visitFeatures({ text, source, passage, position }: Candidate, visit: FeatureVisitor): void {
   const tokens = tokensOf(text)
-  const [first = '', second = ''] = tokens
+  const first = tokens[0] ?? ''
   const voice = VOICES[source]
-  const features = new Set([
-    'always',
-    `in ${source}`,
-    `in ${source} at ${bucket(position)}`,
-    `in ${source} as ${passage.kind}`,
-    `in ${source} opens ${endingOf(first)}`,
-    `as ${passage.kind}`,
-    `${voice} length ${bucket(tokens.length)}`,
-    `length ${bucket(tokens.length * 1.5)}`,
-    `code ${bucket(tokens.filter((token) => token === 'CODE').length)}`,
-    `^${first}`,
-    `^${first} ${second}`,
-    `${voice} ^${first}`,
-    `${tokens.at(-1)}$`,
-    `${voice} ends ${/[.?!:。？]$/.exec(text)?.[0] ?? 'open'}`,
-  ])
   const kinds = new Set<string>()
-  for (const [at, token] of tokens.entries()) {
-    features.add(token)
+  let names = 0
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] ?? ''
     const before = tokens[at - 1]
-    if (before) features.add(`${before} ${token}`)
+    visit(token, '')
+    if (before) visit(before, token)
     // After a label or a file's name, the sentence starts again.
     const opens = at === 0 || (at < 8 && (before === ':' || before === '—'))
-    if (opens) features.add(`^${token}`)
+    if (opens) visit('OPENS', token)
     const kind = KINDRED.get(token)
-    if (kind) kinds.add(opens ? `^${kind}` : kind)
+    if (kind) kinds.add(opens ? `OPENING-${kind}` : kind)
+    if (token === 'CODE') names++
   }
   for (const kind of kinds) {
-    features.add(kind).add(`${voice} ${kind}`)
-    for (const other of kinds) if (kind < other) features.add(`${kind} with ${other}`)
+    visit(kind, '')
+    visit(voice, kind)
+    for (const other of kinds) if (kind < other) visit(kind, other)
   }
-  if (passage.kind !== 'heading')
-    for (const token of tokensOf(passage.topic).slice(0, 4)) features.add(`under ${token}`)
-  return features
+  if (passage.kind !== 'heading') for (const token of tokensOfTopic(passage.topic)) visit('UNDER', token)
+  const where = `IN-${source}`
+  visit('ALWAYS', '')
+  visit(where, '')
+  visit(where, bucket(position))
+  visit(where, passage.kind)
+  visit(where, `opens-${endingOf(first)}`)
+  visit('AS', passage.kind)
+  visit('LENGTH', bucket(tokens.length * 1.5))
+  visit('NAMES', bucket(names))
+  visit('OPENS', `${first} ${tokens[1] ?? ''}`)
+  visit('ENDS', tokens[tokens.length - 1] ?? '')
+  visit(voice, bucket(tokens.length))
+  visit(voice, `opens ${first}`)
+  visit(voice, `ends ${/[.?!:。？]/.exec(text.slice(-1))?.[0] ?? 'open'}`)
 }
