@@ -33,8 +33,6 @@ export interface CapturePlan {
   session: Session
   /** The revision that the memory has so far. */
   stored: Session | undefined
-  /** Its links to commits, not yet written. */
-  links: Ledger | undefined
   needsCommit: boolean
 }
 
@@ -73,13 +71,14 @@ function revised(fresh: Session, stored: Session | undefined): Session | undefin
   return isSame ? undefined : { ...next, revision: revision + 1 }
 }
 
-/** Decides, and edits nothing. */
+/** Decides, and notes the session's links in the ledger. It edits nothing. */
 export async function planCapture(
   clone: Clone,
-  draft: Draft,
+  ledger: Ledger,
   distilled: Distilled,
   options: CaptureOptions,
 ): Promise<CapturePlan> {
+  const { draft } = ledger
   const forgotten = draft.forgotten()
   const { turns } = distilled.conversation
   const stored = storedCopy(draft, distilled)
@@ -91,10 +90,11 @@ export async function planCapture(
   const session = next ?? stored ?? fresh
 
   const subject = { ...session, summary: session, turns, roots: distilled.roots }
-  const links = await linkSession(draft, subject, options.commits)
-  const isWanted = stored || options.byName || links
+  const hasCommits = await linkSession(ledger, subject, options.commits)
+  const isWanted = stored || options.byName || hasCommits
   const isHeld = !isWanted && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
   const outcome = forgotten.has(fresh.name) ? 'forgotten' : isHeld ? 'held' : next ? 'stored' : 'unchanged'
-  const needsCommit = outcome === 'stored' || (outcome === 'unchanged' && Boolean(options.final || links?.isChanged))
-  return { outcome, session, stored, links, needsCommit }
+  const hasOtherNews = options.final || ledger.hasChangesFor(session.name)
+  const needsCommit = outcome === 'stored' || (outcome === 'unchanged' && hasOtherNews)
+  return { outcome, session, stored, needsCommit }
 }

@@ -13,8 +13,8 @@ import { summarise } from '../sessions/summarise.ts'
 import { plural } from '../util/text.ts'
 import { storeSession } from './capture.ts'
 
-function written(ledger: Ledger | undefined, how: string): Description | undefined {
-  const [first, ...rest] = ledger?.write() ?? []
+function written(ledger: Ledger, how: string): Description | undefined {
+  const [first, ...rest] = ledger.write()
   if (!first) return undefined
   const commits = new Set([first, ...rest].map(({ commit }) => commit)).size
   const what = commits === 1 ? first.commit.slice(0, 12) : plural(commits, 'commit')
@@ -24,7 +24,9 @@ function written(ledger: Ledger | undefined, how: string): Description | undefin
 async function linkUncaptured(draft: Draft, session: NamedSession, evidence: Evidence) {
   const row = storedSessions(draft.base).find(({ name }) => name === session.name)
   const subject = { ...session, summary: row && readSession(draft, row), turns: [], roots: [] }
-  return written(await linkSession(draft, subject, [evidence]), `to ${session.name}`)
+  const ledger = new Ledger(draft)
+  await linkSession(ledger, subject, [evidence])
+  return written(ledger, `to ${session.name}`)
 }
 
 /** Links the commit, in one memory commit with a capture of the session where its transcript is here. */

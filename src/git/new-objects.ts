@@ -4,6 +4,7 @@ import { isatty } from 'node:tty'
 import { messageOf, UserError } from '../util/errors.ts'
 import { readText, writeAtomically } from '../util/files.ts'
 import { isRunning } from '../util/lock.ts'
+import { packBlobs } from './packs.ts'
 import { describeObjects, GITLINK_MODE, readObjects, TREE_MODE, type TreeEntry } from './read-objects.ts'
 import { swapRef } from './refs.ts'
 import type { Repo } from './repo.ts'
@@ -34,11 +35,12 @@ const safeFs = {
 /** The signer gets longer on a terminal, where someone may be typing a passphrase. */
 const signerDeadlineMs = () => (isatty(0) ? 120_000 : 10_000)
 const SECURE_ATTEMPTS = 20
+const WORTH_A_PACK = 20
 
 const typeOf = (mode: string) => (mode === TREE_MODE ? 'tree' : mode === GITLINK_MODE ? 'commit' : 'blob')
 
 /** Retries a write, because `git gc` removes temporary files and empty object folders even as they are about to be used. */
-async function retryIfGcInterferes(write: () => Promise<string>): Promise<string> {
+async function retryIfGcInterferes<Result>(write: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await write()
@@ -78,6 +80,16 @@ export class NewObjects {
       const { writeBlob } = await import('./in-process.ts')
       return writeBlob({ fs: safeFs, gitdir: this.repo.commonDir, blob: content })
     })
+  }
+
+  /** Writes texts whose ids are known. Many go into one pack, which is flushed once. */
+  async texts(texts: readonly (readonly [oid: string, text: string])[]): Promise<void> {
+    if (texts.length < WORTH_A_PACK) {
+      for (const [, text] of texts) await this.blob(Buffer.from(text))
+      return
+    }
+    await retryIfGcInterferes(async () => packBlobs(this.repo, [...new Map(texts).values()]))
+    for (const [oid, text] of texts) this.writers.set(oid, async () => this.hashObject('blob', Buffer.from(text)))
   }
 
   tree(entries: ReadonlyMap<string, TreeEntry>): Promise<string> {

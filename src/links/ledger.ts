@@ -52,14 +52,14 @@ export class Ledger {
   private readonly forgotten: Set<string>
   private readonly privateSessions: Set<string>
 
-  constructor(private readonly draft: Draft) {
+  constructor(readonly draft: Draft) {
     this.stored = readLinks(draft.base)
     this.forgotten = draft.forgotten()
     this.privateSessions = privateSessionNames(draft.clone.repo)
   }
 
-  get isChanged(): boolean {
-    return this.changed.size > 0
+  hasChangesFor(session: string): boolean {
+    return [...this.changed.values()].some((link) => link.session === session)
   }
 
   /** The links that pass the test, in full. */

@@ -14,7 +14,7 @@ import { clip, oneLine } from '../util/text.ts'
 import { DAY_MS, HOUR_MS } from '../util/time.ts'
 import { positionOf } from '../workflow/session/position.ts'
 import { type CommitContext, inferredConcerning, recordedConcerning } from './decisions.ts'
-import { Ledger, type NewLink } from './ledger.ts'
+import type { Ledger, NewLink } from './ledger.ts'
 import { type Evidence, type Outline, outlineOf } from './outline.ts'
 import { type Step, stepsLeadingTo } from './steps.ts'
 import { type TranscriptCommit, transcriptCommitsIn } from './transcript-commits.ts'
@@ -131,15 +131,15 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
 
 /**
  * Links the claimed commits and those in the transcript to the session, and brings its last links up to date.
- * Nothing reaches the draft until the ledger is written. Undefined if the session has no commits.
+ * Nothing reaches the draft until the ledger is written. False if the session has no commits.
  */
 export async function linkSession(
-  draft: Draft,
+  ledger: Ledger,
   subject: Subject,
   claimed: readonly Evidence[] = [],
-): Promise<Ledger | undefined> {
+): Promise<boolean> {
+  const { draft } = ledger
   const sighted = transcriptCommitsIn(draft.clone, subject.turns)
-  const ledger = new Ledger(draft)
   const linked = ledger.where(({ session }) => session === subject.name)
   const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)
   const revisited = [
@@ -150,7 +150,7 @@ export async function linkSession(
   ].map((commit): Evidence => ({ commit, via: 'session', at: commit.committedAt }))
   const all = [...claimed, ...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
   const evidence = uniqueBy(all, ({ commit }) => commit.id).sort((a, b) => a.at - b.at)
-  if (evidence.length === 0) return undefined
+  if (evidence.length === 0) return false
 
   const times = [...evidence.map(({ at }) => at), Date.parse(subject.summary?.startedAt ?? '')].filter(Boolean)
   const outline = outlineOf(subject.turns, subject.roots, { sighted, linked, claimed })
@@ -166,5 +166,5 @@ export async function linkSession(
       : link
   })
   ledger.add(links)
-  return ledger
+  return true
 }

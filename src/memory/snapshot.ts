@@ -10,7 +10,7 @@ import type { Repo } from '../git/repo.ts'
 import { decodeText } from '../util/encoding.ts'
 import { LIMITS, overLimit } from '../util/limits.ts'
 import { addWarning } from '../util/warnings.ts'
-import { FORGOTTEN, isSessionPath } from './paths.ts'
+import { FORGOTTEN, isSessionPath, isUnder } from './paths.ts'
 
 /** The files of the memory, as committed or as a change would leave them. */
 export interface Files {
@@ -34,17 +34,35 @@ export const isOrdinaryFile = (entry: TreeEntry): boolean => entry.mode.startsWi
 export const tombstoneIds = (files: Files): Set<string> =>
   new Set([...files.list(FORGOTTEN).keys()].map((path) => path.slice(FORGOTTEN.length + 1)))
 
+const filesUnder = (files: readonly [string, TreeEntry][], folder: string) =>
+  files.filter(([path]) => isUnder(path, folder))
+
 /** The memory at one commit. With no tip it is empty. */
 export class Snapshot implements Files {
   private readonly texts = new Map<string, string>()
   private readonly listings = new Map<string, Map<string, TreeEntry>>()
+  private readonly preloaded = new Map<string, [string, TreeEntry][]>()
 
   constructor(
     readonly repo: Repo,
     readonly tip: string | undefined,
   ) {}
 
+  /** Lists and reads these folders at once, so that many small reads within them start no more processes. */
+  preload(folders: readonly string[]): void {
+    const files = [...this.list(...folders)]
+    this.readEntries(files, () => {})
+    for (const folder of folders) this.preloaded.set(folder, filesUnder(files, folder))
+  }
+
+  private listPreloaded(path: string): [string, TreeEntry][] | undefined {
+    for (const [folder, files] of this.preloaded) if (isUnder(path, folder)) return filesUnder(files, path)
+    return undefined
+  }
+
   list(...paths: string[]): Map<string, TreeEntry> {
+    const preloaded = paths.map((path) => this.listPreloaded(path))
+    if (preloaded.every((files) => files !== undefined)) return new Map(preloaded.flat())
     const key = paths.join('\0')
     const known = this.listings.get(key)
     if (known) return new Map(known)

@@ -15,7 +15,9 @@ const LOCK_MAX_WAIT_MS = 60_000
 /** Brings the draft's rendered files up to date, and writes its tree. */
 export async function writeDraftTree(clone: Clone, objects: NewObjects, draft: Draft): Promise<string> {
   await renderDerivedFiles(clone, draft)
-  for (const edit of draft.edits.values()) if (edit?.text !== undefined) await objects.blob(Buffer.from(edit.text))
+  await objects.texts(
+    [...draft.edits.values()].flatMap((edit) => (edit?.text === undefined ? [] : [[edit.oid, edit.text]])),
+  )
   return editTree(objects, draft.base.tip, draft.edits)
 }
 

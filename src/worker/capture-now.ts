@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { type CaptureOptions, captureSource, type Outcome } from '../capture/capture.ts'
+import type { Outcome } from '../capture/capture.ts'
 import { refreshLinks } from '../capture/refresh-links.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
 import type { Clone } from '../memory/clone.ts'
@@ -12,6 +12,7 @@ import { findSource, findSources, type Source } from '../sessions/sources.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
 import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
+import { backfill, type CapturedRow } from './backfill.ts'
 import { drainQueue } from './worker.ts'
 
 interface CaptureRequest {
@@ -23,7 +24,7 @@ interface CaptureRequest {
 }
 
 interface CaptureReport {
-  sessions: { name: string; id: string; agent: string; title: string; outcome: Outcome }[]
+  sessions: CapturedRow[]
   /** What could not be captured or is still queued. */
   errors: string[]
 }
@@ -44,35 +45,32 @@ async function sourceOfTarget(clone: Clone, target: string): Promise<Source> {
   return source
 }
 
-async function chosen(clone: Clone, { targets, all, current }: CaptureRequest): Promise<[Source, CaptureOptions][]> {
-  const byName = await Promise.all(targets.map((target) => sourceOfTarget(clone, target)))
+/** The sessions that were asked for by name, and the others that the request covers, oldest first. */
+async function chosen(clone: Clone, { targets, all, current }: CaptureRequest) {
+  const named = await Promise.all(targets.map((target) => sourceOfTarget(clone, target)))
   const own = targets.length === 0 && current && (await findSource(clone.repo, current))
-  if (own && !all) byName.push(own)
-  const others = all || (byName.length === 0 && !current) ? await findSources(clone.repo) : []
-  return [
-    ...byName.map((source): [Source, CaptureOptions] => [source, { byName: true, final: true }]),
-    ...others
-      .slice(0, all ? undefined : 1)
-      .reverse()
-      .map((source): [Source, CaptureOptions] => [source, { final: true }]),
-  ]
+  if (own && !all) named.push(own)
+  const found = all || (named.length === 0 && !current) ? await findSources(clone.repo) : []
+  return { named, others: found.slice(0, all ? undefined : 1).reverse() }
 }
 
 /** Empties the queue and captures now. It returns when all is committed, and one failure stops nothing else. */
 export async function captureNow(clone: Clone, request: CaptureRequest): Promise<CaptureReport> {
-  const work = await chosen(clone, request)
+  const { named, others } = await chosen(clone, request)
   const errors = (await drainQueue(clone.repo)).map(explain)
+  const total = named.length + others.length
+  let done = 0
+  const onEach = () => request.onProgress?.(++done, total)
+  const results = [
+    ...(await backfill(clone, named, { byName: true, final: true }, onEach)),
+    ...(await backfill(clone, others, { final: true }, onEach)),
+  ]
   const sessions: CaptureReport['sessions'] = []
-  for (const [at, [source, options]] of work.entries()) {
-    try {
-      const { session, outcome } = await captureSource(clone, source, options)
-      sessions.push({ name: session.name, id: session.id, agent: session.agent, title: session.title, outcome })
-    } catch (error) {
-      errors.push(work.length > 1 ? `${source.path}: ${explain(error)}` : explain(error))
-    }
-    request.onProgress?.(at + 1, work.length)
+  for (const result of results) {
+    if ('error' in result) errors.push(total > 1 ? `${result.source.path}: ${result.error}` : result.error)
+    else sessions.push(result.row)
   }
-  if (work.length === 0) await snapshotIntentFolders(clone, request.current)
+  if (total === 0) await snapshotIntentFolders(clone, request.current)
   await refreshLinks(clone)
   return { sessions, errors: [...new Set(errors)] }
 }
