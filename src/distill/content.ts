@@ -29,8 +29,8 @@ function ownEntries({ entries }: Turn): Entry[] {
   let idle = false
   let retelling = false
   return entries.filter((entry) => {
-    // The main agent retells what it accepts of a report, and a shell edit is only evidence for links.
-    if (entry.kind === 'report' || entry.kind === 'shell-edit') return false
+    // A shell edit is only evidence for links.
+    if (entry.kind === 'shell-edit') return false
     if (entry.kind === 'command') {
       retelling = runsBaton(entry.command) && (retelling || READS_MEMORY.test(entry.command))
       // A command whose outcome is unknown must not pass for one that succeeded.

@@ -69,6 +69,24 @@ describe('a decision stands alone', () => {
   })
 })
 
+describe("a subagent's report", () => {
+  const report = (text) => ({ kind: 'report', text })
+
+  test('counts, with the decisions behind its edits', () => {
+    expect(loggedIn(['Fix coupons', edit('a.ts'), report(CHANGE), 'Done.'])).toMatchObject([{ text: CHANGE }])
+    const cause = 'The root cause is a missing await in `flush()`.'
+    expect(summaryOf(['Why are rows lost?', report(cause)]).items.map(({ text }) => text)).toContain(cause)
+  })
+
+  test.each([CHANGE, 'We will use HMAC because it is keyed.', 'Next steps:\n- Hash the coupon codes'])(
+    'does not count where it changed nothing and says %j',
+    (advice) => {
+      const { items } = summaryOf(['Review the shop', report(advice), edit('notes.md'), 'Done.'])
+      expect(items.filter(({ text }) => /HMAC|coupon/.test(text))).toEqual([])
+    },
+  )
+})
+
 describe('a title says what the work was', () => {
   const worked = [edit('a.ts'), commit('Fix lint'), commit('feat(billing): retry failed invoices with backoff')]
 

@@ -64,7 +64,9 @@ function affordable(chunks: readonly Piece[][], allowance: number): Piece[][] {
 export async function distilWithModel(turns: readonly Turn[], run: ModelRun): Promise<ModelOutcome> {
   const { complete, redact, roots, chunkTokens, notebook = { chunks: [] } } = run
   const clean = (text: string) => redact(relativeText(redact(text), roots))
-  const pieces = piecesOf(ownTurns(turns), clean, chunkTokens)
+  // The agent retells what it accepts of a subagent's report, so no model is paid to read both.
+  const told = turns.map((turn) => ({ ...turn, entries: turn.entries.filter(({ kind }) => kind !== 'report') }))
+  const pieces = piecesOf(ownTurns(told), clean, chunkTokens)
   const isGrounded = groundedIn(linesOf(pieces))
   const tidied = (text: string) => clean(oneLine(text))
   const titleOf = (said: string) => [clip(tidied(said), MAX_TITLE)].find(isGrounded) ?? ''

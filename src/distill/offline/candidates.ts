@@ -85,6 +85,10 @@ function inCompaction(summary: string): Candidate[] {
   return candidatesIn(body.slice(Math.max(body.indexOf('## '), 0)), 'compaction')
 }
 
+/** A subagent's edits stand just before its report. One that made none could only find things out and advise. */
+const inReport = (report: string, before: Entry | undefined) =>
+  candidatesIn(report, before && changesCode(before) ? 'report' : 'answer')
+
 /** "That failed" is about what the reply before it set out to try. */
 function withAttempt(reply: string, before: string): string {
   if (!/^(?:that|this|it) (?:also |still )?(?:failed|did(?:n['’]t| not) (?:work|help)|made no difference)/i.test(reply))
@@ -99,20 +103,21 @@ export function speechesOf(turns: readonly Turn[], clean: Clean): Speech[][] {
   return turns.map(({ number: turn, entries }) => {
     const replies = entries.filter(({ kind }) => kind === 'reply')
     const closing = entries.some(changesCode) ? 'report' : 'answer'
-    function inEntry(entry: Entry): Candidate[] {
+    function inEntry(entry: Entry, at: number): Candidate[] {
       if (entry.kind === 'prompt') return inPrompt(entry, lastReply, clean)
       if (entry.kind === 'commit') return inCommit(clean(entry.message))
       if (entry.kind === 'plan') return candidatesIn(clean(entry.text), 'plan')
       if (entry.kind === 'compaction') return inCompaction(clean(entry.summary ?? ''))
+      if (entry.kind === 'report') return inReport(clean(entry.text), entries[at - 1])
       if (entry.kind !== 'reply') return []
       lastReply = withAttempt(clean(entry.text), entry === replies[0] ? '' : lastReply)
       return candidatesIn(lastReply, entry === replies.at(-1) || isStructured(entry.text) ? closing : 'betweenTools')
     }
-    return entries.map((entry): Speech => {
+    return entries.map((entry, at): Speech => {
       return {
         entry,
         origin: { turn, speaker: entry.kind === 'prompt' ? 'user' : 'agent' },
-        candidates: inEntry(entry),
+        candidates: inEntry(entry, at),
       }
     })
   })

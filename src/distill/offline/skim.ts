@@ -1,14 +1,21 @@
 import type { Entry, Turn } from '../../conversation/turn.ts'
+import { changesCode } from '../content.ts'
 
 /** The newest text is read word for word up to this many characters. Of what is older, only the telling lines are. */
-const READ_CLOSELY = 60_000
+const READ_CLOSELY = 30_000
 /** Before this many of the newest turns, a turn keeps only what may be a decision, a dead end or a rule. */
-const SKIMMED_TURNS = 150
+const SKIMMED_TURNS = 60
 const OPENING = 250
 const SHORT_ANSWER = 40
+const SHORT_REPORT = 1500
 
 const TELLING =
   /decid|decision|chose|go(?:ing)?\swith|(?:['’]ll|will|['’]s)\suse|tried|n['’]t\swork|not\swork|follow-up|todo|root\scause|决定|決定|решил/i
+/** A commit and a closing report tell a decision as a change. */
+const TELLING_OF_WORK = new RegExp(
+  `${TELLING.source}|instead|rather\\sthan|because|replac|switch|to\\s(?:avoid|prevent)`,
+  'i',
+)
 const RULE = new RegExp(`${TELLING.source}|instead|never|always|don['’]t|do\\snot|must`, 'i')
 const TELLING_USER = new RegExp(`${RULE.source}|please`, 'i')
 
@@ -30,24 +37,37 @@ function tellingLines(text: string, keepsOpening: boolean, telling = TELLING): s
 
 function skimmed({ entries }: Turn, answer: Entry | undefined): Entry[] {
   const lastReply = entries.findLast(({ kind }) => kind === 'reply')
+  const didWork = entries.some(changesCode)
   const isPickedFrom = answer?.kind === 'prompt' && answer.text.length < SHORT_ANSWER
   return entries.map((entry) => {
-    if (entry.kind === 'commit') return { ...entry, message: tellingLines(entry.message, true) }
+    if (entry.kind === 'commit') return { ...entry, message: tellingLines(entry.message, true, TELLING_OF_WORK) }
     if (entry.kind === 'compaction') return { ...entry, summary: tellingLines(entry.summary ?? '', false) }
     if (!('text' in entry) || (entry === lastReply && isPickedFrom && entry.text.endsWith('?'))) return entry
     if (entry.kind === 'prompt') return { ...entry, text: tellingLines(entry.text, true, TELLING_USER) }
-    return { ...entry, text: tellingLines(entry.text, entry.kind === 'plan' || entry === lastReply) }
+    const opens = entry.kind === 'plan' || entry === lastReply
+    return { ...entry, text: tellingLines(entry.text, opens, opens && didWork ? TELLING_OF_WORK : TELLING) }
   })
 }
 
 const isLasting = (entry: Entry) =>
-  entry.kind === 'prompt' ? RULE.test(entry.text) : entry.kind !== 'reply' || TELLING.test(entry.text)
+  entry.kind === 'prompt' ? RULE.test(entry.text) : entry.kind !== 'reply' || TELLING_OF_WORK.test(entry.text)
 
 const lengthOf = (entry: Entry) =>
   'text' in entry ? entry.text.length : entry.kind === 'compaction' ? (entry.summary?.length ?? 0) : 0
 
+/** A subagent's report can run to pages, of which the agent then retells what matters. */
+const withShortReports = (turn: Turn): Turn => ({
+  ...turn,
+  entries: turn.entries.map((entry) =>
+    entry.kind === 'report' && entry.text.length > SHORT_REPORT
+      ? { ...entry, text: tellingLines(entry.text, true) }
+      : entry,
+  ),
+})
+
 /** A summary has room for little of a long session's middle, so that is skimmed. The first turn never is. */
-export function skim(turns: readonly Turn[]): Turn[] {
+export function skim(whole: readonly Turn[]): Turn[] {
+  const turns = whole.map(withShortReports)
   let room = READ_CLOSELY
   const result = [...turns]
   for (const [index, turn] of [...turns.entries()].slice(1).reverse()) {

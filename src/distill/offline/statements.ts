@@ -20,6 +20,8 @@ export const SECTION_OF: Partial<Record<Role, Section>> = {
   request: 'Instructions',
 }
 
+/** The agent retells what matters of a subagent's report, so the report itself promises less. */
+const RETOLD = 0.5
 const MAX_PASTE = 200
 const PLAN_LABEL = /^(?:(?:implementation )?plan|task)(?::| [-–—]) /i
 const STATES_PURPOSE = /^(?:goals?|summary|context|overview|objective|problem|purpose|background|primary request.*):?$/i
@@ -94,6 +96,14 @@ function fromCommit([subject, ...body]: readonly Thought[], sha: string | undefi
   ]
 }
 
+/** What a subagent did and found counts. What it only advises does not, until someone else takes it up. */
+function fromSubagent(thoughts: readonly Thought[], origin: Origin): Statement[] {
+  const counts = ({ role, odds, source }: Thought) =>
+    (['done', 'cause', 'deadEnd'].includes(role) && odds[role] > 0.5) ||
+    (source === 'report' && (role === 'decision' || role === 'nextStep'))
+  return told(thoughts.filter(counts), origin).map((said) => ({ ...said, weight: said.weight * RETOLD, isLead: false }))
+}
+
 /** If it `isAlone`, it is the only record of its turns. Unless it `isRecent`, later turns know better what is left. */
 function fromCompaction(
   thoughts: readonly Thought[],
@@ -131,6 +141,7 @@ export function statementsOf(turns: readonly Turn[], clean: Clean, weights: Weig
     if (entry.kind === 'commit') return fromCommit(thoughts, entry.sha, origin)
     if (entry.kind === 'compaction') return fromCompaction(thoughts, entry === opening, isRecent(entry), origin)
     if (thoughts[0]?.source === 'plan') return fromPlan(thoughts, actedOn.has(entry), origin)
+    if (entry.kind === 'report') return fromSubagent(thoughts, origin)
     if (entry.kind !== 'prompt') return told(thoughts, origin)
     const said = saidByUser(thoughts, origin)
     const reply = turn.find((speech) => speech.entry.kind === 'reply')?.candidates[0]?.text ?? ''

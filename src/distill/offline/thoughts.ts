@@ -1,7 +1,7 @@
 /** Gives each sentence its role, and joins the sentences that need each other. */
 import type { Candidate, Source } from './candidates.ts'
 import { classify, type Weights } from './classifier/classify.ts'
-import { type Probabilities, ROLES, type Role } from './classifier/roles.ts'
+import type { Probabilities, Role } from './classifier/roles.ts'
 import { givesReason, OPENS_REASON } from './reason.ts'
 import { isQuestion, joined, LEANS_BACK } from './sentences.ts'
 import { isForeign } from './terms.ts'
@@ -18,6 +18,8 @@ const MAX_WITH_REMARK = 200
 const MAX_WITH_QUOTATION = 420
 
 const USERS_ROLES: readonly Role[] = ['rule', 'request', 'errand']
+const TOLD: readonly Role[] = ['cause', 'done', 'advice']
+const USERS_OR_TOLD = [...USERS_ROLES, ...TOLD]
 /** Each of these has a section of its own. */
 const BINDING: readonly Role[] = ['decision', 'deadEnd', 'nextStep']
 
@@ -29,24 +31,25 @@ const CLEAR_ODDS = 0.8
 
 const isUsers = ({ source }: Candidate): boolean => source === 'prompt' || source === 'pick'
 
+function likeliestOther(odds: Probabilities, isUser: boolean, isOpen: boolean): Role {
+  // The kinds of instruction share their words, so they are weighed together first.
+  const isOrder = isUser && odds.rule + odds.request + odds.errand >= 0.45
+  let best: Role = isOrder ? 'request' : odds.noise > 0.5 ? 'noise' : 'detail'
+  for (const role of isOrder ? USERS_ROLES : isUser ? USERS_OR_TOLD : TOLD) if (odds[role] > odds[best]) best = role
+  const binding = odds.deadEnd > odds.nextStep ? 'deadEnd' : 'nextStep'
+  return !isOpen && odds[binding] >= Math.max(odds[best], LEAST_ODDS) ? binding : best
+}
+
 export function likeliestRole(candidate: Candidate, odds: Probabilities): Role {
   const { text, source, passage } = candidate
   const isOpen = isQuestion(text) || passage.alternative
   const oddsOfChoice = odds.decision + odds.declaration + odds.choice
   if (source === 'pick' && oddsOfChoice > Math.max(odds.errand, odds.detail) / 2) return 'decision'
   if (!isOpen && oddsOfChoice >= (LEAST_ODDS_OF_CHOICE[source] ?? LEAST_ODDS)) return 'decision'
-  // The kinds of instruction share their words, so they are weighed together first.
-  const isOrder = isUsers(candidate) && odds.rule + odds.request + odds.errand >= 0.45
-  const isPossible = (role: Role) => {
-    if (role === 'decision' || role === 'declaration' || role === 'choice') return false
-    if (BINDING.includes(role)) return !isOpen && odds[role] >= LEAST_ODDS
-    if (USERS_ROLES.includes(role)) return isUsers(candidate)
-    return !isOrder && (role !== 'noise' || odds.noise > 0.5)
-  }
-  const role = ROLES.filter(isPossible).reduce((best, other) => (odds[other] > odds[best] ? other : best))
-  if (odds[role] >= CLEAR_ODDS || BINDING.includes(role) || role === 'rule' || !isForeign(text)) return role
-  if (source === 'prompt' && !isOpen) return 'request'
-  return role === 'noise' && source !== 'betweenTools' ? 'detail' : role
+  const role = likeliestOther(odds, isUsers(candidate), isOpen)
+  if (odds[role] >= CLEAR_ODDS || BINDING.includes(role) || role === 'rule') return role
+  if (source === 'prompt' && !isOpen) return isForeign(text) ? 'request' : role
+  return role === 'noise' && source !== 'betweenTools' && isForeign(text) ? 'detail' : role
 }
 
 function thoughtOf(candidate: Candidate, weights: Weights): Thought {
@@ -54,12 +57,16 @@ function thoughtOf(candidate: Candidate, weights: Weights): Thought {
   return { ...candidate, odds, role: candidate.knownRole ?? likeliestRole(candidate, odds) }
 }
 
+/** Much of what an agent says between its tool calls, and not worth the classifier's time. */
+const ANNOUNCES = /^(?:Now,? l|L)et me /
+
 const CLAUSE_BREAK =
   /(?:,? so |; (?:so )?|, (?:and|but) )(?=(?:I|we|let's|next|never|don't|do not|always)\b)|; |, (?=(?:never|don't|do not|always) )/i
 
 /** "X failed, so we chose Y" is a dead end and a decision. */
 function clausesOf(candidate: Candidate, weights: Weights): Thought[] {
   const { text } = candidate
+  if (candidate.source === 'betweenTools' && ANNOUNCES.test(text)) return []
   const split =
     candidate.source === 'pick' || candidate.knownRole || /: .*; /.test(text) ? null : CLAUSE_BREAK.exec(text)
   if (split) {
