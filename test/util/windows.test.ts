@@ -1,7 +1,6 @@
 import fs from 'node:fs'
 import { afterEach, expect, test, vi } from 'vitest'
 import { writeAtomically } from '../../src/util/files.ts'
-import { withoutShim } from '../../src/util/programs.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 // What Windows does differently, staged on whichever system runs the tests.
@@ -28,12 +27,14 @@ test('a file that a reader holds open for a moment is still replaced, and one he
 test.each([
   ['npm', 'endLocal & "%_prog%"  "%dp0%\\node_modules\\agent\\cli.js" %*'],
   ['pnpm', '  "%~dp0\\node.exe"  "%~dp0\\node_modules\\agent\\cli.js" %*'],
-])('a program that %s installed as a .cmd file gets its prompt with no shell between', (_, call) => {
+])('a program that %s installed as a .cmd file gets its prompt with no shell between', async (_, call) => {
   const place = sandbox().folder('programs')
   place.write('node_modules/agent/cli.js', 'process.stdout.write(process.argv[2])')
   fs.chmodSync(place.write('agent.CMD', `@ECHO off\r\n${call}\r\n`), 0o755)
   const prompt = 'Two\nlines & "quotes" %PATH%'
   vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
+  // `which` asks for the platform as it loads, so it must be loaded after this point.
+  const { withoutShim } = await import('../../src/util/programs.ts')
   const command = withoutShim('agent', [prompt], { PATH: place.dir })
   vi.restoreAllMocks()
   expect(place.must(...command)).toBe(prompt)
