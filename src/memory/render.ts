@@ -1,5 +1,5 @@
 import type { Clone } from './clone.ts'
-import { type LogLine, logLinesOf } from './daily.ts'
+import { ERRAND_MARK, type LogLine, logLinesOf } from './daily.ts'
 import type { Draft } from './draft.ts'
 import { parseEvent, readEvents } from './event.ts'
 import { INDEX_HEADER } from './format.ts'
@@ -25,9 +25,9 @@ function renderIndex(draft: Draft): void {
   draft.write(INDEX_FILE, INDEX_HEADER + lines.join(''))
 }
 
-function dailyLine({ kind, id, time, author, agent, text }: LogLine): string {
+function dailyLine({ kind, id, time, author, agent, errand, text }: LogLine): string {
   const label = kind === 'session' ? `session [${id}](../${sessionPath(id, time)})` : `${kind} ${id}`
-  return `- ${time.slice(11, 16)} ${author}${agent ? ` (${agent})` : ''}, ${label}: ${text}\n`
+  return `- ${time.slice(11, 16)} ${author}${agent ? ` (${agent})` : ''}, ${label}${errand ? ERRAND_MARK : ''}: ${text}\n`
 }
 
 export const formatDay = (day: string, lines: readonly LogLine[]): string =>

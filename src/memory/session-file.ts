@@ -29,6 +29,10 @@ const FrontMatter = z.object({
   records: Count,
   revision: Count,
   forkedFrom: z.optional(Line),
+  /** `headless` or `internal`, where no person was at the prompt. */
+  automation: z.optional(Identifier),
+  /** A machine's session that holds no work to continue. */
+  errand: z.optional(z.boolean()),
   tokens: z.optional(z.object({ input: Count, output: Count, cacheRead: Count, cacheWrite: Count })),
   /** Edited files, relative to the repository. */
   files: z._default(z.array(Line), []),

@@ -14,16 +14,16 @@ export const readSessions = (files: Files, ...paths: string[]): Session[] =>
 /** What a listing needs, kept small because there is one for every session. */
 export type SessionRow = Pick<
   SessionHeader,
-  'name' | 'id' | 'agent' | 'author' | 'email' | 'branch' | 'startedAt' | 'endedAt' | 'title'
+  'name' | 'id' | 'agent' | 'author' | 'email' | 'branch' | 'startedAt' | 'endedAt' | 'title' | 'automation' | 'errand'
 >
 
 export function rowOf(session: SessionRow): SessionRow {
-  const { name, id, agent, author, email, branch, startedAt, endedAt, title } = session
-  return { name, id, agent, author, email, branch, startedAt, endedAt, title }
+  const { name, id, agent, author, email, branch, startedAt, endedAt, title, automation, errand } = session
+  return { name, id, agent, author, email, branch, startedAt, endedAt, title, automation, errand }
 }
 
 const SESSION_ROWS: Projection<SessionRow> = {
-  name: 'sessions-1',
+  name: 'sessions-2',
   folders: [SESSIONS],
   rowsOf(path, text) {
     const session = isSessionPath(path) ? parseSession(path, text) : undefined
@@ -42,7 +42,7 @@ export function storedSessions(memory: Snapshot): SessionRow[] {
 
 /** The same by name, for a reader that wants only a few. */
 export const sessionTable = (memory: Snapshot): Table<SessionRow> =>
-  readTable(memory, { name: 'session-table-1', rowsOf: storedSessions, keysOf: ({ name }) => [name] })
+  readTable(memory, { name: 'session-table-2', rowsOf: storedSessions, keysOf: ({ name }) => [name] })
 
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]

@@ -58,12 +58,17 @@ async function candidates(clone: Clone, own: readonly Known[], current: SessionR
   return ordered.filter((session) => !isSameSession(session, current))
 }
 
-async function hasRealContent(clone: Clone, { stored, source }: Known): Promise<boolean> {
+async function contentOf(clone: Clone, { stored, source }: Known): Promise<'work' | 'errand' | 'nothing'> {
+  if (stored && !stored.errand) return 'work'
+  // What was stored as an errand may have been resumed since.
+  if (!source || (stored && isCaptured(clone.repo, source))) return stored ? 'errand' : 'nothing'
   try {
-    return stored !== undefined || (source !== undefined && (await glanceAt(clone, source)).hasContent)
+    const { row, hasContent } = await glanceAt(clone, source)
+    if (!hasContent) return 'nothing'
+    return row.errand ? 'errand' : 'work'
   } catch (error) {
-    addWarning(`Skipped ${source?.path}: ${messageOf(error)}`)
-    return false
+    addWarning(`Skipped ${source.path}: ${messageOf(error)}`)
+    return 'nothing'
   }
 }
 
@@ -77,11 +82,21 @@ async function nothingFound(clone: Clone, what: string): Promise<UserError> {
   })
 }
 
-/** This person's most recent session with real content, other than the one that is asking. */
+/**
+ * This person's most recent session with real content, other than the one that is asking.
+ * A machine's errand counts only if it was cleared in this terminal, or if there is nothing else.
+ */
 export async function recoverSession(clone: Clone, memory: Snapshot, current: SessionRef | undefined): Promise<Loaded> {
+  const cleared = clearedBefore(clone, current)
+  let errand: Known | undefined
   for (const session of await candidates(clone, await ownSessions(clone, memory), current)) {
-    if (await hasRealContent(clone, session)) return loadSession(clone, memory, session)
+    const content = await contentOf(clone, session)
+    if (content === 'nothing') continue
+    if (content === 'work' || cleared.some((ref) => isSameSession(session, ref)))
+      return loadSession(clone, memory, session)
+    errand ??= session
   }
+  if (errand) return loadSession(clone, memory, errand)
   throw await nothingFound(clone, 'earlier session')
 }
 

@@ -12,8 +12,8 @@ interface Glance {
 
 type Saved = Glance & { basis: string }
 
-/** Raised whenever the redactor would make another title of the same transcript. */
-const GLANCE_VERSION = 2
+/** Raised whenever another row would be made of the same transcript. */
+const GLANCE_VERSION = 3
 
 const savedPath = (clone: Clone, source: Source) => sessionStatePath(clone.repo, source, 'glance')
 const basisOf = (clone: Clone, source: Source) =>

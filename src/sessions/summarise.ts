@@ -9,6 +9,7 @@ import type { Session } from '../memory/session-file.ts'
 import { sessionName } from '../memory/session-name.ts'
 import type { Files } from '../memory/snapshot.ts'
 import { clip, oneLine } from '../util/text.ts'
+import { withAutomation } from './errand.ts'
 import { isForeign, readSource, rootsOf, unreadBytes } from './read-transcript.ts'
 import { readSeen } from './seen.ts'
 import type { Source } from './sources.ts'
@@ -61,7 +62,7 @@ export async function summarise(clone: Clone, source: Source): Promise<Distilled
     source,
     conversation,
     roots,
-    session,
+    session: withAutomation(session, conversation),
     hasContent: hasContent(conversation) && !isForeign(clone, conversation),
   }
 }

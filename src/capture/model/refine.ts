@@ -5,6 +5,7 @@ import type { Clone } from '../../memory/clone.ts'
 import { readTombstones } from '../../memory/forget/tombstone.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { sessionName } from '../../memory/session-name.ts'
+import { withAutomation } from '../../sessions/errand.ts'
 import { type Due, NOTEBOOK } from '../../sessions/model-due.ts'
 import { isPrivate } from '../../sessions/private.ts'
 import { sessionStatePath } from '../../sessions/session-ref.ts'
@@ -48,7 +49,7 @@ export async function refine(clone: Clone, due: Due): Promise<Answer> {
   const redacted = { title: redact(title), items: items.map((item) => withText(item, redact(item.text))) }
   await storeSession(clone, {
     ...distilled,
-    session: { ...distilled.session, ...redacted, distiller, modelRead: reach },
+    session: withAutomation({ ...distilled.session, ...redacted, distiller, modelRead: reach }, distilled.conversation),
   })
   return answer
 }

@@ -43,11 +43,13 @@ async function lastUncaptured(context: BriefContext, since: number): Promise<Ses
   const waiting = sources.filter(
     (source) => isNewer(source) && !isSameSession(source, session) && isPending(clone.repo, source),
   )
+  let errand: Session | undefined
   for (const source of waiting.slice(0, MAX_UNCAPTURED_TRIED)) {
     const distilled = await distilledInPassing(context, source)
-    if (distilled) return distilled
+    if (distilled && !distilled.errand) return distilled
+    errand ??= distilled
   }
-  return undefined
+  return errand
 }
 
 async function compactedSession(context: BriefContext): Promise<Session | undefined> {
@@ -72,8 +74,11 @@ export async function chooseSessions(context: BriefContext, handover?: Handover)
     isBy(each, clone.person) || (each.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, each) !== undefined)
   const storedOwn = stored.filter(isOwn)
   const uncaptured = await lastUncaptured(context, storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0)
-  const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
-  const theirs = stored.filter((each) => !isOwn(each))
+  const own = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
+  // A machine's errand is shown only where there is nothing else.
+  const hasWork = [...own, ...stored].some(({ errand }) => !errand)
+  const mine = own.filter(({ errand }) => !(errand && hasWork))
+  const theirs = stored.filter((each) => !isOwn(each) && !(each.errand && hasWork))
 
   const isOnBranch = ({ branch }: SessionHeader) => branch !== undefined && branch === head.branch
   let changed: string[] | undefined

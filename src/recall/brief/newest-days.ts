@@ -1,6 +1,6 @@
 import { branchRecordsAmong } from '../../memory/branch-records.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { logLinesOf } from '../../memory/daily.ts'
+import { ERRAND_MARK, logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
 import { readSomeEvents } from '../../memory/event.ts'
 import { isRecent, readHandovers } from '../../memory/handovers.ts'
@@ -34,9 +34,12 @@ export function digestOfNewestDays(clone: Clone, memory: Snapshot, past: OwnPast
     .sort((a, b) => recency(a, TEAM_SLACK_MS) - recency(b, TEAM_SLACK_MS))
     .slice(-wanted)
   const logs = memory.readAll(...days.map(dailyPath))
-  const lines = days.flatMap((day) =>
+  const everyLine = days.flatMap((day) =>
     (logs.get(dailyPath(day)) ?? '').split('\n').flatMap((text) => (text.startsWith('- ') ? { day, text } : [])),
   )
+  // A script may run hundreds of errands a day, which would push all else out.
+  const work = everyLine.filter(({ text }) => !text.includes(`.md)${ERRAND_MARK}: `))
+  const lines = work.length > 0 ? work : everyLine
   const own = lines.filter(({ text }) => text.startsWith(clone.person.name, '- 00:00 '.length))
   const chosen = [...lines.slice(-wanted), ...own.slice(-OWN_LINES)]
 

@@ -26,7 +26,7 @@ const lineText = ({ kind, id, time, author, text }: LogLine) =>
 /** The newest lines: this person's, then teammates' on this branch, then the rest. `shown` sessions are left out. */
 export function logPart({ clone, head }: BriefContext, log: readonly LogLine[], shown: readonly string[]): Part {
   const limit = clone.config['brief.daily_lines']
-  const newest = log.filter(({ id }) => !shown.includes(id)).reverse()
+  const newest = log.filter(({ id, errand }) => !errand && !shown.includes(id)).reverse()
   // However busy the team, up to half of the lines stay this person's.
   const own = newest.filter((line) => isBy(line, clone.person)).slice(0, Math.ceil(limit / 2))
   const picked = new Set([...new Set([...own, ...newest])].slice(0, limit))
