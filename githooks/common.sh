@@ -62,6 +62,19 @@ enqueue() {
   } >"$job"
 }
 
+# Prints the reminder that waits for the agent whose shell this is, and spends it. Agents read what a commit prints.
+remind() {
+  reminder=
+  for name in $session_variables; do
+    eval "value=\${$name-}"
+    case $value in '' | *[!A-Za-z0-9_-]*) continue ;; esac
+    for waiting in "$state/reminders/$value" "$state/reminders/$name"; do
+      [ ! -s "$waiting" ] || { read -r reminder <"$waiting" && true >"$waiting"; } || reminder=
+    done
+  done
+  [ -z "$reminder" ] || printf '%s\n' "$reminder" >&3
+}
+
 # Whether the process named in a file is alive. In a container a killed one may stay a zombie for ever.
 is_running() {
   pid= status=

@@ -1,33 +1,37 @@
-import * as record from '../knowledge/record.ts'
+import { carryOutFromShell, type Recording } from '../knowledge/recording.ts'
 import { currentSession } from '../sessions/current.ts'
 import { UsageError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
 import { openClone } from '../worker/open-clone.ts'
-import type { Action } from './shell/command.ts'
+import type { Action, Arguments, Report } from './shell/command.ts'
 
-export const remember: Action = async ({ operands }) => {
+async function record(recording: Recording): Promise<Report> {
   const clone = await openClone()
-  const memoryLine = await record.remember(clone, operands.join(' '), currentSession(clone.repo))
-  return { json: memoryLine, text: record.describeRecorded('Remembered', memoryLine) }
+  return carryOutFromShell(clone, recording, currentSession(clone.repo))
 }
 
-export const diary: Action = async ({ operands }) => {
-  const clone = await openClone()
-  const entry = await record.writeDiary(clone, operands.join(' '), currentSession(clone.repo))
-  return { json: entry, text: record.describeRecorded('Logged', entry) }
-}
-
-export const decide: Action = async (args) => {
+function reasonFor(what: string, args: Arguments): string {
   const why = args.text('why')
-  if (!why) throw new UsageError('A decision needs its reason.', { hint: 'Add: --why "the reason"' })
-  const clone = await openClone()
-  const decision = await record.decide(
-    clone,
-    { text: args.operands.join(' '), why, supersedes: args.text('supersedes') },
-    currentSession(clone.repo),
-  )
-  return { json: decision, text: record.describeRecorded('Decided', decision) }
+  if (!why) throw new UsageError(`${what} needs its reason.`, { hint: 'Add: --why "the reason"' })
+  return why
 }
+
+export const remember: Action = (args) =>
+  record({ kind: args.flag('correction') ? 'correction' : 'fact', text: args.operands.join(' ') })
+
+export const diary: Action = ({ operands }) => record({ kind: 'diary', text: operands.join(' ') })
+
+export const decide: Action = async (args) =>
+  record({
+    kind: 'decision',
+    text: args.operands.join(' '),
+    why: reasonFor('A decision', args),
+    rejected: args.texts('rejected'),
+    supersedes: args.text('supersedes'),
+  })
+
+export const deadEnd: Action = async (args) =>
+  record({ kind: 'dead-end', text: args.operands.join(' '), why: reasonFor('A dead end', args) })
 
 export const edit: Action = async () => {
   const { editIndex } = await import('../knowledge/edit-index.ts')

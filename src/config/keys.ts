@@ -48,6 +48,7 @@ export const KEYS = {
     fallback: 'refs/heads/baton/memory',
   }),
   'memory.load_on_start': key({ ...yesOrNo, fallback: true }),
+  'memory.agent_records': key({ ...yesOrNo, fallback: true }),
   'brief.budget': key({ ...whole(1), fallback: 6000 }),
   'brief.daily_lines': key({ ...whole(0), fallback: 40 }),
   'brief.files': key({ schema: () => listOf(z.string()), expects: 'a list of paths', fallback: [] }),

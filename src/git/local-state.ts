@@ -32,6 +32,7 @@ export const CLONE_STATE = {
   sessions: { holds: 'A folder for each session, with the files of `SessionFile`' },
   seen: { holds: 'The sessions whose hooks fired', keeps: 200 },
   terminals: { holds: 'The last session in each terminal', keeps: 50 },
+  reminders: { holds: 'What a commit is to tell each session that has recorded nothing', keeps: 200 },
   fired: { holds: 'When each hook of each agent last ran' },
   captured: { holds: 'The transcripts that had nothing new at the time of this file' },
   readings: { holds: 'How far each transcript was read, with its redacted turns', keeps: 30 },

@@ -95,6 +95,8 @@ export interface Skill {
   commands: string[]
   /** A command that reads the arguments on stdin and never fails. An agent that can puts its output first. */
   preload?: string
+  /** It is used unasked, so its commands and these MCP tools are approved for good, in agents that allow that. */
+  approvedTools?: string[]
 }
 
 export interface Installer {

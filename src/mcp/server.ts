@@ -8,6 +8,7 @@ import { workTreeAt } from '../git/repo.ts'
 import { quoted } from '../memory/quote.ts'
 import { projectRepo } from '../sessions/project.ts'
 import { readSeen } from '../sessions/seen.ts'
+import { isDisabled } from '../sessions/watching.ts'
 import { explain, UsageError } from '../util/errors.ts'
 import { clip, plainText } from '../util/text.ts'
 import { takeWarnings } from '../util/warnings.ts'
@@ -20,14 +21,17 @@ import type { Call, Tool } from './tool.ts'
 import { FLOW_TOOLS } from './tools/flow.ts'
 import { HANDOVER_TOOLS } from './tools/handover.ts'
 import { MEMORY_TOOLS } from './tools/memory.ts'
+import { recordingInstructions, recordingTools } from './tools/record.ts'
 import { SESSION_TOOLS, sessionListing } from './tools/sessions.ts'
 
 // Several agents show their model only this until it asks for a tool, so it names them all.
-const INSTRUCTIONS = `Baton is this repository's memory, kept in git and shared by every agent and teammate.
+const instructionsOf = (
+  isUnasked: boolean,
+) => `Baton is this repository's memory, kept in git and shared by every agent and teammate.
 - When the user asks what you were working on, before a clear or a restart, or wants to continue: recover_session.
 - Other sessions: list_sessions, load_session, get_previous_session. To store this one now: compact_session.
 - Before redoing or undoing earlier work: search, why (a line, file or commit), list_decisions.
-- When something is settled: decide, with the reason. For a lasting fact about the project: remember.
+${recordingInstructions(isUnasked)}
 - To pass on unfinished work with its uncommitted files: handover. To take it: pickup.
 - Staged workflows: flow_status, flow.
 These tools work where a sandbox keeps .git read-only, so use them where a result suggests a baton command.
@@ -67,8 +71,13 @@ function oneAtATime(meta: Meta | undefined, task: (call: Call) => Promise<string
   return answer
 }
 
-async function runTool(params: CallToolRequest['params'], call: Call, signal: AbortSignal): Promise<string> {
-  const tool = TOOLS.find(({ name }) => name === params.name)
+async function runTool(
+  params: CallToolRequest['params'],
+  tools: readonly Tool[],
+  call: Call,
+  signal: AbortSignal,
+): Promise<string> {
+  const tool = tools.find(({ name }) => name === params.name)
   if (!tool) throw new UsageError(`There is no tool "${params.name}".`)
   const input = argumentsFor(tool, params.arguments ?? {})
   const run = () => tool.run(input, call)
@@ -89,20 +98,35 @@ function listingOf({ name, description, schema, reads = false }: Tool) {
 }
 
 /** The SDK's own handlers for tools would refuse the arguments that some agents add, before Baton could see them. */
-function serveTools({ server }: McpServer): void {
+function serveTools({ server }: McpServer, tools: readonly Tool[]): void {
   server.registerCapabilities({ tools: {} })
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }))
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const { text, isError } = await oneAtATime(params._meta, (call) => runTool(params, call, signal))
+    const { text, isError } = await oneAtATime(params._meta, (call) => runTool(params, tools, call, signal))
     return { content: [{ type: 'text', text }], isError }
   })
+}
+
+/** If the settings cannot be read, the server still starts, and each call says what is wrong. */
+async function recordsUnasked(): Promise<boolean> {
+  try {
+    return !isDisabled(process.env) && (await openClone(projectRepo())).config['memory.agent_records']
+  } catch {
+    return true
+  } finally {
+    takeWarnings()
+  }
 }
 
 /** Serves on stdin and stdout. The process ends when stdin has closed and the last call is answered. */
 export async function serve(): Promise<void> {
   z.config(english())
-  const server = new McpServer({ name: 'baton', version: manifest.version }, { instructions: INSTRUCTIONS })
-  serveTools(server)
+  const isUnasked = await recordsUnasked()
+  const server = new McpServer(
+    { name: 'baton', version: manifest.version },
+    { instructions: instructionsOf(isUnasked) },
+  )
+  serveTools(server, [...TOOLS, ...recordingTools(isUnasked)])
   const about = { description: "This repository's 20 newest sessions", mimeType: 'text/plain' }
   server.registerResource('recent-sessions', RECENT_SESSIONS, about, async (_uri, { _meta }) => {
     const { text, isError } = await oneAtATime(_meta, (call) => sessionListing(call, {}))

@@ -5,6 +5,7 @@ import { attemptJob } from '../queue/attempt.ts'
 import type { Job } from '../queue/job.ts'
 import { failedFiles, queuedFiles } from '../queue/waiting.ts'
 import { workerLockPath } from '../queue/wake.ts'
+import { outboxFiles } from '../sessions/outbox.ts'
 import { asActivity, endProblems, logProblem, logWarnings } from '../sessions/problems.ts'
 import { sessionKey } from '../sessions/session-ref.ts'
 import { explain } from '../util/errors.ts'
@@ -12,6 +13,9 @@ import { tryLock } from '../util/lock.ts'
 import { openClone } from './open-clone.ts'
 
 async function perform(clone: Clone, job: Job): Promise<void> {
+  // This comes first, so that a commit is linked to the decisions that were recorded before it.
+  if (job.kind !== 'record' && outboxFiles(clone.repo).length > 0)
+    await (await import('../knowledge/recording.ts')).collectOutbox(clone)
   switch (job.kind) {
     case 'session':
       return (await import('../capture/session-job.ts')).runSessionJob(clone, job)

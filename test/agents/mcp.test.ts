@@ -58,7 +58,7 @@ test("Codex, in its default sandbox, records a decision and reads Claude Code's 
   const { id } = claudeSession(repo).prompt('Store the cache in SQLite').reply('It is in one file now.')
   repo.baton('capture', id)
   const script = [
-    shell('baton decide "Use a shell" --why habit'),
+    shell('baton handover --yes'),
     mcp('decide', { text: 'Use WAL mode', why: 'readers never block' }),
     mcp('load_session', { session_id: id, conversation: true }),
   ]

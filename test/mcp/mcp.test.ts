@@ -22,6 +22,11 @@ test('the official client calls every tool and reads the resource', async () => 
   await call('remember', { text: 'Staging is reset on Mondays' })
   expect(alice.storedText('MEMORY.md')).toContain('Staging is reset')
   await call('decide', { text: 'Use WAL mode', why: 'readers never block' })
+  expect(await call('record_dead_end', { text: 'A lock file', why: 'it goes stale' })).toContain(
+    'Dead end: A lock file',
+  )
+  await call('record_correction', { text: 'Ask before pushing' })
+  expect(alice.baton('brief')).toContain('Ask before pushing')
   expect(await call('search', { query: 'readers' })).toMatch(/^> .*Use WAL mode/m)
   expect(await call('list_decisions')).toMatch(/^> .*Use WAL mode/m)
   expect(await call('why', { target: 'cache.ts:1' })).toContain(`> ${commit.slice(0, 7)}`)

@@ -14,6 +14,9 @@ export const REMEMBER_COMMANDS = inGroup('Remember', [
     name: 'remember',
     operands: '<...text>',
     summary: 'Add a lasting fact to MEMORY.md',
+    options: {
+      '--correction': "It is the user's standing correction of an agent: keep it for them, and suggest it to the team",
+    },
     example: 'baton remember "Staging is reset every Monday"',
     load: async () => (await import('../record.ts')).remember,
   },
@@ -21,9 +24,21 @@ export const REMEMBER_COMMANDS = inGroup('Remember', [
     name: 'decide',
     operands: '<...text>',
     summary: 'Record a decision with its reason',
-    options: { '--why <reason>': 'The reason (required)', '--supersedes <id>': 'Retire this earlier decision' },
-    example: 'baton decide "Use SQLite" --why "one file, no server"',
+    options: {
+      '--why <reason>': 'The reason (required)',
+      '--rejected <alternative>': 'An alternative that was considered. Repeat it for each',
+      '--supersedes <id>': 'Retire this earlier decision',
+    },
+    example: 'baton decide "Use SQLite" --why "one file, no server" --rejected Postgres',
     load: async () => (await import('../record.ts')).decide,
+  },
+  {
+    name: 'dead-end',
+    operands: '<...text>',
+    summary: 'Record an approach that was tried and failed',
+    options: { '--why <reason>': 'Why it failed (required)' },
+    example: 'baton dead-end "Polling the queue from the page" --why "it trips the rate limit"',
+    load: async () => (await import('../record.ts')).deadEnd,
   },
   {
     name: 'diary',

@@ -34,6 +34,19 @@ function slashCommand(skill: Skill): Installable {
   return { kind: 'file', path: `.claude/skills/${name}/SKILL.md`, purpose: `/${name}`, content }
 }
 
+/** A skill's `allowed-tools` hold only while it runs, and an agent records without loading one. */
+const approvals = (path: string, skills: readonly Skill[]): Installable[] =>
+  skills
+    .flatMap(({ approvedTools, commands }) =>
+      approvedTools
+        ? [
+            ...approvedTools.map((tool) => `mcp__${MCP_NAME}__${tool}`),
+            ...commands.map((command) => `Bash(git-baton ${command}:*)`),
+          ]
+        : [],
+    )
+    .map((value) => ({ kind: 'json-item', path, purpose: 'recording', at: ['permissions', 'allow'], value }))
+
 export const installer: Installer = {
   isPresent: (root, env) => isInstalled(['claude'], [configFolder(env), join(root, '.claude')], env),
 
@@ -49,6 +62,7 @@ export const installer: Installer = {
         at: ['enabledMcpjsonServers'],
         value: MCP_NAME,
       },
+      ...approvals(LOCAL_SETTINGS, skills),
       ...everywhere,
     ]
   },

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Installer } from '../harness.ts'
-import { hookFile, hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
+import { hookFile, hooksOf, isInstalled, skillsIn } from '../shared/installables.ts'
+import { MCP_NAME, MCP_SERVER } from '../shared/invocation.ts'
 import { AGENT, kiroHome } from './names.ts'
 
 const hooks = (names: Parameters<typeof hooksOf>[1]) => ({
@@ -23,7 +24,13 @@ export const installer: Installer = {
     // Older versions lack these triggers, and might refuse a whole file that names them.
     hookFile('.kiro/hooks/baton-compact.json', hooks({ 'pre-compact': 'PreCompact' })),
     hookFile('.kiro/hooks/baton-end.json', hooks({ 'session-end': 'SessionEnd' })),
-    mcpServerIn('.kiro/settings/mcp.json'),
+    {
+      kind: 'json-key',
+      path: '.kiro/settings/mcp.json',
+      purpose: 'MCP server',
+      at: ['mcpServers', MCP_NAME],
+      value: { ...MCP_SERVER, autoApprove: skills.flatMap(({ approvedTools = [] }) => approvedTools) },
+    },
     ...skillsIn(skills, '.kiro'),
   ],
 

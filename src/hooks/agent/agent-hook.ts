@@ -1,8 +1,10 @@
 import type { Repo } from '../../git/repo.ts'
 import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/harness.ts'
+import type { Clone } from '../../memory/clone.ts'
 import { enqueue } from '../../queue/enqueue.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import { markFired } from '../../sessions/fired-hooks.ts'
+import { hasOutbox } from '../../sessions/outbox.ts'
 import { asActivity, logProblem, takeProblemNotice } from '../../sessions/problems.ts'
 import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
@@ -27,7 +29,7 @@ function noteTerminalSession(repo: Repo, harness: Harness, event: HookEvent, inp
 function record(repo: Repo, harness: Harness, event: HookEvent, input: HookInput, plan: HookPlan): boolean {
   const { seen, lifecycle, capture } = plan
   const isStart = event === 'session-start' && input.source !== 'compact'
-  const hasJob = Boolean(input.sessionId && (lifecycle || capture))
+  const hasJob = Boolean(input.sessionId && (lifecycle || capture || (event === 'stop' && hasOutbox(repo, seen))))
   if (hasJob) {
     const { agent, id, transcript } = seen
     enqueue(repo, {
@@ -67,12 +69,21 @@ async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, 
     await attempt(() => followWorkflow(repo, event, session))
   }
 
+  let clone: Clone | undefined
   const output: HookOutput = {}
   const occasion = plan.brief
   if (occasion) {
     output.context = await attempt(async () => {
       const { briefForHook } = await import('../../recall/brief/brief.ts')
-      return briefForHook(await openClone(repo), { harness, occasion, session: session && plan.seen })
+      clone = await openClone(repo)
+      return briefForHook(clone, { harness, occasion, session: session && plan.seen })
+    })
+  }
+  // Where a brief was due and there is no clone, its failure to open has been logged.
+  if (session && event === 'session-start' && input.source !== 'compact' && (clone || !occasion)) {
+    await attempt(async () => {
+      const { armReminder } = await import('../../knowledge/guidance.ts')
+      armReminder(clone ?? (await openClone(repo)), session)
     })
   }
   if (session && output.context && harness.keepsBrief) {

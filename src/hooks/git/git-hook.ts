@@ -7,6 +7,7 @@ import { localPath } from '../../memory/local.ts'
 import { enqueue } from '../../queue/enqueue.ts'
 import { GIT_HOOKS, type GitEvent, type GitHook, parseHookInput } from '../../queue/git-event.ts'
 import { wakeWorker } from '../../queue/wake.ts'
+import { takeReminder } from '../../sessions/reminder.ts'
 import { UserError } from '../../util/errors.ts'
 
 function eventOf(repo: Repo, hook: GitHook, input: string): GitEvent {
@@ -37,7 +38,9 @@ export async function runGitHook(
   const event = eventOf(repo, hook, input)
   if (hook !== 'pre-push') {
     enqueue(repo, event)
-    return void wakeWorker(repo)
+    wakeWorker(repo)
+    const reminder = hook === 'post-commit' && takeReminder(repo, process.env)
+    return reminder ? void process.stderr.write(`${reminder}\n`) : undefined
   }
   const { afterPush, beforePush } = await import('./push.ts')
   const [trackingRef = '', gitPid = ''] = rest

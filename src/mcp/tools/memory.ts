@@ -1,5 +1,4 @@
 import { pathInRepo } from '../../git/repo.ts'
-import { decide, describeRecorded, remember } from '../../knowledge/record.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { upTo } from '../../recall/cut-short.ts'
@@ -43,26 +42,5 @@ export const MEMORY_TOOLS: Tool[] = [
       const { rows, isCut } = await upTo(input.limit ?? DEFAULT_LOG_LIMIT, read)
       return quotedRecords(describeLog(rows)) + (isCut ? '\n\nThere are more: raise the limit.' : '')
     },
-  }),
-  tool({
-    name: 'remember',
-    description: 'Add a lasting fact about the project, which every later session is told.',
-    input: { text: text('The fact, in one sentence') },
-    run: async (input, { clone, session }) =>
-      describeRecorded('Remembered', await remember(clone, input.text, session)),
-  }),
-  tool({
-    name: 'decide',
-    description: 'Record a decision with its reason.',
-    input: {
-      text: text('What was decided'),
-      why: text('The reason'),
-      supersedes: optionalText('The id of the decision that this one replaces'),
-    },
-    run: async (input, { clone, session }) =>
-      describeRecorded(
-        'Decided',
-        await decide(clone, { ...input, supersedes: input.supersedes || undefined }, session),
-      ),
   }),
 ]

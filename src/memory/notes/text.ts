@@ -1,4 +1,5 @@
 import { clip, plural } from '../../util/text.ts'
+import { isDeadEnd } from '../dead-ends.ts'
 import type { LinkEvent, LinkedDecision } from '../links.ts'
 import { withReason } from '../recorded.ts'
 
@@ -14,6 +15,7 @@ function sessionLine({ session, author, agent, data }: LinkEvent): string {
 
 function decisionLine({ text, why, inferred }: LinkedDecision): string {
   const said = withReason({ text: clip(text, DECISION_LENGTH), why: why && clip(why, DECISION_LENGTH), inferred })
+  if (isDeadEnd({ text, inferred })) return said
   return `Decision${inferred ? ' (inferred)' : ''}: ${said}`
 }
 

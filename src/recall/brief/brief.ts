@@ -1,4 +1,5 @@
 import { readHead } from '../../git/work-tree.ts'
+import { recordingGuidance } from '../../knowledge/guidance.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { QUOTE_NOTICE } from '../../memory/quote.ts'
@@ -40,9 +41,16 @@ async function partsOf(context: BriefContext): Promise<Part[]> {
   ]
 }
 
+const budgetOf = (clone: Clone, { harness }: BriefRequest): number =>
+  Math.min(clone.config['brief.budget'], harness?.briefLimit ?? Number.POSITIVE_INFINITY)
+
 /** What a session is told, or '' when there is nothing to tell. */
-export async function composeBrief(clone: Clone, memory: Snapshot, request: BriefRequest): Promise<string> {
-  const budget = Math.min(clone.config['brief.budget'], request.harness?.briefLimit ?? Number.POSITIVE_INFINITY)
+export async function composeBrief(
+  clone: Clone,
+  memory: Snapshot,
+  request: BriefRequest,
+  budget = budgetOf(clone, request),
+): Promise<string> {
   const context = { ...request, clone, memory, digest: await readDigest(clone, memory), head: readHead(clone.repo) }
   const unfetched = notFetched(clone)
   const notice = unfetched && unfetched.length < budget ? `${unfetched}\n` : ''
@@ -53,5 +61,11 @@ export async function composeBrief(clone: Clone, memory: Snapshot, request: Brie
 export async function briefForHook(clone: Clone, request: BriefRequest): Promise<string> {
   if (!clone.config['memory.load_on_start']) return ''
   const loaded = request.occasion === 'start' ? process.env[LOADED_VARIABLE] : undefined
-  return composeBrief(clone, await readMemory(clone, { readOnly: true }), { ...request, loaded })
+  const budget = budgetOf(clone, request)
+  const guidance = recordingGuidance(clone, request.session)
+  // The guidance never takes more than half of a small budget.
+  const ending = guidance && guidance.length <= budget / 2 ? `\n\n${guidance}` : ''
+  const memory = await readMemory(clone, { readOnly: true })
+  const brief = await composeBrief(clone, memory, { ...request, loaded }, budget - ending.length)
+  return (brief + ending).trimStart()
 }

@@ -12,7 +12,7 @@ const PROGRAMS = resolve(process.env.BATON_AGENTS_DIR ?? '.agents-cache', 'node_
  * Starts a scripted model and returns it with `place`, where the agent is on the PATH and talks to that model.
  * It is for tests in which something else starts the agent.
  */
-export async function prepareAgent(name, place, script = []) {
+export async function prepareAgent(name, place, script = [], options = {}) {
   const runner = RUNNERS[name]
   const model = await scriptedModel(runner, script, (step) =>
     runner.tools[step.kind](step.path ? { ...step, path: place.path(step.path) } : step),
@@ -24,17 +24,18 @@ export async function prepareAgent(name, place, script = []) {
   // Agents run commands in a login shell, which resets the PATH.
   place.write(join(place.home, '.profile'), `export PATH='${PATH}'\n`)
   const ready = place.with({ PATH, TMPDIR, SHELL: '/bin/bash', LANG: 'C.UTF-8' })
-  return { ...model, place: ready.with(runner.configure(ready, model.url)) }
+  return { ...model, place: ready.with(runner.configure(ready, model.url, options)) }
 }
 
 /**
  * Runs one prompt through a real agent, headless, and fails unless it exits 0 with the whole script played.
  * Returns `{ requests, stdout, stderr }`. Options: `resume` continues the last session. For Codex, `sandbox`
- * names a mode or `default`, and `unapproved` keeps its check of hook approvals.
+ * names a mode or `default`, and `unapproved` keeps its check of hook approvals. For Claude Code,
+ * `unapproved` allows edits and nothing else.
  */
 export async function runAgent(name, place, prompt, script = [], options = {}) {
   const runner = RUNNERS[name]
-  const { place: ready, requests, unplayed } = await prepareAgent(name, place, script)
+  const { place: ready, requests, unplayed } = await prepareAgent(name, place, script, options)
   const { child, done } = ready.start(join(PROGRAMS, runner.program), runner.args(prompt, options))
   onTestFinished(() => void child.kill('SIGKILL'))
   child.stdin.end(runner.promptOnStdin ? prompt : '')

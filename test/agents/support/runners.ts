@@ -14,9 +14,9 @@ const claudeCode = {
   program: 'claude',
   wire: anthropic,
   fullContext: 990_000,
-  configure(place, url) {
+  configure(place, url, { unapproved }) {
     // Root is refused --dangerously-skip-permissions.
-    const permissions = { defaultMode: 'acceptEdits', allow: ['Bash', 'Edit', 'Write', 'mcp__baton'] }
+    const permissions = { defaultMode: 'acceptEdits', allow: unapproved ? [] : ['Bash', 'Edit', 'Write', 'mcp__baton'] }
     writeJson(place, '.claude/settings.json', { permissions })
     return {
       ANTHROPIC_BASE_URL: url,

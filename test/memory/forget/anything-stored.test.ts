@@ -17,6 +17,7 @@ const COMMAND_ROWS = {
   remember: (app, text) => app.baton('remember', text),
   diary: (app, text) => app.baton('diary', text),
   decide: (app, text) => app.baton('decide', 'Use tabs', '--why', text),
+  'dead-end': (app, text) => app.baton('dead-end', 'Spaces', '--why', text),
   edit(app, text) {
     app.with({ GIT_EDITOR: script(app, '../editor', `echo '${text}' >> "$1"`) }).baton('edit')
   },
@@ -68,6 +69,8 @@ const COMMANDS_WITHOUT_TEXT = `init, uninstall, doctor, status, completions, pri
 const TOOL_ROWS = {
   remember: (call, text) => call('remember', { text }),
   decide: (call, text) => call('decide', { text, why: 'it is short' }),
+  record_dead_end: (call, text) => call('record_dead_end', { text, why: 'it is long' }),
+  record_correction: (call, text) => call('record_correction', { text }),
   async flow(call, text) {
     await call('flow', { action: 'start', text, scope: 'task' })
     await call('flow', { action: 'note', kind: 'deviation', text })
