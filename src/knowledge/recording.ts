@@ -9,14 +9,15 @@ import { codeOf, explain, UserError } from '../util/errors.ts'
 import { readTextWithin } from '../util/files.ts'
 import { parseJson } from '../util/text.ts'
 import { addWarning } from '../util/warnings.ts'
-import { recordCorrection } from './correction.ts'
 import { decide, describeRecorded, type Moment, recordDeadEnd, remember, storable, writeDiary } from './record.ts'
+import { proposeRule } from './rules/propose.ts'
 
 /** A request to record, from a command or a tool. It is data, so that a sandboxed shell can leave it for the worker. */
 
 const text = z.string()
 const Recording = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['fact', 'diary', 'correction']), text }),
+  z.object({ kind: z.enum(['fact', 'diary']), text }),
+  z.object({ kind: z.literal('correction'), text, quote: z.optional(text), paths: z.optional(z.array(text)) }),
   z.object({ kind: z.literal('dead-end'), text, why: text }),
   z.object({
     kind: z.literal('decision'),
@@ -49,7 +50,7 @@ function store(clone: Clone, recording: Recording, session?: NamedSession, momen
     case 'diary':
       return writeDiary(clone, recording.text, session)
     case 'correction':
-      return recordCorrection(clone, recording.text, session)
+      return proposeRule(clone, recording, session)
     case 'dead-end':
       return recordDeadEnd(clone, recording, session, moment)
     case 'decision':

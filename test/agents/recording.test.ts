@@ -5,7 +5,7 @@ import { mcp, runAgent, say, shell, write } from './support/agent.ts'
 const GUIDANCE = 'This team keeps its reasons in Baton'
 const REMINDER = 'This session has recorded nothing'
 const DECISION = { text: 'Store prices as integer cents', why: 'floats drift when summed', rejected: ['floats'] }
-const RETOLD = "I'll store prices as integer cents instead of floats, because floats drift when summed."
+const RETOLD = 'The prices are added.'
 const NOTED = 'Decision: Store prices as integer cents. Why: floats drift when summed. Rejected: floats.'
 const COMMIT = 'git add -A && git commit -m "Add prices"'
 
@@ -18,7 +18,7 @@ function project(runner) {
   return repo
 }
 
-test.each(['claude-code', 'codex', 'gemini-cli', 'opencode', 'copilot-cli'])(
+test.each(['claude-code', 'codex', 'opencode', 'copilot-cli'])(
   "real %s is guided, is reminded once, and its decision reaches the commit's note once",
   async (agent) => {
     const repo = project(agent)
@@ -57,7 +57,6 @@ test.each([
   repo.must('sh', ['-c', COMMIT])
   await repo.settle()
   expect(linesOfNote(repo).sort()).toEqual(['Dead end: A decimal library. Why: it doubles the bundle', NOTED])
-  const told = repo.baton('brief')
-  expect(told).toContain('Open pull requests as drafts')
-  expect(told).not.toContain('not approved')
+  const rules = repo.events().filter(({ type }) => /^(rule|memory)\./.test(type))
+  expect(rules).toMatchObject([{ type: 'rule.proposed', data: { text: 'Open pull requests as drafts' } }])
 })

@@ -121,8 +121,11 @@ test.runIf(canMount)(
     const outside = repo.write('../outside.json', waiting.replace('Use WAL', 'Linked'))
     fs.symlinkSync(outside, repo.path('.baton/outbox/linked.json'))
 
+    expect(sandboxed('remember', '--correction', 'Ask before pushing').stdout).toContain('Accepted')
+
     session.hook('stop')
     await repo.settle()
+    expect(repo.events().find(({ type }) => type === 'rule.proposed').data.text).toBe('Ask before pushing')
     expect(repo.json('log')).toMatchObject([
       { text: 'Use WAL', agent: 'claude-code', time: JSON.parse(waiting).moment.time },
     ])

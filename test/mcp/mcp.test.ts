@@ -26,7 +26,7 @@ test('the official client calls every tool and reads the resource', async () => 
     'Dead end: A lock file',
   )
   await call('record_correction', { text: 'Ask before pushing' })
-  expect(alice.baton('brief')).toContain('Ask before pushing')
+  expect(alice.events().at(-1)).toMatchObject({ type: 'rule.proposed', data: { text: 'Ask before pushing' } })
   expect(await call('search', { query: 'readers' })).toMatch(/^> .*Use WAL mode/m)
   expect(await call('list_decisions')).toMatch(/^> .*Use WAL mode/m)
   expect(await call('why', { target: 'cache.ts:1' })).toContain(`> ${commit.slice(0, 7)}`)
