@@ -26,7 +26,7 @@ function withoutTable(text: string, { at }: Setting): string {
   let inside = false
   let above = ''
   for (const line of text.split(/(?<=\n)/)) {
-    const name = /^\s*\[\[?([\w\s."'-]+)\]\]?\s*(#|$)/.exec(line)?.[1]?.replace(/[\s"']/g, '')
+    const name = /^\s*\[\[?(.+?)\]\]?\s*(#|$)/.exec(line)?.[1]?.replace(/[\s"']/g, '')
     // A line of a long string or array may look like a header. What is above a real one is a whole document.
     const header = name && isValid(above) ? name : undefined
     above += line
