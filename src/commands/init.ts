@@ -1,13 +1,16 @@
 import { checkedLlm, LLMS } from '../capture/model/choices.ts'
-import { requireRepo } from '../git/repo.ts'
+import { type Repo, requireRepo } from '../git/repo.ts'
+import type { Harness } from '../harness/harness.ts'
 import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
-import { defaultAgents, initialisedAgents } from '../setup/agents.ts'
+import { defaultAgents, initialisedAgents, isSetUp, outsideHooks } from '../setup/agents.ts'
 import { install } from '../setup/install.ts'
 import type { InitOptions } from '../setup/step.ts'
 import { chooseRemote } from '../setup/steps/sharing.ts'
-import { UserError } from '../util/errors.ts'
+import { UsageError, UserError } from '../util/errors.ts'
 import { openClone } from '../worker/open-clone.ts'
+import { withFirstMinute } from './first-minute.ts'
+import { initGlobal } from './init-global.ts'
 import { setupReport } from './setup-report.ts'
 import type { Action, Arguments } from './shell/command.ts'
 import { ask, canAsk } from './shell/confirm.ts'
@@ -15,7 +18,7 @@ import { print } from './shell/terminal.ts'
 
 /** Asked once: on the first `init` of a clone whose user has not chosen elsewhere. */
 async function offerLlm(args: Arguments, { repo, config }: Clone): Promise<string | undefined> {
-  const isChosen = config.sources['llm.compaction.llm'] !== undefined || initialisedAgents(repo).length > 0
+  const isChosen = config.sources['llm.compaction.llm'] !== undefined || isSetUp(repo)
   if (isChosen || args.flag('yes') || !canAsk(args)) return undefined
   const { select } = await import('@clack/prompts')
   const answer = await select<string>({
@@ -44,14 +47,22 @@ function sharingOf(args: Arguments, clone: Clone): InitOptions['sharing'] {
   }
 }
 
+/** An agent that a global set-up or a plugin serves here needs no files, unless `init` gave it some before. */
+async function needingFiles(repo: Repo, agents: readonly Harness[]): Promise<Harness[]> {
+  const served = await outsideHooks(repo)
+  return agents.filter((agent) => !served.has(agent) || initialisedAgents(repo).includes(agent))
+}
+
 export const init: Action = async (args) => {
   const named = [...new Set(args.texts('agent'))].map(harnessNamed)
+  if (args.flag('global')) return initGlobal(args, named)
+  if (args.flag('under')) throw new UsageError('--under goes with --global.')
   const llm = checkedLlm(args.text('llm'))
   const clone = await openClone(requireRepo(process.cwd()))
   const agents = named.length > 0 ? named : await defaultAgents(clone.repo)
   const team = args.flag('team')
   const outcomes = await install(clone, {
-    agents,
+    agents: team || named.length > 0 ? agents : await needingFiles(clone.repo, agents),
     team,
     sharing: sharingOf(args, clone),
     llm: llm ?? (await offerLlm(args, clone)),
@@ -65,5 +76,6 @@ export const init: Action = async (args) => {
     if (!changed) return `Baton is already set up for ${labels}. Nothing changed.`
     return `Baton is set up for ${labels}. Start a new session and work as usual; after a clear, /recover brings it back.`
   }
-  return setupReport(outcomes, headline, { agents: agents.map(({ name }) => name), team })
+  const report = setupReport(outcomes, headline, { agents: agents.map(({ name }) => name), team })
+  return withFirstMinute(args, clone, report)
 }

@@ -2,7 +2,7 @@ import { describeUsage } from '../capture/model/usage.ts'
 import type { Repo } from '../git/repo.ts'
 import { readMemory } from '../memory/intake.ts'
 import { isUninstalled } from '../sessions/watching.ts'
-import { initialisedAgents } from '../setup/agents.ts'
+import { isSetUp } from '../setup/agents.ts'
 import { readStatus, type Status } from '../setup/status.ts'
 import { plural } from '../util/text.ts'
 import { shortTime } from '../util/time.ts'
@@ -15,7 +15,7 @@ function nextStep(repo: Repo, { lastHook, failed, problems, pending, sessions, h
   if (handovers.some(({ forYou }) => forYou)) return 'A handover is waiting: `baton pickup` restores it.'
   if (isUninstalled(repo)) return 'Baton is uninstalled here, so nothing is captured. `baton init` sets it up again.'
   if (Object.keys(lastHook).length === 0) {
-    return initialisedAgents(repo).length > 0
+    return isSetUp(repo)
       ? 'Start a new session in your agent. If you have, `baton doctor` says why no hook ran.'
       : 'Run `baton init` to set up this clone.'
   }

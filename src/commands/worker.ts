@@ -1,8 +1,10 @@
 import { type Repo, requireRepo } from '../git/repo.ts'
+import { isAdopted } from '../sessions/coverage.ts'
 import { dueSessions } from '../sessions/model-due.ts'
 import { asActivity } from '../sessions/problems.ts'
-import { initialisedAgents } from '../setup/agents.ts'
+import { isSetUp } from '../setup/agents.ts'
 import { mendGitHooks } from '../setup/git-hooks/install.ts'
+import { finishAdoption } from '../setup/install.ts'
 import { explain } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 import { runWorker } from '../worker/worker.ts'
@@ -10,8 +12,9 @@ import type { Action } from './shell/command.ts'
 
 /** Every session start wakes a worker, so hooks that another tool has displaced are back before its first commit. */
 async function mendHooks(repo: Repo): Promise<void> {
-  if (initialisedAgents(repo).length === 0) return
+  if (!isSetUp(repo)) return
   try {
+    if (isAdopted(repo)) await finishAdoption(repo)
     for (const { isBroken, text } of await mendGitHooks(repo)) if (isBroken) addWarning(text)
   } catch (error) {
     addWarning(`Baton's git hooks could not be mended: ${explain(error)}`)

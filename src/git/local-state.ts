@@ -17,6 +17,8 @@ export const CLONE_STATE = {
   'clone-id': { holds: "The name of this clone's logs" },
   'installed.json': { holds: 'What `init` changed' },
   bin: { holds: "The hooks' launcher" },
+  adopted: { holds: 'The mark of a clone that has Baton only through a global set-up or a plugin' },
+  'past-captured': { holds: 'The mark that `init` has captured the sessions from before it' },
   since: { holds: 'When Baton began to watch this clone' },
   uninstalled: { holds: 'The mark that `uninstall` leaves' },
 
@@ -33,6 +35,7 @@ export const CLONE_STATE = {
   seen: { holds: 'The sessions whose hooks fired', keeps: 200 },
   terminals: { holds: 'The last session in each terminal', keeps: 50 },
   reminders: { holds: 'What a commit is to tell each session that has recorded nothing', keeps: 200 },
+  calls: { holds: "Each session's hook calls, by which a hook that is installed twice acts once", keeps: 50 },
   fired: { holds: 'When each hook of each agent last ran' },
   captured: { holds: 'The transcripts that had nothing new at the time of this file' },
   readings: { holds: 'How far each transcript was read, with its redacted turns', keeps: 30 },

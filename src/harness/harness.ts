@@ -1,5 +1,6 @@
 import type { Completion, Prompt } from '../conversation/completion.ts'
 import type { Conversation } from '../conversation/turn.ts'
+import type { Origin } from './shared/origin.ts'
 
 export type Env = NodeJS.ProcessEnv
 
@@ -74,7 +75,10 @@ export interface Transcripts {
   openSessions?(env: Env): string[]
 }
 
-/** One thing that `init` puts in the project. Paths are relative to its root, with forward slashes. */
+/** `local` is for one clone, `team` is what `--team` adds to be committed, and `global` is the user's own settings. */
+export type Scope = 'local' | 'team' | 'global' | 'plugin'
+
+/** One thing that `init` writes. A path is from the project's root, with forward slashes, or in `global` absolute. */
 export type Installable = { path: string; purpose: string } & (
   | { kind: 'file'; content: string }
   /** Sets the key at `at` in a JSON file. */
@@ -102,10 +106,15 @@ export interface Skill {
 export interface Installer {
   /** Whether the agent is on this machine or set up in this project. */
   isPresent(root: string, env: Env): boolean
-  /** `local` is for this clone alone. `team` is what `--team` adds, to be committed. */
-  installables(scope: 'local' | 'team', skills: readonly Skill[]): Installable[]
-  /** What the user must still do in the agent, such as approving hooks. */
-  pendingSteps(root: string, env: Env): string[]
+  installables(scope: Exclude<Scope, 'plugin'>, skills: readonly Skill[], env: Env): Installable[]
+  /** For an agent that can install Baton with its own command. */
+  plugin?: {
+    /** With paths from the root of Baton's own repository. */
+    files(skills: readonly Skill[]): Installable[]
+    isInstalled(env: Env): boolean
+  }
+  /** What the user must still do in the agent for the hooks of this origin, such as approving them. */
+  pendingSteps(root: string, env: Env, origin: Origin): string[]
 }
 
 interface IsolatedCommand {

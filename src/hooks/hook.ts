@@ -1,6 +1,8 @@
 import { findRepo, type Repo } from '../git/repo.ts'
 import { harnessNamed } from '../harness/by-name.ts'
 import { HOOK_EVENTS } from '../harness/harness.ts'
+import { OFF_EXIT_CODE, originAmong } from '../harness/shared/origin.ts'
+import { adoptIfNew, isCovered } from '../sessions/coverage.ts'
 import { isPrivate, setPrivate } from '../sessions/private.ts'
 import { asActivity, logProblem, logWarnings } from '../sessions/problems.ts'
 import { repoOfHook } from '../sessions/project.ts'
@@ -8,6 +10,7 @@ import { isDisabled, isUninstalled } from '../sessions/watching.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { runAgentHook } from './agent/agent-hook.ts'
 import { readPayload } from './agent/payload.ts'
+import { isSecondCopy } from './agent/second-copy.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<string | undefined> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
@@ -20,6 +23,7 @@ async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promi
 /** Returns what to print, and never throws. */
 async function runHook([agent = '', name = '', ...rest]: readonly string[]): Promise<string | undefined> {
   const source = `${agent} ${name}`
+  const origin = originAmong(rest)
   let repo: Repo | undefined
   try {
     repo = findRepo(process.cwd())
@@ -30,7 +34,10 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
     const input = harness.parsePayload(event, await readPayload(), process.env)
     const session = input?.sessionId ? { agent, id: input.sessionId } : undefined
     repo = repoOfHook(session, input ?? {})
-    if (!input || !repo || isUninstalled(repo)) return
+    if (!input || !repo || !isCovered(repo, origin)) {
+      if (origin === 'global') process.exitCode = OFF_EXIT_CODE
+      return
+    }
 
     if (isDisabled(process.env)) {
       // The session is marked private. Otherwise the next start would take it for one that ended
@@ -38,18 +45,20 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
       if (session && !isPrivate(repo, session)) setPrivate(repo, session, true)
       return
     }
+    if (origin === 'global' || origin === 'plugin') adoptIfNew(repo)
+    if (isSecondCopy(repo, { agent, event, input, origin })) return
     const printed = harness.formatOutput(event, await runAgentHook(repo, harness, event, input))
     logWarnings(repo, source)
     return printed
   } catch (error) {
-    if (repo && !isDisabled(process.env)) logProblem(repo, source, explain(error))
+    if (repo && !isDisabled(process.env) && isCovered(repo, origin)) logProblem(repo, source, explain(error))
   }
 }
 
-/** Runs a hook and exits 0 whatever happens. It is reached without the command parser, to start quickly. */
+/** Runs a hook, and exits 0 whatever goes wrong. It is reached without the command parser, to start quickly. */
 export async function hook(words: readonly string[]): Promise<void> {
   const printed = await runHook(words)
   if (printed) await new Promise((done) => process.stdout.on('error', done).write(`${printed}\n`, done))
   // Node's orderly shutdown would take as long as a tenth of the hook.
-  process.exit(0)
+  process.exit()
 }

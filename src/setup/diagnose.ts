@@ -5,6 +5,7 @@ import type { Check, Finding } from './check.ts'
 import { agentsCheck } from './checks/agents.ts'
 import { configCheck } from './checks/config.ts'
 import { gitHooksCheck } from './checks/git-hooks.ts'
+import { globalCheck } from './checks/global.ts'
 import { linksCheck } from './checks/links.ts'
 import { logCheck } from './checks/log.ts'
 import { memoryCheck } from './checks/memory.ts'
@@ -18,6 +19,7 @@ import { transcriptsCheck } from './checks/transcripts.ts'
 const CHECKS: Check[] = [
   configCheck,
   programCheck,
+  globalCheck,
   agentsCheck,
   gitHooksCheck,
   transcriptsCheck,

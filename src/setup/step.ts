@@ -12,7 +12,19 @@ export type Outcome =
   /** What the user must still do or know, as a whole sentence. */
   | { kind: 'note'; text: string }
 
+/** `rest` completes a sentence that starts with the subject. */
+export const leftOut = (subject: string, rest: string, fault = false): Outcome => ({
+  kind: 'left-out',
+  subject,
+  reason: `${subject} ${rest}`,
+  fault,
+})
+
+export const hasFault = (outcomes: readonly Outcome[]): boolean =>
+  outcomes.some((outcome) => outcome.kind === 'left-out' && outcome.fault)
+
 export interface InitOptions {
+  /** Those to write files for. With none, the clone relies on a global set-up or a plugin. */
   agents: readonly Harness[]
   team: boolean
   llm?: string

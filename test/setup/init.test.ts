@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { commandsIn } from '../support/installed-hooks.ts'
 import { agentCommit, initialised } from '../support/linked.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { reachable, team } from '../support/team.ts'
-import { commandsIn, LOCAL, SKILL, snapshot } from './snapshot.ts'
+import { LOCAL, SKILL, snapshot } from './snapshot.ts'
 
 const TEAM = '.claude/settings.json'
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'PreCompact', 'SessionEnd']
@@ -32,11 +33,13 @@ test('a tracked file is changed only by --team, whose hooks are the same command
   const status = repo.git('status', '--porcelain', '-uall')
   for (const line of [' M .mcp.json', `?? ${TEAM}`, `?? ${SKILL}`]) expect(status).toContain(line)
   expect(status).not.toContain(LOCAL)
-  const hooks = ['session-start', 'prompt', 'file', 'stop', 'pre-compact', 'session-end'].map((event) => {
-    const call = `hook claude-code ${event} 2>/dev/null`
-    return [`git-baton ${call} || "$(git rev-parse --git-common-dir 2>/dev/null)/baton/bin/git-baton" ${call} || true`]
-  })
-  for (const file of [TEAM, LOCAL]) expect(EVENTS.map((event) => commandsIn(repo, file, event))).toEqual(hooks)
+  const hooks = ['session-start', 'prompt', 'file', 'stop', 'pre-compact', 'session-end'].map((event) => [
+    expect.stringMatching(`^git-baton hook claude-code ${event} --project `),
+  ])
+  const [team, local] = [TEAM, LOCAL].map((file) => EVENTS.map((event) => commandsIn(repo, file, event)))
+  expect(local).toEqual(hooks)
+  expect(team).toEqual(local)
+  expect(repo.read(TEAM)).not.toContain(repo.dir)
   expect(repo.json('init').changes).toEqual([])
 })
 

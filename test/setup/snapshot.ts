@@ -16,6 +16,3 @@ export function snapshot(place) {
 
 export const LOCAL = '.claude/settings.local.json'
 export const SKILL = '.claude/skills/recover/SKILL.md'
-
-export const commandsIn = (place, file, event) =>
-  JSON.parse(place.read(file)).hooks[event].flatMap((group) => group.hooks.map(({ command }) => command))

@@ -16,6 +16,10 @@ export const CONNECT_COMMANDS = inGroup('Connect', [
     name: 'mcp',
     summary: 'Serve the memory to an agent as MCP tools, over stdio',
     example: 'baton mcp',
+    options: {
+      '--global': 'Serve no tool where the global set-up does not work',
+      '--plugin': 'Serve no tool where a plugin does not work',
+    },
     load: async () => (await import('../mcp.ts')).mcp,
   },
 ])

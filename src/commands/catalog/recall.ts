@@ -1,5 +1,7 @@
 import { FILTERS, inGroup } from '../shell/command.ts'
 
+const GLOBAL = { '--global': 'In every repository that the global set-up or a plugin works in' }
+
 export const RECALL_COMMANDS = inGroup('Recall', [
   {
     name: 'recover',
@@ -18,7 +20,7 @@ export const RECALL_COMMANDS = inGroup('Recall', [
   {
     name: 'list',
     summary: 'List stored and pending sessions, newest first',
-    options: FILTERS,
+    options: { ...FILTERS, ...GLOBAL },
     example: 'baton list --since 3d --author alice',
     load: async () => (await import('../list.ts')).list,
   },
@@ -49,6 +51,7 @@ export const RECALL_COMMANDS = inGroup('Recall', [
       ...FILTERS,
       '--until <when>': 'Only up to a date (inclusive) or an age',
       '--file <path>': 'Only what edited or mentions this file or folder',
+      ...GLOBAL,
     },
     example: 'baton search retry backoff --file src/api --since 2w',
     load: async () => (await import('../search.ts')).search,

@@ -1,24 +1,32 @@
-import { inGroup, NEVER_ASKS, YES } from '../shell/command.ts'
+import { inGroup, NEVER_ASKS } from '../shell/command.ts'
 
 export const SETUP_COMMANDS = inGroup('Set up', [
   {
     name: 'init',
-    summary: 'Set up this clone: hooks, the MCP server and /recover',
+    summary: 'Set up this clone, or all of yours: hooks, the MCP server and /recover',
     example: 'baton init --team',
     options: {
       '--agent <agent>': 'Set up this agent; repeat it for more. By default, those that are installed',
       '--share [remote]': 'Share the memory with this remote (by default origin) on every git push',
       '--team': 'Also write the files to commit, so that teammates get the hooks',
       '--llm <llm>': 'Distil sessions with this model, or with none',
-      ...YES,
+      '--capture': "Capture this repository's past sessions, without asking",
+      '--global': 'Set up the agents once, for every repository under the named folders',
+      '--under <folder>': 'With --global, a folder that holds repositories; repeat it for more. By default, it asks',
+      '-y, --yes': 'Ask nothing. Sharing, a model and capturing the past each take their own option',
     },
     load: async () => (await import('../init.ts')).init,
   },
   {
     name: 'uninstall',
-    summary: 'Undo init, and keep the memory',
+    summary: 'Undo init or opt this clone out, and keep the memory',
     example: 'baton uninstall',
-    options: { '--team': 'Also take Baton out of the files that a teammate committed', ...NEVER_ASKS },
+    options: {
+      '--team': 'Also take Baton out of the files that a teammate committed',
+      '--global': 'Undo init --global, in the home folder and in each clone that it reached',
+      '--under <folder>': 'With --global, only stop working under this named folder',
+      ...NEVER_ASKS,
+    },
     load: async () => (await import('../uninstall.ts')).uninstall,
   },
   {

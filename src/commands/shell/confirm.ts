@@ -3,10 +3,10 @@ import { clearProgress, isInteractive, print } from './terminal.ts'
 
 export const canAsk = (args: Arguments): boolean => isInteractive() && !args.flag('json')
 
-export async function ask(question: string): Promise<boolean> {
+export async function ask(question: string, initialValue = false): Promise<boolean> {
   clearProgress()
   const { confirm } = await import('@clack/prompts')
-  return (await confirm({ message: question, initialValue: false })) === true
+  return (await confirm({ message: question, initialValue })) === true
 }
 
 /**

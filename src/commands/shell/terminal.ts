@@ -33,10 +33,13 @@ const ERASE_LINE = '\r\x1b[K'
 const canRedraw = () => process.stderr.isTTY && process.env.TERM !== 'dumb'
 let isProgressShown = false
 
+const BAR_WIDTH = 24
+const barOf = (share: number) => '█'.repeat(Math.round(Math.min(1, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')
+
 /** One line on stderr that is rewritten, and erased by whatever is printed next. Only a terminal gets it. */
 export function showProgress(label: string, done: number, total: number): void {
   if (!canRedraw()) return
-  process.stderr.write(`${ERASE_LINE}${label} ${done}/${total}`)
+  process.stderr.write(`${ERASE_LINE}${label} ${done}/${total} ${barOf(done / (total || 1))}`)
   isProgressShown = true
 }
 

@@ -1,7 +1,10 @@
 import { join } from 'node:path'
-import type { Installable, Installer, Skill } from '../harness.ts'
-import { hookItem, hooksOf, isInstalled, mcpServerIn } from '../shared/installables.ts'
+import type { Env, Installable, Installer, Scope, Skill } from '../harness.ts'
+import { fieldsOf } from '../shared/fields.ts'
+import { hookItem, hooksOf, isInstalled, mcpServerIn, readAgentSettings } from '../shared/installables.ts'
 import { MCP_NAME } from '../shared/invocation.ts'
+import { homeOf } from '../shared/places.ts'
+import { jsonFile, namesPlugin, noticeFile, PLUGIN, PRINT_NOTICE_FILE, pluginFolder } from '../shared/plugin.ts'
 import { skillFile } from '../shared/skill-file.ts'
 import { configFolder } from './folders.ts'
 import { AGENT, EVENT_NAMES } from './names.ts'
@@ -12,9 +15,11 @@ const TEAM_SETTINGS = '.claude/settings.json'
 /** Without a timeout of its own, the last hook is killed after a second and a half. */
 const TIMEOUT_SECONDS = 15
 const FILE_TOOLS = 'Read|Edit|MultiEdit|Write|NotebookEdit'
+const HOOKS = { agent: AGENT, events: EVENT_NAMES, fileTools: FILE_TOOLS, whenMissing: PRINT_NOTICE_FILE }
 
-const hooks = (path: string): Installable[] =>
-  hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS).map(({ command, matching, ...hook }) =>
+/** The commands are POSIX on Windows too, where Claude Code runs them in the Bash that comes with git. */
+const hooks = (path: string, scope: Scope): Installable[] =>
+  hooksOf(HOOKS, scope).map(({ command, matching, ...hook }) =>
     hookItem(path, hook, { ...matching, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] }),
   )
 
@@ -25,13 +30,13 @@ const hooks = (path: string): Installable[] =>
 const preloading = (command: string): string =>
   ['```!', `git baton ${command} <<'BATON_ARGUMENTS'`, '$ARGUMENTS', 'BATON_ARGUMENTS', '```', '', ''].join('\n')
 
-function slashCommand(skill: Skill): Installable {
+function slashCommand(folder: string, skill: Skill): Installable {
   const { name, instructions, commands, preload } = skill
   const allowed = [...commands.map((command) => `git-baton ${command}`), ...(preload ? [`git baton ${preload}`] : [])]
   const content = skillFile(skill, (preload ? preloading(preload) : '') + instructions, {
     'allowed-tools': allowed.map((command) => `Bash(${command}:*)`),
   })
-  return { kind: 'file', path: `.claude/skills/${name}/SKILL.md`, purpose: `/${name}`, content }
+  return { kind: 'file', path: `${folder}/skills/${name}/SKILL.md`, purpose: `/${name}`, content }
 }
 
 /** A skill's `allowed-tools` hold only while it runs, and an agent records without loading one. */
@@ -47,14 +52,35 @@ const approvals = (path: string, skills: readonly Skill[]): Installable[] =>
     )
     .map((value) => ({ kind: 'json-item', path, purpose: 'recording', at: ['permissions', 'allow'], value }))
 
+const userSettings = (env: Env) => join(configFolder(env), 'settings.json')
+
+function globalInstallables(skills: readonly Skill[], env: Env): Installable[] {
+  // Only the tools are approved. They are absent where Baton is off, whereas the commands would run anywhere.
+  const withoutCommands = skills.map((skill) => ({ ...skill, commands: [] }))
+  return [
+    ...hooks(userSettings(env), 'global'),
+    ...approvals(userSettings(env), withoutCommands),
+    mcpServerIn(join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json'), 'global'),
+    ...skills.map((skill) => slashCommand(configFolder(env), skill)),
+  ]
+}
+
+const MARKETPLACE = {
+  name: PLUGIN.name,
+  description: PLUGIN.description,
+  owner: { name: 'Baton' },
+  plugins: [{ name: PLUGIN.name, description: PLUGIN.description, source: `./${pluginFolder(AGENT)}` }],
+}
+
 export const installer: Installer = {
   isPresent: (root, env) => isInstalled(['claude'], [configFolder(env), join(root, '.claude')], env),
 
-  installables(scope, skills) {
-    const everywhere = [mcpServerIn('.mcp.json'), ...skills.map(slashCommand)]
-    if (scope === 'team') return [...hooks(TEAM_SETTINGS), ...everywhere]
+  installables(scope, skills, env) {
+    if (scope === 'global') return globalInstallables(skills, env)
+    const everywhere = [mcpServerIn('.mcp.json', scope), ...skills.map((skill) => slashCommand('.claude', skill))]
+    if (scope === 'team') return [...hooks(TEAM_SETTINGS, scope), ...everywhere]
     return [
-      ...hooks(LOCAL_SETTINGS),
+      ...hooks(LOCAL_SETTINGS, scope),
       {
         kind: 'json-item',
         path: LOCAL_SETTINGS,
@@ -65,6 +91,24 @@ export const installer: Installer = {
       ...approvals(LOCAL_SETTINGS, skills),
       ...everywhere,
     ]
+  },
+
+  plugin: {
+    files: (skills) => [
+      jsonFile('.claude-plugin/marketplace.json', 'marketplace', MARKETPLACE),
+      jsonFile(`${pluginFolder(AGENT)}/.claude-plugin/plugin.json`, 'manifest', {
+        ...PLUGIN,
+        author: MARKETPLACE.owner,
+      }),
+      ...hooks(`${pluginFolder(AGENT)}/hooks/hooks.json`, 'plugin'),
+      noticeFile(AGENT),
+      mcpServerIn(`${pluginFolder(AGENT)}/.mcp.json`, 'plugin'),
+      ...skills.map((skill) => slashCommand(pluginFolder(AGENT), skill)),
+    ],
+    isInstalled(env) {
+      const plugins = fieldsOf(readAgentSettings(userSettings(env)).enabledPlugins)
+      return namesPlugin(Object.keys(plugins).filter((id) => plugins[id]))
+    },
   },
 
   pendingSteps: () => [],

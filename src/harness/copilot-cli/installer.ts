@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import type { Env, Installer } from '../harness.ts'
 import { stringsOf } from '../shared/fields.ts'
 import { hookFile, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
-import { startedIn } from '../shared/places.ts'
+import { inAnyShell } from '../shared/invocation.ts'
+import { homeOf, startedIn } from '../shared/places.ts'
 import { AGENT, copilotHome } from './names.ts'
 
 const FILE_TOOLS = 'view|edit|create|apply_patch'
@@ -14,7 +15,7 @@ const EVENT_NAMES = {
   'pre-compact': 'preCompact',
   'session-end': 'sessionEnd',
 }
-const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
+const HOOKS = { agent: AGENT, events: EVENT_NAMES, fileTools: FILE_TOOLS }
 
 function isTrusted(root: string, env: Env): boolean {
   const { trustedFolders } = readAgentSettings(join(copilotHome(env), 'config.json'))
@@ -25,19 +26,24 @@ function isTrusted(root: string, env: Env): boolean {
 export const installer: Installer = {
   isPresent: (_root, env) => isInstalled(['copilot'], [copilotHome(env)], env),
 
-  installables: (_scope, skills) => [
-    hookFile('.github/hooks/baton.json', {
-      version: 1,
-      hooks: Object.fromEntries(
-        HOOKS.map(({ name, command, matching }) => [name, [{ type: 'command', ...matching, bash: command }]]),
-      ),
-    }),
-    mcpServerIn('.mcp.json'),
-    ...skillsIn(skills),
-  ],
+  installables(scope, skills, env) {
+    const handlers = hooksOf(HOOKS, scope).map(({ name, command, matching }) => [
+      name,
+      [{ type: 'command', ...matching, bash: command, powershell: inAnyShell(command) }],
+    ])
+    const isGlobal = scope === 'global'
+    return [
+      hookFile(`${isGlobal ? copilotHome(env) : '.github'}/hooks/baton.json`, {
+        version: 1,
+        hooks: Object.fromEntries(handlers),
+      }),
+      mcpServerIn(isGlobal ? join(copilotHome(env), 'mcp-config.json') : '.mcp.json', scope),
+      ...skillsIn(skills, isGlobal ? join(homeOf(env), '.agents') : '.agents'),
+    ]
+  },
 
-  pendingSteps: (root, env) =>
-    isTrusted(root, env)
+  pendingSteps: (root, env, origin) =>
+    origin !== 'project' || isTrusted(root, env)
       ? []
       : ['Start copilot in this folder and have it remember that you trust it. Until then no hook or MCP server runs.'],
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import type { Installer } from '../harness.ts'
 import { hookItem, hooksOf, isInstalled, mcpServerIn, skillsIn } from '../shared/installables.ts'
+import { inAnyShell } from '../shared/invocation.ts'
 import { AGENT, cursorHome } from './names.ts'
 
-const HOOKS_FILE = '.cursor/hooks.json'
 const FILE_TOOLS = 'Read|Write'
 const EVENT_NAMES = {
   'session-start': 'sessionStart',
@@ -13,17 +13,23 @@ const EVENT_NAMES = {
   'pre-compact': 'preCompact',
   'session-end': 'sessionEnd',
 }
-const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
+const HOOKS = { agent: AGENT, events: EVENT_NAMES, fileTools: FILE_TOOLS }
 
 export const installer: Installer = {
   isPresent: (root, env) => isInstalled(['cursor-agent', 'cursor'], [cursorHome(env), join(root, '.cursor')], env),
 
-  installables: (_scope, skills) => [
-    { kind: 'json-key', path: HOOKS_FILE, purpose: 'hooks', at: ['version'], value: 1 },
-    ...HOOKS.map(({ command, matching, ...hook }) => hookItem(HOOKS_FILE, hook, { command, ...matching })),
-    mcpServerIn('.cursor/mcp.json'),
-    ...skillsIn(skills, '.cursor'),
-  ],
+  installables(scope, skills, env) {
+    const folder = scope === 'global' ? cursorHome(env) : '.cursor'
+    const hooksFile = `${folder}/hooks.json`
+    return [
+      { kind: 'json-key', path: hooksFile, purpose: 'hooks', at: ['version'], value: 1 },
+      ...hooksOf(HOOKS, scope).map(({ command, matching, ...hook }) =>
+        hookItem(hooksFile, hook, { command: inAnyShell(command), ...matching }),
+      ),
+      mcpServerIn(`${folder}/mcp.json`, scope),
+      ...skillsIn(skills, folder),
+    ]
+  },
 
   pendingSteps: () => [],
 }

@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { listFolder } from '../../util/files.ts'
-import type { Env, Installer } from '../harness.ts'
+import type { Env, Installable, Installer, Scope } from '../harness.ts'
 import { fieldsOf } from '../shared/fields.ts'
 import { hookItem, hooksOf, isInstalled, mcpServerIn, readAgentSettings, skillsIn } from '../shared/installables.ts'
+import { inAnyShell, MCP_NAME, mcpServer } from '../shared/invocation.ts'
 import { startedIn } from '../shared/places.ts'
+import { jsonFile, PLUGIN, PROGRAM_MISSING, pluginFolder } from '../shared/plugin.ts'
 import { AGENT, geminiHome } from './names.ts'
 
 const SETTINGS = '.gemini/settings.json'
@@ -17,7 +20,19 @@ const EVENT_NAMES = {
   'pre-compact': 'PreCompress',
   'session-end': 'SessionEnd',
 }
-const HOOKS = hooksOf(AGENT, EVENT_NAMES, FILE_TOOLS)
+// Gemini shows the user any output that is not JSON.
+const HOOKS = { agent: AGENT, events: EVENT_NAMES, fileTools: FILE_TOOLS, whenMissing: `echo ${PROGRAM_MISSING}` }
+
+const hooksIn = (path: string, scope: Scope): Installable[] =>
+  hooksOf(HOOKS, scope).map(({ command, matching, ...hook }) =>
+    hookItem(path, hook, {
+      ...matching,
+      ...(hook.event === 'pre-compact' && { matcher: 'manual' }),
+      hooks: [
+        { name: `baton-${hook.event}`, type: 'command', command: inAnyShell(command), timeout: TIMEOUT_MILLISECONDS },
+      ],
+    }),
+  )
 
 function isTrusted(root: string, env: Env): boolean {
   const { security } = readAgentSettings(join(geminiHome(env), 'settings.json'))
@@ -40,27 +55,29 @@ export const installer: Installer = {
     return isInstalled(['gemini'], [join(geminiHome(env), isShared ? 'tmp' : ''), join(root, '.gemini')], env)
   },
 
-  installables: (_scope, skills) => [
-    ...HOOKS.map(({ event, name, command, matching }) =>
-      hookItem(
-        SETTINGS,
-        { event, name },
-        {
-          ...matching,
-          ...(event === 'pre-compact' && { matcher: 'manual' }),
-          hooks: [{ name: `baton-${event}`, type: 'command', command, timeout: TIMEOUT_MILLISECONDS }],
-        },
-      ),
-    ),
-    mcpServerIn(SETTINGS),
-    ...skillsIn(skills),
-  ],
+  installables(scope, skills, env) {
+    const settings = scope === 'global' ? join(geminiHome(env), 'settings.json') : SETTINGS
+    const skillsFolder = scope === 'global' ? join(geminiHome(env), '../.agents') : '.agents'
+    return [...hooksIn(settings, scope), mcpServerIn(settings, scope), ...skillsIn(skills, skillsFolder)]
+  },
 
-  pendingSteps: (root, env) => [
-    ...(isTrusted(root, env)
+  plugin: {
+    files: (skills) => [
+      jsonFile(`${pluginFolder(AGENT)}/gemini-extension.json`, 'manifest', {
+        ...PLUGIN,
+        mcpServers: { [MCP_NAME]: mcpServer('plugin') },
+      }),
+      ...hooksIn(`${pluginFolder(AGENT)}/hooks/hooks.json`, 'plugin'),
+      ...skillsIn(skills, pluginFolder(AGENT)),
+    ],
+    isInstalled: (env) => existsSync(join(geminiHome(env), 'extensions', PLUGIN.name)),
+  },
+
+  pendingSteps: (root, env, origin) => [
+    ...(origin !== 'project' || isTrusted(root, env)
       ? []
       : ['Start gemini in this folder and trust it. Until then no hook or MCP server runs.']),
-    ...[join(root, SETTINGS), join(geminiHome(env), 'settings.json')]
+    ...[...new Set([join(root, SETTINGS), join(geminiHome(env), 'settings.json')])]
       .filter(hasHooksOff)
       .map((path) => `Turn hooks on: hooksConfig.enabled is false in ${path}.`),
   ],

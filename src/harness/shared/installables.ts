@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs'
 import { parse } from 'jsonc-parser'
 import { readText } from '../../util/files.ts'
 import { findProgram } from '../../util/programs.ts'
-import { type Env, HOOK_EVENTS, type HookEvent, type Installable, type Skill } from '../harness.ts'
+import { type Env, HOOK_EVENTS, type HookEvent, type Installable, type Scope, type Skill } from '../harness.ts'
 import { type Fields, fieldsOf } from './fields.ts'
-import { hookCommand, MCP_NAME, MCP_SERVER } from './invocation.ts'
+import { hookAttempt, MCP_NAME, mcpServer } from './invocation.ts'
+import { jsonFile } from './plugin.ts'
 import { skillFile } from './skill-file.ts'
 
 export const isInstalled = (programs: readonly string[], folders: readonly string[], env: Env): boolean =>
@@ -19,15 +20,23 @@ export function readAgentSettings(path: string): Fields {
   }
 }
 
-/**
- * The hooks that an agent has, each with the agent's own name for its event. `fileTools` is the pattern of the tools
- * that read or edit a file, which the `file` hook has as its `matcher`.
- */
-export const hooksOf = (agent: string, names: Partial<Record<HookEvent, string>>, fileTools?: string) =>
+export interface HookDeclaration {
+  agent: string
+  /** The agent's own name for each event that it has. */
+  events: Partial<Record<HookEvent, string>>
+  /** The pattern of the tools that read or edit a file, which the `file` hook has as its `matcher`. */
+  fileTools?: string
+  /** The command by which its plugin tells the user that the program is missing. */
+  whenMissing?: string
+}
+
+/** An agent's hooks. Each `command` is POSIX shell, and always succeeds. */
+export const hooksOf = ({ agent, events, fileTools, whenMissing }: HookDeclaration, scope: Scope) =>
   HOOK_EVENTS.flatMap((event) => {
-    const name = names[event]
+    const name = events[event]
     const matching = event === 'file' ? { matcher: fileTools } : {}
-    return name ? [{ event, name, command: hookCommand(agent, event), matching }] : []
+    const otherwise = (scope === 'plugin' && event === 'session-start' && whenMissing) || 'true'
+    return name ? [{ event, name, command: `${hookAttempt(agent, event, scope)} || ${otherwise}`, matching }] : []
   })
 
 /** Adds one handler to the list at `hooks.<name>`, beside the user's own. */
@@ -45,19 +54,14 @@ export const hookItem = (
 })
 
 /** A file of hooks that is Baton's alone. */
-export const hookFile = (path: string, value: unknown): Installable => ({
-  kind: 'file',
-  path,
-  purpose: 'hooks',
-  content: `${JSON.stringify(value, undefined, 2)}\n`,
-})
+export const hookFile = (path: string, value: unknown): Installable => jsonFile(path, 'hooks', value)
 
-export const mcpServerIn = (path: string): Installable => ({
+export const mcpServerIn = (path: string, scope: Scope): Installable => ({
   kind: 'json-key',
   path,
   purpose: 'MCP server',
   at: ['mcpServers', MCP_NAME],
-  value: MCP_SERVER,
+  value: mcpServer(scope),
 })
 
 /** Several agents read `.agents/skills`, and most of them do not fill in `$ARGUMENTS`. */

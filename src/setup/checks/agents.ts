@@ -1,10 +1,12 @@
 import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
 import { HARNESSES } from '../../harness/registry.ts'
+import type { Origin } from '../../harness/shared/origin.ts'
 import { localPath } from '../../memory/local.ts'
 import { isUninstalled } from '../../sessions/watching.ts'
+import { decodeText } from '../../util/encoding.ts'
 import { openClone } from '../../worker/open-clone.ts'
-import { initialisedAgents, installablesOf, presentAgents } from '../agents.ts'
+import { initialisedAgents, installablesOf, outsideHooks, presentAgents } from '../agents.ts'
 import type { Check, Finding } from '../check.ts'
 import { Manifest } from '../files/manifest.ts'
 import { planInstall } from '../files/plan.ts'
@@ -19,12 +21,15 @@ const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
 /** Capture depends on the hooks alone, and works without the MCP server and the skills. */
 const isHook = (purpose: string) => purpose === 'hooks'
 
-async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team'): Promise<boolean> {
-  const targets = targetsOf(
-    repo.root,
-    (await installablesOf([agent], scope)).filter(({ purpose }) => isHook(purpose)),
-  )
-  return targets.length > 0 && targets.every((target) => planInstall(target, undefined).action === 'none')
+/** In any version's wording, since the hooks that an earlier `init` wrote still work. */
+async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team' | 'global'): Promise<boolean> {
+  const hooks = (await installablesOf([agent], scope)).filter(({ purpose }) => isHook(purpose))
+  return targetsOf(repo.root, hooks).every((target) => {
+    const plan = planInstall(target, undefined)
+    if (plan.action !== 'write') return plan.action === 'none'
+    const [found = '', wanted = ''] = [plan.found, plan.bytes].map((bytes) => bytes && decodeText(bytes))
+    return (wanted.match(/baton hook \S+ [\w-]+/g) ?? []).every((call) => found.includes(call))
+  })
 }
 
 async function missingFiles(repo: Repo, agent: Harness, hooked: boolean): Promise<Finding[]> {
@@ -58,14 +63,31 @@ async function findingsOn(repo: Repo, agent: Harness, initialised: boolean): Pro
   return [...(hooked ? [await firing(repo, agent)] : []), ...missing, ...notes]
 }
 
+async function findingsOnOutside(repo: Repo, agent: Harness, origin: Origin): Promise<Finding[]> {
+  if (origin === 'global' && !(await hasHooks(repo, agent, origin))) {
+    return [{ level: 'problem', text: `${agent.label}: its global hooks are gone.`, hint: 'Run `baton doctor --fix`.' }]
+  }
+  const notes = await notesOn(agent, repo.root, origin)
+  return [await firing(repo, agent), ...notes.map((text): Finding => ({ level: 'note', text }))]
+}
+
 export const agentsCheck: Check = {
   name: 'agents',
   async ofRepo(repo) {
     const hint = 'Run `baton init`.'
     if (isUninstalled(repo)) return [{ level: 'note', text: 'Baton was uninstalled here, so hooks do nothing.', hint }]
     const initialised = initialisedAgents(repo)
-    const present = await presentAgents(repo)
-    const byAgent = await Promise.all(HARNESSES.map((agent) => findingsOn(repo, agent, initialised.includes(agent))))
+    const present = await presentAgents(repo.root)
+    const outside = await outsideHooks(repo)
+    const byAgent = await Promise.all(
+      HARNESSES.map((agent) => {
+        const origin = outside.get(agent)
+        const isInitialised = initialised.includes(agent)
+        return origin && !isInitialised
+          ? findingsOnOutside(repo, agent, origin)
+          : findingsOn(repo, agent, isInitialised)
+      }),
+    )
     if (byAgent.flat().length === 0)
       return [{ level: 'problem', text: 'No agent has hooks installed in this clone.', hint }]
     return HARNESSES.flatMap((agent, index): Finding[] => {

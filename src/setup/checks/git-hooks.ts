@@ -1,6 +1,6 @@
 import type { Repo } from '../../git/repo.ts'
 import { addValue, hasValue } from '../../git/settings.ts'
-import { initialisedAgents } from '../agents.ts'
+import { isSetUp } from '../agents.ts'
 import type { Check, Finding } from '../check.ts'
 import { inspectGitHooks, installGitHooks, withHooksLock } from '../git-hooks/install.ts'
 import { shownPath } from '../places.ts'
@@ -27,7 +27,7 @@ function hookFindings(repo: Repo): Finding[] {
 export const gitHooksCheck: Check = {
   name: 'git',
   ofRepo(repo) {
-    if (initialisedAgents(repo).length === 0) return []
+    if (!isSetUp(repo)) return []
     const findings = hookFindings(repo)
     if (!hasValue(repo, ...NOTES_DISPLAY)) {
       const text = '`git log` does not show the notes.'

@@ -1,4 +1,4 @@
-import { initialisedAgents } from '../agents.ts'
+import { isSetUp } from '../agents.ts'
 import type { Check, Finding } from '../check.ts'
 import { isLauncherCurrent, isOnPath, NOT_ON_PATH, writeLauncher } from '../steps/launcher.ts'
 
@@ -10,7 +10,7 @@ export const programCheck: Check = {
         ? { level: 'ok', text: 'git-baton is on the PATH.' }
         : { level: 'warning', text: NOT_ON_PATH, hint: 'Install Baton globally, or add its folder to the PATH.' },
     ]
-    if (initialisedAgents(repo).length > 0 && !isLauncherCurrent(repo)) {
+    if (isSetUp(repo) && !isLauncherCurrent(repo)) {
       findings.push({
         level: isOnPath() ? 'warning' : 'problem',
         text: 'The launcher, which hooks fall back on, is missing or starts another Baton or Node than this one.',

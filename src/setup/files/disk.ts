@@ -20,9 +20,9 @@ export function realPath(path: string, links = 0): string {
   return target ? realPath(resolve(dirname(inRealFolder), target), links + 1) : inRealFolder
 }
 
-/** Replaces the content of a real path, and keeps its mode. */
-export function overwrite(path: string, bytes: Buffer): void {
-  const mode = statSync(path, { throwIfNoEntry: false })?.mode
+/** Replaces the content of a real path, and keeps its mode. `newMode` is for a file that does not exist yet. */
+export function overwrite(path: string, bytes: Buffer, newMode?: number): void {
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? newMode
   writeAtomically(path, bytes, { mode })
   // The umask may have removed bits from the mode.
   if (mode !== undefined) chmodSync(path, mode)

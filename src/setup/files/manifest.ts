@@ -26,7 +26,15 @@ const Stored = z.object({
 export const bytesBefore = ({ before }: Written): Buffer | undefined =>
   before === undefined ? undefined : Buffer.from(before, 'base64')
 
-/** What `init` did in this clone, so that it can be undone. Paths are stored relative, since repositories move. */
+interface WriteOptions {
+  team?: boolean
+  /** False if what was found is not worth putting back. */
+  exact?: boolean
+  /** For a file that does not exist yet. */
+  mode?: number
+}
+
+/** What `init` did in a clone or in the home folder, so that it can be undone. Paths are relative, since folders move. */
 export class Manifest {
   /** False in a clone where `init` never ran, or whose state folder was deleted. */
   readonly exists: boolean
@@ -75,8 +83,13 @@ export class Manifest {
     this.save()
   }
 
-  /** Writes a file, after noting how to undo that. `exact` is false if `found` is not worth putting back. */
-  write(path: string, found: Buffer | undefined, bytes: Buffer, { team = false, exact = true } = {}): void {
+  /** Writes a file, after noting how to undo that. */
+  write(
+    path: string,
+    found: Buffer | undefined,
+    bytes: Buffer,
+    { team = false, exact = true, mode }: WriteOptions = {},
+  ): void {
     const earlier = found && this.written(path)
     const isUndoable = earlier ? earlier.after === hashOf(found) : exact
     this.stored.files[this.key(path)] = {
@@ -87,7 +100,7 @@ export class Manifest {
     const created = foldersAbove(path, (folder) => !existsSync(folder)).map((folder) => this.key(folder))
     this.stored.folders = [...new Set([...this.stored.folders, ...created])]
     this.save()
-    overwrite(path, bytes)
+    overwrite(path, bytes, mode)
   }
 
   /** Writes the bytes or, with none, deletes the file and the folders that were made for it under `root`. */

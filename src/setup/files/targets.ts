@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path'
+import { join, relative, resolve, sep } from 'node:path'
 import type { Installable } from '../../harness/harness.ts'
 import { isFields } from '../../harness/shared/fields.ts'
 import { isInside } from '../../util/roots.ts'
@@ -37,7 +37,7 @@ export function targetsOf(root: string, installables: readonly Installable[]): T
   const realRoot = realPath(root)
   const targets = new Map<string, Target>()
   for (const item of installables) {
-    const path = realPath(join(root, item.path))
+    const path = realPath(resolve(root, item.path))
     const isInProject = isInside(realRoot, path) && !isInside(join(realRoot, '.git'), path)
     const gitPath = isInProject ? relative(realRoot, path).replaceAll(sep, '/') : undefined
     const target = targets.get(path) ?? {

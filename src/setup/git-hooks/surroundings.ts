@@ -5,6 +5,7 @@ import { findRepo, type Repo } from '../../git/repo.ts'
 import { type GitSettings, localSetting, readSettings, setting } from '../../git/settings.ts'
 import { homeOf } from '../../harness/shared/places.ts'
 import { SHARING_KEY } from '../../memory/remote.ts'
+import { isAdopted } from '../../sessions/coverage.ts'
 import { isInside } from '../../util/roots.ts'
 import { realPath } from '../files/disk.ts'
 import { shownPath, worktreesOf } from '../places.ts'
@@ -59,13 +60,15 @@ export function readSurroundings(repo: Repo): Surroundings {
   const isGlobal = configured && isAbsolute(configured) && localSetting(repo, 'core.hooksPath') === undefined
   const shares = Boolean(setting(settings, SHARING_KEY))
   const userFolder = folders[0] ?? dotGitHooks
+  // Nothing may be written into the work tree of an adopted clone.
+  const avoidsProject = isGlobal || userFolder === dotGitHooks || isAdopted(repo)
   return {
     repo,
     settings,
     worktrees,
     defaultFolder: realPath(dotGitHooks) === dotGitHooks ? dotGitHooks : undefined,
     userFolder,
-    projectFolders: isGlobal || userFolder === dotGitHooks ? [] : projectFolders(repo, folders),
+    projectFolders: avoidsProject ? [] : projectFolders(repo, folders),
     lfs: lfsUse(repo, settings),
     shares,
     hidesPushes: shares && !tracksEveryBranch(settings),

@@ -8,14 +8,7 @@ import { excludeFile, removeExcludes, updateExcludes } from '../files/exclude.ts
 import { planInstall, planRemoval } from '../files/plan.ts'
 import { survey, type TrackedTarget } from '../files/survey.ts'
 import { shownPath, worktreesOf } from '../places.ts'
-import type { Installation, Outcome, Removal, Step } from '../step.ts'
-
-const leftOut = (subject: string, rest: string, fault = false): Outcome => ({
-  kind: 'left-out',
-  subject,
-  reason: `${subject} ${rest}`,
-  fault,
-})
+import { type Installation, leftOut, type Outcome, type Removal, type Step } from '../step.ts'
 
 function installIn(worktree: Repo, target: TrackedTarget, isTeams: boolean, setup: Installation): Outcome[] {
   const { clone, manifest } = setup

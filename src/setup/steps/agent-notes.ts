@@ -1,9 +1,10 @@
 import type { Harness } from '../../harness/harness.ts'
+import type { Origin } from '../../harness/shared/origin.ts'
 import type { Step } from '../step.ts'
 
 /** What the user must still do in this agent, and how far it can be relied on. */
-export async function notesOn(agent: Harness, root: string): Promise<string[]> {
-  const steps = (await agent.installer()).pendingSteps(root, process.env)
+export async function notesOn(agent: Harness, root: string, origin: Origin = 'project'): Promise<string[]> {
+  const steps = (await agent.installer()).pendingSteps(root, process.env, origin)
   const caveat = agent.tested
     ? []
     : ['Support follows its documented formats, and is untested against the real program.']

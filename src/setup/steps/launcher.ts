@@ -25,14 +25,17 @@ export function isOnPath(): boolean {
 
 const quoted = (path: string) => `'${path.replaceAll(sep, '/').replaceAll("'", "'\\''")}'`
 
-const script = () => `#!/bin/sh
-# Written by \`baton init\`. It does nothing if Baton or Node has gone.
-node=${quoted(process.execPath)}
+/** The end of a launcher, which starts this Baton with this Node. If either has gone it exits with `codeIfGone`. */
+export const startingLines = (codeIfGone: number): string => `node=${quoted(process.execPath)}
 cli=${quoted(realpathSync(process.argv[1] ?? ''))}
-[ -x "$node" ] || node=$(command -v node) || exit 0
-[ -f "$cli" ] || exit 0
+[ -x "$node" ] || node=$(command -v node) || exit ${codeIfGone}
+[ -f "$cli" ] || exit ${codeIfGone}
 exec "$node" "$cli" "$@"
 `
+
+const script = () => `#!/bin/sh
+# Written by \`baton init\`. It does nothing if Baton or Node has gone.
+${startingLines(0)}`
 
 export const isLauncherCurrent = (repo: Repo): boolean =>
   readText(launcherPath(repo)) === script() && isExecutable(launcherPath(repo))

@@ -1,3 +1,4 @@
+import { setAdopted } from '../../sessions/coverage.ts'
 import { setUninstalled, stopWatching, watchingSince } from '../../sessions/watching.ts'
 import type { Step } from '../step.ts'
 
@@ -13,6 +14,7 @@ export const watching: Step = {
   },
   uninstall({ repo }) {
     setUninstalled(repo, true)
+    setAdopted(repo, false)
     stopWatching(repo)
     return []
   },

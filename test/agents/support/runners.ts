@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { parse as parseJsonc } from 'jsonc-parser'
 import { parse, stringify } from 'smol-toml'
 import { anthropic, chatCompletions, gemini, responses } from './wires.ts'
 
@@ -8,7 +9,12 @@ import { anthropic, chatCompletions, gemini, responses } from './wires.ts'
  */
 
 const KEY = 'dummy'
-const writeJson = (place, path, value) => place.write(join(place.home, path), JSON.stringify(value))
+
+/** Keeps the other keys, which a global set-up or a plugin's installation may have written. */
+function writeJson(place, name, value) {
+  const path = join(place.home, name)
+  place.write(path, JSON.stringify({ ...(place.exists(path) && parseJsonc(place.read(path))), ...value }))
+}
 
 const claudeCode = {
   program: 'claude',
@@ -16,7 +22,10 @@ const claudeCode = {
   fullContext: 990_000,
   configure(place, url, { unapproved }) {
     // Root is refused --dangerously-skip-permissions.
-    const permissions = { defaultMode: 'acceptEdits', allow: unapproved ? [] : ['Bash', 'Edit', 'Write', 'mcp__baton'] }
+    const permissions = {
+      defaultMode: 'acceptEdits',
+      allow: unapproved ? [] : ['Bash', 'Edit', 'Write', 'mcp__baton', 'mcp__plugin_baton_baton'],
+    }
     writeJson(place, '.claude/settings.json', { permissions })
     return {
       ANTHROPIC_BASE_URL: url,
@@ -27,11 +36,16 @@ const claudeCode = {
       DISABLE_TELEMETRY: '1',
     }
   },
-  args: (prompt, { resume }) => ['-p', prompt, ...(resume ? ['--continue'] : [])],
+  args: (prompt, { resume, verbose }) => [
+    '-p',
+    prompt,
+    ...(resume ? ['--continue'] : []),
+    ...(verbose ? ['--verbose', '--output-format', 'stream-json'] : []),
+  ],
   tools: {
     write: ({ path, content }) => ({ name: 'Write', args: { file_path: path, content } }),
     shell: ({ command }) => ({ name: 'Bash', args: { command } }),
-    mcp: ({ tool, args }) => ({ name: `mcp__baton__${tool}`, args }),
+    mcp: ({ tool, args, ofPlugin }) => ({ name: `mcp__${ofPlugin ? 'plugin_baton_' : ''}baton__${tool}`, args }),
   },
 }
 
@@ -44,13 +58,14 @@ const codexWith = (model, tools) => ({
   fullContext: 990_000,
   configure(place, url) {
     const path = join(place.home, '.codex/config.toml')
+    const found = place.exists(path) ? parse(place.read(path)) : {}
     const config = {
-      ...(place.exists(path) ? parse(place.read(path)) : {}),
+      ...found,
       model,
       model_provider: 'mock',
       check_for_update_on_startup: false,
       analytics: { enabled: false },
-      features: { plugins: false, apps: false, daemon_updates: false },
+      features: { plugins: found.features?.plugins ?? false, apps: false, daemon_updates: false },
       model_providers: { mock: { name: 'mock', base_url: `${url}/v1`, wire_api: 'responses', env_key: 'MOCK_KEY' } },
     }
     place.write(path, stringify(config))

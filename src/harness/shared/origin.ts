@@ -1,0 +1,29 @@
+import { join } from 'node:path'
+import type { Env } from '../harness.ts'
+import { homeOf } from './places.ts'
+
+/** Where a hook or an MCP server was installed. Its command says so with an option, such as `--global`. */
+const ORIGINS = ['project', 'global', 'plugin'] as const
+export type Origin = (typeof ORIGINS)[number]
+
+/** Undefined for a project's hook whose command has no such option. */
+export const originAmong = (words: readonly string[]): Origin | undefined =>
+  ORIGINS.find((origin) => words.includes(`--${origin}`))
+
+/**
+ * What the global set-up keeps, from the home folder. XDG_DATA_HOME does not move it, because an agent that starts
+ * from the desktop lacks the variable, and Codex hides it from MCP servers.
+ */
+export const GLOBAL_FOLDER = '.local/share/baton'
+
+type GlobalName =
+  | 'installed.json' // what `init --global` changed
+  | 'folders' // the named folders, one on each line
+  | 'bin' // the hooks' launcher
+  | 'clones' // a file for each adopted clone, which holds its path
+
+export const globalPath = (env: Env, ...parts: [] | [GlobalName, ...string[]]): string =>
+  join(homeOf(env), GLOBAL_FOLDER, ...parts)
+
+/** How a global hook exits where Baton is off. Its command hides that from every agent but OpenCode's plugin. */
+export const OFF_EXIT_CODE = 1
