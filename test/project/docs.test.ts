@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join, sep } from 'node:path'
 import { expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { commandReference } from '../../scripts/command-reference.ts'
 import { KEY_NAMES } from '../../src/config/keys.ts'
+import { pluginFiles } from '../../src/setup/plugins.ts'
 import { LIMITS } from '../../src/util/limits.ts'
 
 const read = (path) => readFileSync(path, 'utf8')
@@ -13,6 +14,14 @@ const pages = readdirSync('docs', { recursive: true }).flatMap((name) => (name.e
 test('the command reference is that of the catalogue', async () => {
   const [introduction] = read('docs/reference/commands.md').split('\n## Set up\n')
   await expect(`${introduction}\n${commandReference()}\n`).toMatchFileSnapshot('../../docs/reference/commands.md')
+})
+
+// The same command regenerates these, after a change to a skill, a hook or the version.
+test('the plugins hold what the installers declare, and nothing else', async () => {
+  const files = await pluginFiles()
+  for (const [path, text] of files) await expect(text).toMatchFileSnapshot(`../../${path}`)
+  const committed = readdirSync('plugins', { recursive: true }).map((name) => `plugins/${name}`.replaceAll(sep, '/'))
+  expect(committed.filter((path) => statSync(path).isFile() && !files.has(path))).toEqual([])
 })
 
 test('every config key and every limit is documented', () => {
