@@ -87,7 +87,8 @@ describe.each(Object.keys(INSTALL))('real %s, with the plugin from its own comma
   test('tells the user how to install the program when it is missing', async () => {
     const box = await withPlugin()
     fs.rmSync(join(box.bin, 'git-baton'))
-    const { stdout, stderr } = await runAgent(agent, box.repo('code/app'), 'Hello', [], { verbose: true })
-    expect(stdout + stderr).toContain('run: npm install -g')
+    const { stdout, stderr, requests } = await runAgent(agent, box.repo('code/app'), 'Hello', [], { verbose: true })
+    // `codex exec` prints no hook's message, so there the model is asked to pass it on.
+    expect(agent === 'codex' ? requests[0].text : stdout + stderr).toContain('run: npm install -g')
   })
 })

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { terminal } from '../commands/terminal.ts'
-import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, noteOn } from '../support/linked.ts'
 import { sandbox } from '../support/sandbox.ts'
 

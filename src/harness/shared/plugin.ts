@@ -1,5 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Installable } from '../harness.ts'
+import { commonOutput, contextWithNotice } from './protocol.ts'
 
 /** What the plugins in Baton's own repository have in common. `plugins/` is generated from the `plugin` scope. */
 
@@ -21,9 +22,17 @@ export const jsonFile = (path: string, purpose: string, value: unknown): Install
 
 const NOTICE_FILE = 'hooks/program-missing.json'
 
-/** A message for the user has to be JSON, whose quotes no command for PowerShell can hold. So it is a file. */
-export const noticeFile = (agent: string): Installable =>
-  jsonFile(`${pluginFolder(agent)}/${NOTICE_FILE}`, 'notice', { systemMessage: PROGRAM_MISSING })
+/**
+ * What the start hook prints when the program is missing. It is a file because no command for PowerShell can hold the
+ * quotes of JSON. The model is told too, since a headless run may not show a hook's message.
+ */
+export function noticeFile(agent: string): Installable {
+  const output = commonOutput('SessionStart', {
+    notice: PROGRAM_MISSING,
+    context: contextWithNotice({ notice: PROGRAM_MISSING }),
+  })
+  return jsonFile(`${pluginFolder(agent)}/${NOTICE_FILE}`, 'notice', JSON.parse(output))
+}
 
 export const PRINT_NOTICE_FILE = `cat "$CLAUDE_PLUGIN_ROOT/${NOTICE_FILE}"`
 
