@@ -1,6 +1,5 @@
 import type { Completion, Prompt } from '../conversation/completion.ts'
 import type { Conversation } from '../conversation/turn.ts'
-import type { Origin } from './shared/origin.ts'
 
 export type Env = NodeJS.ProcessEnv
 
@@ -77,6 +76,10 @@ export interface Transcripts {
 
 /** `local` is for one clone, `team` is what `--team` adds to be committed, and `global` is the user's own settings. */
 export type Scope = 'local' | 'team' | 'global' | 'plugin'
+
+/** Where a hook or an MCP server was installed. Its command says so with an option, such as `--global`. */
+export const ORIGINS = ['project', 'global', 'plugin'] as const
+export type Origin = (typeof ORIGINS)[number]
 
 /** One thing that `init` writes. A path is from the project's root, with forward slashes, or in `global` absolute. */
 export type Installable = { path: string; purpose: string } & (

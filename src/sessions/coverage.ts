@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import type { Repo } from '../git/repo.ts'
-import { globalPath, type Origin } from '../harness/shared/origin.ts'
+import type { Origin } from '../harness/harness.ts'
+import { globalPath } from '../harness/shared/origin.ts'
 import { homeOf, spellingsOf } from '../harness/shared/places.ts'
 import { localPath } from '../memory/local.ts'
 import { readText, writeAtomically } from '../util/files.ts'

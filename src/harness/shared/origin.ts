@@ -1,10 +1,6 @@
 import { join } from 'node:path'
-import type { Env } from '../harness.ts'
+import { type Env, ORIGINS, type Origin } from '../harness.ts'
 import { homeOf } from './places.ts'
-
-/** Where a hook or an MCP server was installed. Its command says so with an option, such as `--global`. */
-const ORIGINS = ['project', 'global', 'plugin'] as const
-export type Origin = (typeof ORIGINS)[number]
 
 /** Undefined for a project's hook whose command has no such option. */
 export const originAmong = (words: readonly string[]): Origin | undefined =>

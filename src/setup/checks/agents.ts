@@ -1,7 +1,6 @@
 import type { Repo } from '../../git/repo.ts'
-import type { Harness } from '../../harness/harness.ts'
+import type { Harness, Origin } from '../../harness/harness.ts'
 import { HARNESSES } from '../../harness/registry.ts'
-import type { Origin } from '../../harness/shared/origin.ts'
 import { localPath } from '../../memory/local.ts'
 import { isUninstalled } from '../../sessions/watching.ts'
 import { decodeText } from '../../util/encoding.ts'

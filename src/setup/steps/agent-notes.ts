@@ -1,5 +1,4 @@
-import type { Harness } from '../../harness/harness.ts'
-import type { Origin } from '../../harness/shared/origin.ts'
+import type { Harness, Origin } from '../../harness/harness.ts'
 import type { Step } from '../step.ts'
 
 /** What the user must still do in this agent, and how far it can be relied on. */
