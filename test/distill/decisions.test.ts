@@ -61,6 +61,14 @@ describe('a decision stands alone', () => {
     expect(decisions.map(({ text }) => text)).toEqual(['Chose: Telemetry behind a flag, but enabled by default'])
   })
 
+  test('a list that is headed as decisions stands under Decisions', () => {
+    const reply =
+      '**Decisions locked:**\n1. **Audit history**: a table of its own\n\n**Open decisions:**\n- Retention of old rows'
+    expect(decisionsIn(['Plan the registry', reply]).map(({ text }) => text)).toEqual([
+      'Audit history: a table of its own',
+    ])
+  })
+
   test('an option is told with the question that it answers', () => {
     const options = 'Options:\n1. At commit time\n2. Every night\n\nWhen should the index be rebuilt?'
     expect(decisionsIn(['Add search', options], ['1', 'Done.'])).toMatchObject([

@@ -30,6 +30,9 @@ const MORE_FILES_AFTER = 7000
 const LABEL =
   /^(?:(?:(?:bug|core) )?fix(?: \d+)?|solution|critical|high|decision|decided|dead end|next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) (?=\S)/i
 
+/** The banner of Claude Code's explanatory style. */
+const INSIGHT = /^`★ Insight ─+` /
+
 function insertAfter(order: Statement[], characters: number, added: readonly Statement[]): void {
   let size = 0
   const at = order.findIndex(({ text }) => {
@@ -41,7 +44,13 @@ function insertAfter(order: Statement[], characters: number, added: readonly Sta
 
 function itemOf({ section, text, turn, speaker, confidence = 0 }: Statement, rank: number): Item {
   const isRemark = section === 'Progress' && speaker === 'user'
-  const item = { section, text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '')), turn, speaker, rank }
+  const item = {
+    section,
+    text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '').replace(INSIGHT, '')),
+    turn,
+    speaker,
+    rank,
+  }
   if (section !== 'Decisions') return item
   const why = reasonIn(item.text)
   return { ...item, ...(why && { why }), ...(confidence < CONFIDENT && { tentative: true }) }

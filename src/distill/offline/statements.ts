@@ -91,7 +91,7 @@ function fromCommit([subject, ...body]: readonly Thought[], sha: string | undefi
   const line = `Commit${sha ? ` ${sha.slice(0, 8)}` : ''}: ${subject.text.replace(/\. Why: .*/, '')}`
   return [
     statement('Context', line, said.weight, { ...origin, role: 'done' }),
-    ...(said.role === 'decision' ? [said] : []),
+    ...(said.role === 'decision' && said.terms.length > 0 ? [said] : []),
     ...told(body, origin),
   ]
 }

@@ -2,6 +2,7 @@
 import type { Candidate, Source } from './candidates.ts'
 import { classify, type Weights } from './classifier/classify.ts'
 import type { Probabilities, Role } from './classifier/roles.ts'
+import { labelledRole } from './labels.ts'
 import { givesReason, OPENS_REASON } from './reason.ts'
 import { isQuestion, joined, LEANS_BACK } from './sentences.ts'
 import { isForeign } from './terms.ts'
@@ -24,7 +25,17 @@ const USERS_OR_TOLD = [...USERS_ROLES, ...TOLD]
 const BINDING: readonly Role[] = ['decision', 'deadEnd', 'nextStep']
 
 /** How likely a choice must be for a sentence to stand under Decisions. Where no code changed, most are proposals. */
-const LEAST_ODDS_OF_CHOICE: Partial<Record<Source, number>> = { answer: 0.55, betweenTools: 0.55 }
+const LEAST_ODDS_OF_CHOICE: Record<Source, number> = {
+  prompt: 0.35,
+  pick: 0.35,
+  plan: 0.18,
+  subject: 0.2,
+  commitBody: 0.18,
+  report: 0.24,
+  answer: 0.55,
+  betweenTools: 0.55,
+  compaction: 0.35,
+}
 const LEAST_ODDS = 0.35
 /** The weights know little of other languages, so there a verdict must be clear. */
 const CLEAR_ODDS = 0.8
@@ -43,9 +54,11 @@ function likeliestOther(odds: Probabilities, isUser: boolean, isOpen: boolean): 
 export function likeliestRole(candidate: Candidate, odds: Probabilities): Role {
   const { text, source, passage } = candidate
   const isOpen = isQuestion(text) || passage.alternative
+  const labelled = isOpen ? undefined : labelledRole(candidate)
+  if (labelled) return labelled
   const oddsOfChoice = odds.decision + odds.declaration + odds.choice
   if (source === 'pick' && oddsOfChoice > Math.max(odds.errand, odds.detail) / 2) return 'decision'
-  if (!isOpen && oddsOfChoice >= (LEAST_ODDS_OF_CHOICE[source] ?? LEAST_ODDS)) return 'decision'
+  if (!isOpen && oddsOfChoice >= LEAST_ODDS_OF_CHOICE[source]) return 'decision'
   const role = likeliestOther(odds, isUsers(candidate), isOpen)
   if (odds[role] >= CLEAR_ODDS || BINDING.includes(role) || role === 'rule') return role
   if (source === 'prompt' && !isOpen) return isForeign(text) ? 'request' : role
@@ -102,7 +115,7 @@ function continues(last: Thought, next: Thought): boolean {
   if (isUsers(last)) return continuesPrompt(last, next, length)
   if (length >= MAX_JOINED || last.passage !== next.passage || isQuestion(last.text) || isQuestion(next.text))
     return false
-  if (last.role === 'noise' || next.role === 'noise') return false
+  if (last.role === 'noise' || (next.role === 'noise' && last.role !== 'decision')) return false
   const isRival = BINDING.includes(last.role) && BINDING.includes(next.role) && last.role !== next.role
   return !isRival && (LEANS_BACK.test(next.text) || (next.role === 'nextStep' && ENDS_ON_PRONOUN.test(next.text)))
 }

@@ -126,7 +126,8 @@ export class Tools {
       [...text.matchAll(/"([^"]+)"="([^"]*)"/g)].map(([, question = '', answer]) => [question, answer])
     for (const [question = '', answer] of answers.length > 0 ? answers : quoted()) {
       const { notes } = fieldsOf(fieldsOf(details.annotations)[question])
-      const said = stringsOf([answer, notes].flat())
+      // A typed answer comes again as its own note.
+      const said = [...new Set(stringsOf([answer, notes].flat()))]
       this.builder.add({ kind: 'prompt', via: 'answer', question, text: said.join(', ') })
     }
   }

@@ -19,7 +19,8 @@ const KINDRED = new Map(
     SWAP: 'replace replaces replaced replacing switch switches switched switching migrate migrated consolidate consolidated',
     KEEP: 'keep keeps kept keeping stay stays remain remains preserve preserves preserved',
     USE: 'use uses used using',
-    POLICY: 'only always never default defaults longer intentionally deliberately explicit explicitly',
+    POLICY:
+      'only always never default defaults longer intentionally deliberately explicit explicitly niemals immer nunca siempre sempre jamais toujours никогда всегда',
     CHECK: 'test tests testing spec coverage assertion assertions lint fixture fixtures',
     PROSE: 'docs doc documentation readme comment comments typo wording section',
     CHORE: 'commit committed push pushed pr branch merge merged worktree',
