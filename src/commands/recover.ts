@@ -1,5 +1,5 @@
 import { readMemory } from '../memory/intake.ts'
-import { describeAsItStands } from '../recall/describe.ts'
+import { showSession } from '../recall/describe.ts'
 import { previousSession, recoverSession } from '../recall/recover.ts'
 import { currentSession } from '../sessions/current.ts'
 import { openClone } from '../worker/open-clone.ts'
@@ -10,5 +10,5 @@ export const recover: Action = async (args) => {
   const find = args.flag('previous') ? previousSession : recoverSession
   const memory = await readMemory(clone)
   const session = await find(clone, memory, currentSession(clone.repo))
-  return { json: session, text: await describeAsItStands(clone, memory, session), page: true }
+  return { ...(await showSession(clone, memory, session)), page: true }
 }

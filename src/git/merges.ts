@@ -58,3 +58,17 @@ export function listMerges(repo: Repo, tips: readonly string[], since: number): 
     .reverse()
     .sort((a, b) => a.time - b.time)
 }
+
+const MAX_MESSAGES = 2000
+
+/** The commits written between two times, oldest first, each with its subject and the bullets of its body. */
+export function messagesBetween(repo: Repo, tips: readonly string[], since: number, until: number) {
+  if (tips.length === 0) return []
+  const period = [sinceOption(since), `--min-age=${Math.ceil(until / 1000)}`, `--max-count=${MAX_MESSAGES}`]
+  const options = ['--no-merges', '--reverse', '--encoding=UTF-8', '--format=%at%n%B%x00']
+  const output = tryGit(repo, ['rev-list', '--stdin', ...period, ...options], { input: asLines(tips) }) ?? ''
+  return [...output.matchAll(/^commit (\w+)\n(\d+)\n([^\0]*)\0/gm)].map(([, commit = '', at, message = '']) => {
+    const lines = message.split('\n').filter((line, number) => number === 0 || /^[-*] /.test(line))
+    return { commit, time: Number(at) * 1000, lines }
+  })
+}

@@ -13,7 +13,13 @@ import type { Act, Amended } from './standing/standing.ts'
 type Named = Pick<StoredItem, 'id' | 'aliases'>
 type Worded = Named & Pick<StoredItem, 'text' | 'why' | 'inferred' | 'tentative'>
 
-const actOf = ({ id, author, agent, time }: Amendment): Act => ({ id, author, agent: agent ?? null, time })
+const actOf = ({ id, author, agent, time, commit }: Amendment): Act => ({
+  id,
+  author,
+  agent: agent ?? null,
+  time,
+  commit,
+})
 
 /** What people have said of items since they were stored. It needs no look at the code. */
 export class Amendments {
@@ -25,10 +31,16 @@ export class Amendments {
     readonly superseders: readonly Decision[],
   ) {
     const named = all.flatMap((amendment) =>
-      [amendment.data.target, ...amendment.data.aliases].map((id) => ({ id, amendment })),
+      [amendment.data.target, ...amendment.data.aliases, amendment.data.successor ?? []]
+        .flat()
+        .map((id) => ({ id, amendment })),
     )
     this.byTarget = groupBy(named, ({ id }) => id)
     this.bySuperseded = groupBy(superseders, ({ supersedes }) => supersedes)
+  }
+
+  concerns(id: string): boolean {
+    return this.byTarget.has(id) || this.bySuperseded.has(id)
   }
 
   /** Oldest first. */
@@ -41,7 +53,7 @@ export class Amendments {
     const overruled = this.overruled(item)
     return idsOf(item)
       .flatMap((id) => this.bySuperseded.get(id) ?? [])
-      .filter(({ id }) => !overruled.has(id))
+      .filter(({ id }) => !overruled.has(id) && id !== item.id)
       .sort((a, b) => compareText(a.time, b.time) || compareText(a.id, b.id))
   }
 
@@ -62,15 +74,17 @@ export class Amendments {
     if (own.length === 0) return item
     const amended: Each & Amended = { ...item }
     for (const amendment of own) {
-      const { type, data, commit } = amendment
+      const { type, data } = amendment
       if (type === ITEM_CORRECTED && data.text) {
         amended.corrected = { ...actOf(amendment), was: item.text }
         // An inferred reason is a part of the old text, so it goes with that text.
         amended.why = data.why ?? (amended.inferred ? undefined : amended.why)
         amended.text = data.text
         amended.inferred = false
+      } else if (type === ITEM_CORRECTED && data.successor === item.id) {
+        amended.corrected = actOf(amendment)
       } else if (type === ITEM_CONFIRMED) {
-        amended.confirmed = { ...actOf(amendment), commit, overrules: data.state }
+        amended.confirmed = { ...actOf(amendment), overrules: data.state }
       } else continue
       amended.tentative = undefined
     }

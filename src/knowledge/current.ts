@@ -1,11 +1,13 @@
-import { readHead } from '../git/work-tree.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { Session } from '../memory/session-file.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { type Amendments, amendmentsOf } from './amended.ts'
-import { historyAt } from './history.ts'
-import { itemsOfSession, type StoredItem } from './items.ts'
-import { verdictsOn } from './standing/check.ts'
+import { evidenceAt } from './history.ts'
+import { isDecision, isDecisionOrDeadEnd, itemsOfSession, type StoredItem } from './items.ts'
+import { mergeRepeats } from './repeats/merge.ts'
+import { leaderOf, type Repeat, repeatFinder, withIdsOf } from './repeats/repeats.ts'
+import { againstCode } from './standing/against-code.ts'
+import { CodeCheck } from './standing/check.ts'
 import { type Standing, stillHolds } from './standing/standing.ts'
 import type { CodeEvidence, Verdict } from './standing/subject.ts'
 import { conflictsOf, contendersOf, supersessionOf } from './standing/supersession.ts'
@@ -19,16 +21,64 @@ export interface Judging {
   evidence?: CodeEvidence
 }
 
-function standingOf(item: StoredItem, amendments: Amendments, verdictOf: (item: StoredItem) => Verdict): Standing {
-  const { retired, confirmed } = amendments.apply(item)
-  if (retired) return { state: 'retired', by: retired.id }
+type VerdictOf = (item: StoredItem) => Verdict
+
+/** A dead end, an instruction or a memory line is as true after its branch is gone. */
+const goesWithCode = (item: StoredItem) =>
+  isDecision(item) || item.section === 'Next steps' || item.section === 'Progress'
+
+/** The item in its corrected words, as it stands by what people said of it and by the verdicts. Pure. */
+export function withStandingOf<Each extends StoredItem>(
+  item: Each,
+  amendments: Amendments,
+  verdictOf: VerdictOf,
+): Each & Standing {
+  const amended = amendments.apply(item)
+  if (amended.retired) return { ...amended, state: 'retired', by: amended.retired.id }
   const { by, supersededOn } = supersessionOf(item, amendments, verdictOf)
-  if (by) return { state: 'superseded', by }
-  const { state: inGit } = verdictOf(item)
-  const state = confirmed?.overrules === inGit ? 'current' : inGit
-  if (!stillHolds({ state })) return { state }
+  if (by) return { ...amended, state: 'superseded', by }
+  const inGit = verdictOf(item).state
+  const isBesideThePoint = amended.confirmed?.overrules === inGit || (inGit === 'files-gone' && !isDecision(item))
+  const state = isBesideThePoint ? 'current' : inGit
+  if (!stillHolds({ state })) return { ...amended, state }
   const conflictsWith = conflictsOf(item, amendments, verdictOf)
-  return { state, supersededOn, ...(conflictsWith.length > 0 && { conflictsWith }) }
+  return { ...amended, state, supersededOn, conflictsWith: conflictsWith.length > 0 ? conflictsWith : undefined }
+}
+
+function placeAmong(repeats: readonly Repeat[], item: StoredItem): Pick<Standing, 'repeatOf' | 'repeats'> {
+  const leader = leaderOf(repeats)
+  if (!leader) return {}
+  const isLeader = leader.id === item.id || leader.aliases?.includes(item.id)
+  return isLeader ? { repeats: repeats.flatMap(({ id }) => (id === leader.id ? [] : id)) } : { repeatOf: leader.id }
+}
+
+interface Reading extends Judging {
+  clone: Clone
+  memory: Snapshot
+  amendments: Amendments
+  repeatsOf(item: StoredItem): Repeat[]
+}
+
+function openReading(clone: Clone, memory: Snapshot, judging: Judging): Reading {
+  const amendments = amendmentsOf(clone, memory)
+  const find = repeatFinder(memory, amendments)
+  return { ...judging, clone, memory, amendments, repeatsOf: (item) => (isDecisionOrDeadEnd(item) ? find(item) : []) }
+}
+
+async function judged<Each extends StoredItem>(reading: Reading, given: readonly Each[]): Promise<(Each & Standing)[]> {
+  const { clone, memory, amendments, repeatsOf, quick = false } = reading
+  const items = given.map((item) => withIdsOf(item, repeatsOf(item), amendments))
+  const inQuestion = [...items, ...items.flatMap((item) => contendersOf(item, amendments))].filter(goesWithCode)
+  const evidence = reading.evidence ?? evidenceAt(memory, { mayLag: quick })
+  const check = new CodeCheck(clone)
+  const verdicts = await check.verdicts(inQuestion, evidence)
+  const byId = new Map(inQuestion.map(({ id }, at) => [id, verdicts[at]]))
+  const verdictOf: VerdictOf = ({ id }) => byId.get(id) ?? { state: 'current' }
+  const standing = items.map((item) => ({
+    ...withStandingOf(item, amendments, verdictOf),
+    ...placeAmong(repeatsOf(item), item),
+  }))
+  return againstCode(standing, { check, memory, links: evidence.links, verdictOf, quick })
 }
 
 /** The items in the same order, each in its corrected words and with its standing. */
@@ -36,26 +86,36 @@ export async function asTheyStand<Each extends StoredItem>(
   clone: Clone,
   memory: Snapshot,
   items: readonly Each[],
-  { evidence }: Judging = {},
+  judging: Judging = {},
 ): Promise<(Each & Standing)[]> {
-  if (items.length === 0) return []
-  const amendments = amendmentsOf(clone, memory)
-  const judged = [...items, ...items.flatMap((item) => contendersOf(item, amendments))]
-  const verdicts = await verdictsOn(clone, judged, evidence ?? historyAt(clone, memory), readHead(clone.repo))
-  const byItem = new Map(judged.map((item, at) => [item.id, verdicts[at]]))
-  const verdictOf = ({ id }: StoredItem): Verdict => byItem.get(id) ?? { state: 'current' }
-  return items.map((item) => ({ ...amendments.apply(item), ...standingOf(item, amendments, verdictOf) }))
+  return items.length > 0 ? judged(openReading(clone, memory, judging), items) : []
 }
 
-/** The same, with one entry for each point. */
+/** The fields that an inferred item has and a recorded decision may lack. */
+const UNSET = {
+  aliases: undefined,
+  startedAt: undefined,
+  tentative: undefined,
+  agent: undefined,
+  session: undefined,
+  branch: undefined,
+}
+
+/** The same, with one entry for each point. A recorded decision takes the place of the same point inferred. */
 export async function withoutRepeats<Each extends StoredItem>(
   clone: Clone,
   memory: Snapshot,
   items: readonly Each[],
   judging: Judging = {},
 ): Promise<(Each & Standing)[]> {
-  const judged = await asTheyStand(clone, memory, items, judging)
-  return judged.filter(({ text }, at) => judged.findIndex((other) => other.text === text) === at)
+  if (items.length === 0) return []
+  const reading = openReading(clone, memory, judging)
+  const given = new Set(items.map(({ id }) => id))
+  const withRecorded = items.flatMap((item) => {
+    const recorded = item.inferred ? leaderOf(reading.repeatsOf(item))?.recorded : undefined
+    return recorded && !given.has(recorded.id) ? [item, { ...item, ...UNSET, ...recorded }] : [item]
+  })
+  return mergeRepeats(await judged(reading, withRecorded))
 }
 
 /** The next steps of these sessions that nobody has done or retired. */

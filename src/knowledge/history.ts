@@ -11,10 +11,11 @@ import {
 import { inOrder } from '../memory/event.ts'
 import { readMemory } from '../memory/intake.ts'
 import { textId } from '../memory/item-ids.ts'
-import { keysOfLink, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../memory/links.ts'
+import { keysOfLink, type Link, type LinkEvent, linkRow, linkTable, readLinkEvents } from '../memory/links.ts'
 import { readSessionsNamed } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
+import type { Table } from '../memory/table.ts'
 import { awaitWorker } from '../queue/await-worker.ts'
 import type { Job } from '../queue/job.ts'
 import { queuedEvents } from '../queue/waiting.ts'
@@ -52,7 +53,21 @@ function sessionTexts(memory: Snapshot, subjects: readonly Subject[]): Map<strin
   return new Map(sessions.map(({ name, title, items }) => [name, [title, ...items.map(({ text }) => text)]]))
 }
 
-/** The same, with no wait for the worker. */
+/** The stored links alone, which are read only if they are asked for. */
+export function evidenceAt(memory: Snapshot, { mayLag }: { mayLag: boolean }): CodeEvidence {
+  let table: Table<Link> | undefined
+  function linksBy(key = ''): Link[] {
+    table ??= linkTable(memory)
+    return table.find(key)
+  }
+  return {
+    links: { ofDecision: linksBy, ofSession: linksBy },
+    branchRecords: () => (mayLag && table?.lags ? [] : readBranchRecords(memory)),
+    sessionTexts: (subjects) => sessionTexts(memory, subjects),
+  }
+}
+
+/** Like `openHistory`, with no wait for the worker. */
 export function historyAt(clone: Clone, memory: Snapshot, inQuestion: readonly string[] = []): History {
   const stored = linkTable(memory)
   const unstored = unstoredLinks(memory, stored, inQuestion)

@@ -62,7 +62,7 @@ export async function commitRecord(clone: Clone, { events, subject, details }: C
   })
 }
 
-async function record(clone: Clone, events: NewEvent[], subject: string, details: string[] = []): Promise<void> {
+export async function record(clone: Clone, events: NewEvent[], subject: string, details: string[] = []): Promise<void> {
   const { repo } = clone
   // These are checked before queuing, because a queued record that can never be stored would be retried for ever.
   for (const event of events)
@@ -155,7 +155,7 @@ export async function decide(
   const retired =
     typed.supersedes === undefined
       ? undefined
-      : (await import('./find-decision.ts')).findDecision(await readMemory(clone), typed.supersedes)
+      : (await import('./find-decision.ts')).findDecision(clone, await readMemory(clone), typed.supersedes)
   const supersedes = retired?.id
   const decision = { text: storable(clone, typed.text, 'The decision'), why: reasonOf(clone, typed), supersedes }
   const files = changedFiles(clone.repo).slice(0, MAX_FILES).map(clone.redact)
@@ -173,6 +173,8 @@ export async function decide(
     ...(supersedes ? [`Supersedes ${supersedes}`] : []),
   ]
   await record(clone, [event], `decision: ${decision.text}`, details)
+  // The note of the superseded decision's commit has to say so.
+  if (supersedes) await (await import('../capture/refresh-links.ts')).refreshLinks(clone)
   if (session) noteRecording(clone.repo, session)
   return { id: event.id, ...decision }
 }

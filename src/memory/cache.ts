@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync, statSync } from 'node:fs'
 import { crc32 } from 'node:zlib'
 import type { Repo } from '../git/repo.ts'
 import { listFolder, writeAtomically, writtenAt } from '../util/files.ts'
@@ -87,6 +87,15 @@ export const writeCache = (repo: Repo, name: string, value: unknown): void => wr
 
 export const readCacheEntry = <Head>(repo: Repo, name: string): CacheEntry<Head> | undefined =>
   readEntry(cachePath(repo, name))
+
+/** Undefined if there is no such file. */
+export function cacheBytes(repo: Repo, name: string): number | undefined {
+  try {
+    return statSync(cachePath(repo, name)).size
+  } catch {
+    return undefined
+  }
+}
 
 export const unsavedEntry = <Head>(head: Head, parts: readonly Part[]): CacheEntry<Head> =>
   entryOf(head, encode(head, parts))

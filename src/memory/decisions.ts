@@ -62,7 +62,7 @@ export function inferredDecisions(session: Session): Decision[] {
     .reverse()
 }
 
-export const newestFirst = (a: Decision, b: Decision): number => compareText(b.time, a.time)
+export const newestFirst = (a: { time: string }, b: { time: string }): number => compareText(b.time, a.time)
 
 function decisionsInFile(path: string, text: string): Decision[] {
   if (isLogPath(path)) return recordedDecisions(parseLog(path, text))

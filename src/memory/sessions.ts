@@ -41,8 +41,12 @@ export function storedSessions(memory: Snapshot): SessionRow[] {
 }
 
 /** The same by name, for a reader that wants only a few. */
-export const sessionTable = (memory: Snapshot): Table<SessionRow> =>
-  readTable(memory, { name: 'session-table-2', rowsOf: storedSessions, keysOf: ({ name }) => [name] })
+export const sessionTable = (memory: Snapshot, { mayLag = false } = {}): Table<SessionRow> =>
+  readTable(
+    memory,
+    { name: 'session-table-2', rowsOf: storedSessions, keysOf: ({ name }) => [name] },
+    mayLag ? SESSION_ROWS.name : undefined,
+  )
 
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]

@@ -1,11 +1,13 @@
 import { crc32 } from 'node:zlib'
 import { addWarning, warningsDuring } from '../util/warnings.ts'
-import { type CacheEntry, readCacheEntry, unsavedEntry, writeCacheEntry } from './cache.ts'
+import { type CacheEntry, cacheBytes, readCacheEntry, unsavedEntry, writeCacheEntry } from './cache.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Rows in order, cached for one tip. Only those that are asked for are parsed, so a read costs little at any size. */
 export interface Table<Row> extends Iterable<Row> {
   size: number
+  /** It is of an earlier tip, or empty for want of one. */
+  lags: boolean
   /** The rows that have this key, in order. */
   find(key: string): Row[]
 }
@@ -45,9 +47,26 @@ function build<Row>(memory: Snapshot, { name, rowsOf, keysOf = () => [] }: Table
   return memory.tip ? writeCacheEntry(memory.repo, cacheName(name), head, parts) : unsavedEntry(head, parts)
 }
 
-export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>): Table<Row> {
+const MAX_QUICK_BYTES = 500_000
+const MAX_QUICK_DAYS = 120
+
+function isSlowToBuild(memory: Snapshot, projection: string): boolean {
+  const bytes = cacheBytes(memory.repo, projection)
+  return bytes === undefined ? memory.children('daily').length > MAX_QUICK_DAYS : bytes > MAX_QUICK_BYTES
+}
+
+const NO_ROWS = [packed([]), packed([])]
+
+/**
+ * `lagsWith` names the projection that the table is made from. If that is large, the table is given as the worker
+ * last left it, so that a reader who can do without the newest rows never waits for it.
+ */
+export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>, lagsWith?: string): Table<Row> {
   const cached = readCacheEntry<Head>(memory.repo, cacheName(source.name))
-  const entry = cached && cached.head.tip === memory.tip ? cached : build(memory, source)
+  const isFresh = cached !== undefined && cached.head.tip === memory.tip
+  const lags = !isFresh && lagsWith !== undefined && isSlowToBuild(memory, lagsWith)
+  const entry =
+    isFresh || lags ? (cached ?? unsavedEntry<Head>({ tip: undefined, warnings: [] }, NO_ROWS)) : build(memory, source)
   for (const warning of entry.head.warnings) addWarning(warning)
 
   const size = entry.partCount - 2
@@ -55,6 +74,7 @@ export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>): Table<
   const keyRows = unpacked(entry.bytes(size + 1))
   return {
     size,
+    lags,
     *[Symbol.iterator]() {
       for (let at = 0; at < size; at++) yield entry.json<Row>(at)
     },

@@ -1,12 +1,11 @@
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
-import { itemsWithIds } from '../memory/item-ids.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
 import { parseDay } from '../sessions/filter.ts'
 import { type Known, knownSessions, pickSession } from '../sessions/known.ts'
 import { UsageError } from '../util/errors.ts'
-import { describeAsItStands } from './describe.ts'
+import { showSession } from './describe.ts'
 import { loadSession } from './load.ts'
 
 interface Shown {
@@ -33,15 +32,33 @@ async function showConversation(clone: Clone, session: Known): Promise<Shown> {
   return { json, text: describeConversation(json) }
 }
 
-/** A session or a day, as summaries or with the conversations that are on this machine. */
-export async function showRecord(clone: Clone, typed: string, conversation: boolean): Promise<Shown> {
+interface ShowOptions {
+  conversation?: boolean
+  /** Ends each of a session's items in its id. */
+  ids?: boolean
+}
+
+/** A day, a session or else one item. The first two as summaries, or with the conversations that are on this machine. */
+export async function showRecord(
+  clone: Clone,
+  typed: string,
+  { conversation = false, ids }: ShowOptions = {},
+): Promise<Shown> {
   warnIfNotFetched(clone)
   const memory = await readMemory(clone)
   const day = parseDay(typed)
   if (day) return showDay(clone, memory, day, conversation)
   if (/^\d{4}-\d\d?-\d\d?$/.test(typed)) throw new UsageError(`"${typed}" is not a real date in the form YYYY-MM-DD.`)
-  const known = pickSession(await knownSessions(clone, memory), typed)
+  const sessions = await knownSessions(clone, memory)
+  if (/^[0-9a-f]+$/.test(typed) && !sessions.some(({ name, id }) => name.startsWith(typed) || id.startsWith(typed))) {
+    const { findItems, onlyItem } = await import('../knowledge/find-item.ts')
+    const found = findItems(clone, memory, typed)
+    const located = onlyItem(found, typed, found.length > 0 ? 'item' : 'session or item')
+    if (!conversation) return (await import('./item.ts')).showItem(clone, memory, located)
+    if (!located.item.session) throw new UsageError(`${typed} comes from no session, so it has no conversation.`)
+    return showConversation(clone, pickSession(sessions, located.item.session))
+  }
+  const known = pickSession(sessions, typed)
   if (conversation) return showConversation(clone, known)
-  const session = await loadSession(clone, memory, known)
-  return { json: { ...session, items: itemsWithIds(session) }, text: await describeAsItStands(clone, memory, session) }
+  return showSession(clone, memory, await loadSession(clone, memory, known), ids)
 }

@@ -1,6 +1,8 @@
-import { historyAt } from '../knowledge/history.ts'
-import { withStanding } from '../knowledge/standing/check.ts'
-import { stillHolds } from '../knowledge/standing/standing.ts'
+import { readHead } from '../git/work-tree.ts'
+import { amendmentsOf } from '../knowledge/amended.ts'
+import { withoutRepeats } from '../knowledge/current.ts'
+import { itemsOfSession } from '../knowledge/items.ts'
+import { caveatOf, labelled, stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { recordedDecisions } from '../memory/decisions.ts'
 import { readEvents } from '../memory/event.ts'
@@ -77,18 +79,24 @@ async function decisionsFor(clone: Clone, memory: Snapshot, intent: Intent, subj
   )
     .flatMap(({ item, score }) => (score > 0 ? item : []))
     .slice(0, MAX_JUDGED)
-  const judged = candidates.length > 0 ? await withStanding(clone, candidates, historyAt(clone, memory)) : []
+  const judged = await withoutRepeats(clone, memory, candidates, { quick: true })
+  const { branch } = readHead(clone.repo)
   const lines = judged
     .filter(stillHolds)
     .slice(0, MAX_DECISIONS)
-    .map((decision) => `${withReason(decision)} (${decision.author}, ${dayOf(decision.time)})`)
+    .map(
+      (decision) =>
+        `${labelled(caveatOf(decision, branch), withReason(decision))} (${decision.author}, ${dayOf(decision.time)})`,
+    )
   return { heading: 'Decisions that concern this work', lines }
 }
 
-function instructionsFor(memory: Snapshot, intent: Intent): Recollection {
+function instructionsFor(clone: Clone, memory: Snapshot, intent: Intent): Recollection {
+  const amendments = amendmentsOf(clone, memory)
   const said = [...sessionsOf(memory, intent).values()]
-    .flatMap((session) => session?.items.map((item) => ({ ...item, author: session.author })) ?? [])
-    .filter(({ section }) => section === 'Instructions')
+    .flatMap((session) => (session ? itemsOfSession(session) : []))
+    .map((item) => amendments.apply(item))
+    .filter(({ section, retired }) => section === 'Instructions' && !retired)
     .map(({ text, author }) => `${text} (${author})`)
   const lines = [...new Set(said)].slice(-MAX_INSTRUCTIONS)
   return { heading: "What people told this workflow's sessions (inferred from the conversations)", lines }
@@ -99,7 +107,7 @@ export async function recallForStage(clone: Clone, intent: Intent, stage: Stage)
   const memory = await readMemory(clone, { readOnly: true })
   const subject = subjectOf(memory, intent, stage)
   return [
-    instructionsFor(memory, intent),
+    instructionsFor(clone, memory, intent),
     rulesFor(memory, subject),
     await decisionsFor(clone, memory, intent, subject),
   ]

@@ -1,43 +1,57 @@
+import { withoutRepeats } from '../knowledge/current.ts'
 import type { History } from '../knowledge/history.ts'
-import { withStanding } from '../knowledge/standing/check.ts'
-import type { Standing } from '../knowledge/standing/standing.ts'
-import { filesOf } from '../knowledge/standing/subject.ts'
-import type { Decision } from '../memory/decisions.ts'
+import { type ItemSection, type StoredItem, sectionOf } from '../knowledge/items.ts'
+import { type Standing, type StandingFields, standingFields } from '../knowledge/standing/standing.ts'
+import { filesOf, type LinkIndex } from '../knowledge/standing/subject.ts'
 
-/** A decision as `log` and `why` give it. */
-export interface PresentedDecision {
+/** A decision, or any other item, as `log`, `why` and `show` give it. */
+export interface PresentedDecision extends StandingFields {
   id: string
+  section: ItemSection
   text: string
   why: string | null
   inferred: boolean
-  state: Standing['state']
-  supersededBy: string | null
   supersedes: string | null
   time: string
   author: string
   agent: string | null
   session: string | null
   branch: string | null
-  /** The code commits that it concerns. */
+  /** The code commits that it or its repeats concern. */
   commits: string[]
   files: string[]
 }
 
-export async function present(history: History, decisions: readonly Decision[]): Promise<PresentedDecision[]> {
-  return (await withStanding(history.clone, decisions, history)).map((decision) => ({
-    id: decision.id,
-    text: decision.text,
-    why: decision.why ?? null,
-    inferred: decision.inferred,
-    state: decision.state,
-    supersededBy: decision.by ?? null,
-    supersedes: decision.supersedes ?? null,
-    time: decision.time,
-    author: decision.author,
-    agent: decision.agent ?? null,
-    session: decision.session ?? null,
-    branch: decision.branch ?? null,
-    commits: history.links.ofDecision(decision.id).map(({ commit }) => commit),
-    files: filesOf(decision, history.links),
-  }))
+export function presented(item: StoredItem & Standing, links: LinkIndex): PresentedDecision {
+  const linked = [...(item.repeats ?? []), item.id].flatMap(links.ofDecision)
+  return {
+    id: item.id,
+    section: sectionOf(item),
+    text: item.text,
+    why: item.why ?? null,
+    inferred: item.inferred,
+    ...standingFields(item),
+    supersedes: item.supersedes ?? null,
+    time: item.time,
+    author: item.author,
+    agent: item.agent ?? null,
+    session: item.session ?? null,
+    branch: item.branch ?? null,
+    commits: [...new Set(linked.map(({ commit }) => commit))],
+    files: filesOf(item, links),
+  }
 }
+
+/** One entry for each point, so there may be fewer than were given, and a recorded one in place of an inferred one. */
+export async function present(history: History, items: readonly StoredItem[]): Promise<PresentedDecision[]> {
+  const judged = await withoutRepeats(history.clone, history.memory, items, { evidence: history })
+  return judged.map((item) => presented(item, history.links))
+}
+
+/** The entries that stand for these items, in the items' order. */
+export const standingFor = (
+  entries: readonly PresentedDecision[],
+  items: readonly { id: string }[],
+): PresentedDecision[] => [
+  ...new Set(items.flatMap(({ id }) => entries.find((entry) => entry.id === id || entry.repeats.includes(id)) ?? [])),
+]

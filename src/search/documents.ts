@@ -11,7 +11,7 @@ import {
   SESSIONS,
 } from '../memory/paths.ts'
 import { DIARY_ENTRY, decisionsOf, diaryOf, memoryLinesOf, withReason } from '../memory/recorded.ts'
-import { parseSession } from '../memory/session-file.ts'
+import { parseSession, type Session } from '../memory/session-file.ts'
 import { plainText } from '../util/text.ts'
 
 /** What can be searched, and which files of the branch it comes from. */
@@ -22,6 +22,7 @@ export interface Origin {
   author: string
   email: string
   agent?: string
+  branch?: string
 }
 
 export interface Document extends Origin {
@@ -34,8 +35,8 @@ export interface Document extends Origin {
   lines: { text: string; section?: string }[]
   /** The files of the project that it edited or concerns. */
   files: string[]
-  /** The id of the decision that it retires. */
-  supersedes?: string
+  /** The record that it is made from, if it is no artifact. A session's lines are its items, in order. */
+  source?: { session: Session } | { event: AuditEvent }
 }
 
 /**
@@ -48,28 +49,33 @@ export function unitOf(path: string): string {
 }
 
 export function documentsOfEvents(events: readonly AuditEvent[]): Document[] {
-  const document = (kind: Document['kind'], { id, time, author, email, agent }: AuditEvent, text: string) => ({
-    ...{ kind, id, time, author, email, agent },
-    lines: [{ text }],
-    files: [],
-  })
+  const stored = new Map(events.map((event) => [event.id, event]))
+  function document(kind: Document['kind'], event: AuditEvent, text: string): Document {
+    const { id, time, author, email, agent, branch } = event
+    const source = { event: stored.get(id) ?? event }
+    return { kind, id, time, author, email, agent, branch, lines: [{ text }], files: [], source }
+  }
   return [
     ...memoryLinesOf(events).map((event) => document('memory', event, event.data.text)),
     ...diaryOf(events).map((event) => document('diary', event, event.data.text)),
     ...decisionsOf(events).map((event) => ({
       ...document('decision', event, withReason(event.data)),
       files: event.data.files ?? [],
-      supersedes: event.data.supersedes,
     })),
   ]
+}
+
+export function documentOfSession(session: Session): Document {
+  const { name, title, endedAt, author, email, agent, branch, files, items } = session
+  const origin = { author, email, agent, branch }
+  return { kind: 'session', id: name, time: endedAt, ...origin, title, lines: items, files, source: { session } }
 }
 
 function documentsOfSession(path: string, text: string, forgotten: Set<string>): Document[] {
   const session = parseSession(path, text)
   if (!session) return []
-  const { name, title, endedAt, author, email, agent, files } = session
-  const items = session.items.filter((item) => !isForgottenItem(name, item, forgotten))
-  return [{ kind: 'session', id: name, time: endedAt, author, email, agent, title, lines: items, files }]
+  const items = session.items.filter((item) => !isForgottenItem(session.name, item, forgotten))
+  return [documentOfSession({ ...session, items })]
 }
 
 function documentsOfIntent(folder: string, texts: Map<string, string>, events: readonly AuditEvent[]): Document[] {
@@ -78,11 +84,11 @@ function documentsOfIntent(folder: string, texts: Map<string, string>, events: r
   return [...texts].flatMap(([path, text]): Document[] => {
     const inside = path.slice(folder.length + 1)
     if (/^(audit\/|state\.md$|workflow\.yaml$)/.test(inside) || text.includes('\0')) return []
-    const { time, author = '', email = '', agent } = lastSaves.get(path) ?? {}
+    const { time, author = '', email = '', agent, branch } = lastSaves.get(path) ?? {}
     const lines = plainText(text)
       .split('\n')
       .flatMap((line) => (line.trim() ? { text: line } : []))
-    return [{ kind: 'artifact', id: path, time, author, email, agent, title: inside, lines, files: [] }]
+    return [{ kind: 'artifact', id: path, time, author, email, agent, branch, title: inside, lines, files: [] }]
   })
 }
 

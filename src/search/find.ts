@@ -1,96 +1,68 @@
-import type { AuditEvent } from '../memory/event.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { readTable } from '../memory/table.ts'
-import { oneLine } from '../util/text.ts'
-import { byUnit, type Document, documentsOf, documentsOfEvents } from './documents.ts'
+import { uniqueBy } from '../util/collections.ts'
+import { byUnit, type Document, documentsOf } from './documents.ts'
 import type { Query } from './query.ts'
-import { bestFirst, type Candidate, Ranker, type Scope } from './rank.ts'
+import { type Candidate, Ranker, type Scope } from './rank.ts'
 import { buildSegment } from './segment.ts'
-import { snippetFinder } from './snippet.ts'
+import { type Snippet, snippetFinder, snippetOnFile } from './snippet.ts'
 import { withIndex } from './store.ts'
 
-export interface Hit {
-  kind: Document['kind']
-  /** A session's name, an event's id, or an artifact's path on the branch. */
-  id: string
-  title: string | null
-  author: string
-  email: string
-  agent: string | null
-  time: string | null
-  /** The session's section that the snippet is from. */
-  section: string | null
-  snippet: string
-  /** The words of the snippet that matched. */
-  matches: string[]
-  /** Distilled from a conversation, not written by its author. */
-  inferred: boolean
-  superseded: boolean
-  /** It lacks some of the words. */
-  partial: boolean
-  score: number
+export interface Match extends Candidate {
+  document: Document
+  snippet: Snippet
 }
 
-export interface Found {
-  hits: Hit[]
-  /** Whether the limit cut the list. */
-  more: boolean
+export interface Search extends Scope {
+  query: Query
+  /** Documents that the index lacks, or has in other words. */
+  unindexed: Document[]
+  /** The document as it now reads. */
+  revise(document: Document): Document
+  /** Leaves only the part of a document that is searched, or nothing. */
+  narrow?(document: Document): Document | undefined
 }
 
-/** The path under which queued events are indexed. No file on the branch can have it. */
-const QUEUED_EVENTS_PATH = ''
-/**
- * Extra candidates are read beyond the limit, since the bonus for an exact phrase may lift one of
- * them into the results.
- */
-const EXTRA_CANDIDATES = 10
+/** The path under which documents are indexed for one search. No file on the branch can have it. */
+const UNINDEXED = ''
 const VERBATIM_WEIGHT = 1.5
-const SUPERSEDED_WEIGHT = 0.5
+
+const partOf = (documents: readonly Document[]) => ({ segment: buildSegment([[UNINDEXED, documents]]), struck: [] })
 
 /** What is shown comes from the branch, never from the index, and is checked against the tombstones. */
-function documentReader(memory: Snapshot, candidates: readonly Candidate[], unwritten: Document[]) {
-  const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== QUEUED_EVENTS_PATH))
+function readCandidates(memory: Snapshot, candidates: readonly Candidate[], { unindexed, revise }: Search) {
+  const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== UNINDEXED))
   const forgotten = new Set(readTable(memory, { name: 'forgotten-1', rowsOf: () => [...memory.forgotten()] }))
   const texts = [...byUnit(memory.readAll(...units))]
   const documents = new Map(texts.map(([unit, own]) => [unit, documentsOf(unit, own, forgotten)]))
-  documents.set(QUEUED_EVENTS_PATH, unwritten)
-  return ({ unit, position }: Candidate) => {
-    const document = documents.get(unit)?.[position]
-    return document && !forgotten.has(document.id) ? document : undefined
-  }
+  documents.set(UNINDEXED, unindexed)
+  const read = candidates.flatMap((candidate) => {
+    const document = documents.get(candidate.unit)?.[candidate.position]
+    return document && !forgotten.has(document.id) ? { ...candidate, document: revise(document) } : []
+  })
+  return uniqueBy(read, ({ document }) => document.id)
 }
 
-/** `queued` are the events that wait for their commit. */
-export function find(memory: Snapshot, queued: AuditEvent[], query: Query, scope: Scope, limit: number): Found {
-  const unwritten = documentsOfEvents(queued)
-  return withIndex(memory, (parts) => {
-    const ranker = new Ranker([...parts, { segment: buildSegment([[QUEUED_EVENTS_PATH, unwritten]]), struck: [] }])
-    const candidates = ranker.rank(query, scope, limit + EXTRA_CANDIDATES)
-    const read = documentReader(memory, candidates, unwritten)
-    const snippetOf = snippetFinder(query)
-    const shown = new Set<string>()
+/** The index knows only whole documents, so parts of them are ranked among themselves. */
+function rankNarrowed(read: readonly { document: Document }[], { query, narrow }: Search) {
+  const documents = read.flatMap(({ document }) => narrow?.(document) ?? [])
+  return new Ranker([partOf(documents)]).rank(query, { accepts: () => true }, documents.length).flatMap((candidate) => {
+    const document = documents[candidate.position]
+    return document ? { ...candidate, document } : []
+  })
+}
 
-    const ranked = candidates.flatMap((candidate) => {
-      const document = read(candidate)
-      const snippet = document && snippetOf(document)
-      if (!document || !snippet || shown.has(document.id)) return []
-      const { kind, id, title, author, email, agent = null, time = null } = document
-      shown.add(id)
-      const superseded = kind === 'decision' && ranker.isSuperseded(id)
-      const score = candidate.score * (snippet.isVerbatim ? VERBATIM_WEIGHT : 1) * (superseded ? SUPERSEDED_WEIGHT : 1)
-      const hit: Hit = {
-        ...{ kind, id: oneLine(id), title: title ? oneLine(title) : null, author, email, agent, time },
-        section: snippet.section ?? null,
-        snippet: snippet.text,
-        matches: snippet.matches,
-        inferred: kind === 'session',
-        superseded,
-        partial: candidate.words < query.words.length,
-        score: Number(score.toPrecision(4)),
-      }
-      return [{ ...candidate, score, hit }]
+/** The matches among the best `count` documents, and whether there may be more. With no words, the newest. */
+export function find(memory: Snapshot, search: Search, count: number): { matches: Match[]; isCut: boolean } {
+  const { query, file = '', unindexed, narrow } = search
+  const snippetOf = query.words.length > 0 ? snippetFinder(query) : (each: Document) => snippetOnFile(each, file)
+  return withIndex(memory, (parts) => {
+    const candidates = new Ranker([...parts, partOf(unindexed)]).rank(query, search, count)
+    const read = readCandidates(memory, candidates, search)
+    const matches = (narrow ? rankNarrowed(read, search) : read).flatMap((each) => {
+      const snippet = snippetOf(each.document)
+      return snippet ? { ...each, snippet, score: each.score * (snippet.isVerbatim ? VERBATIM_WEIGHT : 1) } : []
     })
-    const hits = ranked.sort(bestFirst).map(({ hit }) => hit)
-    return { hits: hits.slice(0, limit), more: hits.length > limit }
+    return { matches, isCut: candidates.length === count }
   })
 }

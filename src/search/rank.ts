@@ -1,6 +1,6 @@
 import type { Origin } from './documents.ts'
 import type { Query, QueryToken, Word } from './query.ts'
-import { supersededTerm, visitPostings } from './segment.ts'
+import { visitPostings } from './segment.ts'
 import type { Part } from './store.ts'
 import { pathTerm } from './terms.ts'
 
@@ -118,11 +118,7 @@ export class Ranker {
     return addTo(inside, this.scores(term))
   }
 
-  isSuperseded(id: string): boolean {
-    return this.scores(supersededTerm(id)).some((score) => score > 0)
-  }
-
-  /** The best few: those with the most of the words first, then the best scored, then the newest. */
+  /** The best few: those with the most of the words first, then the best scored, then the newest. With no words, the newest. */
   rank({ words }: Query, { accepts, file }: Scope, limit: number): Candidate[] {
     const ofWords = words.map((word) => this.wordScores(word))
     const [scores, counts] = [this.summed(ofWords, 1), this.counted(ofWords)]
@@ -132,7 +128,7 @@ export class Ranker {
     for (const [part, { segment }] of this.parts.entries()) {
       const { table } = segment
       for (let own = 0, document = this.starts[part] ?? 0; own < table.unit.length; own++, document++) {
-        const score = scores[document] ?? 0
+        const score = words.length > 0 ? (scores[document] ?? 0) : 1
         const found = counts[document] ?? 0
         if (!score || allowed?.[document] === 0 || (last && (found - last.words || score - last.score) < 0)) continue
         const origin = table.origins[table.origin[own] ?? 0]

@@ -40,8 +40,6 @@ function shardOf(term: string, shards: number): number {
   return hash % shards
 }
 
-export const supersededTerm = (id: string): string => `${id}!`
-
 /** The documents that hold a term, with how often. It is written as documents are added. */
 class Postings {
   private readonly entries: string[] = []
@@ -95,7 +93,7 @@ export function buildSegment(units: Iterable<readonly [string, readonly Document
   const postingsOfToken = memoised(new Map<string, Postings[]>(), (token) => termsOfToken(token).map(postingsOf))
   const originNumber = memoised(new Map<string, number>(), (key) => table.origins.push(JSON.parse(key)) - 1)
 
-  function add(number: number, { id, title = '', lines, files, supersedes }: Document): number {
+  function add(number: number, { id, title = '', lines, files }: Document): number {
     const texts = [id, ...files, ...lines.map(({ text }) => text)]
     let length = 0
     for (const [at, text] of [title, ...texts].entries()) {
@@ -105,17 +103,16 @@ export function buildSegment(units: Iterable<readonly [string, readonly Document
       }
     }
     for (const path of [...files, ...texts.flatMap(pathsIn)]) postingsOf(pathTerm(path)).add(number, 1)
-    if (supersedes) postingsOf(supersededTerm(supersedes)).add(number, 1)
     return length
   }
 
   for (const [unit, documents] of units) {
     if (documents.length > 0) table.units.push(unit)
     for (const [position, document] of documents.entries()) {
-      const { author, email, agent, time } = document
+      const { author, email, agent, branch, time } = document
       table.length.push(add(table.unit.length, document))
       table.unit.push(table.units.length - 1)
-      table.origin.push(originNumber(JSON.stringify({ author, email, agent })))
+      table.origin.push(originNumber(JSON.stringify({ author, email, agent, branch })))
       table.position.push(position)
       table.time.push(time ? Date.parse(time) : 0)
     }

@@ -3,7 +3,9 @@ import type { Document } from './documents.ts'
 import { mayHold, type Query, soughtIn } from './query.ts'
 import { folded, tokensOf } from './terms.ts'
 
-interface Snippet {
+export interface Snippet {
+  /** Which of the document's lines it is from. It has none if it is the title, a file or the id. */
+  line?: number
   text: string
   section?: string
   /** The words in it that matched. */
@@ -42,17 +44,30 @@ export function snippetFinder(query: Query): (document: Document) => Snippet | u
       { text: id },
     ]
     let best: (Snippet & { worth: number }) | undefined
-    for (const { text, section } of [...lines, ...others]) {
+    for (const [at, { text, section }] of [...lines, ...others].entries()) {
       if (!isWorthReading(text)) continue
       const matches = [...new Set(tokensOf(text).filter((token) => termsIn(token).length > 0))]
       if (matches.length === 0) continue
       const isVerbatim = folded(text).includes(query.phrase)
       const worth = new Set(matches.flatMap(termsIn)).size + Number(isVerbatim)
-      if (worth > (best?.worth ?? 0)) best = { text, section, matches, isVerbatim, worth }
+      if (worth > (best?.worth ?? 0))
+        best = { line: at < lines.length ? at : undefined, text, section, matches, isVerbatim, worth }
     }
     if (!best) return undefined
     const fullest = best.matches.toSorted((a, b) => termsIn(b).length - termsIn(a).length)
     const text = around(oneLine(best.text), [query.phrase, ...fullest.slice(0, 1).flatMap(termsIn), ...fullest])
     return { ...best, text, matches: best.matches.filter((match) => text.includes(match)) }
   }
+}
+
+/** For a search with no words: a line that names the file, or else a decision, or else the first. */
+export function snippetOnFile({ title = '', lines }: Document, file: string): Snippet {
+  const name = file.slice(file.lastIndexOf('/') + 1)
+  // A session's list of files names every one of them, and says nothing.
+  const worth = ({ text, section }: Document['lines'][number]) =>
+    section === 'Context' ? 0 : 1 + 2 * Number(text.includes(name)) + Number(section === 'Decisions')
+  const [best] = lines.toSorted((a, b) => worth(b) - worth(a))
+  const text = around(oneLine(best?.text ?? title), [name])
+  const matches = text.includes(name) ? [name] : []
+  return { line: best && lines.indexOf(best), text, section: best?.section, matches, isVerbatim: false }
 }

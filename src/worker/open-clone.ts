@@ -16,13 +16,14 @@ export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): 
       (await import('../capture/model/choices.ts')).checkConfiguredLlm(loaded)
     return loaded
   })
-  return {
+  const clone: Clone = {
     repo,
     settings,
     config,
     person: personOf(settings, process.env),
     redact: createRedactor(config['redact.patterns']),
     renderIntents: async (draft, changed) => (await import('../workflow/render.ts')).renderIntents(draft, changed),
+    noteMarks: async (memory) => (await import('../knowledge/note-marks.ts')).noteMarksOf(clone, memory),
     async dropLocalCopies(purged) {
       const { dropPurgedState } = await import('../sessions/purged.ts')
       const { followPurge } = await import('../workflow/folder/purged.ts')
@@ -31,4 +32,5 @@ export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): 
     },
     noteExchanged: (hasPushed) => endProblems(repo, 'fetch', ...(hasPushed ? ['push', 'git pre-push'] : [])),
   }
+  return clone
 }

@@ -2,6 +2,8 @@ import { rmSync } from 'node:fs'
 import { refreshLinks } from '../capture/refresh-links.ts'
 import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
+import { repeatTable } from '../knowledge/repeats/repeats.ts'
+import { warmStandings } from '../knowledge/warm.ts'
 import { removeStaleCache } from '../memory/cache.ts'
 import { readMemory } from '../memory/intake.ts'
 import { linkTable } from '../memory/links.ts'
@@ -23,10 +25,14 @@ export async function upkeep(repo: Repo): Promise<void> {
   const clone = await openClone(repo)
   // First, so that what is still in use is made again below.
   removeStaleCache(repo)
+  repeatTable(await readMemory(clone), { fresh: true })
   await refreshLinks(clone)
   const memory = await readMemory(clone)
+  // These come first, since the brief takes them as it finds them.
+  for (const readTable of [sessionTable, linkTable]) readTable(memory)
+  repeatTable(memory, { fresh: true })
+  await warmStandings(clone, memory)
   await warmBrief(clone, memory)
   refreshIndex(memory)
-  for (const readTable of [sessionTable, linkTable]) readTable(memory)
   trimLocalState(repo)
 }

@@ -29,6 +29,11 @@ test('the official client calls every tool and reads the resource', async () => 
   expect(alice.events().at(-1)).toMatchObject({ type: 'rule.proposed', data: { text: 'Ask before pushing' } })
   expect(await call('search', { query: 'readers' })).toMatch(/^> .*Use WAL mode/m)
   expect(await call('list_decisions')).toMatch(/^> .*Use WAL mode/m)
+  const id = alice.json('log', '--grep', 'WAL')[0].id
+  await call('correct_item', { id, text: 'Use WAL mode for reads' })
+  await call('retire_item', { id })
+  await call('confirm_item', { id })
+  expect(await call('show_item', { id })).toBe(alice.baton('show', id).trimEnd())
   expect(await call('why', { target: 'cache.ts:1' })).toContain(`> ${commit.slice(0, 7)}`)
   await call('flow', { action: 'start', text: 'Export invoices', scope: 'feature' })
   expect(await call('flow_status')).toContain('Export invoices')

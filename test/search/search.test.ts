@@ -96,10 +96,10 @@ test('the index follows the branch, and what was removed, forgotten or supersede
   const repo = sandbox().repo()
   commitToMemory(repo, {
     ...sessionFile('one', ['Use the heron.']),
-    ...sessionFile('two', ['Use the heron.']),
-    ...sessionFile('three', ['Use the heron.']),
+    ...sessionFile('two', ['Feed the heron.']),
+    ...sessionFile('three', ['Ring the heron.']),
     'audit/memory/a.jsonl': event('fact', 'memory.added', { text: 'The heron is grey' }),
-    'audit/decisions/2026/03/a.jsonl': event('first', 'decision.recorded', { text: 'A heron', why: 'tall' }),
+    'audit/decisions/2026/03/a.jsonl': event('first', 'decision.recorded', { text: 'A stuffed heron', why: 'tall' }),
   })
   expect(ids(repo, 'heron')).toHaveLength(5)
   commitToMemory(repo, {
@@ -145,7 +145,7 @@ test('a damaged, deleted or unwritable index changes no result', () => {
 
 test('the worker refreshes an index that exists, and builds none', async () => {
   const repo = sandbox().repo()
-  const manifest = repo.state('cache/search-2/manifest')
+  const manifest = repo.state('cache/search-3/manifest')
   await claudeSession(repo).prompt('Add a cache.').edit('a.ts').reply('Added.').end()
   expect(fs.existsSync(manifest)).toBe(false)
   repo.baton('search', 'cache')

@@ -1,4 +1,5 @@
 import type { Command } from '../shell/command.ts'
+import { AMEND_COMMANDS } from './amend.ts'
 import { CONNECT_COMMANDS } from './connect.ts'
 import { HANDOVER_COMMANDS } from './handover.ts'
 import { internalCommands } from './internal.ts'
@@ -11,6 +12,7 @@ import { WORKFLOW_COMMANDS } from './workflow.ts'
 export const COMMANDS: Command[] = [
   ...SETUP_COMMANDS,
   ...REMEMBER_COMMANDS,
+  ...AMEND_COMMANDS,
   ...RECALL_COMMANDS,
   ...REVIEW_COMMANDS,
   ...HANDOVER_COMMANDS,

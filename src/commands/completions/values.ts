@@ -2,6 +2,7 @@ import { LLMS } from '../../capture/model/choices.ts'
 import { listBranches } from '../../git/branches.ts'
 import { remoteNames } from '../../git/remote.ts'
 import { HARNESSES } from '../../harness/registry.ts'
+import { flagOfSection, ITEM_SECTIONS } from '../../knowledge/items.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import { openClone } from '../../worker/open-clone.ts'
@@ -35,6 +36,7 @@ const SOURCES = new Map<string, () => Promise<Offer[]>>(
     scope: async () => plain((await graph()).scopes.map(({ name }) => name)),
     phase: async () => plain((await graph()).phases.map(({ name }) => name)),
     stage: async () => (await graph()).stages.map(({ slug, number }) => ({ value: slug, description: number })),
+    section: async () => plain(ITEM_SECTIONS.map(flagOfSection)),
     session: sessions,
     day: days,
     when: days,

@@ -62,3 +62,8 @@ export const FILTERS = {
   '--agent <agent>': 'Only from this agent',
   '--limit <count>': 'At most this many',
 }
+
+export const ITEM_FILTERS = {
+  '--section <section>': 'Only this section, such as decisions, dead-ends, next-steps or memory',
+  '--branch <branch>': 'Only what was said on this branch',
+}

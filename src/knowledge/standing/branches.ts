@@ -43,7 +43,7 @@ export function branchFates(clone: Clone, works: readonly BranchWork[]): BranchF
       branch,
       since: Date.parse(time),
       texts: () => subjects,
-      sharesFiles: () => undefined,
+      shareOfFiles: () => undefined,
     })
     if (merge) return { fate: 'merged', commit: merge.commit }
     const own = tips.get(branch)

@@ -1,54 +1,65 @@
 import { crc32 } from 'node:zlib'
-import { listBranches } from '../../git/branches.ts'
+import { type Branch, listBranches } from '../../git/branches.ts'
 import { shallowBoundary } from '../../git/history.ts'
 import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
-import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Decision, Supersession } from '../../memory/decisions.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { cachedAnswers } from './answers.ts'
 import { codeBranches, memoryBranchOf } from './branches.ts'
+import type { Step } from './done-steps.ts'
+import type { Citing } from './lost-code.ts'
 import type { Standing } from './standing.ts'
 import { type CodeEvidence, subjectOf, type Verdict } from './subject.ts'
 
-/** Verdicts by subject. They hold for as long as no branch moves and no older history arrives. */
-interface Cached {
-  basis: number
-  verdicts: [subject: string, verdict: Verdict][]
-}
+/** The questions that only git can answer. Each answer is cached, and the code that finds it loads only on a miss. */
+export class CodeCheck {
+  /** Changes when a branch moves or older history arrives. */
+  private readonly basis: string
+  private readonly listed: Branch[] | undefined
 
-const CACHE = 'standing-3'
-const VERDICTS_KEPT = 600
-
-/** What git says of each item, in the same order. */
-export async function verdictsOn(
-  clone: Clone,
-  items: readonly Decision[],
-  evidence: CodeEvidence,
-  head: Head,
-): Promise<Verdict[]> {
-  if (items.length === 0) return []
-  const { repo } = clone
-  const memoryBranch = memoryBranchOf(clone)
-  const peeked = peekBranches(repo, (ref) => !ref.endsWith(`/${memoryBranch}`))
-  const listed = peeked === undefined ? listBranches(repo) : undefined
-  const stamp = peeked ?? listed?.filter(({ name }) => name !== memoryBranch)
-  const basis = crc32(JSON.stringify([stamp, head, shallowBoundary(repo)]))
-  const cached = readCache<Cached>(repo, CACHE)
-  const verdicts = new Map(cached?.basis === basis ? cached.verdicts : [])
-
-  const keyed = items.map((item) => {
-    const subject = subjectOf(item, evidence.links, clone.person)
-    // A subject lists all its session's files, so the cache keeps only a checksum of it.
-    return [`${subject.time} ${crc32(JSON.stringify(subject))}`, subject] as const
-  })
-  const unjudged = new Map(keyed.filter(([key]) => !verdicts.has(key)))
-  if (unjudged.size > 0) {
-    const { judge } = await import('./judge.ts')
-    const fresh = judge(repo, codeBranches(clone, listed), head, [...unjudged.values()], evidence)
-    for (const [at, key] of [...unjudged.keys()].entries()) verdicts.set(key, fresh[at] ?? { state: 'current' })
-    writeCache(repo, CACHE, { basis, verdicts: [...verdicts].slice(-VERDICTS_KEPT) } satisfies Cached)
+  constructor(
+    private readonly clone: Clone,
+    readonly head: Head = readHead(clone.repo),
+  ) {
+    const memoryBranch = memoryBranchOf(clone)
+    const peeked = peekBranches(clone.repo, (ref) => !ref.endsWith(`/${memoryBranch}`))
+    this.listed = peeked === undefined ? listBranches(clone.repo) : undefined
+    const stamp = peeked ?? this.listed?.filter(({ name }) => name !== memoryBranch)
+    this.basis = String(crc32(JSON.stringify([stamp, head, shallowBoundary(clone.repo)])))
   }
-  return keyed.map(([key]) => verdicts.get(key) ?? { state: 'current' })
+
+  /** What became of each item's commits and branch. */
+  async verdicts(items: readonly Decision[], evidence: CodeEvidence): Promise<Verdict[]> {
+    const { clone, head, basis } = this
+    const subjects = items.map((item) => subjectOf(item, evidence.links, clone.person))
+    const verdicts = await cachedAnswers(clone.repo, { name: 'standing-4', basis }, subjects, async (open) =>
+      (await import('./judge.ts')).judge(clone.repo, codeBranches(clone, this.listed), head, open, evidence),
+    )
+    return verdicts.map((verdict) => verdict ?? { state: 'current' })
+  }
+
+  /** For each, the paths and symbols that the checked-out code has lost. */
+  async lostCode(all: readonly Citing[], timeoutMs: number): Promise<(string[] | undefined)[]> {
+    const { repo } = this.clone
+    const { commit } = this.head
+    if (!commit) return []
+    return cachedAnswers(repo, { name: 'lost-code-1', basis: commit }, all, async (open) =>
+      (await import('./lost-code.ts')).findLostCode(repo, commit, open, Date.now() + timeoutMs),
+    )
+  }
+
+  /** For each, the commit or the session that did it. */
+  doers(memory: Snapshot, steps: readonly Step[], mayLag: boolean): Promise<(string | undefined)[]> {
+    const { clone, head } = this
+    return cachedAnswers(
+      clone.repo,
+      { name: 'done-steps-1', basis: `${this.basis} ${memory.tip}` },
+      steps,
+      async (open) => (await import('./done-steps.ts')).findDoers(clone, memory, head, open, mayLag),
+    )
+  }
 }
 
 /** The decisions, each with how it stands against git. */
@@ -58,7 +69,7 @@ export async function withStanding<Each extends Decision>(
   ties: CodeEvidence & { supersessions: readonly Supersession[] },
   head: Head = readHead(clone.repo),
 ): Promise<(Each & Standing)[]> {
-  const verdicts = await verdictsOn(clone, decisions, ties, head)
+  const verdicts = await new CodeCheck(clone, head).verdicts(decisions, ties)
   const retiredBy = new Map(ties.supersessions)
   return decisions.map((decision, at) => {
     const by = [decision.id, ...(decision.aliases ?? [])].map((id) => retiredBy.get(id)).find(Boolean)

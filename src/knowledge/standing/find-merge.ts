@@ -10,41 +10,43 @@ export interface Work {
   since: number
   /** The subjects of its commits, or texts that may quote them. Asked for only if no merge names the branch. */
   texts(): readonly string[]
-  /** Whether the commit changes any of its files. Undefined if those are not known. */
-  sharesFiles(commit: string): boolean | undefined
+  /** The share of its files that the commit changes. Undefined if those are not known. */
+  shareOfFiles(commit: string): number | undefined
 }
 
 /** A shorter subject, such as "Fix tests", is found on many branches. */
 const MIN_TELLING_SUBJECT = 20
 const MIN_NAME_WORDS = 2
+const HALF = 0.5
 /** Later than this, a title with the same words is more likely to be other work. */
 const NAME_WINDOW_MS = 30 * DAY_MS
 
 const wordsOf = (text: string) => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map(stem)
 
-/** A forge's default title is the branch's name, and people keep its words or its ticket when they change it. */
-function isTitledAfter(branch: string, { subjects: [title = ''] }: Merge): boolean {
+/** The share of the branch's name that the title has. A forge's default title is that name, and people keep its words. */
+function shareOfName(branch: string, { subjects: [title = ''] }: Merge): number {
   const name = branch.slice(branch.lastIndexOf('/') + 1)
   const ticket = /^[a-z]{2,10}-\d+\b/i.exec(name)?.[0]
-  if (ticket && new RegExp(`\\b${ticket.toUpperCase()}\\b`).test(title)) return true
+  if (ticket && new RegExp(`\\b${ticket.toUpperCase()}\\b`).test(title)) return 1
   const [words, titled] = [wordsOf(name), wordsOf(title)]
-  return words.length >= MIN_NAME_WORDS && words.every((word) => titled.includes(word))
+  return words.length < MIN_NAME_WORDS ? 0 : words.filter((word) => titled.includes(word)).length / words.length
 }
 
+/** A strong clue needs one file in common. A weak one needs half, since a session also speaks of other people's work. */
 function findSquash(squashes: readonly Merge[], work: Work): Merge | undefined {
   if (squashes.length === 0) return undefined
   const said = work.texts().join('\n')
   const isQuoted = (subject: string) => subject.length >= MIN_TELLING_SUBJECT && said.includes(subject)
   const requests = new Set([...said.matchAll(/(?:\/pull\/|\bPR ?#?)(\d+)\b/g)].map(([, number]) => Number(number)))
-  const mayBeIt = ({ commit }: Merge) => work.sharesFiles(commit) !== false
-  return (
-    squashes.find((each) => each.subjects.some(isQuoted) && mayBeIt(each)) ??
-    squashes.find(
-      (each) => each.time - work.since < NAME_WINDOW_MS && isTitledAfter(work.branch, each) && mayBeIt(each),
-    ) ??
-    // A session also speaks of other people's pull requests, so a number needs files in common.
-    squashes.find((each) => requests.has(each.request ?? 0) && work.sharesFiles(each.commit))
-  )
+  const candidates = squashes.flatMap((squash) => {
+    const named = squash.time - work.since < NAME_WINDOW_MS ? shareOfName(work.branch, squash) : 0
+    const isStrong = named === 1 || squash.subjects.some(isQuoted)
+    if (!isStrong && named < HALF && !requests.has(squash.request ?? 0)) return []
+    const files = work.shareOfFiles(squash.commit)
+    const fits = isStrong ? files !== 0 : (files ?? 0) >= HALF
+    return fits ? { squash, worth: Number(isStrong) + named + (files ?? 0) } : []
+  })
+  return candidates.sort((a, b) => b.worth - a.worth)[0]?.squash
 }
 
 /** `merges` are oldest first. */

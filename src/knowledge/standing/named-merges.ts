@@ -46,7 +46,8 @@ export function withNamedMerges(
         const subjects = (commits.length > 0 ? commits : sessionCommits).flatMap((id) => known.get(id)?.subject ?? [])
         return [...subjects, ...(said?.get(session) ?? [])]
       },
-      sharesFiles: (commit) => (files.length > 0 ? filesOf(commit)?.some((file) => files.includes(file)) : undefined),
+      shareOfFiles: (commit) =>
+        files.length > 0 ? files.filter((file) => filesOf(commit)?.includes(file)).length / files.length : undefined,
     })
   }
 

@@ -15,19 +15,22 @@ export interface Act {
   author: string
   agent: string | null
   time: string
+  /** Where the code was. */
+  commit?: string
 }
 
 export interface Amended {
-  corrected?: Act & { was: string }
-  /** `overrules` is the standing that the item had, and `commit` is where the code was. */
-  confirmed?: Act & { commit?: string; overrules?: string }
+  /** `was` is the stored wording. A memory line has none, since its correction is a new line. */
+  corrected?: Act & { was?: string }
+  /** `overrules` is the standing that the item had. */
+  confirmed?: Act & { overrules?: string }
   retired?: Act & { why: string | null }
 }
 
 /** How an item stands. */
 export interface Standing extends Amended {
   state: CodeState | 'superseded' | 'retired' | 'done'
-  /** The decision that superseded it, the event that retired it, or the commit or session that did it. */
+  /** The decision that superseded it, the event that retired it, or the commit, session or branch that did it. */
   by?: string
   /** An unmerged branch, on which alone it is superseded. */
   supersededOn?: string
@@ -70,10 +73,32 @@ function describeState({ state, by = '', gone = [], retired }: Standing, branch:
   }[state]
 }
 
-const disputesOf = ({ supersededOn, conflictsWith = [] }: Standing) => [
+const disputesOf = ({ state, gone, supersededOn, conflictsWith = [] }: Standing) => [
+  gone && state !== 'files-gone' && describeGone(gone),
   supersededOn && `superseded on ${supersededOn}`,
   conflictsWith.length > 0 && `conflicts with ${conflictsWith.map(shortId).join(', ')}`,
 ]
+
+/** The state that `--json` gives. Programs know the released ones, to which a retired decision is a superseded one. */
+export const releasedState = ({ state }: Standing): Standing['state'] => (state === 'retired' ? 'superseded' : state)
+
+/** The fields that every `--json` listing gives an item. */
+export const standingFields = (item: Standing & { branch?: string }) => ({
+  state: releasedState(item),
+  holds: stillHolds(item),
+  label: describeStanding(item, item.branch),
+  supersededBy: releasedState(item) === 'superseded' ? (item.by ?? null) : null,
+  supersededOn: item.supersededOn ?? null,
+  conflictsWith: item.conflictsWith ?? [],
+  doneIn: item.state === 'done' ? (item.by ?? null) : null,
+  gone: item.gone ?? [],
+  corrected: item.corrected ?? null,
+  confirmed: item.confirmed ?? null,
+  retired: item.retired ?? null,
+  repeatOf: item.repeatOf ?? null,
+  repeats: item.repeats ?? [],
+})
+export type StandingFields = ReturnType<typeof standingFields>
 
 const DETACHED = 'a detached HEAD'
 const joined = (labels: readonly (string | false | undefined)[]) => labels.filter(Boolean).join('; ')

@@ -1,4 +1,5 @@
 import { pathInRepo } from '../../git/repo.ts'
+import { flagOfSection, ITEM_SECTIONS, parseItemFilter } from '../../knowledge/items.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { upTo } from '../../recall/cut-short.ts'
@@ -10,17 +11,29 @@ import { parseFilter } from '../../sessions/filter.ts'
 import { type Call, FILTERS, optionalText, type Tool, text, tool } from '../tool.ts'
 
 const PATH = 'Only for this file or folder, from the top of the repository'
+const ITEM_FILTERS = {
+  path: optionalText(PATH),
+  section: optionalText(`Only this section: ${ITEM_SECTIONS.map(flagOfSection).join(', ')}`),
+  branch: optionalText('Only what was said on this branch'),
+  ...FILTERS,
+}
 const pathOf = ({ clone: { repo } }: Call, typed: string | undefined) => typed && pathInRepo(repo, repo.root, typed)
 
 export const MEMORY_TOOLS: Tool[] = [
   tool({
     name: 'search',
     description: 'Search past sessions, decisions, lasting facts, the diary and workflow artifacts.',
-    input: { query: text('The words to look for'), path: optionalText(PATH), ...FILTERS },
+    input: { query: optionalText('The words to look for. With a path, none are needed'), ...ITEM_FILTERS },
     reads: true,
     async run(input, call) {
-      const request = { ...parseFilter(input), words: input.query, file: pathOf(call, input.path), limit: input.limit }
-      return describeFound(searchMemory(call.clone, await readMemory(call.clone), request))
+      const request = {
+        ...parseFilter(input),
+        ...parseItemFilter(input),
+        words: input.query ?? '',
+        file: pathOf(call, input.path),
+        limit: input.limit,
+      }
+      return describeFound(await searchMemory(call.clone, await readMemory(call.clone), request))
     },
   }),
   tool({
@@ -34,13 +47,16 @@ export const MEMORY_TOOLS: Tool[] = [
   tool({
     name: 'list_decisions',
     description: 'The decision history, newest first, with reasons, ids and whether each still holds.',
-    input: { path: optionalText(PATH), ...FILTERS },
+    input: ITEM_FILTERS,
     reads: true,
     async run(input, call) {
-      const request = { ...parseFilter(input), path: pathOf(call, input.path) }
+      const request = { ...parseFilter(input), ...parseItemFilter(input), path: pathOf(call, input.path) }
       const read = (limit: number) => readDecisionLog(call.clone, { ...request, limit })
       const { rows, isCut } = await upTo(input.limit ?? DEFAULT_LOG_LIMIT, read)
-      return quotedRecords(describeLog(rows)) + (isCut ? '\n\nThere are more: raise the limit.' : '')
+      return (
+        quotedRecords(describeLog(rows, undefined, request.section)) +
+        (isCut ? '\n\nThere are more: raise the limit.' : '')
+      )
     },
   }),
 ]

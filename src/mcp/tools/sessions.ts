@@ -42,7 +42,7 @@ export const SESSION_TOOLS: Tool[] = [
     input: { session_id: optionalText(`${SESSION_ID}, to recover that one instead`) },
     reads: true,
     async run({ session_id }, { clone, session }) {
-      if (session_id) return (await showRecord(clone, session_id, false)).text
+      if (session_id) return (await showRecord(clone, session_id)).text
       const memory = await readMemory(clone)
       return describeAsItStands(clone, memory, await recoverSession(clone, memory, session))
     },
@@ -71,10 +71,10 @@ export const SESSION_TOOLS: Tool[] = [
     input: {
       session_id: text(`${SESSION_ID}. Or today, yesterday or a date`),
       conversation: flag('What was said, turn by turn. The transcript must be on this machine'),
+      ids: flag('End each item in its id, to correct or retire it'),
     },
     reads: true,
-    run: async ({ session_id, conversation = false }, { clone }) =>
-      (await showRecord(clone, session_id, conversation)).text,
+    run: async ({ session_id, ...options }, { clone }) => (await showRecord(clone, session_id, options)).text,
   }),
   tool({
     name: 'compact_session',
@@ -88,7 +88,7 @@ export const SESSION_TOOLS: Tool[] = [
       if (!captured && report.errors.length > 0) throw new UserError(report.errors.join('\n'))
       for (const error of report.errors) addWarning(error)
       const isStored = captured?.outcome === 'stored' || captured?.outcome === 'unchanged'
-      const summary = isStored ? (await showRecord(clone, captured.name, false)).text : []
+      const summary = isStored ? (await showRecord(clone, captured.name)).text : []
       // The title is stored text, so it is shown only inside the quoted summary.
       const untitled = report.sessions.map((each) => ({ ...each, title: '' }))
       return [describeCapture({ ...report, sessions: untitled }).trimEnd(), summary].flat().join('\n\n')

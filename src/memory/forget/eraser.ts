@@ -4,6 +4,7 @@ import { parseJson } from '../../util/text.ts'
 import { textId } from '../item-ids.ts'
 import { linesOfLog, logOfLines } from '../merge/logs.ts'
 import { DAY_LOG, dayOfPath, INDEX_FILE, INTENTS, isLogPath, isUnder, SESSIONS } from '../paths.ts'
+import { AMENDMENT_TYPES } from '../recorded.ts'
 import { editTexts, type Fields, isFields, isRecord } from './event-texts.ts'
 import { sessionTombstones, tombstonesOfItem } from './items.ts'
 import {
@@ -31,6 +32,10 @@ export const isWorkflowState = (path: string): boolean =>
 
 /** The order in which to erase files. An event names an artifact by its content, so artifacts come before logs. */
 export const logsLast = (a: string, b: string): number => Number(isLogPath(a)) - Number(isLogPath(b))
+
+/** A correction is another wording of its item, so it goes with that item or with the session that holds it. */
+const amendedBy = ({ type, data }: Fields): unknown[] =>
+  AMENDMENT_TYPES.includes(String(type)) && isFields(data) ? [data.target, data.holder, data.aliases].flat() : []
 
 const blobId = (algorithm: string, bytes: Buffer) =>
   createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
@@ -198,7 +203,7 @@ export class Eraser {
     // What someone wrote on purpose outlives the session in which they wrote it.
     const isOwn = isRecord(event) || isUnder(path, INTENTS)
     const session = !isOwn && isUnder(path, DAY_LOG) ? event.session : undefined
-    if (this.isForgotten(event.id) || this.isForgotten(session)) {
+    if ([event.id, session, ...amendedBy(event)].some((id) => this.isForgotten(id))) {
       this.removed.add(String(event.id))
       return undefined
     }

@@ -8,19 +8,21 @@ import { readCache, writeCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'
 import { Draft } from '../draft.ts'
 import { readMemory } from '../intake.ts'
-import { linksInLog, readLinkEvents, readLinks } from '../links.ts'
+import { linksInLog, linkTable, readLinkEvents, readLinks } from '../links.ts'
 import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
+import type { NoteMarks } from './marks.ts'
 import { noteOf } from './text.ts'
 
 /** The notes that were last rendered, and the memory that they show. */
 interface Rendered {
   memory?: string
   notes?: string
+  stamps: NoteMarks['stamps']
 }
 
-const RENDERED = 'notes-1'
+const RENDERED = 'notes-2'
 const WORTH_A_PACK = 50
 
 const pathOf = (commit: string) => `${commit.slice(0, 2)}/${commit.slice(2)}`
@@ -37,13 +39,32 @@ function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefi
   return new Set([...old, ...fresh].flatMap(([link, commit]) => (old.has(link) && fresh.has(link) ? [] : commit)))
 }
 
+/** The commits with a decision whose marks have changed. Undefined if any note may have. */
+function remarkedCommits(
+  memory: Snapshot,
+  before: NoteMarks['stamps'],
+  { stamps, superseded }: NoteMarks,
+): string[] | undefined {
+  const changed = Object.keys({ ...before, ...stamps }).filter((id) => before[id] !== stamps[id])
+  if (changed.length === 0) return []
+  const { find } = linkTable(memory)
+  if (changed.some((id) => superseded.has(id) && find(id).length === 0)) return undefined
+  return changed.flatMap(find).map(({ commit }) => commit)
+}
+
 /** The edits that make the notes of these commits, or of all, show the memory. */
-function noteEdits(clone: Clone, memory: Snapshot, notes: Snapshot, commits: Set<string> | undefined): Draft {
+function noteEdits(
+  clone: Clone,
+  memory: Snapshot,
+  notes: Snapshot,
+  marks: NoteMarks,
+  commits: Set<string> | undefined,
+): Draft {
   const draft = new Draft(clone, notes)
   const present = commits ? notes.list(...[...commits].map(pathOf)) : notes.list('.')
   const links = readLinks(memory).filter(({ commit }) => commits?.has(commit) ?? true)
   for (const [commit, own] of groupBy(readLinkEvents(memory, links), (link) => link.commit)) {
-    const text = noteOf(commit, own)
+    const text = noteOf(commit, marks.revise(own))
     if (present.get(pathOf(commit))?.oid !== draft.blobId(text)) draft.write(pathOf(commit), text)
     present.delete(pathOf(commit))
   }
@@ -52,12 +73,14 @@ function noteEdits(clone: Clone, memory: Snapshot, notes: Snapshot, commits: Set
 }
 
 /** Undefined if the notes are as they should be. Only what changed since the last rendering is looked at. */
-function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot): Draft | undefined {
+function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot, marks: NoteMarks): Draft | undefined {
   const last = readCache<Rendered>(clone.repo, RENDERED)
   const isAsLeft = last !== undefined && last.notes === notes.tip
-  if (isAsLeft && last.memory === memory.tip) return undefined
-  const commits = isAsLeft ? touchedCommits(new Snapshot(clone.repo, last.memory), memory) : undefined
-  const draft = commits?.size === 0 ? undefined : noteEdits(clone, memory, notes, commits)
+  const relinked =
+    isAsLeft && (last.memory === memory.tip ? [] : touchedCommits(new Snapshot(clone.repo, last.memory), memory))
+  const remarked = isAsLeft && relinked && remarkedCommits(memory, last.stamps, marks)
+  const commits = relinked && remarked ? new Set([...relinked, ...remarked]) : undefined
+  const draft = commits?.size === 0 ? undefined : noteEdits(clone, memory, notes, marks, commits)
   return draft?.edits.size ? draft : undefined
 }
 
@@ -75,9 +98,9 @@ async function commitNotes({ clone, base, edits }: Draft): Promise<string | fals
   return commit
 }
 
-export function areNotesCurrent(clone: Clone, memory: Snapshot): boolean {
+export async function areNotesCurrent(clone: Clone, memory: Snapshot): Promise<boolean> {
   const notes = new Snapshot(clone.repo, readRef(clone.repo, NOTES_REF))
-  return pendingEdits(clone, memory, notes) === undefined
+  return pendingEdits(clone, memory, notes, await clone.noteMarks(memory)) === undefined
 }
 
 /** Makes the notes show the links, also of commits that this clone has not fetched. */
@@ -86,8 +109,12 @@ export async function renderNotes(clone: Clone): Promise<void> {
   await untilSwapped(clone, async () => {
     const notes = new Snapshot(repo, readRef(repo, NOTES_REF))
     const memory = await readMemory(clone, { readOnly: true })
-    const draft = pendingEdits(clone, memory, notes)
+    const marks = await clone.noteMarks(memory)
+    const draft = pendingEdits(clone, memory, notes, marks)
     const tip = draft ? await commitNotes(draft) : notes.tip
-    return tip !== false && writeCache(repo, RENDERED, { memory: memory.tip, notes: tip } satisfies Rendered)
+    return (
+      tip !== false &&
+      writeCache(repo, RENDERED, { memory: memory.tip, notes: tip, stamps: marks.stamps } satisfies Rendered)
+    )
   })
 }

@@ -42,7 +42,7 @@ export const linksCheck: Check = {
       const text = `${plural(gap.length, 'unlinked commit')} still to be matched with a session: ${listed(gap)}.`
       findings.push({ level: isWorking ? 'note' : 'problem', text, fix })
     }
-    if (!isWorking && !areNotesCurrent(clone, memory)) {
+    if (!isWorking && !(await areNotesCurrent(clone, memory))) {
       findings.push({ level: 'warning', text: 'The notes do not show every link.', fix })
     }
     if (unexplained.length > 0) {

@@ -11,6 +11,7 @@ import { GUIDES } from '../../workflow/support.ts'
 
 const MARKER = 'Zq7hazel'
 const flow = (place, ...args) => place.baton('flow', ...args)
+const decided = (place, text) => place.json('decide', text, '--why', 'it reads well').id
 
 /** They run in order, in one clone. Each is given a text of its own that holds the marker. */
 const COMMAND_ROWS = {
@@ -18,6 +19,8 @@ const COMMAND_ROWS = {
   diary: (app, text) => app.baton('diary', text),
   decide: (app, text) => app.baton('decide', 'Use tabs', '--why', text),
   'dead-end': (app, text) => app.baton('dead-end', 'Spaces', '--why', text),
+  correct: (app, text) => app.baton('correct', decided(app, 'Wrap lines'), text),
+  retire: (app, text) => app.baton('retire', decided(app, 'Sort imports'), '--why', text),
   edit(app, text) {
     app.with({ GIT_EDITOR: script(app, '../editor', `echo '${text}' >> "$1"`) }).baton('edit')
   },
@@ -63,7 +66,7 @@ const COMMAND_ROWS = {
 
 /** Commands that store only ids and states, or only what another row covers, such as a capture or an artifact. */
 const COMMANDS_WITHOUT_TEXT = `init, uninstall, doctor, status, completions, private, recover, brief, list, show, distill,
-  search, sync, forget, log, why, link, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
+  confirm, search, sync, forget, log, why, link, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
   flow list, flow resume, flow redo, flow scope, flow approve, flow summary, flow cost, flow replay, flow outcomes`
 
 const TOOL_ROWS = {
@@ -71,6 +74,8 @@ const TOOL_ROWS = {
   decide: (call, text) => call('decide', { text, why: 'it is short' }),
   record_dead_end: (call, text) => call('record_dead_end', { text, why: 'it is long' }),
   record_correction: (call, text) => call('record_correction', { text }),
+  correct_item: (call, text, app) => call('correct_item', { id: decided(app, 'Name tests'), text }),
+  retire_item: (call, why, app) => call('retire_item', { id: decided(app, 'Pin versions'), why }),
   async flow(call, text) {
     await call('flow', { action: 'start', text, scope: 'task' })
     await call('flow', { action: 'note', kind: 'deviation', text })
@@ -81,7 +86,7 @@ const TOOL_ROWS = {
   compact_session: (call, text, app) =>
     call('compact_session', { session_id: claudeSession(app).prompt(`Please note ${text}`).edit('a.txt').id }),
 }
-const TOOLS_WITHOUT_TEXT = ['pickup']
+const TOOLS_WITHOUT_TEXT = ['confirm_item', 'pickup']
 
 test('every command and every tool that writes has a row', async () => {
   const listed = [...Object.keys(COMMAND_ROWS), ...COMMANDS_WITHOUT_TEXT.split(/,\s+/)]

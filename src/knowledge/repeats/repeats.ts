@@ -1,0 +1,102 @@
+import { type Decision, recordedDecisions } from '../../memory/decisions.ts'
+import { parseLog } from '../../memory/event.ts'
+import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from '../../memory/paths.ts'
+import { type Projection, readProjection } from '../../memory/projection.ts'
+import { parseSession } from '../../memory/session-file.ts'
+import type { Snapshot } from '../../memory/snapshot.ts'
+import { readTable, type Table } from '../../memory/table.ts'
+import { compareText } from '../../util/text.ts'
+import type { Amendments } from '../amended.ts'
+import { idsOf, itemsOfSession, type StoredItem, sectionOf } from '../items.ts'
+import { groupRepeats, type Pointed } from './group.ts'
+import { pointOf } from './point.ts'
+
+/** The decisions and dead ends that the memory holds more than once. */
+
+export interface Repeat extends Pick<StoredItem, 'id' | 'aliases' | 'startedAt' | 'time'> {
+  /** A recorded one is kept whole, since it is shown in place of the others. */
+  recorded?: Decision
+}
+
+function itemsInFile(path: string, text: string): StoredItem[] {
+  if (isLogPath(path)) return recordedDecisions(parseLog(path, text))
+  const session = isSessionPath(path) ? parseSession(path, text) : undefined
+  const items = session?.items.filter(({ section }) => section === 'Decisions' || section === 'Dead ends') ?? []
+  return session ? itemsOfSession({ ...session, items }) : []
+}
+
+const POINTS: Projection<Repeat & Pointed> = {
+  name: 'points-1',
+  folders: [SESSIONS, DECISION_LOG],
+  rowsOf: (path, text) =>
+    itemsInFile(path, text).map((item) => {
+      const { id, aliases, inferred, session, email, startedAt, time } = item
+      const section = sectionOf(item)
+      const recorded = inferred ? undefined : item
+      return { id, aliases, inferred, section, session, email, startedAt, time, recorded, point: pointOf(item) }
+    }),
+}
+
+const oldestFirst = (a: Repeat, b: Repeat) => compareText(a.time, b.time) || compareText(a.id, b.id)
+
+const groupsOf = (memory: Snapshot): Repeat[][] =>
+  groupRepeats(readProjection(memory, POINTS).sort(oldestFirst)).map((group) =>
+    group
+      .sort(oldestFirst)
+      .map(({ id, aliases, startedAt, time, recorded }) => ({ id, aliases, startedAt, time, recorded })),
+  )
+
+/** Only the worker asks for `fresh`: grouping a long history again takes longer than a command should. */
+export const repeatTable = (memory: Snapshot, { fresh = false } = {}): Table<Repeat[]> =>
+  readTable(
+    memory,
+    { name: 'repeat-table-1', rowsOf: groupsOf, keysOf: (group) => group.flatMap(idsOf) },
+    fresh ? undefined : POINTS.name,
+  )
+
+/** A decision that is made again after it was retired or superseded is a new one, so a group is cut at those times. */
+export function erasOf(group: readonly Repeat[], amendments: Amendments): Repeat[][] {
+  const all = { id: '', aliases: group.flatMap(idsOf) }
+  const endings = [...amendments.retirementsOf(all), ...amendments.supersedersOf(all)].map(({ time }) => time)
+  const eras: Repeat[][] = []
+  for (const repeat of group) {
+    const era = endings.filter((time) => time <= (repeat.startedAt ?? repeat.time)).length
+    eras[era] ??= []
+    eras[era].push(repeat)
+  }
+  return eras.filter((era) => era.length > 1)
+}
+
+/** Gives all that make an item's point, itself among them and oldest first, or none if it stands alone. */
+export function repeatFinder(memory: Snapshot, amendments: Amendments): (item: Pick<Repeat, 'id'>) => Repeat[] {
+  let table: Table<Repeat[]> | undefined
+  let forgotten: Set<string> | undefined
+  const known = new Map<string, Repeat[]>()
+  return ({ id }) => {
+    if (known.has(id)) return known.get(id) ?? []
+    table ??= repeatTable(memory)
+    const [group = []] = table.find(id)
+    if (table.lags && group.length > 0) forgotten ??= memory.forgotten()
+    for (const era of erasOf(
+      group.filter((each) => !forgotten?.has(each.id)),
+      amendments,
+    )) {
+      for (const each of era.flatMap(idsOf)) known.set(each, era)
+    }
+    return known.get(id) ?? []
+  }
+}
+
+/** The one that stands for the rest: the last that was recorded, or else the last of all. */
+export const leaderOf = (repeats: readonly Repeat[]): Repeat | undefined =>
+  repeats.findLast(({ recorded }) => recorded) ?? repeats.at(-1)
+
+/** The item, known also by its repeats' ids, so that what is said of one of them holds for all. */
+export function withIdsOf<Each extends StoredItem>(
+  item: Each,
+  repeats: readonly Repeat[],
+  amendments: Amendments,
+): Each {
+  const amended = repeats.flatMap(idsOf).filter((id) => amendments.concerns(id))
+  return amended.length > 0 ? { ...item, aliases: [...new Set([...(item.aliases ?? []), ...amended])] } : item
+}
