@@ -74,6 +74,11 @@ export const KEYS = {
     fallback: 120,
     personal: LIMITS_A_MODEL,
   }),
+  'review.allow_wider_audience': key({
+    ...yesOrNo,
+    fallback: false,
+    personal: 'it would let a pull request publish the memory',
+  }),
   'redact.patterns': key({
     // Each pattern is read and checked by `patternsOf`, whose messages name the fault.
     schema: () => listOf(z.string()),

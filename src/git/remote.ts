@@ -5,7 +5,7 @@ import { missingObjects } from './history.ts'
 import { breakLock, lockedAt } from './ref-locks.ts'
 import { type NetworkTimeouts, type RemoteResult, runRemote, timeLeft } from './remote-run.ts'
 import type { Repo } from './repo.ts'
-import { asLines, tryGit } from './run.ts'
+import { asLines, linesOf, tryGit } from './run.ts'
 import type { GitSettings } from './settings.ts'
 
 /** The remote could not be reached, or said no. The message is one clause that names it. */
@@ -28,11 +28,14 @@ export function usualRemote(settings: GitSettings): string | undefined {
 
 const withoutCredentials = (text: string) => text.replace(/(:\/\/)[^/@\s]+@/g, '$1')
 
+const urlsOf = (repo: Repo, remote: string, ...options: string[]) =>
+  linesOf(withoutCredentials(tryGit(repo, ['remote', 'get-url', ...options, '--', remote]) ?? ''))
+
 /** Where a push to this remote goes, fit to show. */
-export const pushUrls = (repo: Repo, remote: string): string[] =>
-  withoutCredentials(tryGit(repo, ['remote', 'get-url', '--push', '--all', '--', remote]) ?? '')
-    .split('\n')
-    .filter(Boolean)
+export const pushUrls = (repo: Repo, remote: string): string[] => urlsOf(repo, remote, '--push', '--all')
+
+/** Where a fetch from it comes from. */
+export const fetchUrl = (repo: Repo, remote: string): string => urlsOf(repo, remote)[0] ?? ''
 
 const PROGRESS = /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving|Delta|Total) |$)/
 const REASON_LENGTH = 200

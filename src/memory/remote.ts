@@ -20,10 +20,9 @@ export const memoryRemote = (clone: Clone): string =>
   sharedRemote(clone) ?? usualRemote(clone.settings) ?? remoteNames(clone.settings)[0] ?? 'origin'
 
 /** Where a fetch leaves the remote's memory. */
-export function trackingRef(clone: Clone): string {
+export function trackingRef(clone: Clone, remote = memoryRemote(clone)): string {
   const ref = clone.config['memory.remote_ref']
   const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1]
-  const remote = memoryRemote(clone)
   return branch ? `refs/remotes/${remote}/${branch}` : `refs/baton/remotes/${remote}/${ref.slice('refs/'.length)}`
 }
 
