@@ -1,16 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { delimiter, join, resolve } from 'node:path'
-import { display, narrate, Person, ScriptedSession } from './demo/person.ts'
+import { join } from 'node:path'
+import { display, inDemoFolder, narrate, Person, ScriptedSession } from './demo/person.ts'
 
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'baton-demo-')))
-const bin = join(folder, 'bin')
-mkdirSync(bin)
-for (const name of ['baton', 'git-baton']) symlinkSync(resolve('dist/cli.js'), join(bin, name))
-const path = [bin, process.env.PATH].join(delimiter)
-const origin = join(folder, 'shop.git')
-
-function oneDeveloper(alice: Person): void {
+function oneDeveloper(alice: Person, origin: string): void {
   narrate('Alice sets Baton up, once.')
   alice.run(`git init --bare '${origin}' && git init && git remote add origin '${origin}'`)
   alice.run('git commit --allow-empty -m "Start the shop" && git push -u origin main')
@@ -36,7 +27,7 @@ function oneDeveloper(alice: Person): void {
   alice.show('git log --format=%s baton/memory', 'session: ')
 }
 
-function aTeammate(alice: Person, bob: Person): void {
+function aTeammate(alice: Person, bob: Person, origin: string): void {
   narrate('Alice turns sharing on. From now on the memory travels with git push.')
   alice.show('baton init --agent claude-code --share --yes')
   alice.show('git push -q')
@@ -51,11 +42,9 @@ function aTeammate(alice: Person, bob: Person): void {
   bob.show('baton why cache.js:1', 'SQLite')
 }
 
-try {
+await inDemoFolder((folder, path) => {
+  const origin = join(folder, 'shop.git')
   const alice = new Person('Alice', folder, path)
-  oneDeveloper(alice)
-  aTeammate(alice, new Person('Bob', folder, path))
-} finally {
-  // A background worker may still be writing.
-  rmSync(folder, { recursive: true, force: true, maxRetries: 20, retryDelay: 200 })
-}
+  oneDeveloper(alice, origin)
+  aTeammate(alice, new Person('Bob', folder, path), origin)
+})

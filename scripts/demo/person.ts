@@ -1,13 +1,28 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { appendFileSync, mkdirSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { styleText } from 'node:util'
 import { writeAtomically } from '../../src/util/files.ts'
 
 const bold = (text: string) => (process.stdout.isTTY ? styleText('bold', text) : text)
 
 export const narrate = (text: string): void => console.log(bold(`\n# ${text}`))
+
+/** Runs a story in a throwaway folder. It is given that folder, and a PATH that has the built `baton`. */
+export async function inDemoFolder(story: (folder: string, path: string) => void | Promise<void>): Promise<void> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'baton-demo-')))
+  const bin = join(folder, 'bin')
+  mkdirSync(bin)
+  for (const name of ['baton', 'git-baton']) symlinkSync(resolve('dist/cli.js'), join(bin, name))
+  try {
+    await story(folder, [bin, process.env.PATH].join(delimiter))
+  } finally {
+    // A background worker may still be writing.
+    rmSync(folder, { recursive: true, force: true, maxRetries: 20, retryDelay: 200 })
+  }
+}
 
 /** Someone with a home and a clone of their own inside the demo's folder. */
 export class Person {
@@ -47,10 +62,12 @@ export function display(output: string, expected: string): void {
 export class ScriptedSession {
   private readonly id = randomUUID()
   private readonly transcript: string
+  private readonly branch: string
   private parentUuid: string | null = null
   readonly env = { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: this.id, CLAUDE_PID: '1' }
 
   constructor(private readonly person: Person) {
+    this.branch = person.run('git branch --show-current').trim()
     const project = person.clone.replace(/[^a-zA-Z0-9]/g, '-')
     this.transcript = join(person.env.HOME ?? '', '.claude', 'projects', project, `${this.id}.jsonl`)
     mkdirSync(dirname(this.transcript), { recursive: true })
@@ -58,7 +75,12 @@ export class ScriptedSession {
 
   private append(type: string, content: unknown): void {
     const uuid = randomUUID()
-    const where = { sessionId: this.id, cwd: this.person.clone, gitBranch: 'main', timestamp: new Date().toISOString() }
+    const where = {
+      sessionId: this.id,
+      cwd: this.person.clone,
+      gitBranch: this.branch,
+      timestamp: new Date().toISOString(),
+    }
     const record = { parentUuid: this.parentUuid, type, message: { role: type, content }, uuid, ...where }
     appendFileSync(this.transcript, `${JSON.stringify(record)}\n`)
     this.parentUuid = uuid

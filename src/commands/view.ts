@@ -27,22 +27,16 @@ export const view: Action = async (args) => {
   const out = args.text('out')
   if (out === '') throw new UsageError('view needs a value for --out.')
   const clone = await openClone()
-  const { history, packs } = await gatherHistory(clone, await readMemory(clone, { readOnly: true }))
+  const gathered = await gatherHistory(clone, await readMemory(clone, { readOnly: true }))
   const unfetched = notFetched(clone)
   if (unfetched) addWarning(unfetched)
 
   // By default the page goes in the cache, so that a purge deletes it.
   const path = out ? resolve(out) : localPath(clone.repo, 'cache', 'view.html')
-  ;(out ? writeWhereAsked : writeAtomically)(path, pageOf(history, packs))
+  ;(out ? writeWhereAsked : writeAtomically)(path, pageOf(gathered))
   const opened = !out && (await openInBrowser(path))
 
-  const count = (wanted: string) => history.entries.filter(({ kind }) => kind === wanted).length
-  const counts = {
-    sessions: count('session'),
-    decisions: count('decision'),
-    commits: count('commit'),
-    workflows: history.workflows.length,
-  }
+  const counts = gathered.front.totals
   const figures = Object.entries(counts).map(([nouns, number]) => plural(number, nouns.slice(0, -1)))
   const advice = out || opened ? '' : '\nNo browser opened it. Open the file yourself, or set BROWSER.'
   return {

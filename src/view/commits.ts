@@ -4,6 +4,7 @@ import { existingCommits, reachedFrom } from '../git/reach.ts'
 import type { Clone } from '../memory/clone.ts'
 import { Time } from '../memory/fields.ts'
 import { readLinks } from '../memory/links.ts'
+import type { SessionRow } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { groupBy } from '../util/collections.ts'
 import { oneLine } from '../util/text.ts'
@@ -11,8 +12,9 @@ import { redactedLine } from '../workflow/context.ts'
 import type { Entry } from './model.ts'
 
 /** The commits that are linked to a session. One that was amended, rebased or squashed away gives way to its copy. */
-export function commitEntries(clone: Clone, memory: Snapshot, sessions: ReadonlyMap<string, Entry>): Entry[] {
+export function commitEntries(clone: Clone, memory: Snapshot, rows: readonly SessionRow[]): Entry[] {
   const { repo } = clone
+  const sessions = new Map(rows.map((row) => [row.name, row]))
   const links = readLinks(memory)
   const byCommit = groupBy(links, ({ commit }) => commit)
   const known = new Map(
@@ -36,11 +38,12 @@ export function commitEntries(clone: Clone, memory: Snapshot, sessions: Readonly
         kind: 'commit',
         id,
         time: Time.safeParse(commit?.time).data ?? link.time,
-        author: session?.author ?? oneLine(commit?.author ?? 'unknown'),
+        author: commit ? oneLine(commit.author) : (session?.author ?? 'unknown'),
         agent: session?.agent,
         // A subject comes from the code's history, so nothing has redacted it yet.
-        text: commit ? redactedLine(clone, commit.subject) : (session?.text ?? id),
+        text: commit ? redactedLine(clone, commit.subject) : (session?.title ?? id),
         tags: commit ? undefined : ['not in this clone'],
+        files: link.files,
         related: own.flatMap((each) => [each.session, ...each.decisions]),
       },
     ]

@@ -1,37 +1,81 @@
 import { basename } from 'node:path'
+import { amendmentsOf } from '../knowledge/amended.ts'
+import { historyAt } from '../knowledge/history.ts'
+import type { Standing } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
+import { allDecisions, type Decision } from '../memory/decisions.ts'
+import { storedSessions } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { compareText } from '../util/text.ts'
+import { groupBy } from '../util/collections.ts'
 import { readIntents } from '../workflow/read.ts'
 import { commitEntries } from './commits.ts'
-import type { Entry, History } from './model.ts'
-import { recordedEntries } from './records.ts'
-import { packSessions } from './sessions.ts'
-import { standingsOf } from './standings.ts'
+import { type Front, type History, NO_AGENT } from './model.ts'
+import { decisionEntry, recordedEntries, ruleEntries } from './records.ts'
+import { branchReviews } from './reviews.ts'
+import { type Month, readMonths, sessionEntry } from './sessions.ts'
+import { checkDecisions, shownStanding } from './standings.ts'
 import { stageEntries, workflowOf } from './workflows.ts'
 
-const byId = (entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.id, entry]))
+export interface Gathered {
+  front: Front
+  history: History
+  months: Month[]
+}
 
-/** All that the page shows. `packs` holds the details of the sessions that `history.packs` names. */
-export async function gatherHistory(clone: Clone, memory: Snapshot): Promise<{ history: History; packs: string[] }> {
-  const sessions = packSessions(memory)
+const DECISIONS_SHOWN = 12
+const SESSIONS_SHOWN = 5
+
+const busiestFirst = (names: readonly string[]) =>
+  [...groupBy(names, (name) => name)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name)
+
+/** For a newcomer: those that hold on main, the recorded ones first, then those that give a reason. */
+function mostTelling(checked: readonly (Decision & Standing)[]): Decision[] {
+  const rankOf = ({ inferred, why }: Decision) => (inferred ? (why ? 1 : 2) : 0)
+  return checked
+    .filter(({ state, repeatOf }) => (state === 'current' || state === 'merged') && !repeatOf)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, DECISIONS_SHOWN)
+}
+
+/** All that the page shows. */
+export async function gatherHistory(clone: Clone, memory: Snapshot): Promise<Gathered> {
+  const evidence = historyAt(clone, memory)
+  const amendments = amendmentsOf(clone, memory)
+  const months = readMonths(memory, amendments)
+  const sessions = storedSessions(memory)
+  const decisions = allDecisions(memory)
   const intents = readIntents(memory)
-  const entries = byId([
-    ...sessions.entries,
-    ...recordedEntries(memory),
-    ...commitEntries(clone, memory, byId(sessions.entries)),
-    ...intents.flatMap(stageEntries),
-  ])
-  for (const [id, standing] of await standingsOf(clone, memory)) {
-    const entry = entries.get(id)
-    if (entry) entry.tags = [...(entry.tags ?? []), standing]
+  const workflows = intents.map(workflowOf)
+  const commits = commitEntries(clone, memory, sessions)
+  const files = new Set([...commits, ...decisions].flatMap((each) => each.files ?? []))
+  const rules = ruleEntries(memory, [...files])
+  const entries = [...recordedEntries(memory, amendments), ...rules, ...commits, ...intents.flatMap(stageEntries)]
+  const checked = await checkDecisions(evidence, decisions, amendments)
+  const actors = [...sessions, ...entries, ...workflows.flatMap(({ history }) => history)]
+  return {
+    months,
+    front: {
+      repository: basename(clone.repo.root),
+      writtenAt: new Date().toISOString(),
+      totals: {
+        sessions: sessions.length,
+        decisions: decisions.length,
+        commits: commits.length,
+        workflows: workflows.length,
+      },
+      people: busiestFirst(actors.map(({ author }) => author)),
+      agents: busiestFirst(actors.map(({ agent }) => agent ?? NO_AGENT)),
+      rules: rules.map((rule) => ({ ...rule, files: undefined })),
+      decisions: mostTelling(checked).map(decisionEntry),
+      open: [],
+      reviews: await branchReviews(evidence, decisions),
+      latest: sessions.slice(0, SESSIONS_SHOWN).map(sessionEntry),
+    },
+    history: {
+      entries,
+      standings: checked.map((decision) => [decision.id, shownStanding(decision)]),
+      workflows,
+      months: months.map(({ names }) => names),
+    },
   }
-  const history = {
-    repository: basename(clone.repo.root),
-    writtenAt: new Date().toISOString(),
-    entries: [...entries.values()].sort((a, b) => compareText(b.time, a.time)),
-    workflows: intents.map(workflowOf),
-    packs: sessions.packs.map(({ names }) => names),
-  }
-  return { history, packs: sessions.packs.map(({ data }) => data) }
 }

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto'
-import { HISTORY_ELEMENT, type History, packElement } from './model.ts'
+import type { Gathered } from './gather.ts'
+import { asData, entriesElement, FRONT_ELEMENT, HISTORY_ELEMENT, packElement } from './model.ts'
 import script from './page/main.ts?script'
 import base from './page/styles/base.css?raw'
 import detail from './page/styles/detail.css?raw'
 import header from './page/styles/header.css?raw'
+import panes from './page/styles/panes.css?raw'
 import small from './page/styles/small.css?raw'
 import timeline from './page/styles/timeline.css?raw'
 import workflows from './page/styles/workflows.css?raw'
 
-const style = [base, header, timeline, detail, workflows, small].join('')
+const style = [base, header, timeline, detail, workflows, panes, small].join('')
 
 const policySource = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
 
@@ -24,10 +26,9 @@ const policy = () =>
     "trusted-types 'none'",
   ].join('; ')
 
-/** With no `<` in it, no stored text can end its element. */
-const asData = (value: unknown) => JSON.stringify(value).replaceAll('<', '\\u003c')
+const dataElement = (id: string, data: string) => `<script type="text/plain" id="${id}">${data}</script>`
 
-export const pageOf = (history: History, packs: readonly string[]): string => `<!doctype html>
+export const pageOf = ({ front, history, months }: Gathered): string => `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -38,9 +39,10 @@ export const pageOf = (history: History, packs: readonly string[]): string => `<
 </head>
 <body>
 <noscript>This page needs JavaScript. It uses no network.</noscript>
-<script type="application/json" id="${HISTORY_ELEMENT}">${asData(history)}</script>
-${packs.map((data, number) => `<script type="text/plain" id="${packElement(number)}">${data}</script>`).join('\n')}
+${dataElement(FRONT_ELEMENT, asData(front))}
 <script>${script}</script>
+${dataElement(HISTORY_ELEMENT, asData(history))}
+${months.map(({ entries, pack }, at) => dataElement(entriesElement(at), entries) + dataElement(packElement(at), pack)).join('\n')}
 </body>
 </html>
 `

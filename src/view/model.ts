@@ -3,6 +3,15 @@
 export const KINDS = ['session', 'decision', 'commit', 'stage', 'handover', 'note'] as const
 export type Kind = (typeof KINDS)[number]
 
+export interface Standing {
+  label: string
+  /** A sentence that explains the label. */
+  meaning: string
+  holds: boolean
+  /** The decision that superseded it. */
+  by?: string
+}
+
 /** One row of the timeline. */
 export interface Entry {
   kind: Kind
@@ -10,13 +19,18 @@ export interface Entry {
   id: string
   /** ISO, in UTC. */
   time: string
+  /** When a session ended. */
+  until?: string
   author: string
   agent?: string
   branch?: string
   text: string
   why?: string
-  /** A word on what it is or how it stands, such as `inferred`. */
+  /** A word on what it is, such as `inferred`. */
   tags?: string[]
+  /** A decision's, where it was checked. */
+  standing?: Standing
+  files?: string[]
   /** The ids of other entries that it belongs to or replaces. The page also follows them backwards. */
   related?: string[]
   workflow?: string
@@ -24,10 +38,9 @@ export interface Entry {
 
 /** The bulk of a session, which is unpacked only when it is opened or searched. */
 export interface SessionDetail {
-  endedAt: string
   distiller: string
-  tokens?: { input: number; output: number }
-  files: string[]
+  /** `input` includes what was `cached`. */
+  tokens?: { input: number; cached: number; output: number }
   sections: [heading: string, items: string[]][]
 }
 
@@ -52,19 +65,77 @@ export interface Workflow {
   stages: WorkflowStage[]
   /** With no `from`, the workflow had finished. */
   jumps: { from?: string; to: string }[]
+  /** What needs attention: conflicts, overrides, and concerns that an approval passed over. */
   warnings: string[]
+  /** Who decided each gate, and the last run of each check. */
+  evidence: string[]
   history: { type: string; time: string; author: string; agent?: string; text: string }[]
 }
 
-export interface History {
-  repository: string
-  writtenAt: string
-  /** Newest first. */
-  entries: Entry[]
-  workflows: Workflow[]
-  /** The names of the sessions in each pack. */
-  packs: string[][]
+/** A line of a review or of the open work. `source` is the entry that it comes from. */
+export interface Line {
+  text: string
+  note?: string
+  source?: string
 }
 
+export interface BranchReview {
+  /** The branch, or for work that has landed, its commit on main. */
+  id: string
+  name: string
+  isMerged: boolean
+  time: string
+  summary: string
+  parts: { heading: string; lines: Line[] }[]
+}
+
+/** What is unfinished on one branch. */
+export interface OpenWork {
+  branch: string
+  title: string
+  people: string[]
+  /** When it was last worked on. */
+  time: string
+  /** How much of it is on main, and where its code is. */
+  reach: string
+  /** Handovers and gates that wait for someone. */
+  waiting: Line[]
+  steps: Line[]
+}
+
+/** What the first screen shows. It is small, and comes first in the file, so the page is drawn before the rest is read. */
+export interface Front {
+  repository: string
+  writtenAt: string
+  totals: { sessions: number; decisions: number; commits: number; workflows: number }
+  /** The busiest first. */
+  people: string[]
+  agents: string[]
+  rules: Entry[]
+  /** A few of those that hold. */
+  decisions: Entry[]
+  open: OpenWork[]
+  reviews: BranchReview[]
+  latest: Entry[]
+}
+
+/** The rest, which is read when a tab first needs it. */
+export interface History {
+  /** All but the sessions and their decisions, which each month has in an element of its own. */
+  entries: Entry[]
+  standings: [id: string, standing: Standing][]
+  workflows: Workflow[]
+  /** The names of each month's sessions. */
+  months: string[][]
+}
+
+/** What stands for the agent of something that a person did without one. */
+export const NO_AGENT = 'no agent'
+
+export const FRONT_ELEMENT = 'front'
 export const HISTORY_ELEMENT = 'history'
-export const packElement = (number: number): string => `pack-${number}`
+export const entriesElement = (month: number): string => `entries-${month}`
+export const packElement = (month: number): string => `pack-${month}`
+
+/** With no `<` in it, no stored text can end its element. */
+export const asData = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c')

@@ -1,9 +1,13 @@
+import type { Amendments } from '../knowledge/amended.ts'
+import { rulesTiedTo } from '../knowledge/rules/paths.ts'
+import { type Decision, recordedDecisions } from '../memory/decisions.ts'
 import { type AuditEvent, parseLog, readEvents } from '../memory/event.ts'
 import { readHandovers } from '../memory/handovers.ts'
-import { DAY_LOG, DECISION_LOG, INDEX_LOG, isLogPath } from '../memory/paths.ts'
+import { DAY_LOG, DECISION_LOG, isLogPath } from '../memory/paths.ts'
 import { type Projection, readProjection } from '../memory/projection.ts'
-import { DIARY_ENTRY, decisionsOf, diaryOf, memoryLinesOf } from '../memory/recorded.ts'
+import { DIARY_ENTRY, diaryOf } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { teamRules } from '../review/branch/review.ts'
 import type { Entry, Kind } from './model.ts'
 
 /** The timeline's entries for what people recorded on purpose. */
@@ -22,15 +26,30 @@ const DIARY_ROWS: Projection<Entry> = {
       : [],
 }
 
-export function recordedEntries(memory: Snapshot): Entry[] {
-  const decisions = decisionsOf(readEvents(memory, DECISION_LOG)).map((event): Entry => {
-    const { text, why, supersedes } = event.data
-    const entry = entryOf('decision', event, text)
-    return { ...entry, why, related: [entry.related ?? [], supersedes ?? []].flat() }
+export function decisionEntry(decision: Decision): Entry {
+  const { id, time, author, agent, branch, text, why, inferred, session, supersedes, files } = decision
+  return {
+    ...{ kind: 'decision', id, time, author, agent, branch, text, why },
+    tags: inferred ? ['inferred'] : undefined,
+    // An inferred decision has all its session's files, which says little of any one.
+    files: inferred ? undefined : files,
+    related: [session ?? [], supersedes ?? []].flat(),
+  }
+}
+
+/** The lines of MEMORY.md, oldest first. Each has those of the known files that it is tied to. */
+export function ruleEntries(memory: Snapshot, files: readonly string[]): Entry[] {
+  return teamRules(memory).map((rule) => {
+    const { id, time, author, text, paths } = rule
+    const tied = paths.length > 0 ? files.filter((file) => rulesTiedTo([rule], [file]).length > 0) : undefined
+    return { kind: 'note', id, time, author, text, tags: ['MEMORY.md', ...paths], files: tied }
   })
-  const memoryLines = memoryLinesOf(readEvents(memory, INDEX_LOG)).map((event) => {
-    return { ...entryOf('note', event, event.data.text), tags: ['MEMORY.md'] }
-  })
+}
+
+export function recordedEntries(memory: Snapshot, amendments: Amendments): Entry[] {
+  const decisions = recordedDecisions(readEvents(memory, DECISION_LOG)).map((each) =>
+    decisionEntry(amendments.apply(each)),
+  )
   const handovers = readHandovers(memory).map(({ ended, ...event }): Entry => {
     const { name, message, to, intent } = event.data
     const state = ended ? `${ended.type.replace('handover.', '')} by ${ended.author}` : 'waiting'
@@ -40,5 +59,5 @@ export function recordedEntries(memory: Snapshot): Entry[] {
       workflow: intent,
     }
   })
-  return [...decisions, ...memoryLines, ...handovers, ...readProjection(memory, DIARY_ROWS)]
+  return [...decisions, ...handovers, ...readProjection(memory, DIARY_ROWS)]
 }

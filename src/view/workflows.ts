@@ -1,4 +1,5 @@
 import { capitalised } from '../util/text.ts'
+import { exceptionsOf, gateRecordOf, lastRunsOf } from '../workflow/reports/gates.ts'
 import { timelineOf } from '../workflow/reports/timeline.ts'
 import { describeMove, markedStages, reasonOf, warningsOf, workStages } from '../workflow/state/describe.ts'
 import type { Intent } from '../workflow/state/intent.ts'
@@ -12,6 +13,7 @@ export function workflowOf(intent: Intent): Workflow {
     const isJump = move.type === 'stage.jumped' || move.type === 'intent.restored'
     return isJump && to ? { from: steps[at - 1]?.progress.current, to } : []
   })
+  const record = gateRecordOf(intent)
   const shown = new Set([...workStages(intent).map(({ slug }) => slug), ...jumps.flatMap(({ from, to }) => [from, to])])
   return {
     id,
@@ -23,7 +25,13 @@ export function workflowOf(intent: Intent): Workflow {
       .filter(({ slug }) => shown.has(slug))
       .map(({ number, slug, phase, state, stale }) => ({ number, slug, phase, state, stale })),
     jumps,
-    warnings: warningsOf(intent),
+    warnings: [...warningsOf(intent), ...exceptionsOf(record)],
+    evidence: [
+      ...record.gates.flatMap(({ stage, state, decidedBy }) =>
+        decidedBy ? `${decidedBy} ${state === 'skipped' ? 'skipped' : 'approved'} ${stage}` : [],
+      ),
+      ...lastRunsOf(record),
+    ],
     history: timelineOf(intent).map(({ type, time, author, agent, text }) => {
       return { type, time, author, agent: agent ?? undefined, text }
     }),

@@ -1,12 +1,12 @@
 import { groupBy } from '../../util/collections.ts'
 import { DAY_MS } from '../../util/time.ts'
-import type { Entry } from '../model.ts'
+import { type Entry, NO_AGENT } from '../model.ts'
 import { fill, html, svg } from './dom.ts'
 import { agentLabel, colourOf, dayOf, figure, momentOf } from './parts.ts'
 import { state, update } from './state.ts'
-import { agents, NO_AGENT } from './store.ts'
+import { front } from './store.ts'
 
-/** The overview above the list: a lane for each person or agent, with bars in each agent's colour. */
+/** The chart above the list: a lane for each person or agent, with bars in each agent's colour. */
 
 const BARS = 96
 const MAX_LANES = 8
@@ -85,7 +85,7 @@ export function activityChart(goTo: (entry: Entry) => void): {
     })
     fill(lanesElement, rows)
     const present = new Set(shown.map(agentOf))
-    fill(legend, agents.filter((agent) => present.has(agent)).map(agentLabel))
+    fill(legend, front.agents.filter((agent) => present.has(agent)).map(agentLabel))
     const label = (time: number) => (span.length > 3 * DAY_MS ? dayOf(time) : momentOf(new Date(time).toISOString()))
     fill(
       axis,

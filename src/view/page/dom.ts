@@ -30,10 +30,3 @@ export const svg = <Tag extends keyof SVGElementTagNameMap>(
 export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...nodesOf(children))
 }
-
-/** The text, with the searched words marked. */
-export function marked(text: string, words: readonly string[]): Child {
-  if (words.length === 0) return text
-  const pattern = new RegExp(`(${words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|')})`, 'i')
-  return text.split(pattern).map((part, at) => (at % 2 ? html('mark', {}, part) : part))
-}

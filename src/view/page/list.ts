@@ -1,24 +1,24 @@
 import type { Entry } from '../model.ts'
-import { fill, html, marked } from './dom.ts'
-import { searchedWords } from './filter.ts'
+import { fill, html } from './dom.ts'
 import { agentLabel, clockOf, dayOf, icon, tagsOf } from './parts.ts'
-import { state } from './state.ts'
-import { workflowWithId } from './store.ts'
+import { prose } from './prose.ts'
+import { scrollMemory, state } from './state.ts'
+import { entryWithId, workflowWithId } from './store.ts'
 
 /** The timeline's rows. Only those in view exist, so its cost does not grow with the history. */
 
 const ROW_HEIGHT = 54
 const SPARE_ROWS = 6
 
-function rowOf(entry: Entry, opensDay: boolean): HTMLElement {
+function rowOf(entry: Entry, opensDay: boolean, isSelected: boolean): HTMLElement {
   const { kind, id, time, author, agent, text, workflow, branch } = entry
   const context = kind === 'commit' ? id.slice(0, 8) : (workflowWithId(workflow)?.description ?? branch)
   return html(
     'div',
-    { class: `row ${kind}${opensDay ? ' opens-day' : ''}`, role: 'option', 'aria-selected': id === state.entry },
+    { class: `row ${kind}${opensDay ? ' opens-day' : ''}`, role: 'option', 'aria-selected': isSelected },
     html('time', { datetime: time }, html('b', {}, dayOf(time)), clockOf(time)),
     icon(kind),
-    html('span', { class: 'text' }, marked(text, searchedWords())),
+    html('span', { class: 'text' }, prose(text, state.query)),
     html(
       'span',
       { class: 'meta' },
@@ -26,7 +26,7 @@ function rowOf(entry: Entry, opensDay: boolean): HTMLElement {
       html('span', {}, author),
       agent && agentLabel(agent),
       tagsOf(entry),
-      context && html('span', {}, context),
+      context && html('span', {}, prose(context)),
     ),
   )
 }
@@ -41,6 +41,7 @@ export function entryList({ select, open }: Actions) {
   const element = html('div', { class: 'list', role: 'listbox', tabindex: 0, 'aria-label': 'History' }, rows)
   let shown: readonly Entry[] = []
   let selected = -1
+  const restoreScroll = scrollMemory(element)
 
   function draw(): void {
     const top = Math.floor(element.scrollTop / ROW_HEIGHT)
@@ -48,7 +49,11 @@ export function entryList({ select, open }: Actions) {
     const inView = shown.slice(first, top + Math.ceil(element.clientHeight / ROW_HEIGHT) + SPARE_ROWS)
     const drawn = inView.map((entry, offset) => {
       const at = first + offset
-      const row = rowOf(entry, at === top || entry.time.slice(0, 10) !== shown[at - 1]?.time.slice(0, 10))
+      const row = rowOf(
+        entry,
+        at === top || entry.time.slice(0, 10) !== shown[at - 1]?.time.slice(0, 10),
+        at === selected,
+      )
       Object.assign(row, {
         id: `row-${at}`,
         ariaPosInSet: at + 1,
@@ -63,12 +68,13 @@ export function entryList({ select, open }: Actions) {
     else element.removeAttribute('aria-activedescendant')
   }
 
-  /** Brings the selected entry into view. */
+  /** Brings the selected entry into view, unless Back has a place to return to. */
   function reveal(): void {
-    selected = shown.findIndex(({ id }) => id === state.entry)
+    const entry = entryWithId(state.entry || state.row)
+    selected = entry ? shown.indexOf(entry) : -1
     const top = selected * ROW_HEIGHT
     const nearest = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight))
-    if (selected >= 0) element.scrollTop = nearest
+    if (!restoreScroll() && selected >= 0) element.scrollTop = nearest
     draw()
   }
 

@@ -1,11 +1,13 @@
-import type { Entry, Kind } from '../model.ts'
+import { type Entry, type Kind, type Line, NO_AGENT } from '../model.ts'
 import { type Child, html, svg } from './dom.ts'
-import { agents, NO_AGENT } from './store.ts'
+import { prose } from './prose.ts'
+import { addressOf, addressOfOnly, state } from './state.ts'
+import { front } from './store.ts'
 
 /** Small pieces that several parts of the page show. */
 
 const COLOURS = 8
-const named = agents.filter((agent) => agent !== NO_AGENT)
+const named = front.agents.filter((agent) => agent !== NO_AGENT)
 
 export const colourOf = (agent = NO_AGENT): string =>
   agent === NO_AGENT ? 'colour-none' : `colour-${named.indexOf(agent) % COLOURS}`
@@ -26,7 +28,45 @@ export const icon = (kind: Kind): SVGElement =>
 
 export const tag = (text: string): HTMLElement => html('span', { class: 'tag', 'data-tag': text }, text)
 
-export const tagsOf = ({ tags = [] }: Entry): Child => tags.map(tag)
+export const tagsOf = ({ tags = [], standing }: Entry): Child => [
+  tags.map(tag),
+  standing?.label &&
+    html('span', { class: `tag${standing.holds ? '' : ' has-ended'}`, title: standing.meaning }, standing.label),
+]
+
+/** Within the timeline a link keeps the filters, so that Back finds the same list. */
+const addressOfEntry = (entry: string) =>
+  state.tab === 'timeline' ? addressOf({ entry, row: '' }) : addressOfOnly({ entry })
+
+export function entryLink(entry: Entry, search = ''): Child {
+  const look = `${state.tab === 'timeline' ? '' : 'quiet'} ${entry.standing?.holds === false ? 'ended' : ''}`
+  return [html('a', { class: look, href: addressOfEntry(entry.id) }, prose(entry.text, search)), ' ', tagsOf(entry)]
+}
+
+export const lineOf = ({ text, note, source }: Line): Child => [
+  source ? html('a', { class: 'quiet', href: addressOfOnly({ entry: source }) }, prose(text)) : prose(text),
+  note && html('small', {}, note),
+]
+
+const listOf = (items: readonly Child[], kind: string) =>
+  html(
+    'ul',
+    { class: kind },
+    items.map((item) => html('li', {}, item)),
+  )
+
+/** Nothing, if there are no items. */
+export const section = (heading: string, items: readonly Child[], kind = 'items'): Child =>
+  items.length > 0 && [html('h3', {}, heading), listOf(items, kind)]
+
+/** A list whose later items are folded away. */
+export function listOfFirst(shown: number, items: readonly Child[], kind = 'items'): Child {
+  const rest = items.slice(shown)
+  const folded =
+    rest.length > 0 &&
+    html('details', { class: 'rest' }, html('summary', {}, `${rest.length} more`), listOf(rest, kind))
+  return items.length > 0 && [listOf(items.slice(0, shown), kind), folded]
+}
 
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric', timeZone: 'UTC' })
 
@@ -40,3 +80,9 @@ export const counted = (count: number, noun: string, nouns = `${noun}s`): string
 
 export const emptyNotice = (heading: string, ...advice: Child[]): HTMLElement =>
   html('div', { class: 'empty' }, html('strong', {}, heading), html('p', {}, advice))
+
+export const emptyMemory = (): HTMLElement =>
+  emptyNotice('The memory is empty', prose('Run `baton init`, then work with your agent as usual.'))
+
+export const nothingMatches = (): HTMLElement =>
+  emptyNotice('Nothing matches', 'Try other words, or clear the filters.')

@@ -1,12 +1,26 @@
-/** What is being looked at. It lives in the address, so Back, reloading and bookmarks work. */
+/** What is being looked at. All of it lives in the address, so Back, reloading and bookmarks work. */
 
 export const NO_FILTERS = { query: '', kinds: '', person: '', agent: '', from: '', to: '' }
-const INITIAL = { tab: 'timeline', lanes: 'person', entry: '', workflow: '', ...NO_FILTERS }
-export type State = typeof INITIAL
+const DEFAULTS = {
+  tab: 'timeline',
+  lanes: 'person',
+  /** The entry that is open, which on a narrow screen covers the list. */
+  entry: '',
+  /** The entry that the list's cursor is on, while none is open. */
+  row: '',
+  workflow: '',
+  branch: '',
+  file: '',
+  /** What was typed to find a file. */
+  path: '',
+  ...NO_FILTERS,
+}
+export type State = typeof DEFAULTS
 
 function inAddress(): State {
-  const given = [...new URLSearchParams(location.hash.slice(1))].filter(([key]) => Object.hasOwn(INITIAL, key))
-  return { ...INITIAL, ...Object.fromEntries(given) }
+  const given = [...new URLSearchParams(location.hash.slice(1))].filter(([key]) => Object.hasOwn(DEFAULTS, key))
+  // An address with a filter or an entry and no tab means the timeline, as it always has.
+  return { ...DEFAULTS, ...(given.length === 0 && { tab: 'overview' }), ...Object.fromEntries(given) }
 }
 
 export const state = inAddress()
@@ -31,14 +45,48 @@ function apply(change: Partial<State>): void {
 }
 
 export function addressOf(change: Partial<State>): string {
-  const defaults = new Map(Object.entries(INITIAL))
-  return `#${new URLSearchParams(Object.entries({ ...state, ...change }).filter(([key, value]) => value !== defaults.get(key)))}`
+  const defaults = new Map(Object.entries(DEFAULTS))
+  const entries = Object.entries({ ...state, ...change })
+  return `#${new URLSearchParams(entries.filter(([key, value]) => key === 'tab' || value !== defaults.get(key)))}`
 }
 
-/** Changes the state in place. A link to `addressOf` changes it so that Back undoes it. */
+/** The address of one thing, with no filter left that could hide it. */
+export const addressOfOnly = (change: Partial<State>): string => addressOf({ ...DEFAULTS, ...change })
+
+/** Changes the state in place. `go`, and a link to `addressOf`, change it so that Back undoes it. */
 export function update(change: Partial<State>): void {
+  history.replaceState(history.state, '', addressOf(change))
   apply(change)
-  history.replaceState(null, '', addressOf({}))
 }
 
-addEventListener('hashchange', () => apply(inAddress()))
+/** Each step of the browser's history is a visit, which remembers how far its panes were scrolled. */
+const newVisit = () => Math.random()
+const scrolled = new Map<number, Map<Element, number>>()
+const scrollers = new Set<Element>()
+let visit: number = history.state ?? newVisit()
+history.replaceState(visit, '')
+
+function arrive(): void {
+  scrolled.set(visit, new Map([...scrollers].map((element) => [element, element.scrollTop])))
+  visit = history.state ?? newVisit()
+  history.replaceState(visit, '')
+  apply(inAddress())
+}
+
+export function go(change: Partial<State>): void {
+  history.pushState(null, '', addressOf(change))
+  arrive()
+}
+
+/** Returns what to call once the element is filled. It scrolls to where this visit left it, or else says that it did not. */
+export function scrollMemory(element: Element): () => boolean {
+  scrollers.add(element)
+  return () => {
+    const left = scrolled.get(visit)
+    const top = left?.get(element)
+    if (top !== undefined) element.scrollTop = top
+    return left?.delete(element) ?? false
+  }
+}
+
+addEventListener('popstate', arrive)

@@ -1,6 +1,8 @@
-import { groupBy } from '../../util/collections.ts'
 import {
   type Entry,
+  entriesElement,
+  FRONT_ELEMENT,
+  type Front,
   HISTORY_ELEMENT,
   type History,
   type Pack,
@@ -13,42 +15,64 @@ import {
 
 const textIn = (id: string) => document.getElementById(id)?.textContent ?? ''
 
-export const { repository, writtenAt, entries, workflows, packs }: History = JSON.parse(textIn(HISTORY_ELEMENT))
+export const front: Front = JSON.parse(textIn(FRONT_ELEMENT))
 
-const byId = new Map(entries.map((entry) => [entry.id, entry]))
-export const entryWithId = (id: string): Entry | undefined => byId.get(id)
+/** These are empty until `loadHistory` is done. The entries are newest first. */
+export const entries: Entry[] = []
+export const workflows: Workflow[] = []
+export const months: string[][] = []
+const byId = new Map<string, Entry>()
+
+function readHistory(): void {
+  const history: History = JSON.parse(textIn(HISTORY_ELEMENT))
+  const ofMonths = history.months.map((_, at): Entry[] => JSON.parse(textIn(entriesElement(at))))
+  for (const entry of [...ofMonths, history.entries].flat()) byId.set(entry.id, entry)
+  for (const entry of byId.values()) entries.push(entry)
+  entries.sort((a, b) => (a.time < b.time ? 1 : a.time > b.time ? -1 : 0))
+  for (const [id, standing] of history.standings) Object.assign(byId.get(id) ?? {}, { standing })
+  workflows.push(...history.workflows)
+  months.push(...history.months)
+}
+
+// The script runs while the browser is still reading the rest of the file.
+const fileRead = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve))
+let loading: Promise<void> | undefined
+
+export function loadHistory(): Promise<void> {
+  loading ??= fileRead.then(readHistory)
+  return loading
+}
+
+const SHORT_ID = /^[0-9a-f]{7,}$/
+
+/** By its id, or the short form that commands print. */
+export const entryWithId = (id: string): Entry | undefined =>
+  byId.get(id) ?? (SHORT_ID.test(id) ? entries.find((entry) => entry.id.startsWith(id)) : undefined)
+
 export const workflowWithId = (id?: string): Workflow | undefined => workflows.find((each) => each.id === id)
+
+const pointsTo = ({ related, standing }: Entry, { id }: Entry) => related?.includes(id) || standing?.by === id
 
 /** In both directions, oldest first. */
 export const relatedTo = (entry: Entry): Entry[] =>
-  entries.filter((other) => other.related?.includes(entry.id) || entry.related?.includes(other.id)).reverse()
-
-/** What stands for the agent of something that a person did without one. */
-export const NO_AGENT = 'no agent'
-
-const actors = [...entries, ...workflows.flatMap(({ history }) => history)]
-const busiestFirst = (names: Iterable<string>) =>
-  [...groupBy(names, (name) => name)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name)
-
-export const people = busiestFirst(actors.map(({ author }) => author))
-export const agents = busiestFirst(actors.map(({ agent }) => agent ?? NO_AGENT))
+  entries.filter((other) => pointsTo(other, entry) || pointsTo(entry, other)).reverse()
 
 const unpacked: Promise<Map<string, SessionDetail>>[] = []
 
-async function unpack(number: number): Promise<Map<string, SessionDetail>> {
-  const binary = atob(textIn(packElement(number)))
+async function unpack(month: number): Promise<Map<string, SessionDetail>> {
+  const binary = atob(textIn(packElement(month)))
   const bytes = new Uint8Array(binary.length)
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
   const pack: Pack = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json()
   return new Map(Object.entries(pack))
 }
 
-export function readPack(number: number): Promise<Map<string, SessionDetail>> {
-  unpacked[number] ??= unpack(number)
-  return unpacked[number]
+export function readPack(month: number): Promise<Map<string, SessionDetail>> {
+  unpacked[month] ??= unpack(month)
+  return unpacked[month]
 }
 
 export async function detailOf(session: string): Promise<SessionDetail | undefined> {
-  const number = packs.findIndex((names) => names.includes(session))
-  return number < 0 ? undefined : (await readPack(number)).get(session)
+  const month = months.findIndex((names) => names.includes(session))
+  return month < 0 ? undefined : (await readPack(month)).get(session)
 }

@@ -3,10 +3,10 @@ import { type Entry, KINDS, type Kind } from '../model.ts'
 import { activityChart } from './activity.ts'
 import { describe } from './detail.ts'
 import { fill, html } from './dom.ts'
-import { matchingEntries, unpackForSearch } from './filter.ts'
+import { matchingEntries, readyToSearch } from './filter.ts'
 import { entryList } from './list.ts'
-import { counted, emptyNotice, figure, icon } from './parts.ts'
-import { addressOf, NO_FILTERS, state, update, watch } from './state.ts'
+import { counted, emptyMemory, emptyNotice, figure, icon, nothingMatches } from './parts.ts'
+import { go, NO_FILTERS, scrollMemory, state, update, watch } from './state.ts'
 import { entries, entryWithId } from './store.ts'
 
 const chosenKinds = () => state.kinds.split(',').filter(Boolean)
@@ -39,17 +39,10 @@ const nothingSelected = () =>
     key('Esc'),
     ' goes back',
   )
-const nothingShown = () =>
-  entries.length > 0
-    ? emptyNotice('Nothing matches', 'Try fewer words, or clear the filters.')
-    : emptyNotice(
-        'The memory is empty',
-        'Run ',
-        html('code', {}, 'baton init'),
-        ', then work with your agent as usual.',
-      )
+const notFound = () =>
+  emptyNotice('Entry not found', 'It may have been forgotten, or made after this page was written.')
 
-export function timeline(): { element: HTMLElement; list: HTMLElement } {
+export function timeline(): HTMLElement {
   const body = html('div')
   const onclick = () => close()
   const detail = html(
@@ -58,14 +51,12 @@ export function timeline(): { element: HTMLElement; list: HTMLElement } {
     html('button', { class: 'close', onclick }, 'Close'),
     body,
   )
-  const select = ({ id }: Entry) => update({ entry: id })
+  const select = ({ id }: Entry) => update({ entry: '', row: id })
   const list = entryList({
     select,
     open(entry, byKey) {
-      if (entry.id !== state.entry) location.hash = addressOf({ entry: entry.id })
-      // On a narrow screen the detail covers the list, so it shows only once an entry is opened.
-      detail.classList.add('open')
-      if (byKey || getComputedStyle(detail).position === 'fixed') detail.focus()
+      if (entry.id !== state.entry) go({ entry: entry.id, row: '' })
+      if (byKey) detail.focus()
     },
   })
   const chart = activityChart(select)
@@ -74,45 +65,50 @@ export function timeline(): { element: HTMLElement; list: HTMLElement } {
   const notice = html('div')
 
   function close(): void {
-    detail.classList.remove('open')
+    update({ entry: '', row: state.entry || state.row })
     list.element.focus()
   }
 
-  let isAllSearched = false
-
-  function refresh(): void {
-    const matching = matchingEntries()
+  async function refresh(): Promise<void> {
+    const { query } = state
+    if (query) {
+      status.textContent = 'Searching…'
+      await readyToSearch()
+      if (query !== state.query) return
+    }
+    const { found, isPartial } = matchingEntries()
     const kinds = chosenKinds()
-    const shown = kinds.length > 0 ? matching.filter(({ kind }) => kinds.includes(kind)) : matching
-    const byKind = groupBy(matching, ({ kind }) => kind)
+    const shown = kinds.length > 0 ? found.filter(({ kind }) => kinds.includes(kind)) : found
+    const byKind = groupBy(found, ({ kind }) => kind)
     for (const { kind, count, element } of buttons) {
       count.textContent = figure(byKind.get(kind)?.length ?? 0)
       element.ariaPressed = String(kinds.includes(kind))
     }
-    const isSearching = state.query !== '' && !isAllSearched
-    status.textContent = `${counted(shown.length, 'entry', 'entries')}${isSearching ? ' so far…' : ''}`
-    fill(notice, shown.length === 0 && !isSearching && nothingShown())
+    status.textContent = `${counted(shown.length, 'entry', 'entries')}${isPartial ? ' with some of the words' : ''}`
+    fill(notice, shown.length === 0 && (entries.length > 0 ? nothingMatches() : emptyMemory()))
     chart.draw(shown)
     list.show(shown)
-    if (isSearching) void searchSessions()
   }
 
-  async function searchSessions(): Promise<void> {
-    await unpackForSearch()
-    if (isAllSearched) return
-    isAllSearched = true
-    refresh()
+  /** On a narrow screen an open entry covers the list, and the focus follows whichever of them is seen. */
+  function cover(): void {
+    const hadFocus = element.contains(document.activeElement)
+    detail.classList.toggle('open', state.entry !== '')
+    if (hadFocus && getComputedStyle(detail).position === 'fixed') (state.entry ? detail : list.element).focus()
   }
+
+  const restoreScroll = scrollMemory(detail)
 
   async function showDetail(): Promise<void> {
-    const entry = entryWithId(state.entry)
-    const content = entry ? await describe(entry) : nothingSelected()
-    if (entry !== entryWithId(state.entry)) return
+    const id = state.entry || state.row
+    if (state.tab !== 'timeline') return
+    const entry = entryWithId(id)
+    const content = entry ? await describe(entry) : id ? notFound() : nothingSelected()
+    if (id !== (state.entry || state.row)) return
     // Focus moves to the panel first, since it would be lost when the focused link is removed.
     if (body.contains(document.activeElement)) detail.focus()
     fill(body, content)
-    detail.scrollTop = 0
-    if (!entry) detail.classList.remove('open')
+    if (!restoreScroll()) detail.scrollTop = 0
   }
 
   const kindBar = html(
@@ -128,10 +124,11 @@ export function timeline(): { element: HTMLElement; list: HTMLElement } {
     detail,
   )
   detail.addEventListener('keydown', (event) => event.key === 'Escape' && close())
-  detail.classList.toggle('open', state.entry !== '')
   watch([...Object.keys(NO_FILTERS), 'lanes'], refresh)
-  watch(['entry', 'query'], showDetail)
+  watch(['entry'], cover)
+  // A link holds the filters, so it is made again when they change.
+  watch(['entry', 'row', 'tab', ...Object.keys(NO_FILTERS)], showDetail)
   // After the layout, which the list needs in order to scroll.
-  watch(['entry', 'tab'], () => queueMicrotask(list.reveal))
-  return { element, list: list.element }
+  watch(['entry', 'row', 'tab'], () => queueMicrotask(list.reveal))
+  return element
 }

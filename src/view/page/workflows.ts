@@ -1,11 +1,12 @@
 import { groupBy } from '../../util/collections.ts'
 import type { Workflow } from '../model.ts'
-import { type Child, fill, html, marked } from './dom.ts'
-import { matchingWorkflows, searchedWords } from './filter.ts'
-import { counted, emptyNotice, momentOf, tag } from './parts.ts'
+import { type Child, fill, html } from './dom.ts'
+import { matchingWorkflows, readyToSearch } from './filter.ts'
+import { counted, emptyNotice, momentOf, nothingMatches, section, tag } from './parts.ts'
+import { prose } from './prose.ts'
 import { inWords, stageMark, stageTrack, standingOf } from './stage-track.ts'
-import { NO_FILTERS, state, watch } from './state.ts'
-import { workflows } from './store.ts'
+import { NO_FILTERS, state, update, watch } from './state.ts'
+import { workflows, workflowWithId } from './store.ts'
 
 const AT_A_TIME = 50
 
@@ -40,20 +41,24 @@ function phasesOf({ stages }: Workflow): HTMLElement {
 }
 
 const bodyOf = (workflow: Workflow): Child => [
-  workflow.warnings.map((warning) => html('p', { class: 'warning' }, warning)),
+  workflow.warnings.map((warning) => html('p', { class: 'warning' }, prose(warning))),
   phasesOf(workflow),
+  section(
+    'Gates and checks',
+    workflow.evidence.map((text) => prose(text)),
+  ),
   html('h3', {}, 'History, newest first'),
   inPortions(html('ol', { class: 'history' }), workflow.history.toReversed(), ({ type, time, text }) =>
     html(
       'li',
       { 'data-type': type },
       html('time', { datetime: time }, momentOf(time)),
-      html('span', {}, marked(text, searchedWords())),
+      html('span', {}, prose(text, state.query)),
     ),
   ),
 ]
 
-function card(workflow: Workflow, isOpen: boolean): HTMLElement {
+function card(workflow: Workflow, isOpen: boolean, onToggle: (opened: string) => void): HTMLElement {
   const { id, description, scope, status, current, stages, jumps } = workflow
   const count = (standing: string) => stages.filter((stage) => standingOf(stage) === standing).length
   const figures = [
@@ -69,7 +74,7 @@ function card(workflow: Workflow, isOpen: boolean): HTMLElement {
     html(
       'span',
       { class: 'title' },
-      html('h2', {}, marked(description, searchedWords())),
+      html('h2', {}, prose(description, state.query)),
       tag(status),
       html('code', {}, id),
     ),
@@ -77,21 +82,44 @@ function card(workflow: Workflow, isOpen: boolean): HTMLElement {
     stageTrack(workflow),
   )
   const body = html('div', { class: 'body' })
-  const ontoggle = () => body.hasChildNodes() || fill(body, bodyOf(workflow))
-  return html('details', { class: 'workflow', open: isOpen || undefined, ontoggle }, summary, body)
+  const element = html('details', { class: 'workflow', name: 'workflow', open: isOpen || undefined }, summary, body)
+  const fillBody = () => body.hasChildNodes() || fill(body, bodyOf(workflow))
+  if (isOpen) fillBody()
+  summary.addEventListener('click', () => {
+    fillBody()
+    onToggle(element.open ? '' : id)
+  })
+  return element
 }
 
 export function workflowCards(): HTMLElement {
   const element = html('div', { class: 'workflows' })
-  watch([...Object.keys(NO_FILTERS), 'tab', 'workflow'], () => {
+  let opened = state.workflow
+  function onToggle(id: string): void {
+    opened = id
+    update({ workflow: id })
+  }
+
+  async function draw(): Promise<void> {
     if (state.tab !== 'workflows') return
+    if (state.query) await readyToSearch()
+    opened = state.workflow
+    const { found, isPartial } = matchingWorkflows()
     // The one that a link led to comes first.
-    const shown = matchingWorkflows().sort((a, b) => Number(b.id === state.workflow) - Number(a.id === state.workflow))
+    const shown = found.sort((a, b) => Number(b.id === opened) - Number(a.id === opened))
     const none =
       workflows.length > 0
-        ? emptyNotice('Nothing matches', 'Try fewer words, or clear the filters.')
-        : emptyNotice('No workflows yet', 'Begin one with ', html('code', {}, 'baton flow start'), '.')
-    fill(element, shown.length > 0 ? inPortions(html('div'), shown, (each) => card(each, each === shown[0])) : none)
-  })
+        ? nothingMatches()
+        : emptyNotice('No workflows yet', prose('Begin one with `baton flow start`.'))
+    fill(
+      element,
+      opened && !workflowWithId(opened) && html('p', { class: 'none' }, `Workflow not found: ${opened}`),
+      isPartial && html('p', { class: 'none' }, 'These have only some of the words.'),
+      shown.length > 0 ? inPortions(html('div'), shown, (each) => card(each, each === shown[0], onToggle)) : none,
+    )
+  }
+  watch([...Object.keys(NO_FILTERS), 'tab'], draw)
+  // A card that was opened by a click is already on the screen.
+  watch(['workflow'], () => opened === state.workflow || draw())
   return element
 }
