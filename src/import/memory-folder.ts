@@ -6,10 +6,10 @@ import { DIARY_ENTRY, MEMORY_LINE_ADDED, unremovedMemoryLines } from '../memory/
 import { parseDay } from '../sessions/filter.ts'
 import { groupBy } from '../util/collections.ts'
 import { LIMITS } from '../util/limits.ts'
+import { entriesOf, splitFrontMatter, underHeadings } from '../util/markdown-entries.ts'
 import { reportProgress } from '../util/progress.ts'
 import { plural } from '../util/text.ts'
 import { MINUTE_MS } from '../util/time.ts'
-import { entriesOf, splitFrontMatter, underHeadings } from './entries.ts'
 import { type Importable, tally } from './importable.ts'
 import { isNamed, type Reader } from './reader.ts'
 

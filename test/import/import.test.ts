@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { entriesOf } from '../../src/import/entries.ts'
+import { entriesOf } from '../../src/util/markdown-entries.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { SECRET } from '../support/secret.ts'

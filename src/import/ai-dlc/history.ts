@@ -1,8 +1,8 @@
 import { Identifier, Time } from '../../memory/fields.ts'
+import { entriesOf } from '../../util/markdown-entries.ts'
 import { plainSpaces } from '../../util/text.ts'
 import type { PastEvent } from '../../workflow/operations/import.ts'
 import { NOTE_ADDED, NOTE_KINDS, SENSOR_RAN } from '../../workflow/state/events.ts'
-import { entriesOf } from '../entries.ts'
 import { isNamed } from '../reader.ts'
 import { stageNamedIn } from './free-form.ts'
 

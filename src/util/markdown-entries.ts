@@ -1,4 +1,4 @@
-import { plainSpaces } from '../util/text.ts'
+import { plainSpaces } from './text.ts'
 
 /** Splits Markdown notes into entries. Unlike the distiller's reading of Markdown, it drops no word. */
 
