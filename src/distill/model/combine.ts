@@ -1,6 +1,7 @@
 import { fitItems, type Item, SUMMARY_BUDGET, type Summary } from '../../conversation/summary.ts'
 import type { Turn } from '../../conversation/turn.ts'
 import { changesCode } from '../content.ts'
+import { quotedRequests } from '../keep-requests.ts'
 
 /** How far a model has read: this many entries of that turn, and all before them. */
 interface Reach {
@@ -37,5 +38,9 @@ export function combined(model: ModelSummary, offline: Summary, turns: readonly 
   const items = [...kept, ...added]
   const order = items.toSorted((a, b) => a.rank - b.rank)
   const ranked = items.map((item) => ({ ...item, rank: order.indexOf(item) + 1 }))
-  return { title: model.title || offline.title, items: fitItems(ranked, SUMMARY_BUDGET) }
+  const read = turns.filter(({ number }) => number < firstUnread)
+  const requests = quotedRequests(read, offline.items, items.length + 1).filter(
+    ({ text }) => !items.some((item) => item.text === text),
+  )
+  return { title: model.title || offline.title, items: fitItems([...ranked, ...requests], SUMMARY_BUDGET) }
 }

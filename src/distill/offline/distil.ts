@@ -1,7 +1,8 @@
-import { fitItems, type Item, MAX_TITLE, SUMMARY_BUDGET, type Summary } from '../../conversation/summary.ts'
+import { type Item, MAX_TITLE, type Summary } from '../../conversation/summary.ts'
 import type { Conversation } from '../../conversation/turn.ts'
 import { clip, oneLine } from '../../util/text.ts'
 import { ownTurns } from '../content.ts'
+import { withRequests } from '../keep-requests.ts'
 import { SHIPPED_WEIGHTS } from './classifier/shipped.ts'
 import { CONFIDENT, withoutRetellings } from './confidence.ts'
 import { failingCommands, fileLists } from './context.ts'
@@ -60,7 +61,10 @@ function itemOf({ section, text, turn, speaker, confidence = 0 }: Statement, ran
 export function distil(conversation: Conversation, roots: readonly string[], weights = SHIPPED_WEIGHTS): Summary {
   const clean = cleanerFor(roots)
   const turns = ownTurns(conversation.turns)
-  const standing = withoutOverturned(withoutDisproved(statementsOf(skim(turns), clean, weights)))
+  const stated = statementsOf(skim(turns), clean, weights)
+  const standing = withoutOverturned(withoutDisproved(stated))
+  const holding = new Set(standing)
+  const takenBack = stated.filter((each) => !holding.has(each))
   const said = withOpenWork(withGoal(withoutRetellings(standing)), turns, clean)
   const failures = failingCommands(turns, clean)
   const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)
@@ -76,5 +80,5 @@ export function distil(conversation: Conversation, roots: readonly string[], wei
   })
 
   const title = oneLine(clean(conversation.title ?? '')) || titleOf(said)
-  return { title: clip(title, MAX_TITLE), items: fitItems(items, SUMMARY_BUDGET) }
+  return { title: clip(title, MAX_TITLE), items: withRequests(items, turns, clean, takenBack) }
 }
