@@ -1,5 +1,6 @@
 import type { Completion, Prompt } from '../conversation/completion.ts'
 import type { Conversation } from '../conversation/turn.ts'
+import type { ReadOwnMemory } from './shared/own-memory.ts'
 
 export type Env = NodeJS.ProcessEnv
 
@@ -159,6 +160,8 @@ export interface Harness {
   hidesClear?: boolean
   /** Matches the transcript's record of a compaction, for an agent that may send no event after one. */
   compactionMark?: RegExp
+  /** It reads the first of these files that a project has, and with `imports` those that it names with an `@`. The default is AGENTS.md. */
+  instructionFiles?: { names: string[]; imports?: boolean }
 
   /** Undefined when the call is to be ignored, as when another agent runs this one's hooks. */
   parsePayload(event: HookEvent, payload: unknown, env: Env): HookInput | undefined
@@ -176,4 +179,5 @@ export interface Harness {
   transcripts(): Promise<Transcripts>
   installer(): Promise<Installer>
   summariser?(): Promise<Summariser>
+  ownMemory?(): Promise<ReadOwnMemory>
 }

@@ -12,6 +12,7 @@ export const claudeCode: Harness = {
   tested: true,
   briefLimit: 10_000,
   briefOn: { start: 'session-start', compact: 'session-start' },
+  instructionFiles: { names: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'], imports: true },
 
   parsePayload(_event, payload, env) {
     const fields = fieldsOf(payload)
@@ -40,4 +41,5 @@ export const claudeCode: Harness = {
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
   summariser: () => import('./summariser.ts').then((module) => module.summariser),
+  ownMemory: () => import('./own-memory.ts').then((module) => module.readOwnMemory),
 }

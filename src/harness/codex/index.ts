@@ -11,6 +11,7 @@ export const codex: Harness = {
   briefLimit: 10_000,
   briefOn: { start: 'session-start', compact: 'session-start' },
   keepsBrief: true,
+  instructionFiles: { names: ['AGENTS.override.md', 'AGENTS.md'] },
 
   parsePayload: (_event, payload) => commonInput(fieldsOf(payload)),
   formatOutput: outputOfEvent,
@@ -23,4 +24,5 @@ export const codex: Harness = {
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
   summariser: () => import('./summariser.ts').then((module) => module.summariser),
+  ownMemory: () => import('./own-memory.ts').then((module) => module.readOwnMemory),
 }

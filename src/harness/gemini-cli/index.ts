@@ -12,6 +12,7 @@ export const geminiCli: Harness = {
   // Context from SessionStart is lost on a resume or a rewind, and stops a slash command from expanding.
   briefOn: { start: 'prompt', compact: 'prompt' },
   keepsBrief: true,
+  instructionFiles: { names: ['GEMINI.md'], imports: true },
   compactionMark: /"type":\s*"user",\s*"content":\s*\[\{"text":\s*"(\\n)*<(state_snapshot|scratchpad)>/,
 
   parsePayload(event, payload) {
@@ -34,4 +35,5 @@ export const geminiCli: Harness = {
   transcripts: () => import('./transcripts.ts').then((module) => module.transcripts),
   installer: () => import('./installer.ts').then((module) => module.installer),
   summariser: () => import('./summariser.ts').then((module) => module.summariser),
+  ownMemory: () => import('./own-memory.ts').then((module) => module.readOwnMemory),
 }

@@ -19,7 +19,7 @@ const projectsFolder = (env: Env): string => join(geminiHome(env), 'tmp')
 /** A transcript names no folder, but a file two levels up does. */
 const rootOf = (project: string): string => peek(join(project, '.project_root'), HEAD_BYTES).trim()
 
-function projectsOf(folders: readonly string[], env: Env): string[] {
+export function projectsOf(folders: readonly string[], env: Env): string[] {
   const isOurs = startedIn(folders)
   const registered = Object.entries(fieldsOf(fieldsOf(readJson(join(geminiHome(env), 'projects.json'))).projects))
   const names = [
