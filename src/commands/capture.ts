@@ -1,3 +1,5 @@
+import { surveyRules } from '../knowledge/rules/survey.ts'
+import { readMemory } from '../memory/intake.ts'
 import { currentSession } from '../sessions/current.ts'
 import { captureNow, describeCapture } from '../worker/capture-now.ts'
 import { openClone } from '../worker/open-clone.ts'
@@ -19,5 +21,6 @@ export const capture: Action = async (args) => {
     const { refineDue } = await import('../worker/refine-due.ts')
     for (const problem of await refineDue(clone.repo, { wait: true })) warn(problem)
   }
+  surveyRules(clone, await readMemory(clone))
   return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }
 }

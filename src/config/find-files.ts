@@ -54,6 +54,8 @@ export function projectFiles(root: string, workingFolder: string): ConfigFile[] 
 const asItIs = (path: string) => ({ path, shownAs: path })
 export const userFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'baton')
 
+export const personalRulesPath = (): string => join(userFolder(), 'rules.jsonl')
+
 export const userFiles = (): ConfigFile[] => filesIn(userFolder(), USER_FILE, LIKE_USER_FILE, asItIs)
 
 /** Where else people put a personal file. Its patterns apply, since more redaction is safe, and its other keys do not. */

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs'
+import { realpathSync, rmSync, statSync } from 'node:fs'
+import { personalRulesPath } from '../config/find-files.ts'
 import type { Repo } from '../git/repo.ts'
 import type { Phrase } from '../memory/forget/phrase.ts'
 import type { Tombstone } from '../memory/forget/tombstone.ts'
@@ -23,14 +24,15 @@ export function dropPurgedState(repo: Repo, purged: readonly Tombstone[]): void 
   }
 }
 
-/** Takes the lines that hold a phrase out of the log of problems, and out of any index that `baton edit` left behind. */
+/** Takes the lines that hold a phrase out of the log of problems, the personal rules, and any index that `baton edit` left behind. */
 export function dropLocalLines(repo: Repo, phrases: readonly Phrase[]): void {
   const drafts = listFolder(localPath(repo)).filter((name): name is `MEMORY.${string}.md` =>
     /^MEMORY\..+\.md$/.test(name),
   )
-  for (const name of ['problems.jsonl', ...drafts] as const) {
-    const lines = readText(localPath(repo, name))?.split('\n') ?? []
+  const paths = (['problems.jsonl', ...drafts] as const).map((name) => localPath(repo, name))
+  for (const path of [...paths, personalRulesPath()]) {
+    const lines = readText(path)?.split('\n') ?? []
     const kept = lines.filter((line) => !phrases.some((phrase) => phrase.isIn(line)))
-    if (kept.length < lines.length) writeAtomically(localPath(repo, name), kept.join('\n'))
+    if (kept.length < lines.length) writeAtomically(realpathSync(path), kept.join('\n'), { mode: statSync(path).mode })
   }
 }

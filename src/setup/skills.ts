@@ -1,4 +1,5 @@
 import type { Skill } from '../harness/harness.ts'
+import { RULES_SKILL } from './rules-skill.ts'
 import { WORKFLOW_SKILLS } from './workflow-skills.ts'
 
 const recover: Skill = {
@@ -47,4 +48,4 @@ The user added: $ARGUMENTS`,
 }
 
 /** The slash commands that `init` gives every agent that has them. */
-export const SKILLS: Skill[] = [recover, record, ...WORKFLOW_SKILLS]
+export const SKILLS: Skill[] = [recover, record, RULES_SKILL, ...WORKFLOW_SKILLS]

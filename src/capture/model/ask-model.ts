@@ -5,12 +5,14 @@ import type { Summary } from '../../conversation/summary.ts'
 import type { Turn } from '../../conversation/turn.ts'
 import { combined, type ModelSummary } from '../../distill/model/combine.ts'
 import { distilWithModel, type ModelRun } from '../../distill/model/distil.ts'
+import { ask, type Question } from '../../distill/model/questions.ts'
 import { findHarness } from '../../harness/registry.ts'
+import type { Clone } from '../../memory/clone.ts'
 import { messageOf } from '../../util/errors.ts'
 import { clip, oneLine } from '../../util/text.ts'
 import { obstacleTo } from './choices.ts'
 import { isolatedProgram } from './isolated.ts'
-import { type Ledger, NOTHING_SPENT, totalOf } from './usage.ts'
+import { type Ledger, NOTHING_SPENT, todaysLedger, totalOf } from './usage.ts'
 
 export interface Request extends Pick<ModelRun, 'redact' | 'roots' | 'notebook' | 'keep'> {
   turns: readonly Turn[]
@@ -43,7 +45,11 @@ async function openModel(config: Config): Promise<{ distiller: string; complete:
 class CapReached extends Error {}
 
 /** Adds each call's estimated tokens to the usage before the call, and corrects that once the vendor reports the cost. */
-function withUsageCounted(complete: Complete, { ledgers, isWithdrawn }: Request, allowance: () => number): Complete {
+function withUsageCounted(
+  complete: Complete,
+  { ledgers, isWithdrawn }: Pick<Request, 'isWithdrawn'> & { ledgers: Record<string, Ledger> },
+  allowance: () => number,
+): Complete {
   function book(change: Partial<typeof NOTHING_SPENT>) {
     for (const ledger of Object.values(ledgers)) ledger.add({ ...NOTHING_SPENT, ...change })
   }
@@ -91,6 +97,20 @@ export async function askModel(config: Config, request: Request): Promise<Answer
     if (error instanceof CapReached) return { trouble: tightest().trouble }
     return { trouble: { kind: 'failure', clause: clip(oneLine(redact(messageOf(error))), 400) } }
   }
+}
+
+/** For a question that belongs to no session. It counts against the daily cap, and throws if it gets no answer. */
+export async function askOnce<Value>(
+  { repo, config }: Clone,
+  question: Question<Value>,
+  lines: readonly string[],
+): Promise<Value> {
+  const { complete } = await openModel(config)
+  const day = todaysLedger(repo)
+  const allowance = () => config['llm.compaction.daily_tokens'] - totalOf(day.spent())
+  return ask(withUsageCounted(complete, { ledgers: { day } }, allowance), question, lines).catch((error) => {
+    throw error instanceof CapReached ? new ModelError('that would pass llm.compaction.daily_tokens') : error
+  })
 }
 
 export const describeTrouble = (config: Config, what: string, clause: string): string =>

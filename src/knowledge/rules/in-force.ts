@@ -6,9 +6,10 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import { queuedEvents } from '../../queue/waiting.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { plural } from '../../util/text.ts'
+import { amendmentsOf } from '../amended.ts'
 import { writtenDownIn } from './instruction-files.ts'
 import { readPersonal } from './personal.ts'
-import { lineOfRule, type Rule, type Settled } from './rule.ts'
+import { lineOfRule, type Rule, ruleOfLine, type Settled } from './rule.ts'
 import { readTeamLog, teamLogOf } from './team-log.ts'
 
 /** What an agent is told of rules. Hooks call this, so it mines nothing and reads only small files. */
@@ -40,8 +41,16 @@ export const saveMined = ({ repo }: Clone, mined: Mined): void => writeCache(rep
 export function readRules(clone: Clone, memory: Snapshot): { rules: Rule[]; dismissed: Settled[]; tombstones: number } {
   const stored = readTeamLog(memory)
   const sources = [stored, teamLogOf(queuedEvents(clone.repo)), readPersonal(clone)]
+  const rules = sources.flatMap(({ rules }) => rules)
+  // Correcting or retiring a memory line rewrites the log itself, so only a proposal can have amendments.
+  const amendments = rules.some(({ scope }) => scope === 'proposed') ? amendmentsOf(clone, memory) : undefined
+  function amended(rule: Rule): Rule | [] {
+    if (!amendments || rule.scope !== 'proposed') return rule
+    const { text, retired } = amendments.apply({ id: rule.id, text: lineOfRule(rule), inferred: false })
+    return retired ? [] : { ...rule, ...ruleOfLine(text) }
+  }
   return {
-    rules: sources.flatMap(({ rules }) => rules),
+    rules: rules.flatMap(amended),
     dismissed: sources.flatMap(({ dismissed }) => dismissed),
     tombstones: stored.tombstones,
   }
@@ -64,10 +73,11 @@ export function rulesInForce(clone: Clone, memory: Snapshot, agent?: string): Ru
   const verdicts = [...dismissed, ...rules.flatMap(({ settles }) => settles ?? [])]
   const settled = new Set(verdicts.flatMap(({ suggestions }) => suggestions))
   const isWrittenDown = writtenDownIn(clone.repo, agent)
+  const asked = mined?.tombstones === tombstones ? mined.asked : []
   const holding = rules.filter((rule) => binds(rule, clone) && !mined?.reversed.includes(rule.id))
   return {
     standing: uniqueBy(holding, lineOfRule).filter(({ text }) => !isWrittenDown(text)),
-    asked: mined?.tombstones === tombstones ? mined.asked.filter(({ id }) => !settled.has(id)) : [],
+    asked: asked.filter(({ id, quotes }) => !settled.has(id) && !quotes.some(isWrittenDown)),
   }
 }
 

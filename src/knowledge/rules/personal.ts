@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { userFolder } from '../../config/find-files.ts'
+import { personalRulesPath } from '../../config/find-files.ts'
 import { usualRemote } from '../../git/remote.ts'
 import { setting } from '../../git/settings.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -25,8 +24,6 @@ const PersonalEntry = z.object({
   settles: z.optional(Settled),
 })
 export type PersonalEntry = z.infer<typeof PersonalEntry>
-
-export const personalRulesPath = (): string => join(userFolder(), 'rules.jsonl')
 
 /** Another clone of the project has the same remote, by whichever protocol. One with no remote is known by its folder. */
 export function projectNames({ repo, settings }: Clone): string[] {
@@ -58,8 +55,10 @@ export function readPersonal(clone: Clone): { rules: Rule[]; dismissed: Settled[
     ({ project }) => !project || projectNames(clone).some((name) => project.includes(name)),
   )
   return {
-    rules: entries.flatMap(({ id, time, text, settles }) =>
-      text ? { id, ...ruleOfLine(text), scope: 'personal' as const, author, email, time, settles } : [],
+    rules: entries.flatMap(({ id, time, text, project, settles }) =>
+      text
+        ? { id, ...ruleOfLine(text), scope: 'personal' as const, author, email, time, settles, everywhere: !project }
+        : [],
     ),
     dismissed: entries.flatMap(({ text, settles }) => (!text && settles) || []),
   }

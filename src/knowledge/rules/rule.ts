@@ -13,6 +13,10 @@ export interface Rule {
   author: string
   email: string
   time: string
+  /** For a proposal, the user's own words. */
+  quote?: string
+  /** For a personal rule, whether it holds in the user's other projects too. */
+  everywhere?: boolean
   /** The suggestions that it was accepted from. */
   settles?: Settled
 }

@@ -12,7 +12,7 @@ import { type Rule, ruleOfLine, Settled } from './rule.ts'
 export const RULE_PROPOSED = 'rule.proposed'
 export const RULE_DISMISSED = 'rule.dismissed'
 
-const Worded = z.object({ text: Line, settles: z.optional(Settled) })
+const Worded = z.object({ text: Line, quote: z.optional(Line), settles: z.optional(Settled) })
 const Removal = z.object({ target: Identifier })
 
 export interface TeamLog {
@@ -26,13 +26,14 @@ export function teamLogOf(events: readonly AuditEvent[]): TeamLog {
   const removed = new Set(ofType(events, MEMORY_LINE_REMOVED, Removal).map(({ data }) => data.target))
   const rulesOf = (type: string, scope: Rule['scope']) =>
     ofType(events, type, Worded).map(
-      ({ id, author, email, time, data: { text, settles } }): Rule => ({
+      ({ id, author, email, time, data: { text, quote, settles } }): Rule => ({
         id,
         ...ruleOfLine(text),
         scope,
         author,
         email,
         time,
+        quote,
         settles,
       }),
     )

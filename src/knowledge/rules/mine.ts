@@ -1,0 +1,159 @@
+/** Finds what people keep asking for. It is pure, so clones with the same sessions agree. */
+import { derivedId } from '../../memory/mint.ts'
+import { dayOf } from '../../memory/paths.ts'
+import { groupBy, uniqueBy } from '../../util/collections.ts'
+import { capitalised, compareText } from '../../util/text.ts'
+import type { Ask, Saying } from './asks.ts'
+
+export interface Suggestion {
+  id: string
+  text: string
+  /** The most telling first. */
+  sayings: Saying[]
+  /** The clauses of those that it was found in. */
+  asks: Ask[]
+  score: number
+}
+
+/** In how many sessions a user brought a topic up, whether or not they asked for anything. */
+export type Mentions = (topic: string) => number
+
+const MAX_RECURRING = 50
+const MAX_SAID_ONCE = 15
+const LEAST_SCORE = 0.9
+/** Two sentences share two words by chance, so a pair of sessions must have more than half of their words in common. */
+const LEAST_SHARED = { ofTwoSessions: 0.5, ofMore: 0.34 }
+/** How sure the classifier must be of a sentence that is said once, and not with a word such as "always". */
+const LEAST_RULE_ODDS = 0.2
+
+const distinct = (asks: readonly Ask[], keyOf: (saying: Saying) => unknown) =>
+  new Set(asks.map(({ saying }) => keyOf(saying))).size
+const sessionOf = ({ session }: Saying) => session
+
+/** The best first. An ask is worth less for each word that the others lack, since those belong to its own occasion. */
+function weighed(asks: readonly Ask[]): { ask: Ask; shared: number; worth: number }[] {
+  const sessions = distinct(asks, sessionOf)
+  const uses = asks.flatMap((ask) => ask.terms.map((term) => ({ term, ask })))
+  const common = new Set(
+    [...groupBy(uses, ({ term }) => term)]
+      .filter(([, group]) => new Set(group.map(({ ask }) => ask.saying.session)).size >= Math.max(2, sessions / 3))
+      .map(([term]) => term),
+  )
+  const least = sessions > 2 ? LEAST_SHARED.ofMore : LEAST_SHARED.ofTwoSessions
+  return asks
+    .flatMap((ask) => {
+      const shared = ask.terms.filter((term) => common.has(term)).length / ask.terms.length
+      return shared > least ? { ask, shared, worth: ask.weight * shared ** 1.5 } : []
+    })
+    .sort((a, b) => b.worth - a.worth || compareText(b.ask.saying.time, a.ask.saying.time))
+}
+
+/** The asks that share a topic, and either all forbid it or all want it. */
+interface Group {
+  topic: string
+  forbids: boolean
+  asks: Ask[]
+}
+
+function scoreOf({ topic, asks }: Group, mentions: Mentions): number {
+  const best = uniqueBy(weighed(asks), ({ ask }) => ask.saying.session)
+  if (best.length < 2) return 0
+  const worth = best.reduce((sum, { worth }, at) => sum + worth / (1 + at / 2), 0)
+  // What comes up on one day or one branch only belongs to that piece of work.
+  const kept = best.map(({ ask }) => ask)
+  const days = distinct(kept, ({ time }) => dayOf(time))
+  const spread = (1 + Math.log2(days) + (distinct(kept, ({ branch }) => branch) > 1 ? 0.5 : 0)) / 2
+  // What people also talk about without asking for it is a part of the product, not a way of working.
+  const askedShare = Math.min(1, distinct(asks, sessionOf) / Math.max(1, mentions(topic)))
+  return worth * spread * askedShare
+}
+
+/** A single exception reverses nothing. It takes words such as "from now on", or two sessions in a row. */
+function sinceLastTurnabout(asks: readonly Ask[]): Ask[] {
+  const inOrder = asks.toSorted((a, b) => compareText(a.saying.time, b.saying.time) || a.saying.turn - b.saying.turn)
+  const last = inOrder.at(-1)
+  const run = inOrder.slice(inOrder.findLastIndex(({ forbids }) => forbids !== last?.forbids) + 1)
+  if (distinct(run, sessionOf) > 1) return inOrder.filter(({ forbids }) => forbids === last?.forbids)
+  const settling = inOrder.findLast(({ isLasting }) => isLasting)
+  const at = settling ? inOrder.indexOf(settling) : 0
+  return inOrder.filter(({ forbids }, index) => index >= at || forbids === settling?.forbids)
+}
+
+function suggestionOf(key: string, asks: Ask[], score: number): Suggestion {
+  const [first] = asks
+  return {
+    id: derivedId('rule', key),
+    text: capitalised(
+      (first?.isLasting || asks.length === 1
+        ? first?.saying.text.replace(/^(?:and|but|also|oh),? /i, '')
+        : first?.text) ?? '',
+    ),
+    sayings: [...new Set(asks.map(({ saying }) => saying))],
+    asks,
+    score,
+  }
+}
+
+const keyOf = ({ topic, forbids }: Group) => `${forbids ? 'not ' : ''}${topic}`
+
+/** Each ask goes to the best group that has it, and the groups that lose one are scored again. */
+function recurring(groups: readonly Group[], mentions: Mentions): Suggestion[] {
+  const scored = (group: Group) => ({ ...group, score: scoreOf(group, mentions) })
+  const queue = groups.map(scored).filter(({ score }) => score >= LEAST_SCORE)
+  const taken = new Set<Ask>()
+  const found: Suggestion[] = []
+  while (found.length < MAX_RECURRING) {
+    const best = queue.sort((a, b) => a.score - b.score || compareText(keyOf(b), keyOf(a))).pop()
+    if (!best || best.score < LEAST_SCORE) break
+    const left = best.asks.filter((ask) => !taken.has(ask))
+    if (left.length < best.asks.length) {
+      queue.push(scored({ ...best, asks: left }))
+      continue
+    }
+    // Two are needed to make a suggestion. Any more must be mostly about it, or they would mislead as its quotes.
+    const asks = weighed(left).flatMap(({ ask, shared }, at) =>
+      at < 2 || shared > LEAST_SHARED.ofTwoSessions ? ask : [],
+    )
+    for (const ask of asks) taken.add(ask)
+    found.push(suggestionOf(keyOf(best), asks, best.score))
+  }
+  return found
+}
+
+/** A prohibition corrects what the agent did, so it is more often meant to last. */
+const ruleOddsOf = ({ saying, forbids, mood }: Ask) => saying.ruleOdds + (forbids && mood === 'order' ? 0.1 : 0)
+
+const scoreOfOne = (ask: Ask) =>
+  (ask.isLasting ? 0.6 : 0.3) + Math.min(ruleOddsOf(ask), 0.5) + ask.weight / 2 - ask.saying.text.length / 400
+
+function saidOnce(asks: readonly Ask[]): Suggestion[] {
+  const worded = asks
+    .filter((ask) => ask.terms.length > 1 && (ask.isLasting || ruleOddsOf(ask) >= LEAST_RULE_ODDS))
+    .sort((a, b) => scoreOfOne(b) - scoreOfOne(a) || compareText(b.saying.time, a.saying.time))
+  return uniqueBy(worded, ({ saying }) => saying.text.toLowerCase())
+    .slice(0, MAX_SAID_ONCE)
+    .map((ask) => suggestionOf(ask.saying.text.toLowerCase(), [ask], scoreOfOne(ask)))
+}
+
+/** The best first. */
+export function mineSuggestions(all: readonly Ask[], mentions: Mentions): Suggestion[] {
+  const uses = all.flatMap((ask) => ask.topics.map((topic) => ({ topic, ask })))
+  const byTopic = [...groupBy(uses, ({ topic }) => topic)]
+    .filter(([, group]) => group.length > 1)
+    .map(([topic, group]) => ({ topic, asks: group.map(({ ask }) => ask) }))
+  const reversed = new Set(
+    byTopic.flatMap(({ topic, asks }) => {
+      const holding = new Set(sinceLastTurnabout(asks))
+      // Where the topic is a small part of what was asked, the opposite words are about something else.
+      return asks.filter((ask) => !holding.has(ask) && ask.terms.length <= 2 * topic.split(' ').length)
+    }),
+  )
+  const groups = byTopic.flatMap(({ topic, asks }) =>
+    [true, false]
+      .map((forbids) => ({ topic, forbids, asks: asks.filter((ask) => ask.forbids === forbids && !reversed.has(ask)) }))
+      .filter((group) => group.asks.length > 1),
+  )
+  const found = recurring(groups, mentions)
+  const spent = new Set([...found.flatMap(({ sayings }) => sayings), ...[...reversed].map(({ saying }) => saying)])
+  return [...found, ...saidOnce(all.filter(({ saying }) => !spent.has(saying)))].sort((a, b) => b.score - a.score)
+}
