@@ -99,6 +99,7 @@ export const json: Format = {
       const node = kind === 'json-key' && nodeAt(treeOf(left), at)
       return node && covers(value, getNodeValue(node)) ? removeMember(left, node) : left
     }, text)
-    return !before && bare.trim() === '{}' ? undefined : text
+    if (before || bare.trim() !== '{}') return text
+    return beforeText?.trim() === '' ? beforeText : undefined
   },
 }

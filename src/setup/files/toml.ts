@@ -64,6 +64,10 @@ export const toml: Format = {
   remove(original, settings, before) {
     const ours = settings.filter(({ at }) => runsBaton(valueAt(original, at)))
     const text = ours.reduce(withoutTable, original)
-    return ours.length > 0 && text.trim() === '' && !before ? undefined : text
+    if (ours.length === 0) return text
+    if (text.trim() === '' && before === undefined) return undefined
+    // The line end that had to go before Baton's table is Baton's too, while that table is the last.
+    const addedLineEnd = before && !before.endsWith('\n') && original.startsWith(text)
+    return addedLineEnd ? text.replace(/\r?\n$/, '') : text
   },
 }
