@@ -71,7 +71,7 @@ interface JudgedMatch extends Match {
   item?: StoredItem & Standing
 }
 
-const DEFAULT_LIMIT = 10
+export const DEFAULT_LIMIT = 10
 /** More are read than are shown, since an exact phrase may lift one and a repeat takes no place. */
 const EXTRA_CANDIDATES = 10
 const ENDED_WEIGHT = 0.5

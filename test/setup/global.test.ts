@@ -120,6 +120,9 @@ test('list and search span the repositories, and a dropped folder gets its git h
   const repositories = (...words) => home.json(...words, '--global').map(({ repository }) => repository)
   expect(repositories('list')).toEqual([work.dir, shop.dir])
   expect(repositories('list', '--limit', '1')).toEqual([work.dir])
+  expect(repositories('search', 'SQLite').sort()).toEqual([shop.dir, work.dir])
+  expect(home.tryBaton('search', 'SQLite', '--global', '--limit', '1').stderr).toContain('There are more')
+  expect(home.baton('search', 'Postgres', '--global')).toContain(`In ${work.dir}:`)
 
   shop.write('.baton.yaml', 'brief:\n  budget: lots\n')
   expect(home.tryBaton('list', '--global')).toMatchObject({
@@ -190,6 +193,17 @@ test.each([
   home.baton('init', '--global')
   home.baton('uninstall', '--global')
   expect(snapshot(home)).toEqual(snapshot(untouched))
+})
+
+test('a file with no final line end gets none, and an empty one stays, when the entries are taken out one by one', () => {
+  const home = sandbox().folder('home-alice')
+  home.write('.codex/config.toml', 'model = "OLD"')
+  home.write('.codex/hooks.json', '')
+  home.baton('init', '--global', '--under', '.', '--agent', 'codex')
+  home.write('.codex/config.toml', home.read('.codex/config.toml').replace('OLD', 'NEW'))
+  home.write('.codex/hooks.json', home.read('.codex/hooks.json').replace('15', '30'))
+  home.baton('uninstall', '--global')
+  expect([home.read('.codex/config.toml'), home.read('.codex/hooks.json')]).toEqual(['model = "NEW"', ''])
 })
 
 test("an agent's folder that a variable moved is set up there, and restored when the variable is gone", () => {
