@@ -1,11 +1,12 @@
 import { dirname } from 'node:path'
-import { findRepo } from '../git/repo.ts'
+import { findRepo, type Repo } from '../git/repo.ts'
 import type { Harness } from '../harness/harness.ts'
 import { adoptIfNew, isCovered, namedFolders } from '../sessions/coverage.ts'
-import { defaultGlobalAgents } from '../setup/agents.ts'
+import { defaultGlobalAgents, isSetUp } from '../setup/agents.ts'
 import { checkedFolder, faultOfFolder, fromHome } from '../setup/global/folders.ts'
 import { installGlobally } from '../setup/global/install.ts'
 import { finishAdoption } from '../setup/install.ts'
+import type { Outcome } from '../setup/step.ts'
 import { UsageError, UserError } from '../util/errors.ts'
 import { openClone } from '../worker/open-clone.ts'
 import { withFirstMinute } from './first-minute.ts'
@@ -35,6 +36,13 @@ async function foldersOf(args: Arguments): Promise<string[]> {
   })
 }
 
+/** The clone that the command runs in need not wait for its first session. */
+async function adoptNow(repo: Repo): Promise<Outcome> {
+  adoptIfNew(repo)
+  await finishAdoption(repo)
+  return { kind: 'change', action: 'updated', subject: fromHome(repo.commonDir), detail: 'git hooks and git config' }
+}
+
 export async function initGlobal(args: Arguments, named: readonly Harness[]): Promise<Report> {
   const ofOneClone = ['share', 'team', 'llm'].find(args.flag)
   if (ofOneClone) {
@@ -44,6 +52,9 @@ export async function initGlobal(args: Arguments, named: readonly Harness[]): Pr
   }
   const agents = named.length > 0 ? named : await defaultGlobalAgents()
   const outcomes = await installGlobally(agents, await foldersOf(args))
+  const repo = findRepo(process.cwd())
+  const here = repo && isCovered(repo, 'global') ? repo : undefined
+  if (here && !isSetUp(here)) outcomes.push(await adoptNow(here))
   const folders = namedFolders() ?? []
   const scope = `for ${agents.map(({ label }) => label).join(', ')} in every repository under ${folders.map(fromHome).join(', ')}`
   function headline(changed: boolean, failed: boolean): string {
@@ -58,9 +69,5 @@ export async function initGlobal(args: Arguments, named: readonly Harness[]): Pr
     folders,
   })
 
-  const repo = findRepo(process.cwd())
-  if (!repo || !isCovered(repo, 'global')) return report
-  adoptIfNew(repo)
-  await finishAdoption(repo)
-  return withFirstMinute(args, await openClone(repo), report)
+  return here ? withFirstMinute(args, await openClone(here), report) : report
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import type { Repo } from '../git/repo.ts'
 import { withoutRepeats } from '../knowledge/current.ts'
 import { stillHolds } from '../knowledge/standing/standing.ts'
@@ -11,17 +10,18 @@ import { storedSessions } from '../memory/sessions.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { findSources, isPending, type Source } from '../sessions/sources.ts'
 import { readSince } from '../sessions/watching.ts'
-import { writeAtomically } from '../util/files.ts'
+import { readText, writeAtomically } from '../util/files.ts'
 import { captureNow } from '../worker/capture-now.ts'
 
 /** The sessions that were on this machine before Baton was set up. */
 
+/** It holds the time before which all was captured, so that it lapses if Baton is uninstalled and set up again. */
 const markPath = (repo: Repo) => localPath(repo, 'past-captured')
 
 /** Those that are not stored yet. Once they have been captured there are none, though the empty ones stay pending. */
 export async function pastSessions(repo: Repo): Promise<Source[]> {
-  if (existsSync(markPath(repo))) return []
   const since = readSince(repo) ?? Date.now()
+  if (readText(markPath(repo)) === String(since)) return []
   const sources = await findSources(repo)
   return sources.filter((source) => source.modifiedAt < since && !readSeen(repo, source) && isPending(repo, source))
 }
@@ -50,7 +50,7 @@ const DECISIONS_SHOWN = 3
 
 export async function capturePast(clone: Clone, onProgress: (done: number, total: number) => void): Promise<Learned> {
   const { sessions, errors } = await captureNow(clone, { targets: [], all: true, onProgress })
-  if (errors.length === 0) writeAtomically(markPath(clone.repo), '')
+  if (errors.length === 0) writeAtomically(markPath(clone.repo), String(readSince(clone.repo)))
   const names = new Set(sessions.filter(({ outcome }) => outcome === 'stored').map(({ name }) => name))
   const isNew = ({ session }: { session?: string }) => session !== undefined && names.has(session)
 

@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { releasedHooks } from '../support/installed-hooks.ts'
 import { sandbox } from '../support/sandbox.ts'
-import { mcp, prepareAgent, runAgent, say } from './support/agent.ts'
+import { mcp, prepareAgent, runAgent, say, shell } from './support/agent.ts'
 
 const PROJECT = resolve(import.meta.dirname, '../..')
 const DECISION = "I'll use integer cents instead of floats, because floats drift when summed."
@@ -45,6 +47,47 @@ test.each(['claude-code', 'codex', 'gemini-cli', 'opencode', 'copilot-cli'])(
   },
 )
 
+/** Saves what Codex's dialog would when the user approves the start hook in this file. */
+function approveStart(place, file, source = file) {
+  const { commandWindows, ...handler } = JSON.parse(place.read(file)).hooks.SessionStart[0].hooks[0]
+  const hook = Object.fromEntries(Object.entries({ async: false, ...handler }).sort())
+  const hash = createHash('sha256')
+    .update(JSON.stringify({ event_name: 'session_start', hooks: [hook] }))
+    .digest('hex')
+  const config = join(place.home, '.codex/config.toml')
+  const approval = `[hooks.state."${source}:session_start:0:0"]\ntrusted_hash = "sha256:${hash}"\n`
+  place.write(config, `${place.exists(config) ? place.read(config) : ''}\n${approval}`)
+}
+
+test.each(['an upgrade of the hooks that it approved', 'a global hook that it approved'])(
+  'real Codex needs no new approval for %s, and doctor agrees',
+  async (what) => {
+    const repo = sandbox().repo('code/app')
+    const isUpgrade = what.includes('upgrade')
+    if (isUpgrade) repo.write('.codex/hooks.json', releasedHooks('codex'))
+    else repo.baton('init', '--global', '--under', '..', '--agent', 'codex')
+    approveStart(repo, join(isUpgrade ? repo.dir : repo.home, '.codex/hooks.json'))
+    repo.baton('init')
+    repo.baton('remember', FACT)
+    expect(repo.exists('.codex') && repo.read('.codex/hooks.json').includes('commandWindows')).toBe(isUpgrade)
+    expect(repo.tryBaton('doctor').stdout).toContain("approve Baton's hooks (UserPromptSubmit, ")
+    const { requests } = await runAgent('codex', repo, 'Add the tax rules', [], { unapproved: true })
+    await repo.settle()
+    expect(requests[0].text).toContain(FACT)
+  },
+)
+
+test("real Codex runs a project's hooks where it started, even when it works in a submodule", async () => {
+  const box = sandbox()
+  const repo = box.repo()
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', box.repo('library').dir, 'library')
+  repo.baton('init', '--agent', 'codex')
+  fs.rmSync(join(box.bin, 'git-baton'))
+  await runAgent('codex', repo, 'Choose how to store prices', [shell('cd library && cat README.md'), say(DECISION)])
+  await repo.settle()
+  expect(fs.readdirSync(repo.state('fired/codex'))).toEqual(expect.arrayContaining(['file', 'stop', 'session-end']))
+})
+
 const INSTALL = {
   'claude-code': [
     ['claude', 'plugin', 'validate', PROJECT],
@@ -82,6 +125,17 @@ describe.each(Object.keys(INSTALL))('real %s, with the plugin from its own comma
     await repo.settle()
     expect(timesIn(requests[0], FACT)).toBe(1)
     await expectNothingIn(agent, box.repo('elsewhere'))
+  })
+
+  test.runIf(agent === 'codex')('needs its hooks approved, as doctor says until they are', async () => {
+    const repo = (await withPlugin()).repo('code/app')
+    repo.baton('remember', FACT)
+    expect(repo.tryBaton('doctor').stdout).toContain("approve Baton's hooks")
+    approveStart(repo, join(PROJECT, 'plugins/codex/hooks/hooks.json'), 'baton@baton:hooks/hooks.json')
+    expect(repo.tryBaton('doctor').stdout).not.toContain("approve Baton's hooks")
+    const { requests } = await runAgent(agent, repo, 'Add the tax rules', [], { unapproved: true })
+    await repo.settle()
+    expect(requests[0].text).toContain(FACT)
   })
 
   test('tells the user how to install the program when it is missing', async () => {

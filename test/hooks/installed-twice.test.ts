@@ -4,27 +4,11 @@ import { expect, test } from 'vitest'
 import { repeatsAnother } from '../../src/hooks/agent/second-copy.ts'
 import { LOCAL } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
-import { commandsIn, fire, sessionThrough } from '../support/installed-hooks.ts'
+import { commandsIn, fire, releasedHooks, sessionThrough } from '../support/installed-hooks.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 const PLUGIN = join(import.meta.dirname, '../../plugins/claude-code/hooks/hooks.json')
 const TEAM = '.claude/settings.json'
-
-function releasedHooks(agent, limits = {}) {
-  const events = {
-    SessionStart: 'session-start',
-    UserPromptSubmit: 'prompt',
-    Stop: 'stop',
-    PreCompact: 'pre-compact',
-    SessionEnd: 'session-end',
-  }
-  const hooks = Object.entries(events).map(([name, event]) => {
-    const call = `hook ${agent} ${event} 2>/dev/null`
-    const command = `git-baton ${call} || "$(git rev-parse --git-common-dir 2>/dev/null)/baton/bin/git-baton" ${call} || true`
-    return [name, [{ hooks: [{ type: 'command', command, timeout: 15, ...limits[name] }] }]]
-  })
-  return JSON.stringify({ hooks: Object.fromEntries(hooks) }, null, 2)
-}
 
 test.each([
   ['a', 'acts'],
@@ -68,10 +52,7 @@ test("the release's hooks only warn; doctor --fix rewords Claude Code's in place
   const files = [LOCAL, '.codex/hooks.json']
   const current = files.map((file) => JSON.parse(repo.read(file)).hooks)
   repo.write(LOCAL, releasedHooks('claude-code'))
-  repo.write(
-    files[1],
-    releasedHooks('codex', { SessionStart: { additionalContextLimit: 0 }, SessionEnd: { timeout: 3 } }),
-  )
+  repo.write(files[1], releasedHooks('codex'))
   const approved = commandsIn(repo, files[1], 'Stop')
   expect(repo.tryBaton('doctor')).toMatchObject({ status: 0, stdout: expect.stringContaining('out of date') })
   repo.baton('doctor', '--fix')

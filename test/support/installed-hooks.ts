@@ -30,3 +30,21 @@ export async function sessionThrough(place, files, reply = 'I decided to use SQL
   await place.settle()
   return printed.join('')
 }
+
+/** The hooks file that the first release wrote for Claude Code or Codex. */
+export function releasedHooks(agent) {
+  const limits = agent === 'codex' ? { SessionStart: { additionalContextLimit: 0 }, SessionEnd: { timeout: 3 } } : {}
+  const events = {
+    SessionStart: 'session-start',
+    UserPromptSubmit: 'prompt',
+    Stop: 'stop',
+    PreCompact: 'pre-compact',
+    SessionEnd: 'session-end',
+  }
+  const hooks = Object.entries(events).map(([name, event]) => {
+    const call = `hook ${agent} ${event} 2>/dev/null`
+    const command = `git-baton ${call} || "$(git rev-parse --git-common-dir 2>/dev/null)/baton/bin/git-baton" ${call} || true`
+    return [name, [{ hooks: [{ type: 'command', command, timeout: 15, ...limits[name] }] }]]
+  })
+  return JSON.stringify({ hooks: Object.fromEntries(hooks) }, null, 2)
+}
