@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { commandReference } from '../../scripts/command-reference.ts'
 import { KEY_NAMES } from '../../src/config/keys.ts'
+import { INSTALL_COMMAND } from '../../src/harness/shared/plugin.ts'
 import { pluginFiles } from '../../src/setup/plugins.ts'
 import { LIMITS } from '../../src/util/limits.ts'
 
@@ -22,6 +23,10 @@ test('the plugins hold what the installers declare, and nothing else', async () 
   for (const [path, text] of files) await expect(text).toMatchFileSnapshot(`../../${path}`)
   const committed = readdirSync('plugins', { recursive: true }).map((name) => `plugins/${name}`.replaceAll(sep, '/'))
   expect(committed.filter((path) => statSync(path).isFile() && !files.has(path))).toEqual([])
+})
+
+test('the plugins give the install command that the README does', () => {
+  expect(read('README.md')).toContain(`\n${INSTALL_COMMAND} `)
 })
 
 test('every config key and every limit is documented', () => {
