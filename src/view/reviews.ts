@@ -7,7 +7,7 @@ import type { Clone } from '../memory/clone.ts'
 import type { Decision } from '../memory/decisions.ts'
 import { hasMemory, outlineOf } from '../review/branch/outline.ts'
 import { type Ends, endsOfLanded, readRange } from '../review/branch/range.ts'
-import { reviewOf } from '../review/branch/review.ts'
+import { knownDecisions, reviewOf } from '../review/branch/review.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { redactedLine } from '../workflow/context.ts'
 import type { BranchReview } from './model.ts'
@@ -52,10 +52,11 @@ export async function branchReviews({ clone, memory }: History, all: readonly De
     memory,
     work.flatMap(({ range }) => range.commits.map(({ id }) => id)),
   )
+  const known = knownDecisions(memory, all)
   const reviews: BranchReview[] = []
   for (const { name, range } of work) {
     const last = range.commits.at(-1)
-    const review = last && (await reviewOf(history, range, all))
+    const review = last && (await reviewOf(history, range, known))
     if (!review || !hasMemory(review)) continue
     const time = new Date(last.committedAt).toISOString()
     // A branch that was squashed into main still has commits that main lacks.

@@ -4,10 +4,28 @@ import { groupBy } from '../../util/collections.ts'
 
 /** Which earlier decisions a change runs into. Pure. */
 
-export interface Concern {
+/** A decision with the files that it concerns, and the paths that its words name. */
+export interface Placed {
   decision: Decision
-  /** The symbol or the file that ties it to the change. */
-  through: string
+  files: readonly string[]
+  paths: readonly string[]
+}
+
+const wordsOf = ({ text, why = '' }: Decision) => `${text} ${why}`
+const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
+
+/** Gives the decisions that may concern some files, in the order of `all`. It is made once for any number of reviews. */
+export function indexByFile(all: readonly Decision[], filesOf: (decision: Decision) => readonly string[]) {
+  const placed = all.map((decision): Placed => {
+    const paths = /\w\.\w/.test(wordsOf(decision)) ? wordsOf(decision).match(/(?<![\w./-])[\w./-]+\.\w+/g) : undefined
+    return { decision, files: filesOf(decision), paths: paths ?? [] }
+  })
+  return (changed: readonly string[]): Placed[] => {
+    const [files, names] = [new Set(changed), new Set(changed.map(nameOf))]
+    return placed.filter(
+      (each) => each.files.some((file) => files.has(file)) || each.paths.some((path) => names.has(nameOf(path))),
+    )
+  }
 }
 
 /** An identifier of several words, which prose does not hold by chance. */
@@ -18,42 +36,34 @@ const WEIGHT = { recorded: 2, symbol: 1, namedFile: 0.5 }
 /** What a file weighs is split among its decisions, so sharing only a file that everyone edits falls below this. */
 const MIN_WEIGHT = 0.25
 
-/** The likeliest to matter first. `touched` is the code that the change removes or reaches into. */
+/**
+ * The likeliest to matter first, each with the symbol or the file that ties it to the change.
+ * `touchedCode` is what the change removes or reaches into.
+ */
 export function concerning(
-  earlier: readonly Decision[],
-  filesOf: (decision: Decision) => readonly string[],
-  change: { files: readonly string[]; touched: () => readonly string[] },
-): Concern[] {
-  const changed = new Set(change.files)
-  const byName = new Map(change.files.map((file) => [posix.basename(file), file]))
-  const near = earlier.flatMap((decision) => {
-    const said = `${decision.text} ${decision.why ?? ''}`
-    const named = (said.match(/[\w./-]+\.\w+/g) ?? []).flatMap((path) => {
-      const file = byName.get(posix.basename(path))
-      return file?.endsWith(path) ? file : []
-    })
-    const shared = filesOf(decision).filter((file) => changed.has(file))
-    return named.length + shared.length > 0 ? { decision, said, named, shared } : []
-  })
-  if (near.length === 0) return []
-
-  const touched = symbolsIn(change.touched().join('\n'))
+  near: readonly Placed[],
+  changed: readonly string[],
+  touchedCode: string,
+): (Decision & { through: string })[] {
+  const [isChanged, touched] = [new Set(changed), symbolsIn(touchedCode)]
   const crowds = groupBy(
-    near.flatMap(({ shared }) => shared),
+    near.flatMap(({ files }) => files),
     (file) => file,
   )
   const crowdOn = (file = '') => crowds.get(file)?.length ?? Number.POSITIVE_INFINITY
   return near
-    .map(({ decision, said, named, shared }) => {
-      const symbols = [...symbolsIn(said)].filter((symbol) => touched.has(symbol))
-      const [quietest] = shared.sort((a, b) => crowdOn(a) - crowdOn(b))
+    .flatMap(({ decision, files, paths }) => {
+      const named = changed.find((file) => paths.some((path) => `/${file}`.endsWith(`/${posix.normalize(path)}`)))
+      const [quietest] = files.filter((file) => isChanged.has(file)).sort((a, b) => crowdOn(a) - crowdOn(b))
+      const file = named ?? quietest
+      const symbols = [...symbolsIn(wordsOf(decision))].filter((symbol) => touched.has(symbol))
       const weight =
         (decision.inferred ? 0 : WEIGHT.recorded) +
         symbols.length * WEIGHT.symbol +
-        (named.length > 0 ? WEIGHT.namedFile : 0) +
+        (named ? WEIGHT.namedFile : 0) +
         1 / crowdOn(quietest)
-      return { decision, through: symbols[0] ?? named[0] ?? quietest ?? '', weight }
+      return file && weight >= MIN_WEIGHT ? { weight, found: { ...decision, through: symbols[0] ?? file } } : []
     })
-    .filter(({ weight }) => weight >= MIN_WEIGHT)
     .sort((a, b) => b.weight - a.weight)
+    .map(({ found }) => found)
 }

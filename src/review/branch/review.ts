@@ -1,24 +1,23 @@
 import type { Section } from '../../conversation/summary.ts'
 import { touchedLines } from '../../git/range.ts'
-import { asTheyStand, standingSteps, withoutRepeats } from '../../knowledge/current.ts'
+import { asTheyStand, withoutRepeats } from '../../knowledge/current.ts'
 import { decisionsOfLink, type History, openHistory } from '../../knowledge/history.ts'
-import { idsOf, itemsOfSession, type StoredItem } from '../../knowledge/items.ts'
+import { idsOf, isDecision, itemsOfSession, type StoredItem, sectionOf } from '../../knowledge/items.ts'
 import { rulesTiedTo } from '../../knowledge/rules/paths.ts'
 import type { Rule } from '../../knowledge/rules/rule.ts'
 import { readTeamLog } from '../../knowledge/rules/team-log.ts'
 import { caveatOf, type Standing, stillHolds } from '../../knowledge/standing/standing.ts'
-import { filesOf } from '../../knowledge/standing/subject.ts'
+import { filesOf, indexLinks } from '../../knowledge/standing/subject.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { isDeadEnd } from '../../memory/dead-ends.ts'
 import { allDecisions, type Decision } from '../../memory/decisions.ts'
-import type { LinkEvent } from '../../memory/links.ts'
+import { type LinkEvent, readLinks } from '../../memory/links.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { oneLine } from '../../util/text.ts'
 import { addWarning } from '../../util/warnings.ts'
 import { redactedLine } from '../../workflow/context.ts'
 import { type BranchWorkflow, workflowsOfBranch } from '../../workflow/reports/gates.ts'
-import { concerning } from './earlier.ts'
+import { concerning, indexByFile, type Placed } from './earlier.ts'
 import type { Range } from './range.ts'
 import { periodOf, type Share, sharesOf } from './shares.ts'
 
@@ -118,50 +117,85 @@ function pointOf(item: StoredItem & Standing, caveat = ''): Point {
   return { id, text, why, inferred, state, caveat, author, session, source, time }
 }
 
-const sectionOf = (item: StoredItem) => (isDeadEnd(item) ? 'Dead ends' : (item.section ?? 'Decisions'))
+/** Every decision in the memory. */
+export interface KnownDecisions {
+  all: readonly Decision[]
+  near(files: readonly string[]): Placed[]
+}
+
+export function knownDecisions(memory: Snapshot, all: readonly Decision[]): KnownDecisions {
+  let index: KnownDecisions['near'] | undefined
+  function near(files: readonly string[]): Placed[] {
+    if (!index) {
+      const links = indexLinks(readLinks(memory))
+      index = indexByFile(all, (decision) => filesOf(decision, links))
+    }
+    return index(files)
+  }
+  return { all, near }
+}
 
 /** Recorded decisions come first, and then those that give a reason. */
 const weightOf = ({ inferred, why }: StoredItem) => (inferred ? 0 : 2) + (why ? 1 : 0)
 
-/** `all` is every decision in the memory. */
-export async function reviewOf(history: History, range: Range, all: readonly Decision[]): Promise<Review> {
+/** What the work itself said. */
+async function ownPoints(history: History, range: Range, items: readonly StoredItem[]) {
+  const judged = await withoutRepeats(history.clone, history.memory, items, { evidence: history })
+  const holding = (wanted: Section) => judged.filter((item) => sectionOf(item) === wanted && stillHolds(item))
+  const undone = judged.filter((item) => isDecision(item) && !stillHolds(item) && item.state !== 'retired')
+  // That the work under review is not merged yet goes without saying.
+  const withCaveat = (item: StoredItem & Standing) =>
+    pointOf(item, caveatOf({ ...item, state: stillHolds(item) ? 'current' : item.state }, range.branch))
+  return {
+    asked: holding('Goal').map(withCaveat),
+    constraints: holding('Instructions').map(withCaveat),
+    decisions: holding('Decisions')
+      .sort((a, b) => weightOf(b) - weightOf(a))
+      .map(withCaveat),
+    dropped: [...holding('Dead ends'), ...undone].map(withCaveat),
+    unfinished: holding('Next steps').map(withCaveat),
+  }
+}
+
+/** What was decided before, and bears on the work. */
+async function earlierPoints(history: History, range: Range, own: readonly StoredItem[], known: KnownDecisions) {
   const { clone, memory } = history
+  const ownIds = new Set(own.flatMap(idsOf))
+  const superseders = new Map(own.flatMap(({ id, supersedes }) => (supersedes ? [[supersedes, id] as const] : [])))
+  const supersederOf = (decision: Decision) => idsOf(decision).flatMap((id) => superseders.get(id) ?? [])[0]
+  const superseded = superseders.size > 0 ? known.all.filter((each) => !ownIds.has(each.id) && supersederOf(each)) : []
+
+  const ended = range.isOpen ? Number.POSITIVE_INFINITY : (range.commits.at(-1)?.committedAt ?? 0)
+  const near = known
+    .near(range.files)
+    .filter(({ decision }) => !ownIds.has(decision.id) && !supersederOf(decision) && Date.parse(decision.time) < ended)
+  const touched = near.length > 0 && range.fork ? touchedLines(clone.repo, range.fork, range.head) : []
+  const concerned = concerning(near, range.files, touched.join('\n')).slice(0, MAX_EARLIER)
   const judging = { evidence: history }
+  return {
+    supersedes: (await asTheyStand(clone, memory, superseded, judging)).map((item) => ({
+      ...pointOf(item),
+      by: supersederOf(item) ?? '',
+    })),
+    earlier: (await withoutRepeats(clone, memory, concerned, judging))
+      .filter((item) => stillHolds(item) && item.state !== 'elsewhere' && !ownIds.has(item.id))
+      .map((item) => ({ ...pointOf(item, caveatOf(item, range.branch)), through: oneLine(item.through) })),
+  }
+}
+
+const SECTIONS_SHOWN: Section[] = ['Instructions', 'Decisions', 'Dead ends', 'Next steps']
+
+export async function reviewOf(history: History, range: Range, known: KnownDecisions): Promise<Review> {
+  const { clone, memory } = history
   const ids = range.commits.map(({ id }) => id)
   const links = history.linksOf(ids)
   const isInPeriod = periodOf(range)
   const shares = sharesOf(history, range, links, isInPeriod)
-  const decided = ownDecisions(history, all, links, ({ branch, commit = '', time }) =>
+  const decided = ownDecisions(history, known.all, links, ({ branch, commit = '', time }) =>
     range.branch ? branch === range.branch && isInPeriod(time) : ids.includes(commit),
   )
-  const sections = (['Instructions', 'Decisions', 'Dead ends'] as const).flatMap((section) => itemsIn(shares, section))
-  const candidates = uniqueBy<StoredItem>([...requestsIn(shares), ...sections, ...decided], ({ id }) => id)
-  const ownIds = new Set(candidates.flatMap(idsOf))
-
-  const ended = range.isOpen ? Number.POSITIVE_INFINITY : (range.commits.at(-1)?.committedAt ?? 0)
-  const others = all.filter(({ id, time }) => !ownIds.has(id) && Date.parse(time) < ended)
-  const superseders = new Map(decided.flatMap(({ id, supersedes }) => (supersedes ? [[supersedes, id] as const] : [])))
-  const supersederOf = (decision: Decision) => idsOf(decision).flatMap((id) => superseders.get(id) ?? [])[0]
-  const superseded = superseders.size > 0 ? others.filter(supersederOf) : []
-  const concerns = concerning(
-    others.filter((decision) => !superseded.includes(decision)),
-    (decision) => filesOf(decision, history.links),
-    { files: range.files, touched: () => (range.fork ? touchedLines(clone.repo, range.fork, range.head) : []) },
-  ).slice(0, MAX_EARLIER)
-  const earlier = concerns.map(({ decision, through }) => ({ ...decision, through }))
-
-  // Judging all at once asks git once. The calls below then find their verdicts cached.
-  const steps = itemsIn(shares, 'Next steps')
-  await asTheyStand(clone, memory, [...candidates, ...steps, ...superseded, ...earlier], judging)
-  const own = await withoutRepeats(clone, memory, candidates, judging)
-  const sessions = shares.map(({ session }) => session)
-  const openSteps = new Map((await standingSteps(clone, memory, sessions, judging)).map((step) => [step.id, step]))
-  const holding = (wanted: Section) => own.filter((item) => sectionOf(item) === wanted && stillHolds(item))
-  // That the work under review is not merged yet goes without saying.
-  const ownPoint = (item: StoredItem & Standing) =>
-    pointOf(item, caveatOf({ ...item, state: stillHolds(item) ? 'current' : item.state }, range.branch))
-  const undone = own.filter((item) => sectionOf(item) === 'Decisions' && !stillHolds(item))
-
+  const said = [...requestsIn(shares), ...SECTIONS_SHOWN.flatMap((section) => itemsIn(shares, section))]
+  const own = uniqueBy<StoredItem>([...said, ...decided], ({ id }) => id)
   return {
     range: range.label,
     branch: range.branch ?? null,
@@ -177,26 +211,12 @@ export async function reviewOf(history: History, range: Range, all: readonly Dec
       const { name, title, author, agent } = share.session
       return { name, title, author, agent, commits: commitsOf(share) }
     }),
-    asked: own.filter(({ section, state }) => section === 'Goal' && state !== 'retired').map((item) => pointOf(item)),
-    constraints: holding('Instructions').map((item) => pointOf(item)),
-    decisions: holding('Decisions')
-      .sort((a, b) => weightOf(b) - weightOf(a))
-      .map(ownPoint),
-    dropped: [...holding('Dead ends'), ...undone.filter(({ state }) => state !== 'retired')].map(ownPoint),
-    unfinished: steps.flatMap(({ id }) => openSteps.get(id) ?? []).map((step) => pointOf(step)),
+    ...(await ownPoints(history, range, own)),
+    ...(await earlierPoints(history, range, own, known)),
     workflows: range.branch ? workflowsOfBranch(memory, range.branch) : [],
-    supersedes: (await asTheyStand(clone, memory, superseded, judging)).map((item) => ({
-      ...pointOf(item),
-      by: supersederOf(item) ?? '',
-    })),
-    earlier: (await withoutRepeats(clone, memory, earlier, judging))
-      .filter((item) => stillHolds(item) && item.state !== 'elsewhere')
-      .map((item) => ({ ...pointOf(item, caveatOf(item, range.branch)), through: oneLine(item.through) })),
     rules: rulesTiedTo(teamRules(memory), range.files),
   }
 }
-
-export const decisionsKnownTo = (history: History): Decision[] => [...history.queued, ...allDecisions(history.memory)]
 
 export async function readReview(clone: Clone, range: Range): Promise<Review> {
   if (range.isCutShort)
@@ -207,5 +227,5 @@ export async function readReview(clone: Clone, range: Range): Promise<Review> {
     clone,
     range.commits.map(({ id }) => id),
   )
-  return reviewOf(history, range, decisionsKnownTo(history))
+  return reviewOf(history, range, knownDecisions(history.memory, [...history.queued, ...allDecisions(history.memory)]))
 }

@@ -3,7 +3,7 @@ import { folded } from '../../search/terms.ts'
 import { type Entry, NO_AGENT, type Workflow } from '../model.ts'
 import { SearchIndex } from './search-index.ts'
 import { state } from './state.ts'
-import { entries, entryWithId, months, readPack, workflows, workflowWithId } from './store.ts'
+import { entries, entryWithId, loadHistory, months, readPack, workflows, workflowWithId } from './store.ts'
 
 type Searchable = Entry | Workflow
 
@@ -51,9 +51,9 @@ async function buildIndex(): Promise<void> {
 
 let indexing: Promise<void> | undefined
 
-/** Waits, if there is a search, until all the text is indexed. That goes a piece at a time, so the page still answers. */
+/** Waits until all the text is indexed. That goes a piece at a time, so the page still answers. */
 export async function readyToSearch(): Promise<void> {
-  if (state.query) indexing ??= buildIndex()
+  indexing ??= loadHistory().then(buildIndex)
   await indexing
 }
 

@@ -1,6 +1,7 @@
 import { branches } from './branches.ts'
 import { html } from './dom.ts'
 import { files } from './files.ts'
+import { readyToSearch } from './filter.ts'
 import { filterBar, masthead } from './header.ts'
 import { overview } from './overview.ts'
 import { emptyNotice } from './parts.ts'
@@ -46,6 +47,7 @@ async function showTab(): Promise<void> {
 }
 
 watch(['tab'], showTab)
+filters.search.addEventListener('focus', readyToSearch)
 
 addEventListener('keydown', (event) => {
   const isInSearch = event.target === filters.search
