@@ -10,8 +10,9 @@ import { groupBy } from '../util/collections.ts'
 import { readIntents } from '../workflow/read.ts'
 import { commitEntries } from './commits.ts'
 import { type Front, type History, NO_AGENT } from './model.ts'
-import { decisionEntry, recordedEntries, ruleEntries } from './records.ts'
+import { decisionEntry, recordedEntries } from './records.ts'
 import { branchReviews } from './reviews.ts'
+import { ruleEntries, suggestedRules } from './rules.ts'
 import { type Month, readMonths, sessionEntry } from './sessions.ts'
 import { checkDecisions, shownStanding } from './standings.ts'
 import { stageEntries, workflowOf } from './workflows.ts'
@@ -66,6 +67,7 @@ export async function gatherHistory(clone: Clone, memory: Snapshot): Promise<Gat
       people: busiestFirst(actors.map(({ author }) => author)),
       agents: busiestFirst(actors.map(({ agent }) => agent ?? NO_AGENT)),
       rules: rules.map((rule) => ({ ...rule, files: undefined })),
+      suggestions: suggestedRules(clone, memory),
       decisions: mostTelling(checked).map(decisionEntry),
       open: [],
       reviews: await branchReviews(evidence, decisions),

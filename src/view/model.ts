@@ -112,6 +112,8 @@ export interface Front {
   people: string[]
   agents: string[]
   rules: Entry[]
+  /** What people keep asking for, and nobody has made a rule. */
+  suggestions: Line[]
   /** A few of those that hold. */
   decisions: Entry[]
   open: OpenWork[]

@@ -1,5 +1,4 @@
 import type { Amendments } from '../knowledge/amended.ts'
-import { rulesTiedTo } from '../knowledge/rules/paths.ts'
 import { type Decision, recordedDecisions } from '../memory/decisions.ts'
 import { type AuditEvent, parseLog, readEvents } from '../memory/event.ts'
 import { readHandovers } from '../memory/handovers.ts'
@@ -7,7 +6,6 @@ import { DAY_LOG, DECISION_LOG, isLogPath } from '../memory/paths.ts'
 import { type Projection, readProjection } from '../memory/projection.ts'
 import { DIARY_ENTRY, diaryOf } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
-import { teamRules } from '../review/branch/review.ts'
 import type { Entry, Kind } from './model.ts'
 
 /** The timeline's entries for what people recorded on purpose. */
@@ -35,15 +33,6 @@ export function decisionEntry(decision: Decision): Entry {
     files: inferred ? undefined : files,
     related: [session ?? [], supersedes ?? []].flat(),
   }
-}
-
-/** The lines of MEMORY.md, oldest first. Each has those of the known files that it is tied to. */
-export function ruleEntries(memory: Snapshot, files: readonly string[]): Entry[] {
-  return teamRules(memory).map((rule) => {
-    const { id, time, author, text, paths } = rule
-    const tied = paths.length > 0 ? files.filter((file) => rulesTiedTo([rule], [file]).length > 0) : undefined
-    return { kind: 'note', id, time, author, text, tags: ['MEMORY.md', ...paths], files: tied }
-  })
 }
 
 export function recordedEntries(memory: Snapshot, amendments: Amendments): Entry[] {

@@ -9,7 +9,7 @@ import { front } from './store.ts'
 
 /** On a narrow screen the cards stand one above the other, and the open work must still be near the top. */
 const isNarrow = matchMedia('(width < 900px)').matches
-const RULES_SHOWN = isNarrow ? 3 : 6
+const RULES_SHOWN = isNarrow ? 2 : 6
 const DECISIONS_SHOWN = isNarrow ? 2 : 6
 const BRANCHES_SHOWN = 5
 const STEPS_SHOWN = 2
@@ -48,14 +48,17 @@ function workOf({ branch, title, people, time, reach, waiting, steps }: OpenWork
 }
 
 export function overview(): HTMLElement {
-  const { totals, people, rules, decisions, open, latest } = front
+  const { totals, people, rules, suggestions, decisions, open, latest } = front
   if (people.length === 0) return html('div', { class: 'overview' }, emptyMemory())
   const who = people.length > 3 ? `${people.length} people` : new Intl.ListFormat('en-GB').format(people)
   const holds = card(
     'What holds now',
     [
       html('h3', {}, 'Rules'),
-      listOfFirst(RULES_SHOWN, rules.map(ruleOf), 'spaced') || none('None yet. `baton remember` adds one.'),
+      listOfFirst(RULES_SHOWN, rules.map(ruleOf), 'spaced') ||
+        none('None yet. `baton remember` adds one, and `baton rules` suggests some.'),
+      suggestions.length > 0 && html('h3', {}, 'Often asked for, and not yet rules'),
+      listOfFirst(Math.max(0, RULES_SHOWN / 2 - rules.length), suggestions.map(lineOf), 'spaced'),
       html('h3', {}, 'Decisions'),
       listOfFirst(DECISIONS_SHOWN, decisions.map(decisionOf), 'spaced') || none('None has reached the main branch.'),
     ],
