@@ -1,9 +1,10 @@
+import { readAmendments } from '../memory/amendments.ts'
 import type { Clone } from '../memory/clone.ts'
 import { findById, type IdMatch, targetsOf } from '../memory/forget/find-by-id.ts'
 import { findByWords } from '../memory/forget/find-by-words.ts'
 import { MIN_PART_LENGTH, Phrase } from '../memory/forget/phrase.ts'
 import { quotable, withoutQuotes } from '../memory/forget/quotes.ts'
-import { sessionTarget, type Target } from '../memory/forget/targets.ts'
+import { sessionTarget, type Target, tombstonesFor } from '../memory/forget/targets.ts'
 import { readTombstones } from '../memory/forget/tombstone.ts'
 import { historyScope, type Scope, tipScope } from '../memory/forget/versions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
@@ -82,6 +83,18 @@ function narrowed(found: readonly Target[], phrase: Phrase, forPurge: boolean): 
   return found.filter((target) => whole.includes(target) || (forPurge && !onlyQuotes(target)))
 }
 
+/** An older release does not know that a correction goes with its item, so each gets a tombstone of its own. */
+function withAmendments(memory: Snapshot, targets: readonly Target[]): Target[] {
+  const { amendments } = readAmendments(memory)
+  return targets.map((target) => {
+    const ids = new Set(target.tombstones.map(({ id }) => id))
+    const own = amendments.filter(({ data }) =>
+      [data.target, data.holder ?? '', ...data.aliases].some((id) => ids.has(id)),
+    )
+    return { ...target, tombstones: [...target.tombstones, ...tombstonesFor(...own.map(({ id }) => id))] }
+  })
+}
+
 /**
  * A whole id names one thing. Anything else is looked for both as words and as the start of an id, and is refused if
  * it is both. A plain word such as "swift" is taken as words even if a session's name starts with it.
@@ -94,7 +107,9 @@ export async function findMeant(clone: Clone, memory: Snapshot, typed: string, f
   }
   const forgotten = memory.forgotten()
   const marked = (targets: readonly Target[]) =>
-    targets.map((target) => (forgotten.has(target.id) ? { ...target, kind: ALREADY_FORGOTTEN } : target))
+    withAmendments(memory, targets).map((target) =>
+      forgotten.has(target.id) ? { ...target, kind: ALREADY_FORGOTTEN } : target,
+    )
 
   const matches = typed ? await idMatches(clone, memory, typed, forPurge ? history : undefined) : []
   const exact = matches.filter(({ matched }) => matched === typed)

@@ -3,7 +3,7 @@ import type { Located } from '../knowledge/find-item.ts'
 import { evidenceAt } from '../knowledge/history.ts'
 import { type Inspected, inspect } from '../knowledge/inspect.ts'
 import { sectionOf } from '../knowledge/items.ts'
-import { describeStanding, labelled, shortId } from '../knowledge/standing/standing.ts'
+import { describeStanding, labelled, shortId, whoDid } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
 import { dayOf } from '../memory/paths.ts'
@@ -31,7 +31,6 @@ function itemJson(memory: Snapshot, { item, now, changes, line }: Inspected) {
 }
 
 const FILES_SHOWN = 8
-const who = ({ author, agent }: { author: string; agent: string | null }) => `${author}${agent ? ` (${agent})` : ''}`
 const few = (names: readonly string[]) =>
   names.slice(0, FILES_SHOWN).join(', ') + (names.length > FILES_SHOWN ? ` and ${names.length - FILES_SHOWN} more` : '')
 
@@ -40,7 +39,7 @@ function describeItem(item: ReturnType<typeof itemJson>): string {
   const kind = [section, item.inferred && 'inferred', item.tentative && 'too doubtful for the log']
   const rows = {
     Standing: label || 'holds',
-    From: [`${who(item)}, ${dayOf(item.time)}`, session && `session ${session}`, branch && `on ${branch}`]
+    From: [`${whoDid(item)}, ${dayOf(item.time)}`, session && `session ${session}`, branch && `on ${branch}`]
       .filter(Boolean)
       .join(', '),
     Supersedes: item.supersedes && shortId(item.supersedes),
@@ -52,7 +51,7 @@ function describeItem(item: ReturnType<typeof itemJson>): string {
   }
   const history = changes.map((change) => {
     const said = [change.text, change.why && `Why: ${change.why}`].filter(Boolean).join(' ')
-    return `${dayOf(change.time)}  ${change.change} by ${who(change)}${said && `: ${said}`}`
+    return `${dayOf(change.time)}  ${change.change} by ${whoDid(change)}${said && `: ${said}`}`
   })
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `${name.padEnd(12)}${value}` : []))
   return quotedRecords(

@@ -50,6 +50,10 @@ export const stillHolds = ({ state }: Pick<Standing, 'state'>): boolean => !ENDE
 
 export const shortId = (id: string): string => (/^[0-9a-f]+$/.test(id) ? id.slice(0, 8) : id)
 
+/** An agent works under its user's name, and a reader needs to know which of them it was. */
+export const whoDid = ({ author, agent }: Pick<Act, 'author' | 'agent'>): string =>
+  agent ? `${author} (${agent})` : author
+
 const GONE_NAMED = 3
 
 function describeGone(gone: readonly string[]): string {
@@ -68,7 +72,7 @@ function describeState({ state, by = '', gone = [], retired }: Standing, branch:
     dropped: `dropped from ${branch}`,
     reverted: 'reverted',
     superseded: `superseded by ${shortId(by)}`,
-    retired: retired ? `retired by ${retired.author}` : 'retired',
+    retired: retired ? `retired by ${whoDid(retired)}` : 'retired',
     done: by ? `done in ${shortId(by)}` : 'done',
   }[state]
 }
@@ -107,8 +111,8 @@ const joined = (labels: readonly (string | false | undefined)[]) => labels.filte
 export function describeStanding(standing: Standing, branch = DETACHED): string {
   const { corrected, confirmed } = standing
   return joined([
-    corrected && `corrected by ${corrected.author}`,
-    confirmed && stillHolds(standing) && `confirmed by ${confirmed.author}`,
+    corrected && `corrected by ${whoDid(corrected)}`,
+    confirmed && stillHolds(standing) && `confirmed by ${whoDid(confirmed)}`,
     describeState(standing, branch),
     ...disputesOf(standing),
   ])
