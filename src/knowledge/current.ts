@@ -1,11 +1,12 @@
 import type { Clone } from '../memory/clone.ts'
 import type { Session } from '../memory/session-file.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { queuedEvents } from '../queue/waiting.ts'
 import { type Amendments, amendmentsOf } from './amended.ts'
 import { evidenceAt } from './history.ts'
 import { isDecision, isDecisionOrDeadEnd, itemsOfSession, type StoredItem } from './items.ts'
 import { mergeRepeats } from './repeats/merge.ts'
-import { leaderOf, type Repeat, repeatFinder, withIdsOf } from './repeats/repeats.ts'
+import { leaderOf, type Repeat, Repeats, withIdsOf } from './repeats/repeats.ts'
 import { againstCode } from './standing/against-code.ts'
 import { CodeCheck } from './standing/check.ts'
 import { type Standing, stillHolds } from './standing/standing.ts'
@@ -56,18 +57,17 @@ interface Reading extends Judging {
   clone: Clone
   memory: Snapshot
   amendments: Amendments
-  repeatsOf(item: StoredItem): Repeat[]
+  repeats: Repeats
 }
 
 function openReading(clone: Clone, memory: Snapshot, judging: Judging): Reading {
   const amendments = amendmentsOf(clone, memory)
-  const find = repeatFinder(memory, amendments)
-  return { ...judging, clone, memory, amendments, repeatsOf: (item) => (isDecisionOrDeadEnd(item) ? find(item) : []) }
+  return { ...judging, clone, memory, amendments, repeats: new Repeats(memory, amendments) }
 }
 
 async function judged<Each extends StoredItem>(reading: Reading, given: readonly Each[]): Promise<(Each & Standing)[]> {
-  const { clone, memory, amendments, repeatsOf, quick = false } = reading
-  const items = given.map((item) => withIdsOf(item, repeatsOf(item), amendments))
+  const { clone, memory, amendments, repeats, quick = false } = reading
+  const items = given.map((item) => withIdsOf(item, repeats.of(item), amendments))
   const inQuestion = [...items, ...items.flatMap((item) => contendersOf(item, amendments))].filter(goesWithCode)
   const evidence = reading.evidence ?? evidenceAt(memory, { mayLag: quick })
   const check = new CodeCheck(clone)
@@ -76,7 +76,7 @@ async function judged<Each extends StoredItem>(reading: Reading, given: readonly
   const verdictOf: VerdictOf = ({ id }) => byId.get(id) ?? { state: 'current' }
   const standing = items.map((item) => ({
     ...withStandingOf(item, amendments, verdictOf),
-    ...placeAmong(repeatsOf(item), item),
+    ...placeAmong(repeats.of(item), item),
   }))
   return againstCode(standing, { check, memory, links: evidence.links, verdictOf, quick })
 }
@@ -112,10 +112,11 @@ export async function withoutRepeats<Each extends StoredItem>(
   const reading = openReading(clone, memory, judging)
   const given = new Set(items.map(({ id }) => id))
   const withRecorded = items.flatMap((item) => {
-    const recorded = item.inferred ? leaderOf(reading.repeatsOf(item))?.recorded : undefined
+    const recorded = item.inferred ? leaderOf(reading.repeats.of(item))?.recorded : undefined
     return recorded && !given.has(recorded.id) ? [item, { ...item, ...UNSET, ...recorded }] : [item]
   })
-  return mergeRepeats(await judged(reading, withRecorded))
+  const isUnlisted = reading.repeats.lags || !items.every(isDecisionOrDeadEnd) || queuedEvents(clone.repo).length > 0
+  return mergeRepeats(await judged(reading, withRecorded), isUnlisted)
 }
 
 /** The next steps of these sessions that nobody has done or retired. */

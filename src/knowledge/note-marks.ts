@@ -9,7 +9,7 @@ import { withStandingOf } from './current.ts'
 import { decisionsOfLink, evidenceAt } from './history.ts'
 import { idsOf, type StoredItem } from './items.ts'
 import { mergeRepeats } from './repeats/merge.ts'
-import { leaderOf, repeatFinder, repeatTable, withIdsOf } from './repeats/repeats.ts'
+import { leaderOf, Repeats, repeatTable, withIdsOf } from './repeats/repeats.ts'
 import { CodeCheck } from './standing/check.ts'
 import { describeStanding, labelled, stillHolds } from './standing/standing.ts'
 import type { Verdict } from './standing/subject.ts'
@@ -23,7 +23,7 @@ const SUPERSEDERS_JUDGED = 100
  */
 export async function noteMarksOf(clone: Clone, memory: Snapshot): Promise<NoteMarks> {
   const amendments = amendmentsOf(clone, memory)
-  const repeatsOf = repeatFinder(memory, amendments)
+  const allRepeats = new Repeats(memory, amendments)
   const superseders = new Map(amendments.superseders.map((each) => [each.id, each]))
   const newest = [...superseders.values()].sort(newestFirst).slice(0, SUPERSEDERS_JUDGED)
   const judged =
@@ -33,7 +33,7 @@ export async function noteMarksOf(clone: Clone, memory: Snapshot): Promise<NoteM
   )
 
   function asItStands(copy: StoredItem) {
-    const repeats = repeatsOf(copy)
+    const repeats = allRepeats.of(copy)
     const leader = leaderOf(repeats)
     const stored = superseders.get(copy.id) ?? ((copy.inferred && leader?.recorded) || copy)
     const item = withIdsOf(stored, repeats, amendments)
@@ -48,7 +48,7 @@ export async function noteMarksOf(clone: Clone, memory: Snapshot): Promise<NoteM
   }
 
   function revise(links: readonly LinkEvent[]): LinkEvent[] {
-    const decisions = mergeRepeats(links.flatMap(decisionsOfLink).map(asItStands))
+    const decisions = mergeRepeats(links.flatMap(decisionsOfLink).map(asItStands), allRepeats.lags)
       .sort((a, b) => Number(stillHolds(b)) - Number(stillHolds(a)))
       .map((each) => ({
         id: each.id,

@@ -1,3 +1,4 @@
+import { groupBy } from '../../util/collections.ts'
 import { compareText } from '../../util/text.ts'
 import { type StoredItem, sectionOf } from '../items.ts'
 import { type Standing, stillHolds } from '../standing/standing.ts'
@@ -15,14 +16,20 @@ const bestFirst = (a: Judged, b: Judged) =>
   Number(Boolean(a.repeatOf)) - Number(Boolean(b.repeatOf)) ||
   compareText(b.time, a.time)
 
-/** The best of each point, in the place of its first mention. Pure. */
-export function mergeRepeats<Each extends Judged>(items: readonly Each[]): Each[] {
+/** The places of the items that say the same, letter for letter or, at more cost, by their words. */
+function alike(items: readonly Judged[], byWords: boolean): { at: number }[][] {
+  const holding = items.flatMap((item, at) => (stillHolds(item) ? { ...item, at, section: sectionOf(item) } : []))
+  if (byWords) return groupRepeats(holding.map((item) => ({ ...item, point: pointOf(item) })))
+  return [...groupBy(holding, ({ section, text }) => `${section} ${text}`).values()].filter(({ length }) => length > 1)
+}
+
+/**
+ * The best of each point, in the place of its first mention. Pure.
+ * `byWords` is for items that the table of repeats may lack, and whose `repeatOf` therefore tells too little.
+ */
+export function mergeRepeats<Each extends Judged>(items: readonly Each[], byWords: boolean): Each[] {
   const pointIds = items.map(({ id, repeatOf }) => repeatOf ?? id)
-  // The table of repeats lacks what is still queued, and the other sections.
-  const holding = items.flatMap((item, at) =>
-    stillHolds(item) ? { ...item, at, section: sectionOf(item), point: pointOf(item) } : [],
-  )
-  for (const group of groupRepeats(holding)) {
+  for (const group of alike(items, byWords)) {
     const joined = new Set(group.map(({ at }) => pointIds[at]))
     const [first = ''] = joined
     for (const [at, id] of pointIds.entries()) if (joined.has(id)) pointIds[at] = first

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../memory/snapshot.ts'
 import { readTable, type Table } from '../../memory/table.ts'
 import { compareText } from '../../util/text.ts'
 import type { Amendments } from '../amended.ts'
-import { idsOf, itemsOfSession, type StoredItem, sectionOf } from '../items.ts'
+import { idsOf, isDecisionOrDeadEnd, itemsOfSession, type StoredItem, sectionOf } from '../items.ts'
 import { groupRepeats, type Pointed } from './group.ts'
 import { pointOf } from './point.ts'
 
@@ -55,7 +55,7 @@ export const repeatTable = (memory: Snapshot, { fresh = false } = {}): Table<Rep
   )
 
 /** A decision that is made again after it was retired or superseded is a new one, so a group is cut at those times. */
-export function erasOf(group: readonly Repeat[], amendments: Amendments): Repeat[][] {
+function erasOf(group: readonly Repeat[], amendments: Amendments): Repeat[][] {
   const all = { id: '', aliases: group.flatMap(idsOf) }
   const endings = [...amendments.retirementsOf(all), ...amendments.supersedersOf(all)].map(({ time }) => time)
   const eras: Repeat[][] = []
@@ -67,23 +67,32 @@ export function erasOf(group: readonly Repeat[], amendments: Amendments): Repeat
   return eras.filter((era) => era.length > 1)
 }
 
-/** Gives all that make an item's point, itself among them and oldest first, or none if it stands alone. */
-export function repeatFinder(memory: Snapshot, amendments: Amendments): (item: Pick<Repeat, 'id'>) => Repeat[] {
-  let table: Table<Repeat[]> | undefined
-  let forgotten: Set<string> | undefined
-  const known = new Map<string, Repeat[]>()
-  return ({ id }) => {
-    if (known.has(id)) return known.get(id) ?? []
-    table ??= repeatTable(memory)
-    const [group = []] = table.find(id)
-    if (table.lags && group.length > 0) forgotten ??= memory.forgotten()
-    for (const era of erasOf(
-      group.filter((each) => !forgotten?.has(each.id)),
-      amendments,
-    )) {
-      for (const each of era.flatMap(idsOf)) known.set(each, era)
-    }
-    return known.get(id) ?? []
+export class Repeats {
+  private table?: Table<Repeat[]>
+  private forgotten?: Set<string>
+  private readonly known = new Map<string, Repeat[]>()
+
+  constructor(
+    private readonly memory: Snapshot,
+    private readonly amendments: Amendments,
+  ) {}
+
+  /** Whether the newest items may be missing from what `of` gave. */
+  get lags(): boolean {
+    return this.table?.lags ?? false
+  }
+
+  /** All that make the item's point, itself among them and oldest first, or none if it stands alone. */
+  of(item: StoredItem): Repeat[] {
+    const known = isDecisionOrDeadEnd(item) ? this.known.get(item.id) : []
+    if (known) return known
+    this.table ??= repeatTable(this.memory)
+    const [group] = this.table.find(item.id)
+    if (!group) return []
+    if (this.table.lags) this.forgotten ??= this.memory.forgotten()
+    const kept = group.filter(({ id }) => !this.forgotten?.has(id))
+    for (const era of erasOf(kept, this.amendments)) for (const id of era.flatMap(idsOf)) this.known.set(id, era)
+    return this.known.get(item.id) ?? []
   }
 }
 
