@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib'
 import type { Clone } from '../memory/clone.ts'
 import { newestFirst } from '../memory/decisions.ts'
 import type { LinkEvent } from '../memory/links.ts'
-import type { NoteMarks } from '../memory/notes/marks.ts'
+import type { NoteMarks, Stamps } from '../memory/notes/marks.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { amendmentsOf } from './amended.ts'
 import { withStandingOf } from './current.ts'
@@ -59,17 +59,25 @@ export async function noteMarksOf(clone: Clone, memory: Snapshot): Promise<NoteM
     return links.map((link, at) => ({ ...link, data: { ...link.data, decisions: at === 0 ? decisions : [] } }))
   }
 
-  const isMarked = (id: string) => amendments.concerns(id) || superseders.has(id)
-  const marked = [
-    ...amendments.all.flatMap(({ data }) => [data.target, ...data.aliases]),
-    ...amendments.superseders.flatMap(({ id, supersedes = id }) => [id, supersedes]),
-    ...[...repeatTable(memory)].flatMap((group) =>
-      group.some((each) => each.recorded || idsOf(each).some(isMarked)) ? group.map(({ id }) => id) : [],
-    ),
-  ]
-  const blank = { text: '', inferred: true, time: '', author: '', email: '', files: [] }
-  const stamps = Object.fromEntries(
-    [...new Set(marked)].map((id) => [id, crc32(JSON.stringify(asItStands({ ...blank, id })))]),
-  )
-  return { revise, stamps, superseded: new Set(amendments.superseders.flatMap(({ supersedes }) => supersedes ?? [])) }
+  const table = repeatTable(memory)
+  function stamps(): Stamps {
+    const isMarked = (id: string) => amendments.concerns(id) || superseders.has(id)
+    const marked = [
+      ...amendments.all.flatMap(({ data }) => [data.target, ...data.aliases]),
+      ...amendments.superseders.flatMap(({ id, supersedes = id }) => [id, supersedes]),
+      ...[...table].flatMap((group) =>
+        group.some((each) => each.recorded || idsOf(each).some(isMarked)) ? group.map(({ id }) => id) : [],
+      ),
+    ]
+    const blank = { text: '', inferred: true, time: '', author: '', email: '', files: [] }
+    return Object.fromEntries(
+      [...new Set(marked)].map((id) => [id, crc32(JSON.stringify(asItStands({ ...blank, id })))]),
+    )
+  }
+  return {
+    revise,
+    stamps,
+    basis: crc32(JSON.stringify([table.tip, amendments.all, amendments.superseders, [...verdicts]])),
+    superseded: new Set(amendments.superseders.flatMap(({ supersedes }) => supersedes ?? [])),
+  }
 }

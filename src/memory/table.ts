@@ -1,6 +1,8 @@
 import { crc32 } from 'node:zlib'
+import { writtenAt } from '../util/files.ts'
 import { addWarning, warningsDuring } from '../util/warnings.ts'
 import { type CacheEntry, cacheBytes, readCacheEntry, unsavedEntry, writeCacheEntry } from './cache.ts'
+import { localPath } from './local.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Rows in order, cached for one tip. Only those that are asked for are parsed, so a read costs little at any size. */
@@ -8,6 +10,8 @@ export interface Table<Row> extends Iterable<Row> {
   size: number
   /** It is of an earlier tip, or empty for want of one. */
   lags: boolean
+  /** The tip that it is of. */
+  tip: string | undefined
   /** The rows that have this key, in order. */
   find(key: string): Row[]
 }
@@ -55,6 +59,10 @@ function isSlowToBuild(memory: Snapshot, projection: string): boolean {
   return bytes === undefined ? memory.children('daily').length > MAX_QUICK_DAYS : bytes > MAX_QUICK_BYTES
 }
 
+/** When it was last built, in milliseconds, or 0. */
+export const tableBuiltAt = ({ repo }: Snapshot, name: string): number =>
+  writtenAt(localPath(repo, 'cache', cacheName(name))) ?? 0
+
 const NO_ROWS = [packed([]), packed([])]
 
 /**
@@ -75,6 +83,7 @@ export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>, lagsWit
   return {
     size,
     lags,
+    tip: entry.head.tip,
     *[Symbol.iterator]() {
       for (let at = 0; at < size; at++) yield entry.json<Row>(at)
     },

@@ -22,8 +22,10 @@ export interface PresentedDecision extends StandingFields {
   files: string[]
 }
 
+const REPEATS_TRACED = 10
+
 export function presented(item: StoredItem & Standing, links: LinkIndex): PresentedDecision {
-  const linked = [...(item.repeats ?? []), item.id].flatMap(links.ofDecision)
+  const linked = [...(item.repeats ?? []).slice(-REPEATS_TRACED), item.id].flatMap(links.ofDecision)
   return {
     id: item.id,
     section: sectionOf(item),

@@ -1,11 +1,13 @@
+import { cacheBytes } from '../../memory/cache.ts'
 import { type Decision, recordedDecisions } from '../../memory/decisions.ts'
 import { parseLog } from '../../memory/event.ts'
 import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from '../../memory/paths.ts'
 import { type Projection, readProjection } from '../../memory/projection.ts'
 import { parseSession } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { readTable, type Table } from '../../memory/table.ts'
+import { readTable, type Table, tableBuiltAt } from '../../memory/table.ts'
 import { compareText } from '../../util/text.ts'
+import { MINUTE_MS } from '../../util/time.ts'
 import type { Amendments } from '../amended.ts'
 import { idsOf, isDecisionOrDeadEnd, itemsOfSession, type StoredItem, sectionOf } from '../items.ts'
 import { groupRepeats, type Pointed } from './group.ts'
@@ -46,17 +48,21 @@ const groupsOf = (memory: Snapshot): Repeat[][] =>
       .map(({ id, aliases, startedAt, time, recorded }) => ({ id, aliases, startedAt, time, recorded })),
   )
 
-/** Only the worker asks for `fresh`: grouping a long history again takes longer than a command should. */
-export const repeatTable = (memory: Snapshot, { fresh = false } = {}): Table<Repeat[]> =>
-  readTable(
-    memory,
-    { name: 'repeat-table-1', rowsOf: groupsOf, keysOf: (group) => group.flatMap(idsOf) },
-    fresh ? undefined : POINTS.name,
-  )
+const TABLE = { name: 'repeat-table-1', rowsOf: groupsOf, keysOf: (group: Repeat[]) => group.flatMap(idsOf) }
+/** Grouping takes about a fifth of a second for each megabyte of points, which is too much for every turn. */
+const REST_MS_PER_BYTE = MINUTE_MS / 1_000_000
+
+/** In a long history it lags. Only the worker asks for `fresh`, and even that gets it after a rest. */
+export function repeatTable(memory: Snapshot, { fresh = false } = {}): Table<Repeat[]> {
+  const isRested = () =>
+    Math.abs(Date.now() - tableBuiltAt(memory, TABLE.name)) >
+    (cacheBytes(memory.repo, POINTS.name) ?? 0) * REST_MS_PER_BYTE
+  return readTable(memory, TABLE, fresh && isRested() ? undefined : POINTS.name)
+}
 
 /** A decision that is made again after it was retired or superseded is a new one, so a group is cut at those times. */
 function erasOf(group: readonly Repeat[], amendments: Amendments): Repeat[][] {
-  const all = { id: '', aliases: group.flatMap(idsOf) }
+  const all = { id: '', aliases: group.flatMap(idsOf).filter((id) => amendments.concerns(id)) }
   const endings = [...amendments.retirementsOf(all), ...amendments.supersedersOf(all)].map(({ time }) => time)
   const eras: Repeat[][] = []
   for (const repeat of group) {
@@ -89,7 +95,8 @@ export class Repeats {
     this.table ??= repeatTable(this.memory)
     const [group] = this.table.find(item.id)
     if (!group) return []
-    if (this.table.lags) this.forgotten ??= this.memory.forgotten()
+    // Only a recorded one is ever shown from the table.
+    if (this.table.lags && group.some(({ recorded }) => recorded)) this.forgotten ??= this.memory.forgotten()
     const kept = group.filter(({ id }) => !this.forgotten?.has(id))
     for (const era of erasOf(kept, this.amendments)) for (const id of era.flatMap(idsOf)) this.known.set(id, era)
     return this.known.get(item.id) ?? []

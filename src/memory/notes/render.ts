@@ -12,20 +12,29 @@ import { linksInLog, linkTable, readLinkEvents, readLinks } from '../links.ts'
 import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
-import type { NoteMarks } from './marks.ts'
+import type { NoteMarks, Stamps } from './marks.ts'
 import { noteOf } from './text.ts'
 
 /** The notes that were last rendered, and the memory that they show. */
 interface Rendered {
   memory?: string
   notes?: string
-  stamps: NoteMarks['stamps']
+  basis: number
+  stamps: Stamps
 }
 
-const RENDERED = 'notes-2'
+const RENDERED = 'notes-3'
 const WORTH_A_PACK = 50
 
 const pathOf = (commit: string) => `${commit.slice(0, 2)}/${commit.slice(2)}`
+
+type Marks = Omit<NoteMarks, 'stamps'> & { stamps: Stamps }
+
+async function marksOf(clone: Clone, memory: Snapshot): Promise<Marks> {
+  const marks = await clone.noteMarks(memory)
+  const last = readCache<Rendered>(clone.repo, RENDERED)
+  return { ...marks, stamps: last?.basis === marks.basis ? last.stamps : marks.stamps() }
+}
 
 /** The commits whose links differ between two states of the memory. Undefined if any note may have changed. */
 function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefined {
@@ -40,11 +49,7 @@ function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefi
 }
 
 /** The commits with a decision whose marks have changed. Undefined if any note may have. */
-function remarkedCommits(
-  memory: Snapshot,
-  before: NoteMarks['stamps'],
-  { stamps, superseded }: NoteMarks,
-): string[] | undefined {
+function remarkedCommits(memory: Snapshot, before: Stamps, { stamps, superseded }: Marks): string[] | undefined {
   const changed = Object.keys({ ...before, ...stamps }).filter((id) => before[id] !== stamps[id])
   if (changed.length === 0) return []
   const { find } = linkTable(memory)
@@ -57,7 +62,7 @@ function noteEdits(
   clone: Clone,
   memory: Snapshot,
   notes: Snapshot,
-  marks: NoteMarks,
+  marks: Marks,
   commits: Set<string> | undefined,
 ): Draft {
   const draft = new Draft(clone, notes)
@@ -73,7 +78,7 @@ function noteEdits(
 }
 
 /** Undefined if the notes are as they should be. Only what changed since the last rendering is looked at. */
-function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot, marks: NoteMarks): Draft | undefined {
+function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot, marks: Marks): Draft | undefined {
   const last = readCache<Rendered>(clone.repo, RENDERED)
   const isAsLeft = last !== undefined && last.notes === notes.tip
   const relinked =
@@ -100,7 +105,7 @@ async function commitNotes({ clone, base, edits }: Draft): Promise<string | fals
 
 export async function areNotesCurrent(clone: Clone, memory: Snapshot): Promise<boolean> {
   const notes = new Snapshot(clone.repo, readRef(clone.repo, NOTES_REF))
-  return pendingEdits(clone, memory, notes, await clone.noteMarks(memory)) === undefined
+  return pendingEdits(clone, memory, notes, await marksOf(clone, memory)) === undefined
 }
 
 /** Makes the notes show the links, also of commits that this clone has not fetched. */
@@ -109,12 +114,17 @@ export async function renderNotes(clone: Clone): Promise<void> {
   await untilSwapped(clone, async () => {
     const notes = new Snapshot(repo, readRef(repo, NOTES_REF))
     const memory = await readMemory(clone, { readOnly: true })
-    const marks = await clone.noteMarks(memory)
+    const marks = await marksOf(clone, memory)
     const draft = pendingEdits(clone, memory, notes, marks)
     const tip = draft ? await commitNotes(draft) : notes.tip
     return (
       tip !== false &&
-      writeCache(repo, RENDERED, { memory: memory.tip, notes: tip, stamps: marks.stamps } satisfies Rendered)
+      writeCache(repo, RENDERED, {
+        memory: memory.tip,
+        notes: tip,
+        basis: marks.basis,
+        stamps: marks.stamps,
+      } satisfies Rendered)
     )
   })
 }
