@@ -6,29 +6,36 @@ import { clip, oneLine, paragraphs, plural } from '../util/text.ts'
 import { openClone } from '../worker/open-clone.ts'
 import type { Arguments, Report } from './shell/command.ts'
 import { ask, canAsk } from './shell/confirm.ts'
-import { columns, paint, print, progress, warn } from './shell/terminal.ts'
+import { paint, print, progress, warn } from './shell/terminal.ts'
 
 /** How `init` ends: it offers to capture the past sessions, and shows what they held. */
 
 const QUOTE_LENGTH = 110
+const RULES_SHOWN = 3
 
-function describeLearned({ sessions, from, until, linkedCommits, decisions, latestDecisions }: Learned): string {
+/** A count, and unless it is zero the command that shows more and some examples. */
+function finding(count: number, what: string, command: string, examples: readonly { text: string }[] = []): string {
+  const quotes = examples.map(({ text }) => `\n    > ${clip(oneLine(text), QUOTE_LENGTH)}`)
+  return `  ${what}${count > 0 ? paint('dim', ` (${command})`) : ''}${quotes.join('')}`
+}
+
+function describeLearned(learned: Learned): string {
+  const { sessions, from, until, linkedCommits, decisions, latestDecisions, rulesToConfirm: rules } = learned
   if (sessions === 0) return 'The past sessions held nothing to store.'
-  const quote = (text: string) => ['', '', paint('dim', `> ${clip(oneLine(text), QUOTE_LENGTH)}`)]
-  const rows = [
-    ['Sessions', String(sessions), `${from === until ? `on ${from}` : `from ${from} to ${until}`}: baton list`],
-    [
-      'Linked commits',
-      String(linkedCommits),
-      linkedCommits > 0 ? 'git log shows their sessions: baton why FILE:LINE' : '',
-    ],
-    ['Decisions', String(decisions), decisions > 0 ? 'inferred from what was said: baton log' : ''],
-    ...latestDecisions.map(({ text }) => quote(text)),
-  ]
-  return paragraphs(
-    `${paint('bold', 'What Baton learned')}\n${columns(rows).replace(/^/gm, '  ')}`,
-    '`baton brief` prints what your next session will be told.',
-  )
+  const days = from === until ? `on ${from}` : `from ${from} to ${until}`
+  return [
+    paint('bold', 'What Baton learned'),
+    finding(sessions, `${plural(sessions, 'session')}, ${days}`, 'baton list'),
+    finding(linkedCommits, plural(linkedCommits, 'linked commit'), 'git log, baton why FILE:LINE'),
+    finding(decisions, `${plural(decisions, 'decision')}, inferred`, 'baton log', latestDecisions),
+    finding(
+      rules.length,
+      `${plural(rules.length, 'rule')} to confirm`,
+      'baton rules review',
+      rules.slice(0, RULES_SHOWN),
+    ),
+    '\n`baton brief` prints what your next session will be told.',
+  ].join('\n')
 }
 
 /** What the user must know before agreeing. */

@@ -1,5 +1,6 @@
 import type { Repo } from '../git/repo.ts'
 import { withoutRepeats } from '../knowledge/current.ts'
+import { listRules } from '../knowledge/rules/list.ts'
 import { stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { allDecisions } from '../memory/decisions.ts'
@@ -41,6 +42,8 @@ export interface Learned {
   linkedCommits: number
   decisions: number
   latestDecisions: { id: string; text: string }[]
+  /** The rules that are suggested, the best first. */
+  rulesToConfirm: { id: string; text: string }[]
   /** Transcripts that could not be captured, each with the cause. */
   errors: string[]
 }
@@ -60,6 +63,7 @@ export async function capturePast(clone: Clone, onProgress: (done: number, total
   )
   const decisions = allDecisions(memory).filter(isNew)
   const latest = (await withoutRepeats(clone, memory, decisions.slice(0, DECISIONS_JUDGED))).filter(stillHolds)
+  const suggested = (await listRules(clone, memory)).filter(({ state }) => state === 'suggested')
   return {
     sessions: names.size,
     from: starts.at(-1) ?? null,
@@ -71,6 +75,7 @@ export async function capturePast(clone: Clone, onProgress: (done: number, total
     ).size,
     decisions: decisions.length,
     latestDecisions: latest.slice(0, DECISIONS_SHOWN).map(({ id, text }) => ({ id, text })),
+    rulesToConfirm: suggested.map(({ id, text }) => ({ id, text })),
     errors,
   }
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { terminal } from '../commands/terminal.ts'
+import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, noteOn } from '../support/linked.ts'
 import { sandbox } from '../support/sandbox.ts'
 
@@ -19,10 +20,20 @@ function withRemote() {
 
 test('init offers the past sessions, captures them behind a bar, and shows what it learned', async () => {
   const repo = withPast()
+  for (const task of ['Add the tax rules', 'Fix the login form']) {
+    claudeSession(repo)
+      .prompt(task)
+      .edit('app.js')
+      .reply('Done.')
+      .prompt('Always run the linter before you commit.')
+      .reply('I will.')
+  }
   const screen = terminal(repo, 'baton init --llm none')
-  await screen.shows(/2 past sessions.*stay in this clone.*Capture them now/s)
+  await screen.shows(/4 past sessions.*stay in this clone.*Capture them now/s)
   screen.type('\r')
-  await screen.shows(/Capturing 2\/2 █.*Sessions +2 .*Linked commits +2 .*Decisions +2 .*keep the queue in files/s)
+  await screen.shows(
+    /Capturing 4\/4 █.*4 sessions.*2 linked commits.*2 decisions.*keep the queue in files.*1 rule to confirm.*run the linter/s,
+  )
   await screen.done
   expect(noteOn(repo)).toContain('keep the queue in files')
   expect(repo.baton('init')).not.toContain('past session')
