@@ -78,3 +78,13 @@ test('with no git-baton on the PATH, a hook finds the launcher from a submodule 
   }
   await repo.settle()
 })
+
+test("a hooks file that is wholly Baton's is no problem when it only lacks the file hook", () => {
+  const repo = sandbox().repo()
+  repo.baton('init', '--agent', 'copilot-cli')
+  const { postToolUse, ...hooks } = JSON.parse(repo.read('.github/hooks/baton.json')).hooks
+  repo.write('.github/hooks/baton.json', JSON.stringify({ version: 1, hooks }))
+  const manifest = JSON.parse(repo.read(repo.state('installed.json')))
+  repo.write(repo.state('installed.json'), JSON.stringify({ ...manifest, files: {} }))
+  expect(repo.tryBaton('doctor')).toMatchObject({ status: 0, stdout: expect.stringMatching(/warning.*out of date/) })
+})

@@ -20,14 +20,14 @@ const manifestOf = (repo: Repo) => new Manifest(localPath(repo))
 /** Capture depends on the hooks alone, and works without the MCP server and the skills. */
 const isHook = (purpose: string) => purpose === 'hooks'
 
-/** In any version's wording, since the hooks that an earlier `init` wrote still work. */
+/** In any version's wording, since the hooks that an earlier `init` wrote still work. The file hook is not needed. */
 async function hasHooks(repo: Repo, agent: Harness, scope: 'local' | 'team' | 'global'): Promise<boolean> {
   const hooks = (await installablesOf([agent], scope)).filter(({ purpose }) => isHook(purpose))
   return targetsOf(repo.root, hooks).every((target) => {
     const plan = planInstall(target, undefined)
     if (plan.action !== 'write') return plan.action === 'none'
     const [found = '', wanted = ''] = [plan.found, plan.bytes].map((bytes) => bytes && decodeText(bytes))
-    return (wanted.match(/baton hook \S+ [\w-]+/g) ?? []).every((call) => found.includes(call))
+    return (wanted.match(/baton hook \S+ (?!file )[\w-]+/g) ?? []).every((call) => found.includes(call))
   })
 }
 
