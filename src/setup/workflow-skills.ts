@@ -12,8 +12,9 @@ Begin with the command that fits:
 - Nothing added: \`git-baton flow\`. Show the status and put its choices to the user (resume, redo, jump, start fresh).
 - \`--stage\` or \`--phase\`: \`git-baton flow jump\` with those options, and with \`--scope\` if it was given.
 - \`--scope\` alone: \`git-baton flow scope <scope>\`. With no workflow, ask what the work is and start one.
-- A description of new work: \`git-baton flow start "<description>"\` with any options that were given. For
-  small work the scope is \`quick\`: plan, build and verify, with one short document.
+- A description of new work: \`git-baton flow start "<description>"\` with any options that were given. If the user gave no
+  scope and the work is small, such as one change that fits one pull request, propose \`--scope quick\` to them: plan,
+  build and verify, with one short document.
 
 The choices are the user's. A command that needs confirming prints a preview and changes nothing: show the preview in
 full, ask, and add \`--yes\` only after they agree. Pass every warning on.

@@ -38,11 +38,14 @@ test('start detects the scope in a long description, and asks', () => {
   expect(refusal(app, 'start', description)).toMatch(/Scope: refactor.*--scope quick.*--yes/s)
   expect(app.exists('.baton')).toBe(false)
   expect(app.json('flow', 'start', description, '--yes').scope).toBe('refactor')
-  expect(app.json('flow', 'start', 'Add a prefix to labels', '--yes').scope).toBe('quick')
+  expect(app.json('flow', 'start', 'Add a prefix to labels', '--yes').scope).toBe('task')
   expect(app.json('flow', 'list').map(({ scope, active }) => [scope, active])).toEqual([
-    ['quick', true],
+    ['task', true],
     ['refactor', false],
   ])
+  expect(app.baton('flow', 'start', 'Add a total', '--yes')).toContain('baton flow scope quick')
+  expect(app.json('flow', 'scope', 'quick')).toMatchObject({ scope: 'quick', currentStage: 'plan' })
+  expect(app.json('flow', 'start', 'A small export', '--yes').scope).toBe('quick')
   expect(app.json('flow', 'start', 'A small export', '--stage', '3.5', '--yes').scope).toBe('task')
 })
 

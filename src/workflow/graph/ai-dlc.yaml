@@ -422,12 +422,49 @@ phases:
           Read the whole diff as a reviewer would, and mend what you find. Then carry out the plan's proof, and add
           the result to the plan.
 
-default_scope: quick
+default_scope: task
 
 # Automatic stages belong to every scope.
 scopes:
   quick:
-    keywords: [quick, small, tiny, trivial, minor, typo, tweak, rename, bump, one-line]
+    keywords:
+      [
+        quick,
+        quickly,
+        small,
+        tiny,
+        little,
+        trivial,
+        minor,
+        simple,
+        one-line,
+        one-liner,
+        typo,
+        typos,
+        spelling,
+        wording,
+        reword,
+        tweak,
+        adjust,
+        polish,
+        tidy,
+        nit,
+        nits,
+        cosmetic,
+        rename,
+        bump,
+        pin,
+        lint,
+        reformat,
+        readme,
+        changelog,
+        docstring,
+        tooltip,
+        log line,
+        unused,
+        hotfix,
+        chore,
+      ]
     stages: [plan, build, verify]
   enterprise: &whole-method
     stages:

@@ -70,12 +70,12 @@ export const QUICK_SCOPE = 'quick'
 
 /**
  * The scopes whose keywords the description has as whole words. They are in alphabetical order, but `quick` goes
- * first: "fix a typo" is small before it is a fix.
+ * last, so that a script gets the scope that it got before `quick` existed.
  */
 export function matchingScopes(graph: Graph, description: string): { scope: string; keyword: string }[] {
   const words = wordsOf(description)
   return graph.scopes
-    .toSorted((a, b) => Number(b.name === QUICK_SCOPE) - Number(a.name === QUICK_SCOPE) || compareText(a.name, b.name))
+    .toSorted((a, b) => Number(a.name === QUICK_SCOPE) - Number(b.name === QUICK_SCOPE) || compareText(a.name, b.name))
     .flatMap(({ name, keywords }) => {
       const keyword = keywords.find((one) => words.includes(wordsOf(one)))
       return keyword === undefined ? [] : [{ scope: name, keyword }]

@@ -53,11 +53,7 @@ function chooseScope(graph: Graph, request: StartRequest): { name: string; why: 
   if (request.scope !== undefined) return { name: scopeNamed(graph, request.scope).name, why: 'as given' }
   const suits = (name: string) => name !== QUICK_SCOPE || !rulesOutQuick(graph, request)
   const [best, ...others] = matchingScopes(graph, request.description).filter(({ scope }) => suits(scope))
-  if (!best) {
-    const hasTask = graph.scopes.some(({ name }) => name === 'task')
-    const name = hasTask && !suits(graph.defaultScope) ? 'task' : graph.defaultScope
-    return { name, why: 'the default, since no keyword matched' }
-  }
+  if (!best) return { name: graph.defaultScope, why: 'the default, since no keyword matched' }
   const also = others.length > 0 ? `; it could also be ${others.map(({ scope }) => scope).join(' or ')}` : ''
   return { name: best.scope, why: `detected from "${best.keyword}"${also}` }
 }
@@ -85,6 +81,7 @@ export function proposeStart(context: WorkflowContext, request: StartRequest): P
     .filter(({ optional }) => !optional)
   const scopes = graph.scopes.map(({ name }) => name)
   const isDetected = request.scope === undefined
+  const mayBeSmall = isDetected && scope.name !== QUICK_SCOPE && scopes.includes(QUICK_SCOPE) && !jump
 
   async function carryOut(): Promise<Arrival> {
     const id = newIntentId(description, new Date().toISOString())
@@ -102,7 +99,9 @@ export function proposeStart(context: WorkflowContext, request: StartRequest): P
     chooseIntent(clone.repo, session, id)
     const intent = requireIntent(memory, id)
     checkOut(folder, intent, { rebuild: true })
-    return arrival(context, intent, `Started ${id} with the scope ${scope.name}.\nRecord folder: ${recordPath(id)}/`)
+    const lines = [`Started ${id} with the scope ${scope.name}.`, `Record folder: ${recordPath(id)}/`]
+    if (mayBeSmall) lines.push(`If the work is small: baton flow scope ${QUICK_SCOPE}`)
+    return arrival(context, intent, lines.join('\n'))
   }
 
   return {
@@ -110,10 +109,7 @@ export function proposeStart(context: WorkflowContext, request: StartRequest): P
     text: paragraphs(
       `New workflow: ${clip(description, 200)}\nScope: ${scope.name} (${scope.why}).`,
       `${plural(stages.length, 'stage')} to work: ${stages.join(', ')}. In all, ${plural(documents.length, 'document')} to write.`,
-      isDetected &&
-        scope.name !== QUICK_SCOPE &&
-        scopes.includes(QUICK_SCOPE) &&
-        `If the work is small, add: --scope ${QUICK_SCOPE}`,
+      mayBeSmall && `If the work is small, add: --scope ${QUICK_SCOPE}`,
       isDetected && `For another plan, add --scope: ${scopes.join(', ')}.`,
       cost,
     ),
