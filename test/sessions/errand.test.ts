@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isErrand } from '../../src/sessions/errand.ts'
+import { isErrand, withAutomation } from '../../src/sessions/errand.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
 
@@ -15,6 +15,18 @@ test.each([
   ['internal', ['prompt', 'edit', 'prompt'], true],
 ])('%s with %j is an errand: %s', (automation, kinds, expected) => {
   expect(isErrand({ automation, turns: [{ entries: kinds.map((kind) => ({ kind })) }] })).toBe(expected)
+})
+
+test.each([
+  ['/baton-flow Add a total. Do not add dependencies.', 'Instructions'],
+  [`/baton-flow ${'You are an agent of a playbook. '.repeat(70)}`, 'Context'],
+])("scripted work keeps a person's instructions, and not a template's", (text, section) => {
+  const turns = [{ number: 1, entries: [{ kind: 'prompt', via: 'command', text }] }]
+  const session = { items: [{ section: 'Instructions', turn: 1 }] }
+  expect(withAutomation(session, { automation: 'headless', turns })).toEqual({
+    automation: 'headless',
+    items: [{ section, turn: 1 }],
+  })
 })
 
 test('errands displace no work and instruct nobody, stored or not, and scripted work still counts', async () => {
