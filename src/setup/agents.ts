@@ -1,3 +1,4 @@
+import type { Values } from '../config/keys.ts'
 import type { Repo } from '../git/repo.ts'
 import type { Harness, Installable, Installer, Origin, Scope } from '../harness/harness.ts'
 import { DEFAULT_HARNESS, HARNESSES } from '../harness/registry.ts'
@@ -8,12 +9,15 @@ import { realPath } from './files/disk.ts'
 import { Manifest } from './files/manifest.ts'
 import { SKILLS } from './skills.ts'
 
+/** With a clone's settings, what they turn off is left out. */
 export async function installablesOf(
   agents: readonly Harness[],
   scope: Exclude<Scope, 'plugin'>,
+  config?: Values,
 ): Promise<Installable[]> {
   const installers = await Promise.all(agents.map((agent) => agent.installer()))
-  return installers.flatMap((installer) => installer.installables(scope, SKILLS, process.env))
+  const skills = SKILLS.filter(({ name }) => name !== 'baton-record' || config?.['memory.agent_records'] !== false)
+  return installers.flatMap((installer) => installer.installables(scope, skills, process.env))
 }
 
 async function agentsWhere(test: (installer: Installer) => boolean | undefined): Promise<Harness[]> {

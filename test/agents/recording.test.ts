@@ -5,7 +5,7 @@ import { mcp, runAgent, say, shell, write } from './support/agent.ts'
 const GUIDANCE = 'This team keeps its reasons in Baton'
 const REMINDER = 'This session has recorded nothing'
 const DECISION = { text: 'Store prices as integer cents', why: 'floats drift when summed', rejected: ['floats'] }
-const RETOLD = 'The prices are added.'
+const RETOLD = "I'll store prices as integer cents instead of floats, because floats drift when summed."
 const NOTED = 'Decision: Store prices as integer cents. Why: floats drift when summed. Rejected: floats.'
 const COMMIT = 'git add -A && git commit -m "Add prices"'
 

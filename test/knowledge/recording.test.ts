@@ -87,6 +87,16 @@ test('one setting turns off the guidance, the reminder and the tools, and a priv
   expect(offered).toContain('"name":"decide"')
   expect(offered).not.toMatch(/record_dead_end|record_correction|unasked/)
   await repo.settle()
+
+  const settings = () => [
+    repo.exists('.claude/skills/baton-record'),
+    repo.read('.claude/settings.local.json').includes('decide'),
+  ]
+  expect(settings()).toEqual([true, true])
+  repo.baton('uninstall')
+  repo.baton('init', '--agent', 'claude-code')
+  expect(settings()).toEqual([false, false])
+  expect(repo.tryBaton('doctor').stdout).not.toContain('record')
 })
 
 test('the guidance is not distilled, wherever a transcript repeats it', async () => {

@@ -35,7 +35,9 @@ async function missingFiles(repo: Repo, agent: Harness, hooked: boolean): Promis
   const manifest = manifestOf(repo)
   const fix = async () =>
     agentFiles.install?.({ clone: await openClone(repo), manifest: manifestOf(repo), agents: [agent], team: false })
-  return survey(repo, await installablesOf([agent], 'local')).flatMap((target): Finding[] => {
+  // Settings that cannot be read have a check of their own.
+  const clone = await openClone(repo).catch(() => undefined)
+  return survey(repo, await installablesOf([agent], 'local', clone?.config)).flatMap((target): Finding[] => {
     const plan = planInstall(target, manifest.written(target.path))
     if (plan.action === 'none') return []
     const stopsCapture = !hooked && target.purposes.some(isHook)

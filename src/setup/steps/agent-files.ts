@@ -67,8 +67,8 @@ export const agentFiles: Step = {
     const { repo } = clone
     const excludes = excludeFile(repo.commonDir)
     const hiddenBefore = installation.manifest.written(excludes)?.after
-    const local = await installablesOf(agents, 'local')
-    const shared = team ? await installablesOf(agents, 'team') : []
+    const local = await installablesOf(agents, 'local', clone.config)
+    const shared = team ? await installablesOf(agents, 'team', clone.config) : []
     const teamTargets = survey(repo, shared)
     const isTeams = (target: TrackedTarget) => teamTargets.some(({ path }) => path === target.path)
     // Some agents take a linked worktree's settings from the main one, which also outlives it.
