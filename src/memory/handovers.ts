@@ -24,6 +24,8 @@ const Offer = z.object({
   clone: Identifier,
   /** When the event's session began, which says where its file is. */
   sessionStart: z.optional(Time),
+  /** The other sessions that made the work, the last first. `id` is a session's name. */
+  earlier: z.optional(z.array(z.object({ id: Identifier, sessionStart: Time }))),
   intent: z.optional(Identifier),
   /** The first of the uncommitted files. */
   files: z.array(Line),
@@ -42,7 +44,7 @@ export interface Handover extends AuditEvent<Offer> {
 export const handoverRef = (name: string): string => `${HANDOVER_REFS}/${name}`
 
 /** Newest first. */
-function handoversOf(events: readonly AuditEvent[]): Handover[] {
+export function handoversOf(events: readonly AuditEvent[]): Handover[] {
   const endings = [HANDOVER_TAKEN, HANDOVER_CANCELLED].flatMap((type) => ofType(events, type, Ending))
   const firstEndings = new Map(endings.reverse().map((ending) => [ending.data.target, ending]))
   return ofType(events, HANDOVER_OFFERED, Offer)

@@ -1,8 +1,10 @@
 import { type AuditEvent, ordered, parseLog } from '../memory/event.ts'
 import { isForgottenItem } from '../memory/forget/items.ts'
+import { handoversOf } from '../memory/handovers.ts'
 import {
   DAY_LOG,
   DECISION_LOG,
+  HANDOVER_LOG,
   INDEX_LOG,
   INTENTS,
   isLogPath,
@@ -16,7 +18,7 @@ import { plainText } from '../util/text.ts'
 
 /** What can be searched, and which files of the branch it comes from. */
 
-export const SEARCHED_FOLDERS = [SESSIONS, INDEX_LOG, DECISION_LOG, DAY_LOG, INTENTS]
+export const SEARCHED_FOLDERS = [SESSIONS, INDEX_LOG, DECISION_LOG, DAY_LOG, HANDOVER_LOG, INTENTS]
 
 export interface Origin {
   author: string
@@ -26,7 +28,7 @@ export interface Origin {
 }
 
 export interface Document extends Origin {
-  kind: 'session' | 'decision' | 'memory' | 'diary' | 'artifact'
+  kind: 'session' | 'decision' | 'memory' | 'diary' | 'handover' | 'artifact'
   /** A session's name, an event's id or an artifact's path on the branch. */
   id: string
   /** Missing for an artifact that no event names. */
@@ -35,7 +37,7 @@ export interface Document extends Origin {
   lines: { text: string; section?: string }[]
   /** The files of the project that it edited or concerns. */
   files: string[]
-  /** The record that it is made from, if it is no artifact. A session's lines are its items, in order. */
+  /** The record that it is made from, if that holds items, as an artifact or a handover does not. A session's lines are its items, in order. */
   source?: { session: Session } | { event: AuditEvent }
 }
 
@@ -62,6 +64,10 @@ export function documentsOfEvents(events: readonly AuditEvent[]): Document[] {
       ...document('decision', event, withReason(event.data)),
       files: event.data.files ?? [],
     })),
+    ...handoversOf(events).flatMap(({ id, time, author, email, agent, branch, data }): Document[] => {
+      const { name: title, message: text, files } = data
+      return text ? [{ kind: 'handover', id, time, author, email, agent, branch, title, lines: [{ text }], files }] : []
+    }),
   ]
 }
 

@@ -14,7 +14,7 @@ import { buildSegment, type Segment, type Shard, type Table } from './segment.ts
  * which takes in the last segments while they are no larger than it, so that their number stays logarithmic.
  */
 
-const FOLDER = 'search-3'
+const FOLDER = 'search-4'
 const MANIFEST = `${FOLDER}/manifest`
 /** Bounds the memory and the time that building one segment takes. */
 const UNITS_PER_SEGMENT = 2500
