@@ -80,17 +80,19 @@ export const exceptionsOf = ({ gates, overrides }: GateRecord): string[] => [
   ),
 ]
 
+export const workflowRecordOf = (intent: Intent) => ({
+  ...outlineOf(intent),
+  position: positionInWords(intent),
+  author: intent.first.event.author,
+  startedAt: intent.first.event.time,
+  movedAt: lastMoveOf(intent).time,
+  ...gateRecordOf(intent),
+})
+
 /** The workflows in which something was recorded on this branch, the one that moved last first. */
 export const workflowsOfBranch = (memory: Snapshot, branch: string) =>
   readIntents(memory)
     .filter(({ events }) => events.some((event) => event.branch === branch))
-    .map((intent) => ({
-      ...outlineOf(intent),
-      position: positionInWords(intent),
-      author: intent.first.event.author,
-      startedAt: intent.first.event.time,
-      movedAt: lastMoveOf(intent).time,
-      ...gateRecordOf(intent),
-    }))
+    .map(workflowRecordOf)
 
 export type BranchWorkflow = ReturnType<typeof workflowsOfBranch>[number]
