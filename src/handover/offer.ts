@@ -61,12 +61,14 @@ async function push(clone: Clone, remote: string | null, commit: string, ref: st
   }
 }
 
-/** Returns when the session began. */
-async function captureFor(clone: Clone, { session }: Preview): Promise<string | undefined> {
+/** Returns when each stored session began, by its name. */
+async function captureFor(clone: Clone, { sessions }: Preview): Promise<Map<string, string>> {
   for (const error of await drainQueue(clone.repo)) addWarning(explain(error))
-  const source = session && (await findSource(clone.repo, session))
-  if (source) await captureSource(clone, source, { byName: true, final: true })
-  return storedSessions(await readMemory(clone)).find(({ name }) => name === session?.name)?.startedAt
+  for (const session of sessions) {
+    const source = await findSource(clone.repo, session)
+    if (source) await captureSource(clone, source, { byName: true, final: true })
+  }
+  return new Map(storedSessions(await readMemory(clone)).map(({ name, startedAt }) => [name, startedAt]))
 }
 
 /** The code goes first, so that nobody is told of a handover that they cannot fetch. */
@@ -75,7 +77,11 @@ export async function handOver(clone: Clone, preview: Preview, options: SyncOpti
   const { message, to, session, files, commits, remote, replaces } = preview
   const name = newName(clone)
   const ref = handoverRef(name)
-  const sessionStart = await captureFor(clone, preview)
+  const starts = await captureFor(clone, preview)
+  const others = preview.sessions.slice(1).flatMap(({ name: id }) => {
+    const sessionStart = starts.get(id)
+    return sessionStart ? { id, sessionStart } : []
+  })
   const intent = await intentToHandOver(clone, session ?? undefined)
   const snapshot = await snapshotOf(clone, name, preview)
   const stayed = await push(clone, remote, snapshot, ref, options)
@@ -87,7 +93,8 @@ export async function handOver(clone: Clone, preview: Preview, options: SyncOpti
     snapshot,
     pushed: !stayed,
     clone: cloneId(clone.repo),
-    sessionStart,
+    sessionStart: session ? starts.get(session.name) : undefined,
+    earlier: others.length > 0 ? others : undefined,
     intent,
     files: files.slice(0, FILES_NAMED).map(({ path }) => clip(clone.redact(path), NAME_LENGTH)),
     fileCount: files.length,

@@ -8,27 +8,27 @@ import type { Clone } from '../memory/clone.ts'
 import { assertWritable, formatOf } from '../memory/format.ts'
 import { readHandovers } from '../memory/handovers.ts'
 import { readMemory } from '../memory/intake.ts'
-import { isBy } from '../memory/person.ts'
 import { sharedRemote } from '../memory/remote.ts'
-import { type SessionRow, storedSessions } from '../memory/sessions.ts'
-import type { Snapshot } from '../memory/snapshot.ts'
+import type { SessionRow } from '../memory/sessions.ts'
 import { isThisClone } from '../recall/waiting-handovers.ts'
-import { named } from '../sessions/current.ts'
-import { glanceAt } from '../sessions/glance.ts'
-import { isPrivate } from '../sessions/private.ts'
-import { readSeen } from '../sessions/seen.ts'
-import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
-import { findSources } from '../sessions/sources.ts'
+import type { SessionRef } from '../sessions/session-ref.ts'
 import { compareText, oneLine, plural } from '../util/text.ts'
+import { addWarning } from '../util/warnings.ts'
 import { runningIntent } from './intent.ts'
 import { assertNoSecrets } from './secrets.ts'
+import { sessionsNamed, sessionsOfWork } from './sessions.ts'
 import { codeRemotes } from './transport.ts'
+import { recipientWarnings, submoduleWarnings } from './warnings.ts'
 
 interface HandoverRequest {
   message?: string
   to?: string
+  /** Names or ids of the sessions to send, in place of those that made the work. */
+  sessions?: readonly string[]
   current?: SessionRef
 }
+
+type SentSession = Pick<SessionRow, 'name' | 'id' | 'agent' | 'title'>
 
 interface ChangedFile {
   path: string
@@ -41,7 +41,9 @@ export interface Preview {
   message: string | null
   to: string | null
   branch: string | null
-  session: Pick<SessionRow, 'name' | 'id' | 'agent' | 'title'> | null
+  /** The first of `sessions`, which the recipient is told in full. */
+  session: SentSession | null
+  sessions: SentSession[]
   /** The running workflow, which goes with its unfinished artifacts. */
   intent: string | null
   files: ChangedFile[]
@@ -67,25 +69,9 @@ function changedFiles(scratch: Scratch, { base, staged, files }: Work): ChangedF
     .sort((a, b) => compareText(a.path, b.path))
 }
 
-const SOURCES_TRIED = 10
-
-/** The current session or else the last in this work tree, passing over those that did nothing. Never a private one. */
-async function sessionToHandOver(clone: Clone, memory: Snapshot, branch: string | undefined, current?: SessionRef) {
-  const { repo } = clone
-  const here = (await findSources(repo, { folders: [repo.root] })).filter(
-    (source) => (readSeen(repo, source)?.root ?? repo.root) === repo.root,
-  )
-  const forgotten = memory.forgotten()
-  for (const source of [...here.filter((each) => isSameSession(each, current)), ...here.slice(0, SOURCES_TRIED)]) {
-    if (isPrivate(repo, source) || forgotten.has(named(source).name)) return undefined
-    const { row, hasContent } = await glanceAt(clone, source)
-    if (hasContent) return row
-  }
-  return storedSessions(memory).find((row) => isBy(row, clone.person) && row.branch === branch)
-}
-
 /** Throws if the work holds a secret. It adds nothing to the repository. */
-export async function previewHandover(clone: Clone, { message, to, current }: HandoverRequest): Promise<Preview> {
+export async function previewHandover(clone: Clone, request: HandoverRequest): Promise<Preview> {
+  const { message, current } = request
   const { repo } = clone
   assertNoOperation(repo)
   const memory = await readMemory(clone, { readOnly: true })
@@ -98,12 +84,21 @@ export async function previewHandover(clone: Clone, { message, to, current }: Ha
     assertNoSecrets(scratch, work, unpushed, clone.config['redact.patterns'])
     return { work, nested, files: changedFiles(scratch, work) }
   })
-  const session = await sessionToHandOver(clone, memory, branch, current)
+  const handed = { commit, branch, files: files.map(({ path }) => path), unpushed: unpushed.map(({ id }) => id) }
+  const rows = request.sessions?.length
+    ? await sessionsNamed(clone, memory, request.sessions)
+    : await sessionsOfWork(clone, memory, handed, current)
+  const sessions = rows.map(({ name, id, agent, title }) => ({ name, id, agent, title }))
+  const [session] = sessions
+  const to = request.to === undefined ? null : storable(clone, request.to, 'The recipient')
+  for (const warning of [...(to ? recipientWarnings(clone, memory, to) : []), ...submoduleWarnings(repo)])
+    addWarning(warning)
   return {
     message: message?.trim() ? storable(clone, message, 'The message') : null,
-    to: to === undefined ? null : storable(clone, to, 'The recipient'),
+    to,
     branch: branch ?? null,
-    session: session ? { name: session.name, id: session.id, agent: session.agent, title: session.title } : null,
+    session: session ?? null,
+    sessions,
     intent: (await runningIntent(memory, session)) ?? null,
     files,
     commits: unpushed.map(({ id, message }) => ({ id, subject: oneLine(message.split('\n')[0] ?? '') })),
@@ -122,11 +117,12 @@ export const whyLocal = (clone: Clone): string =>
     : 'this clone does not share (`baton init --share` turns that on)'
 
 export function describePreview(clone: Clone, preview: Preview): string {
-  const { message, to, branch, session, intent, files, commits, leftOut, remote, replaces } = preview
+  const { message, to, branch, sessions, intent, files, commits, leftOut, remote, replaces } = preview
   const group = (heading: string, lines: string[]) => (lines.length > 0 ? [heading, ...lines.map((l) => `  ${l}`)] : [])
   return [
     `Handover of ${branch ?? 'a detached HEAD'} to ${to ?? 'anyone'}${message ? `: ${message}` : ''}`,
-    session ? `Session: ${session.name}  ${session.title}` : 'No session goes with it.',
+    ...sessions.map(({ name, title }) => `Session: ${name}  ${title}`),
+    ...(sessions.length === 0 ? ['No session goes with it. To name one: --session NAME'] : []),
     ...(intent ? [`Workflow: ${intent}, with its unfinished artifacts`] : []),
     ...group(
       `${plural(commits.length, 'unpushed commit')}:`,

@@ -10,13 +10,16 @@ import type { Session } from '../memory/session-file.ts'
 import { chooseSessions } from '../recall/brief/choose-sessions.ts'
 import { LOADED_VARIABLE } from '../recall/brief/context.ts'
 import { readDigest } from '../recall/brief/digest-cache.ts'
+import { earlierSessionsParts } from '../recall/brief/handover-notes.ts'
 import { recentlyPickedUp } from '../recall/brief/handover-part.ts'
+import { layOut } from '../recall/brief/layout.ts'
 import { describeAsItStands } from '../recall/describe.ts'
 import { loadSession } from '../recall/load.ts'
 import { knownSessions, pickSession } from '../sessions/known.ts'
 import { findSources } from '../sessions/sources.ts'
 import { isDisabled } from '../sessions/watching.ts'
 import { codeOf, explain, UserError } from '../util/errors.ts'
+import { paragraphs } from '../util/text.ts'
 import { addWarning } from '../util/warnings.ts'
 import { drainQueue } from '../worker/worker.ts'
 import { runInForeground } from './child.ts'
@@ -28,17 +31,24 @@ interface RunRequest {
   passed: readonly string[]
 }
 
-/** The named session, or else the one that the brief would lead with. */
-async function sessionToLoad(clone: Clone, typed: string | undefined): Promise<Session | undefined> {
+const EARLIER_BUDGET = 2000
+
+/** The named session, or else the one that the brief would lead with. `earlier` is from a handover's other sessions. */
+async function sessionToLoad(
+  clone: Clone,
+  typed: string | undefined,
+): Promise<{ session?: Session; earlier?: string }> {
   const memory = await readMemory(clone)
-  if (typed !== undefined) return loadSession(clone, memory, pickSession(await knownSessions(clone, memory), typed))
+  if (typed !== undefined)
+    return { session: await loadSession(clone, memory, pickSession(await knownSessions(clone, memory), typed)) }
   const digest = await readDigest(clone, memory)
   const context = { occasion: 'start', clone, memory, digest, head: readHead(clone.repo) } as const
-  const { handed, last, teammates } = await chooseSessions(context, recentlyPickedUp(context))
-  if (handed) return handed
+  const handover = recentlyPickedUp(context)
+  const { handed, last, teammates } = await chooseSessions(context, handover)
+  if (handed) return { session: handed, earlier: layOut(await earlierSessionsParts(context, handover), EARLIER_BUDGET) }
   const session = last ?? teammates[0]
-  if (!session || isBy(session, clone.person)) return session
-  return { ...session, items: session.items.filter(({ section }) => section !== 'Instructions') }
+  if (!session || isBy(session, clone.person)) return { session }
+  return { session: { ...session, items: session.items.filter(({ section }) => section !== 'Instructions') } }
 }
 
 /** Hooks may be missing, unapproved or cut short by the exit, so the transcripts are looked for. */
@@ -62,9 +72,9 @@ const FILE_TIME_SLACK_MS = 2000
 
 /** The session goes in the first prompt, which works with no hook. The brief is told to leave it out. */
 export async function runAgent(clone: Clone, { harness, prompt, session: typed, passed }: RunRequest) {
-  const session = await sessionToLoad(clone, typed)
+  const { session, earlier } = await sessionToLoad(clone, typed)
   const told = session && (await describeAsItStands(clone, await readMemory(clone), session))
-  const opening = told ? withLoadedContext(prompt, told) : prompt
+  const opening = told ? withLoadedContext(prompt, paragraphs(told, earlier)) : prompt
   const { program, args } = harness.launch(opening || undefined, passed)
   const since = Date.now() - FILE_TIME_SLACK_MS
   const env = { ...process.env, [LOADED_VARIABLE]: session?.name }

@@ -2,6 +2,7 @@ import type { Clone } from '../memory/clone.ts'
 import { HANDOVER_TAKEN, type Handover, isRecent, isRecipient, readHandovers } from '../memory/handovers.ts'
 import { savedCloneId } from '../memory/local.ts'
 import { dayOf } from '../memory/paths.ts'
+import { isBy } from '../memory/person.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { UserError } from '../util/errors.ts'
 
@@ -30,6 +31,16 @@ export const lastTaken = (clone: Clone, handovers: readonly Handover[], branch?:
   handovers
     .filter((each) => each.ended && isTakenHere(clone, each) && isRecent(each.ended) && each.ended.branch === branch)
     .sort((a, b) => (b.ended?.clock ?? 0) - (a.ended?.clock ?? 0))[0]
+
+/** This person's handovers that someone else has lately picked up. */
+export const takenFromSender = ({ person }: Clone, handovers: readonly Handover[]): Handover[] =>
+  handovers.filter(
+    (each) =>
+      isBy(each, person) && each.ended?.type === HANDOVER_TAKEN && isRecent(each.ended) && !isBy(each.ended, person),
+  )
+
+export const describeTaken = ({ data, branch, ended }: Handover): string =>
+  `${ended?.author} picked up your handover ${data.name}${branch ? ` of ${branch}` : ''} on ${dayOf(ended?.time ?? '')}.`
 
 export function headline({ data, author, agent, branch, time }: Handover): string {
   const labels = [`from ${author}`, data.to && `for ${data.to}`, agent, branch && `on ${branch}`, dayOf(time)]

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../util/errors.ts'
-import type { Repo } from '../repo.ts'
+import { findRepo, type Repo } from '../repo.ts'
 import { fieldsOf, git, tryGit } from '../run.ts'
 import { type Scratch, shownPath } from './scratch.ts'
 
@@ -55,6 +55,30 @@ export function dirtySubmodules(repo: Repo): string[] {
   if (!existsSync(join(repo.root, '.gitmodules'))) return []
   const status = tryGit(repo, ['status', '--porcelain=v2', '-z', '--no-renames', '--ignore-submodules=none']) ?? ''
   return fieldsOf(status).flatMap((line) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)$/s.exec(line)?.[1] ?? [])
+}
+
+/** Submodules that are at a commit which none of their remotes is known to have. */
+export function unpushedSubmodules(repo: Repo): string[] {
+  if (!existsSync(join(repo.root, '.gitmodules'))) return []
+  const paths = fieldsOf(git(repo, ['ls-files', '--stage', '-z'])).flatMap(
+    (entry) => /^160000 \S+ \d\t(.*)$/s.exec(entry)?.[1] ?? [],
+  )
+  return paths.filter((path) => {
+    const own = existsSync(join(repo.root, path, '.git')) ? findRepo(join(repo.root, path)) : undefined
+    return own && tryGit(own, ['rev-list', '--max-count=1', 'HEAD', '--not', '--remotes', '--'])
+  })
+}
+
+/** When each file was last committed to, among the commits since `since` that the revisions give. In milliseconds. */
+export function commitTimesOfFiles(repo: Repo, revisions: readonly string[], since = 0): Map<string, number> {
+  const options = ['--no-show-signature', '--no-notes', '--no-renames', '--name-only', '-z', '--format=%x01%ct']
+  const age = `--max-age=${Math.floor(since / 1000)}`
+  const times = new Map<string, number>()
+  for (const commit of (tryGit(repo, ['log', ...options, age, ...revisions, '--']) ?? '').split('\x01').reverse()) {
+    const [seconds, ...files] = fieldsOf(commit)
+    for (const file of files) times.set(file.replace(/^\n/, ''), Number(seconds) * 1000)
+  }
+  return times
 }
 
 /** The work in a snapshot: a commit of the files, whose parent is a commit of the index, whose parent is the base. */
