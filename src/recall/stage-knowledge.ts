@@ -2,13 +2,16 @@ import { readHead } from '../git/work-tree.ts'
 import { amendmentsOf } from '../knowledge/amended.ts'
 import { withoutRepeats } from '../knowledge/current.ts'
 import { itemsOfSession } from '../knowledge/items.ts'
+import { rulesInForce } from '../knowledge/rules/in-force.ts'
+import { rulesTiedTo } from '../knowledge/rules/paths.ts'
+import { lineOfRule, type Rule } from '../knowledge/rules/rule.ts'
 import { caveatOf, labelled, stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { recordedDecisions } from '../memory/decisions.ts'
 import { readEvents } from '../memory/event.ts'
 import { readMemory } from '../memory/intake.ts'
-import { DECISION_LOG, dayOf, INDEX_FILE, INDEX_LOG } from '../memory/paths.ts'
-import { memoryLinesOf, withReason } from '../memory/recorded.ts'
+import { DECISION_LOG, dayOf } from '../memory/paths.ts'
+import { withReason } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { pathsIn, termsOfToken, tokensOf } from '../search/terms.ts'
 import type { Recollection } from '../workflow/context.ts'
@@ -61,13 +64,19 @@ const ranked = <Item>(items: readonly Item[], scoreOf: (item: Item) => number) =
     .reverse()
     .sort((a, b) => b.score - a.score)
 
-/** A rule may bind work that shares no word with it, so closeness only decides which to leave out of a long index. */
-function rulesFor(memory: Snapshot, subject: Subject): Recollection {
-  const rules = memoryLinesOf(readEvents(memory, INDEX_LOG)).map(({ data }) => data.text)
-  const lines = ranked(rules, (text) => closeness(subject, text))
+/**
+ * A rule may bind work that shares no word with it, so closeness only decides which to leave out of a long index.
+ * One that is tied to the stage's files comes first, and one that is tied to others last.
+ */
+function rulesFor(clone: Clone, memory: Snapshot, subject: Subject): Recollection {
+  const rules = rulesInForce(clone, memory).standing
+  const tied = rulesTiedTo(rules, [...subject.paths])
+  const scoreOf = (rule: Rule) =>
+    tied.includes(rule) ? Number.MAX_SAFE_INTEGER : rule.paths.length > 0 ? -1 : closeness(subject, rule.text)
+  const lines = ranked(rules, scoreOf)
     .slice(0, MAX_RULES)
-    .map(({ item }) => item)
-  const rest = `, ${lines.length} of ${rules.length} (all: git show baton/memory:${INDEX_FILE})`
+    .map(({ item }) => lineOfRule(item) + (item.scope === 'team' ? '' : " (this user's own)"))
+  const rest = `, ${lines.length} of ${rules.length} (all: baton rules)`
   return { heading: `The team's rules${lines.length < rules.length ? rest : ''}`, lines }
 }
 
@@ -108,7 +117,7 @@ export async function recallForStage(clone: Clone, intent: Intent, stage: Stage)
   const subject = subjectOf(memory, intent, stage)
   return [
     instructionsFor(clone, memory, intent),
-    rulesFor(memory, subject),
+    rulesFor(clone, memory, subject),
     await decisionsFor(clone, memory, intent, subject),
   ]
 }

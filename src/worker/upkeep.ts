@@ -3,6 +3,7 @@ import { refreshLinks } from '../capture/refresh-links.ts'
 import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { repeatTable } from '../knowledge/repeats/repeats.ts'
+import { surveyRules } from '../knowledge/rules/survey.ts'
 import { warmStandings } from '../knowledge/warm.ts'
 import { removeStaleCache } from '../memory/cache.ts'
 import { readMemory } from '../memory/intake.ts'
@@ -32,6 +33,7 @@ export async function upkeep(repo: Repo): Promise<void> {
   for (const readTable of [sessionTable, linkTable]) readTable(memory)
   repeatTable(memory, { fresh: true })
   await warmStandings(clone, memory)
+  surveyRules(clone, memory)
   await warmBrief(clone, memory)
   refreshIndex(memory)
   trimLocalState(repo)
