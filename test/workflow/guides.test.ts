@@ -100,6 +100,7 @@ test('any damage to the file gives guides or an error with a line', () => {
 test("resume brings the last feedback, the team's rules, and the decisions that concern the work and still hold", () => {
   const app = sandbox().repo()
   const decide = (text, ...more) => app.json('decide', text, '--why', 'Finance asked', ...more).id
+  app.baton('remember', 'Stream rows (applies to `src/*.js`)')
   app.baton('remember', 'Add no dependencies')
   decide('Invoices are in cents', '--supersedes', decide('Invoices are in euros'))
   decide('Host the docs on Pages')
@@ -114,7 +115,7 @@ test("resume brings the last feedback, the team's rules, and the decisions that 
   const { feedback, recalled } = app.json('flow', 'resume').guidance
   expect(feedback).toBe('Alice: Cover refunds')
   expect(recalled.map(({ lines }) => lines.map((line) => line.split('. Why')[0]))).toEqual([
-    ['Add no dependencies'],
+    ['Stream rows (applies to `src/*.js`)', 'Add no dependencies'],
     ['Separate with commas', 'Keep src/rows.js synchronous', 'Invoices are in cents'],
   ])
   expect(app.json('flow', 'approve').guidance).not.toHaveProperty('feedback')

@@ -20,7 +20,7 @@ export type Mentions = (topic: string) => number
 
 const MAX_RECURRING = 50
 const MAX_SAID_ONCE = 15
-const LEAST_SCORE = 0.9
+const LEAST_SCORE = { ofTwoSessions: 0.9, ofMore: 0.6 }
 /** Two sentences share two words by chance, so a pair of sessions must have more than half of their words in common. */
 const LEAST_SHARED = { ofTwoSessions: 0.5, ofMore: 0.34 }
 /** How sure the classifier must be of a sentence that is said once, and not with a word such as "always". */
@@ -55,6 +55,7 @@ interface Group {
   asks: Ask[]
 }
 
+/** Zero for a group that is too weak to suggest. */
 function scoreOf({ topic, asks }: Group, mentions: Mentions): number {
   const best = uniqueBy(weighed(asks), ({ ask }) => ask.saying.session)
   if (best.length < 2) return 0
@@ -65,7 +66,8 @@ function scoreOf({ topic, asks }: Group, mentions: Mentions): number {
   const spread = (1 + Math.log2(days) + (distinct(kept, ({ branch }) => branch) > 1 ? 0.5 : 0)) / 2
   // What people also talk about without asking for it is a part of the product, not a way of working.
   const askedShare = Math.min(1, distinct(asks, sessionOf) / Math.max(1, mentions(topic)))
-  return worth * spread * askedShare
+  const score = worth * spread * askedShare
+  return score < (best.length > 2 ? LEAST_SCORE.ofMore : LEAST_SCORE.ofTwoSessions) ? 0 : score
 }
 
 /** A single exception reverses nothing. It takes words such as "from now on", or two sessions in a row. */
@@ -99,12 +101,12 @@ const keyOf = ({ topic, forbids }: Group) => `${forbids ? 'not ' : ''}${topic}`
 /** Each ask goes to the best group that has it, and the groups that lose one are scored again. */
 function recurring(groups: readonly Group[], mentions: Mentions): Suggestion[] {
   const scored = (group: Group) => ({ ...group, score: scoreOf(group, mentions) })
-  const queue = groups.map(scored).filter(({ score }) => score >= LEAST_SCORE)
+  const queue = groups.map(scored).filter(({ score }) => score > 0)
   const taken = new Set<Ask>()
   const found: Suggestion[] = []
   while (found.length < MAX_RECURRING) {
     const best = queue.sort((a, b) => a.score - b.score || compareText(keyOf(b), keyOf(a))).pop()
-    if (!best || best.score < LEAST_SCORE) break
+    if (!best || best.score === 0) break
     const left = best.asks.filter((ask) => !taken.has(ask))
     if (left.length < best.asks.length) {
       queue.push(scored({ ...best, asks: left }))
