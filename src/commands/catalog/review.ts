@@ -48,6 +48,21 @@ export const REVIEW_COMMANDS = inGroup('Share and review', [
     load: async () => (await import('../link.ts')).link,
   },
   {
+    name: 'review',
+    operands: '[range]',
+    summary: 'Tell a reviewer what was asked, decided, dropped and left open on a branch',
+    example: 'baton review main..HEAD --markdown',
+    options: {
+      '--all': 'Show everything, not only what fits one screen',
+      '--markdown': 'Write it for a pull request',
+      '--post': 'Keep it as one comment on the pull request, through gh or glab, after a preview',
+      '--pr <number>': "With --post: this pull request. By default, the branch's",
+      '--forge <name>': "With --post: github or gitlab. By default, gitlab if the remote's host has that word",
+      ...YES,
+    },
+    load: async () => (await import('../review-branch.ts')).review,
+  },
+  {
     name: 'view',
     summary: 'Open the history as a page in your browser',
     example: 'baton view --out history.html',
