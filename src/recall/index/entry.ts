@@ -1,0 +1,62 @@
+import type { Item } from '../../conversation/summary.ts'
+import type { StoredItem } from '../../knowledge/items.ts'
+import type { Session } from '../../memory/session-file.ts'
+
+/** What the recall index holds of a session, or of one thing that was recorded on purpose. It is all that a hook reads. */
+export type Entry = (Session | Recorded) & {
+  /** The `termLine` of each item. */
+  terms: string[]
+}
+
+/** Shaped as a session of one item, so that both are ranked alike. */
+export interface Recorded extends Pick<Session, 'author' | 'email' | 'branch' | 'endedAt' | 'files'> {
+  record: StoredItem
+  items: [Item]
+}
+
+/** The session that it is, or that recorded it. */
+export const sessionOf = (entry: Session | Recorded): string | undefined =>
+  'record' in entry ? entry.record.session : entry.name
+
+/** An item that may be told, with where it is from. */
+export interface Candidate {
+  entry: Entry
+  item: Item
+  score: number
+  /** Why it was chosen, for a person who asks. */
+  reasons: string[]
+}
+
+/** What a later session could act on wrongly if it did not know. */
+export const isLesson = ({ section, tentative }: Item): boolean =>
+  section === 'Dead ends' || (section === 'Decisions' && !tentative)
+
+/** An entry that a key leads to, and how strongly. Entries are numbered across the whole index. */
+export type Posting = [entry: number, weight: number]
+
+export interface Postings {
+  /** How many entries have the key, which may be more than are listed. */
+  count: number
+  /** The newest first. */
+  listed: Posting[]
+}
+
+export interface RecallIndex {
+  size: number
+  /** When the newest entry ended, in milliseconds. Age is measured from here, so a pause makes nothing stale. */
+  newest: number
+  postings(key: string): Postings
+  entry(number: number): Entry
+}
+
+/** The keys that are not terms. No term has a colon. */
+export const KEY = {
+  /** Sessions on a branch. */
+  branch: (name: string) => `branch:${name}`,
+  /** Sessions that edited a file. */
+  edited: (path: string) => `edited:${path}`,
+  /** Entries with a lesson that were made while a file was being changed. */
+  lesson: (path: string) => `lesson:${path}`,
+  /** Entries with a lesson that names a file, by the last part of its path. */
+  named: (path: string) => `named:${path.slice(path.lastIndexOf('/') + 1)}`,
+}

@@ -1,0 +1,159 @@
+import type { Item } from '../../conversation/summary.ts'
+import { DAY_MS } from '../../util/time.ts'
+import { isTrunkName } from '../../util/trunks.ts'
+import { type Candidate, type Entry, isLesson, KEY, type RecallIndex } from '../index/entry.ts'
+import { FULL_WEIGHT } from '../index/postings.ts'
+import type { Question } from './question.ts'
+import { isLeftOut, type Situation } from './situation.ts'
+import { type Weighed, weigh } from './weigh.ts'
+
+/**
+ * The postings choose a few entries, and only their items are scored. An entry counts if one of its items shares
+ * enough with the prompt. The unit is one word that no other entry has.
+ */
+
+export const RANKING = {
+  entriesRead: 10,
+  /** What one item must share with the prompt for anything to be said unasked. */
+  evidence: 1.5,
+  /** The part of the best entry's evidence that another entry needs. */
+  runnerUp: 0.6,
+  /** The part of the best item's score that another item needs. */
+  tail: 0.25,
+
+  /** What an item gets of the best match in its turn, and of its whole entry's. An answer seldom repeats the question. */
+  sameTurn: 0.7,
+  sameEntry: 0.8,
+
+  /** These are added to a factor of one. */
+  onBranch: 0.7,
+  onFiles: 0.5,
+  recent: 0.7,
+  halfLifeDays: 5,
+  topRanked: 0.7,
+  namesCode: 0.6,
+  lesson: 0.3,
+  /** Each further item of one entry keeps this much, so that a second source is heard. */
+  repeat: 0.93,
+}
+
+/** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
+const WARNING = { factor: 1.7, minShare: 0.35 }
+const MAX_CANDIDATES = 24
+const FRAGMENT_LENGTH = 60
+const IDENTIFIERS = /[a-z][A-Z]\w+|[a-zA-Z]_\w+/g
+
+interface Source {
+  entry: Entry
+  /** How much the whole entry shares with the prompt, and each item. */
+  overlap: number
+  matches: number[]
+  evidence: number
+  /** The factor for its branch, its files and its age, with the reasons for it. */
+  closeness: number
+  reasons: string[]
+}
+
+/** What a user asked of their own agent is no finding, and a next step is the brief's to give. */
+const isTellable = (item: Item, entry: Entry): boolean =>
+  'record' in entry || isLesson(item) || (item.speaker === 'agent' && ['Progress', 'Decisions'].includes(item.section))
+
+function evidenceOf(entry: Entry, weighed: Weighed): number {
+  const strengths = entry.items.map((item, at) => {
+    if (item.section === 'Instructions') return 0
+    const shared = weighed.evidenceIn(entry.terms[at] ?? '')
+    const warns = (item.section === 'Dead ends' || 'record' in entry) && shared >= WARNING.minShare * weighed.total
+    return warns ? shared * WARNING.factor : shared
+  })
+  return Math.max(0, ...strengths)
+}
+
+function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): Source[] {
+  const overlaps = new Map<number, number>()
+  for (const { postings, weight } of weighed.terms) {
+    for (const [number, held] of postings.listed)
+      overlaps.set(number, (overlaps.get(number) ?? 0) + (weight * held) / FULL_WEIGHT)
+  }
+  if (overlaps.size === 0) return []
+  const entriesWith = (keys: readonly string[]) =>
+    new Set(keys.flatMap((key) => index.postings(key).listed.map(([number]) => number)))
+  const { branch, files } = situation
+  const onBranch = entriesWith(branch && !isTrunkName(branch) ? [KEY.branch(branch)] : [])
+  const onFiles = entriesWith(files.map(KEY.edited))
+  const placeFactor = (number: number) =>
+    1 + (onBranch.has(number) ? RANKING.onBranch : 0) + (onFiles.has(number) ? RANKING.onFiles : 0)
+
+  const likeliest = [...overlaps]
+    .map(([number, overlap]) => ({ number, overlap, promise: overlap * placeFactor(number) }))
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, RANKING.entriesRead)
+  return likeliest.flatMap(({ number, overlap }) => {
+    const entry = index.entry(number)
+    if (isLeftOut(entry, situation)) return []
+    const days = Math.max(0, index.newest - Date.parse(entry.endedAt)) / DAY_MS
+    const reasons = [
+      onBranch.has(number) && 'on this branch',
+      onFiles.has(number) && 'edited files that this session has touched',
+      days < RANKING.halfLifeDays && 'recent',
+    ]
+    return {
+      entry,
+      overlap,
+      matches: entry.terms.map(weighed.matchIn),
+      evidence: evidenceOf(entry, weighed),
+      closeness: placeFactor(number) + RANKING.recent * 0.5 ** (days / RANKING.halfLifeDays),
+      reasons: reasons.filter((reason) => reason !== false),
+    }
+  })
+}
+
+/** How much an item has to say, whatever the prompt. */
+function worthOf(item: Item, entry: Entry): number {
+  const identifiers = Math.min(2, item.text.match(IDENTIFIERS)?.length ?? 0)
+  const isFragment = item.text.length < FRAGMENT_LENGTH && !isLesson(item)
+  return (
+    (1 + RANKING.topRanked * Math.max(0, 1 - (item.rank - 1) / entry.items.length)) *
+    (1 + (RANKING.namesCode * identifiers) / 2) *
+    (isLesson(item) ? 1 + RANKING.lesson : 1) *
+    (isFragment ? 0.5 : 1)
+  )
+}
+
+function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source): Candidate[] {
+  const bestOfTurn = new Map<number, number>()
+  for (const [at, { turn }] of entry.items.entries())
+    bestOfTurn.set(turn, Math.max(bestOfTurn.get(turn) ?? 0, matches[at] ?? 0))
+  const bestOfAll = Math.max(...matches)
+  const scored = entry.items.flatMap((item, at) => {
+    const inTurn = bestOfTurn.get(item.turn) ?? 0
+    // A session wanders, so a turn that hardly matches is about something else.
+    if (!isTellable(item, entry) || inTurn < RANKING.runnerUp * bestOfAll) return []
+    const match = (matches[at] ?? 0) + RANKING.sameTurn * inTurn + RANKING.sameEntry * overlap
+    return { entry, item, score: match * closeness * worthOf(item, entry), reasons }
+  })
+  return scored.sort(bestFirst).map((each, nth) => ({ ...each, score: each.score * RANKING.repeat ** nth }))
+}
+
+const bestFirst = (a: Candidate, b: Candidate) => b.score - a.score
+
+/** The items that are likely to help with a prompt, the best first. Someone who asks outright gets weaker ones too. */
+export function forPrompt(index: RecallIndex, question: Question, situation: Situation, isAsked = false): Candidate[] {
+  const weighed = weigh(index, question)
+  const sources = sourcesOf(index, weighed, situation)
+  const strongest = Math.max(0, ...sources.map(({ evidence }) => evidence))
+  if (strongest === 0 || strongest < (isAsked ? Math.min(RANKING.evidence, weighed.total / 3) : RANKING.evidence)) return []
+
+  const ranked = sources
+    .filter(({ evidence }) => evidence >= RANKING.runnerUp * strongest)
+    .flatMap(candidatesOf)
+    .sort(bestFirst)
+  return ranked
+    .filter(({ score }) => score >= RANKING.tail * (ranked[0]?.score ?? 0))
+    .slice(0, MAX_CANDIDATES)
+    .map((candidate) => {
+      const { entry, item, reasons } = candidate
+      const shared = weighed.wordsIn(entry.terms[entry.items.indexOf(item)] ?? '')
+      const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'said in the same turn as a match'
+      return { ...candidate, reasons: [match, ...reasons] }
+    })
+}
