@@ -51,12 +51,31 @@ export interface RecallIndex {
 
 /** The keys that are not terms. No term has a colon. */
 export const KEY = {
-  /** Sessions on a branch. */
+  /** Sessions on a branch that is no trunk. */
   branch: (name: string) => `branch:${name}`,
   /** Sessions that edited a file. */
   edited: (path: string) => `edited:${path}`,
-  /** Entries with a lesson that were made while a file was being changed. */
+  /** The same, on a branch that is no trunk. */
+  editedOnBranch: (path: string) => `edited-on-branch:${path}`,
+  /** Decisions and dead ends that were recorded while a file was being changed. */
+  recorded: (path: string) => `recorded:${path}`,
+  /** Sessions with a lesson that edited a file. */
   lesson: (path: string) => `lesson:${path}`,
   /** Entries with a lesson that names a file, by the last part of its path. */
   named: (path: string) => `named:${path.slice(path.lastIndexOf('/') + 1)}`,
 }
+
+/** What a segment holds besides the postings of each key. */
+export const SEGMENT_KEY = {
+  head: '#head',
+  units: '#units',
+  /** For each entry, the number of its unit. */
+  unitOfEntry: '#unit-of',
+  entry: (number: number) => `#${number}`,
+}
+
+export interface SegmentHead {
+  size: number
+  newest: number
+}
+

@@ -1,4 +1,5 @@
 import { pathsIn } from '../../search/terms.ts'
+import { isTrunkName } from '../../util/trunks.ts'
 import { type Entry, isLesson, KEY, type Postings } from './entry.ts'
 
 /** A key that is in more entries than this is too common to choose among them, so only its newest are listed. */
@@ -11,12 +12,14 @@ export const FULL_WEIGHT = 20
 
 function keysOfPlace(entry: Entry): string[] {
   const lessons = entry.items.filter(isLesson)
-  const isSession = !('record' in entry)
+  const named = lessons.flatMap(({ text }) => pathsIn(text)).map(KEY.named)
+  const { branch, files } = entry
+  if ('record' in entry) return [...named, ...files.map(KEY.recorded)]
   return [
-    ...(isSession && entry.branch ? [KEY.branch(entry.branch)] : []),
-    ...(isSession ? entry.files.map(KEY.edited) : []),
-    ...(lessons.length > 0 ? entry.files.map(KEY.lesson) : []),
-    ...lessons.flatMap(({ text }) => pathsIn(text)).map(KEY.named),
+    ...named,
+    ...files.map(KEY.edited),
+    ...(lessons.length > 0 ? files.map(KEY.lesson) : []),
+    ...(branch && !isTrunkName(branch) ? [KEY.branch(branch), ...files.map(KEY.editedOnBranch)] : []),
   ]
 }
 

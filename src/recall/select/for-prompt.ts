@@ -1,6 +1,5 @@
 import type { Item } from '../../conversation/summary.ts'
 import { DAY_MS } from '../../util/time.ts'
-import { isTrunkName } from '../../util/trunks.ts'
 import { type Candidate, type Entry, isLesson, KEY, type RecallIndex } from '../index/entry.ts'
 import { FULL_WEIGHT } from '../index/postings.ts'
 import type { Question } from './question.ts'
@@ -78,7 +77,7 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
   const entriesWith = (keys: readonly string[]) =>
     new Set(keys.flatMap((key) => index.postings(key).listed.map(([number]) => number)))
   const { branch, files } = situation
-  const onBranch = entriesWith(branch && !isTrunkName(branch) ? [KEY.branch(branch)] : [])
+  const onBranch = entriesWith(branch ? [KEY.branch(branch)] : [])
   const onFiles = entriesWith(files.map(KEY.edited))
   const placeFactor = (number: number) =>
     1 + (onBranch.has(number) ? RANKING.onBranch : 0) + (onFiles.has(number) ? RANKING.onFiles : 0)

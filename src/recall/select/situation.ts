@@ -1,14 +1,15 @@
-import type { Session } from '../../memory/session-file.ts'
-import { type Recorded, sessionOf } from '../index/entry.ts'
+import { type Entry, sessionOf } from '../index/entry.ts'
 
 /** Where the reader is working. */
 export interface Situation {
   branch?: string
   /** The files that its session has read or edited, from the top of the repository. */
   files: readonly string[]
-  /** The names of the sessions that it must not be told of. */
-  leftOut: ReadonlySet<string>
+  /** Whether it must not be told of the session with this name. */
+  isLeftOut(session: string): boolean
 }
 
-export const isLeftOut = (entry: Session | Recorded, { leftOut }: Situation): boolean =>
-  leftOut.has(sessionOf(entry) ?? '')
+export function isLeftOut(entry: Entry, situation: Situation): boolean {
+  const session = sessionOf(entry)
+  return session !== undefined && situation.isLeftOut(session)
+}

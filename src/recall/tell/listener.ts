@@ -1,0 +1,81 @@
+import { readRef } from '../../git/refs.ts'
+import type { Repo } from '../../git/repo.ts'
+import { readHead } from '../../git/work-tree.ts'
+import type { Harness } from '../../harness/harness.ts'
+import type { Clone } from '../../memory/clone.ts'
+import { readMemory } from '../../memory/intake.ts'
+import { MEMORY_REF } from '../../memory/paths.ts'
+import { MEMORY_NOTICE } from '../../memory/quote.ts'
+import { sessionName } from '../../memory/session-name.ts'
+import { Snapshot } from '../../memory/snapshot.ts'
+import { wakeWorker } from '../../queue/wake.ts'
+import { privateSessionNames } from '../../sessions/private.ts'
+import { readSeen } from '../../sessions/seen.ts'
+import type { SessionRef } from '../../sessions/session-ref.ts'
+import { LOADED_VARIABLE } from '../brief/context.ts'
+import type { RecallIndex } from '../index/entry.ts'
+import { indexedTip, tryRecallIndex } from '../index/store.ts'
+import type { Situation } from '../select/situation.ts'
+import { type Line, underSources, withinBudget } from './lines.ts'
+import { claim, type Reader, type Told } from './told.ts'
+
+/** What recall at the prompt and at the file have in common. */
+
+export interface Listener {
+  repo: Repo
+  harness: Harness
+  reader: Reader
+  /** Opening a clone runs git, which a hook with nothing to say does not do. */
+  openClone(): Promise<Clone>
+}
+
+const FILES_CONSIDERED = 8
+const CLEARS_FOLLOWED = 10
+
+/** The session that was cleared to open this one, the one that was cleared to open that, and so on. */
+function clearedSessions(repo: Repo, session: SessionRef, most = CLEARS_FOLLOWED): SessionRef[] {
+  const cleared = most > 0 ? readSeen(repo, session)?.cleared : undefined
+  return cleared ? [cleared, ...clearedSessions(repo, cleared, most - 1)] : []
+}
+
+/** A session knows its own past, and one that `run` loaded, until it is compacted. */
+export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {
+  const remembers = !told.wasCompacted && !reader.subagent
+  const known = [...(remembers ? [reader] : []), ...clearedSessions(repo, reader)]
+  const loaded = (remembers && process.env[LOADED_VARIABLE]) || []
+  let leftOut: Set<string> | undefined
+  return {
+    branch: readHead(repo).branch,
+    files: told.touched.slice(0, FILES_CONSIDERED),
+    // A name is a hash, which is not worked out until there is an entry to compare it with.
+    isLeftOut(name) {
+      leftOut ??= new Set([known.map(({ agent, id }) => sessionName(agent, id)), [...privateSessionNames(repo)], loaded].flat())
+      return leftOut.has(name)
+    },
+  }
+}
+
+/** Asks the index of this clone's own tip, with no run of git. Undefined if the saved index is not of that tip. */
+export function glance<Found>(repo: Repo, select: (index: RecallIndex) => Found) {
+  const tip = readRef(repo, MEMORY_REF)
+  return { tip, found: indexedTip(repo) === tip ? tryRecallIndex(new Snapshot(repo, tip), select) : undefined }
+}
+
+/** The same with what was fetched. What the index cannot answer at once is left unanswered, and the worker catches up. */
+export async function lookUp<Found>(clone: Clone, glanced: { tip?: string; found?: Found }, select: (index: RecallIndex) => Found) {
+  const memory = await readMemory(clone, { readOnly: true })
+  if (glanced.found && memory.tip === glanced.tip) return { memory, found: glanced.found }
+  const found = tryRecallIndex(memory, select)
+  if (indexedTip(clone.repo) !== memory.tip) wakeWorker(clone.repo)
+  return { memory, found }
+}
+
+const HINT = '(Check them against the code. More: baton show ID. If one is wrong: baton correct ID TEXT)'
+
+/** What to print: as many of the lines as fit and as no other hook has told, or '' if that is none. */
+export function tell({ repo, reader }: Listener, occasion: 'prompt' | 'file', heading: string, lines: readonly Line[], budget: number) {
+  const opening = `${MEMORY_NOTICE}\n${heading}`
+  const fitting = withinBudget(lines, budget - opening.length - HINT.length - 1)
+  const won = fitting.length > 0 ? claim(repo, reader, occasion, fitting) : []
+  return won.length > 0 ? [opening, ...underSources(won), HINT].join('\n') : ''
+}

@@ -1,0 +1,166 @@
+import { rmSync, statSync } from 'node:fs'
+import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
+import type { Repo } from '../git/repo.ts'
+import { readCache, writeCache } from '../memory/cache.ts'
+import { localPath, randomId } from '../memory/local.ts'
+import { Snapshot } from '../memory/snapshot.ts'
+import { listFolder } from '../util/files.ts'
+import { reportProgress } from '../util/progress.ts'
+import { byUnit, unitOf } from './documents.ts'
+
+/**
+ * An index in the cache, made of segments that never change. What the branch's diff touches is struck out of the old
+ * ones and goes into a new one, which takes in the last ones while they are no larger than it, so that their number
+ * stays logarithmic.
+ */
+
+export interface IndexKind<Segment> {
+  /** Its folder in the cache, ending in a version. */
+  name: string
+  /** The folders of the branch that it covers. */
+  folders: readonly string[]
+  /** From the texts of some units, by path. */
+  build(units: Map<string, Map<string, string>>): Segment
+  /** The units that had something to index. */
+  unitsOf(segment: Segment): readonly string[]
+  /** `name` is a name in the cache. */
+  save(repo: Repo, name: string, segment: Segment): void
+  /** Throws `DamagedIndex`, now or at a later read. */
+  open(repo: Repo, name: string): Segment
+}
+
+export interface Part<Segment> {
+  name: string
+  segment: Segment
+  /** Indices of the units that have since changed or gone. */
+  struck: number[]
+}
+
+interface Manifest {
+  tip: string
+  parts: Omit<Part<never>, 'segment'>[]
+}
+
+/** A file of the index is missing or fails its checksum. */
+export class DamagedIndex extends Error {}
+
+/** Bounds the memory and the time that building one segment takes. */
+export const UNITS_PER_SEGMENT = 2500
+const ABANDONED_MS = 10 * 60_000
+/** A user is waiting during a search, so larger merges are left to the worker. */
+const MERGED_WHILE_WAITING = 16
+
+type Named = Pick<IndexKind<unknown>, 'name'>
+const manifestName = ({ name }: Named) => `${name}/manifest`
+
+/** The index as it was last saved, which may be behind the memory. It runs no git. */
+export function savedIndex<Segment>(repo: Repo, kind: IndexKind<Segment>) {
+  const manifest = readCache<Manifest>(repo, manifestName(kind))
+  const open = (part: Manifest['parts'][number]) => ({ ...part, segment: kind.open(repo, `${kind.name}/${part.name}`) })
+  return manifest && { tip: manifest.tip, names: manifest.parts.map(({ name }) => name), open: () => manifest.parts.map(open) }
+}
+
+/** The next update then builds the index again. */
+export function discardIndex(repo: Repo, kind: Named): void {
+  rmSync(localPath(repo, 'cache', manifestName(kind)), { force: true })
+}
+
+/** The new segments stay in memory too, so the index works where the cache cannot be written. */
+function indexed<Segment>({ repo, tip }: Snapshot, kind: IndexKind<Segment>, files: Map<string, TreeEntry>) {
+  const units = [...byUnit(files).values()]
+  const parts: Part<Segment>[] = []
+  for (let at = 0; at < units.length; at += UNITS_PER_SEGMENT) {
+    if (units.length > UNITS_PER_SEGMENT) reportProgress('Indexing the memory', at, units.length)
+    const entries = units.slice(at, at + UNITS_PER_SEGMENT).flatMap((unit) => [...unit])
+    const segment = kind.build(byUnit(new Snapshot(repo, tip).readEntries(entries)))
+    if (kind.unitsOf(segment).length === 0) continue
+    const name = randomId()
+    kind.save(repo, `${kind.name}/${name}`, segment)
+    parts.push({ name, segment, struck: [] })
+  }
+  return parts
+}
+
+function changedUnits({ repo, tip = '' }: Snapshot, { folders }: Pick<IndexKind<unknown>, 'folders'>, since: string) {
+  const changes = diffTrees(repo, since, tip, folders)
+  return changes && new Set(changes.map(({ path }) => unitOf(path)))
+}
+
+function updated<Segment>(
+  memory: Snapshot,
+  kind: IndexKind<Segment>,
+  parts: readonly Part<Segment>[],
+  changed: Set<string>,
+  mergeLimit: number,
+): Part<Segment>[] {
+  const kept = parts.map((part) => {
+    const touched = kind.unitsOf(part.segment).flatMap((unit, at) => (changed.has(unit) ? at : []))
+    return { ...part, struck: [...new Set([...part.struck, ...touched])] }
+  })
+  const due = [...changed]
+  for (let last = kept.at(-1); last; last = kept.at(-1)) {
+    const gone = new Set(last.struck)
+    const live = kind.unitsOf(last.segment).filter((_, at) => !gone.has(at))
+    if (live.length > due.length || live.length + due.length > mergeLimit) break
+    due.push(...live)
+    kept.pop()
+  }
+  const inUse = kept.filter(({ segment, struck }) => struck.length < kind.unitsOf(segment).length)
+  return [...inUse, ...indexed(memory, kind, memory.list(...due))]
+}
+
+/** A segment that no manifest has named may be one that another process is writing, so it gets some time. */
+function removeUnused(repo: Repo, kind: Named, before: readonly string[], now: readonly string[]): void {
+  try {
+    for (const name of listFolder(localPath(repo, 'cache', kind.name))) {
+      const path = localPath(repo, 'cache', kind.name, name)
+      if (name === 'manifest' || now.includes(name)) continue
+      if (before.includes(name) || Date.now() - statSync(path).mtimeMs > ABANDONED_MS) rmSync(path, { recursive: true })
+    }
+  } catch {} // the next update tries again
+}
+
+function openIndex<Segment>(memory: Snapshot, kind: IndexKind<Segment>, mergeLimit: number, afresh: boolean) {
+  const { repo, tip } = memory
+  if (!tip) return []
+  const saved = savedIndex(repo, kind)
+  const old = afresh ? undefined : saved
+  if (old?.tip === tip) return old.open()
+
+  const changed = old && changedUnits(memory, kind, old.tip)
+  const parts = changed
+    ? updated(memory, kind, old.open(), changed, mergeLimit)
+    : indexed(memory, kind, memory.list(...kind.folders))
+  const manifest: Manifest = { tip, parts: parts.map(({ name, struck }) => ({ name, struck })) }
+  writeCache(repo, manifestName(kind), manifest)
+  removeUnused(repo, kind, saved?.names ?? [], parts.map(({ name }) => name))
+  return parts
+}
+
+/** Runs the task on an index that is up to date. One that proves damaged is built again. */
+export function withIndex<Segment, Result>(
+  memory: Snapshot,
+  kind: IndexKind<Segment>,
+  task: (parts: Part<Segment>[]) => Result,
+  mergeLimit = MERGED_WHILE_WAITING,
+): Result {
+  try {
+    return task(openIndex(memory, kind, mergeLimit, false))
+  } catch (error) {
+    if (!(error instanceof DamagedIndex)) throw error
+    return task(openIndex(memory, kind, mergeLimit, true))
+  }
+}
+
+/**
+ * For hooks, which run side by side and may not wait. It saves nothing, and indexes in passing the little that has
+ * changed since the index was saved. Undefined if there is no index, or if more has changed.
+ */
+export function indexIfNear<Segment>(memory: Snapshot, kind: IndexKind<Segment>): Part<Segment>[] | undefined {
+  if (!memory.tip) return []
+  const saved = savedIndex(memory.repo, kind)
+  if (!saved || saved.tip === memory.tip) return saved?.open()
+  const changed = changedUnits(memory, kind, saved.tip)
+  if (!changed || changed.size > MERGED_WHILE_WAITING) return undefined
+  return updated(memory, { ...kind, save() {} }, saved.open(), changed, 0)
+}
