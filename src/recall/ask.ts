@@ -10,10 +10,9 @@ import { privateSessionNames } from '../sessions/private.ts'
 import type { SessionRef } from '../sessions/session-ref.ts'
 import { UsageError } from '../util/errors.ts'
 import { clip, oneLine } from '../util/text.ts'
-import { touchedFile } from './at-file.ts'
 import { ITEMS_JUDGED } from './at-prompt.ts'
 import { withRecallIndex } from './index/store.ts'
-import { forFiles } from './select/for-file.ts'
+import { forFiles, touchedFile } from './select/for-file.ts'
 import { forPrompt } from './select/for-prompt.ts'
 import { questionOf } from './select/question.ts'
 import { underSources, withinBudget } from './tell/lines.ts'
@@ -65,7 +64,7 @@ export async function askMemory(clone: Clone, memory: Snapshot, { text, explain,
   const kept = privateSessionNames(repo)
   const files = session ? readTold(repo, session).touched : []
   const situation = { branch: readHead(repo).branch, files, isLeftOut: (name: string) => kept.has(name) }
-  const named = pathsIn(text).map((path) => touchedFile(repo, path)).filter(({ path }) => !/^([/\\]|\w:)|\.\./.test(path))
+  const named = pathsIn(text).map((path) => touchedFile(repo.root, path)).filter(({ path }) => !/^([/\\]|\w:)|\.\./.test(path))
   const budget = clone.config['recall.prompt_budget']
   const candidates = withRecallIndex(memory, (index) => [
     ...forPrompt(index, question, situation, true),

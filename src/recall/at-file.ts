@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs'
-import { join, relative, resolve, sep } from 'node:path'
+import { relative, resolve, sep } from 'node:path'
 import { readRef } from '../git/refs.ts'
 import type { Repo } from '../git/repo.ts'
 import { spellingsOf } from '../harness/shared/places.ts'
@@ -9,12 +8,10 @@ import type { Clone } from '../memory/clone.ts'
 import { dayOf, MEMORY_REF } from '../memory/paths.ts'
 import { isBy } from '../memory/person.ts'
 import { uniqueBy } from '../util/collections.ts'
-import { readText } from '../util/files.ts'
-import { LIMITS } from '../util/limits.ts'
 import { isInside } from '../util/roots.ts'
 import { clip, oneLine } from '../util/text.ts'
 import type { RecallIndex } from './index/entry.ts'
-import { forFiles, type TouchedFile, type WorkElsewhere, workElsewhere } from './select/for-file.ts'
+import { forFiles, sizeOfFile, touchedFile, type WorkElsewhere, workElsewhere } from './select/for-file.ts'
 import { type Line, lineOf, ruleLine } from './tell/lines.ts'
 import { glance, type Listener, lookUp, situationOf, tell } from './tell/listener.ts'
 import { mayHaveRules, readTiedRules } from './tell/tied-rules.ts'
@@ -25,23 +22,6 @@ const FILES_PER_CALL = 5
 const ITEMS_JUDGED = 6
 const ITEMS_TOLD = 4
 const BRANCHES_TOLD = 2
-
-/** A word of a shell command may be anything, such as a pattern that is too long for a path. */
-function sizeOfFile(path: string): number | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false })
-    return stats?.isFile() ? stats.size : undefined
-  } catch {
-    return undefined
-  }
-}
-
-/** Its text is searched for names, and never told. */
-export function touchedFile({ root }: Repo, path: string): TouchedFile {
-  let text: string | undefined
-  const isSmall = () => (sizeOfFile(join(root, path)) ?? Number.POSITIVE_INFINITY) <= LIMITS.artifactBytes
-  return { path, text: () => (text ??= (isSmall() && readText(join(root, path))) || '') }
-}
 
 /** Those that are files of this work tree, named from its top. */
 function filesInRepo({ root }: Repo, folder: string, given: readonly string[]): string[] {
@@ -82,7 +62,7 @@ export async function recallAtFile(listener: Listener, folder: string, given: re
   if (paths.length === 0) return ''
 
   const situation = situationOf(repo, reader, told)
-  const files = paths.map((path) => touchedFile(repo, path))
+  const files = paths.map((path) => touchedFile(repo.root, path))
   const select = (index: RecallIndex) => ({
     lessons: untold(forFiles(index, files, situation), told.keys, ITEMS_JUDGED),
     work: workElsewhere(index, paths, situation),
@@ -105,6 +85,6 @@ export async function recallAtFile(listener: Listener, folder: string, given: re
     ...lessons.slice(0, ITEMS_TOLD),
   ].filter(({ key }) => !told.keys.has(key))
   const named = clip(oneLine(paths.join(', ')).replace(/[<>]/g, ''), 120)
-  const budget = Math.min(clone.config['recall.file_budget'], harness.briefLimit)
+  const budget = Math.min(clone.config['recall.file_budget'], listener.room)
   return tell(listener, 'file', `# What is known of ${named}`, lines, budget)
 }

@@ -7,7 +7,7 @@ import { forPrompt } from './select/for-prompt.ts'
 import { hasSubject, questionOf } from './select/question.ts'
 import { ruleLine } from './tell/lines.ts'
 import { glance, type Listener, lookUp, situationOf, tell } from './tell/listener.ts'
-import { claim, readTold } from './tell/told.ts'
+import { noteBriefed, readTold } from './tell/told.ts'
 import { untold, vet } from './tell/vet.ts'
 
 /** A few more than fit in the default budget, since some will prove not to hold. */
@@ -33,12 +33,12 @@ export async function recallAtPrompt(listener: Listener, prompt: string): Promis
   if (glanced.found?.length === 0 && !needsRules) return ''
 
   const clone = await listener.openClone()
-  if (needsRules) claim(repo, reader, 'brief', [])
+  if (needsRules) noteBriefed(repo, reader, [])
   if (!clone.config['recall.on_prompt']) return ''
   const { memory, found = [] } = await lookUp(clone, glanced, select)
   const rules = needsRules ? standingRules(clone, memory, harness.name) : []
   const items = await vet(clone, memory, found, { agent: harness.name, quick: true })
   const heading = `# ${rules.length > 0 ? 'Standing rules, and earlier' : 'Earlier'} work that may bear on this prompt`
-  const budget = Math.min(clone.config['recall.prompt_budget'], harness.briefLimit)
-  return tell(listener, 'prompt', heading, [...rules, ...items], budget)
+  const budget = Math.min(clone.config['recall.prompt_budget'], listener.room)
+  return tell(listener, 'prompt', heading, [...rules, ...items].filter(({ key }) => !told.keys.has(key)), budget)
 }

@@ -1,6 +1,7 @@
 import type { Repo } from '../git/repo.ts'
 import { localPath, newestFiles } from '../memory/local.ts'
 import { readJson, writeAtomically } from '../util/files.ts'
+import { withLock } from '../util/lock.ts'
 import { isSessionRef, type SessionRef, sessionKey } from './session-ref.ts'
 
 /** What the hooks have seen of each session. It is local, and holds none of the session's text. */
@@ -39,6 +40,16 @@ export const readSeen = (repo: Repo, session: SessionRef): Seen | undefined =>
 
 export function writeSeen(repo: Repo, seen: Seen): void {
   writeAtomically(localPath(repo, 'seen', sessionKey(seen)), JSON.stringify(seen))
+}
+
+const LOCK_MAX_WAIT_MS = 1000
+
+/** Some agents do not wait for one hook before they start the next, and the later write would undo the earlier. */
+export async function withSeenLock<Result>(repo: Repo, task: () => Promise<Result>): Promise<Result> {
+  let running: Promise<Result> | undefined
+  const run = () => (running ??= task())
+  // Where the lock cannot be written the task still runs, and its own writes report the cause.
+  return withLock(localPath(repo, 'seen.lock'), LOCK_MAX_WAIT_MS, run).catch(run)
 }
 
 /** The sessions whose hooks fired last, newest first. */

@@ -3,12 +3,14 @@ import type { Harness, HookEvent, HookInput, HookOutput } from '../../harness/ha
 import type { Clone } from '../../memory/clone.ts'
 import { enqueue } from '../../queue/enqueue.ts'
 import { wakeWorker } from '../../queue/wake.ts'
+import { noteCompacted } from '../../recall/tell/told.ts'
 import { markFired } from '../../sessions/fired-hooks.ts'
 import { hasOutbox } from '../../sessions/outbox.ts'
 import { asActivity, logProblem, takeProblemNotice } from '../../sessions/problems.ts'
-import { readSeen, readTerminal, type Seen, writeSeen, writeTerminal } from '../../sessions/seen.ts'
+import { readSeen, readTerminal, type Seen, withSeenLock, writeSeen, writeTerminal } from '../../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
 import { explain } from '../../util/errors.ts'
+import { paragraphs } from '../../util/text.ts'
 import { openClone } from '../../worker/open-clone.ts'
 import { hasSeenWorkflow } from '../../workflow/active.ts'
 import { type HookCall, inferCalls } from './infer.ts'
@@ -48,49 +50,70 @@ function record(repo: Repo, harness: Harness, event: HookEvent, input: HookInput
 
 type Attempt = <T>(step: () => T | Promise<T>) => Promise<T | undefined>
 
-async function handle(repo: Repo, harness: Harness, { event, input }: HookCall, attempt: Attempt): Promise<HookOutput> {
-  const now = Date.now()
-  const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
-  // File hooks run side by side, so they leave `seen` as it is.
-  if (event === 'file') return {}
-  const known = session && (await attempt(() => readSeen(repo, session)))
-  const before = known ?? {
-    agent: harness.name,
-    id: '',
-    ...session,
-    root: repo.root,
-    firstHookAt: now,
-    lastHookAt: now,
-  }
-  const plan = planHook(harness, event, before, input, now)
-  const hasWork = await attempt(() => record(repo, harness, event, input, plan))
+/** What every step of one hook works with. */
+interface Hooked {
+  repo: Repo
+  harness: Harness
+  /** Opened at most once, and only for a hook that has something to say. */
+  clone(): Promise<Clone>
+  attempt: Attempt
+}
 
+/** Reads what was seen of the session, plans, and writes it back, with no other hook in between. */
+function advance(repo: Repo, harness: Harness, { event, input }: HookCall, attempt: Attempt) {
+  return withSeenLock(repo, async () => {
+    const now = Date.now()
+    const session = { agent: harness.name, id: input.sessionId ?? '' }
+    const known = session.id ? await attempt(() => readSeen(repo, session)) : undefined
+    const before = known ?? { ...session, root: repo.root, firstHookAt: now, lastHookAt: now }
+    const plan = planHook(harness, event, before, input, now)
+    return { plan, hasWork: await attempt(() => record(repo, harness, event, input, plan)) }
+  })
+}
+
+/** What the memory has on the prompt or the files of this call. `said` is what the hook prints already. */
+async function recall({ repo, harness, clone }: Hooked, { event, input }: HookCall, said = ''): Promise<string> {
+  const { sessionId: id, subagent, prompt, files } = input
+  if (!id) return ''
+  const room = harness.briefLimit - paragraphs(said, ' ').length
+  const listener = { repo, harness, reader: { agent: harness.name, id, subagent }, room, openClone: clone }
+  if (event === 'prompt' && prompt && !input.automated)
+    return (await import('../../recall/at-prompt.ts')).recallAtPrompt(listener, prompt)
+  if (event === 'file' && files?.length)
+    return (await import('../../recall/at-file.ts')).recallAtFile(listener, input.cwd ?? repo.root, files)
+  return ''
+}
+
+async function handle(hooked: Hooked, call: HookCall): Promise<{ context?: string; isBriefing?: boolean }> {
+  const { repo, harness, clone, attempt } = hooked
+  const { event, input } = call
+  // File hooks are many and run side by side, so they leave `seen` as it is.
+  if (event === 'file') return { context: await attempt(() => recall(hooked, call)) }
+  const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
+  const { plan, hasWork } = await advance(repo, harness, call, attempt)
+
+  if (session && (event === 'pre-compact' || input.source === 'compact')) await attempt(() => noteCompacted(repo, session))
   if (event === 'session-start' || event === 'pre-compact' || plan.brief) {
     await attempt(() => followWorkflow(repo, event, session))
   }
 
-  let clone: Clone | undefined
-  const output: HookOutput = {}
   const occasion = plan.brief
-  if (occasion) {
-    output.context = await attempt(async () => {
+  const brief =
+    occasion &&
+    (await attempt(async () => {
       const { briefForHook } = await import('../../recall/brief/brief.ts')
-      clone = await openClone(repo)
-      return briefForHook(clone, { harness, occasion, session: session && plan.seen })
-    })
+      return briefForHook(await clone(), { harness, occasion, session: session && plan.seen })
+    }))
+  if (session && event === 'session-start' && input.source !== 'compact') {
+    await attempt(async () => (await import('../../knowledge/guidance.ts')).armReminder(await clone(), session))
   }
-  // Where a brief was due and there is no clone, its failure to open has been logged.
-  if (session && event === 'session-start' && input.source !== 'compact' && (clone || !occasion)) {
-    await attempt(async () => {
-      const { armReminder } = await import('../../knowledge/guidance.ts')
-      armReminder(clone ?? (await openClone(repo)), session)
-    })
+  if (session && brief && harness.keepsBrief) {
+    const markBriefed = async () => writeSeen(repo, { ...(readSeen(repo, session) ?? plan.seen), briefed: true })
+    await attempt(() => withSeenLock(repo, markBriefed))
   }
-  if (session && output.context && harness.keepsBrief) {
-    await attempt(() => writeSeen(repo, { ...(readSeen(repo, session) ?? plan.seen), briefed: true }))
-  }
+  const recalled = await attempt(() => recall(hooked, call, brief))
   if (hasWork) await attempt(() => wakeWorker(repo))
-  return output
+  return { context: paragraphs(brief, recalled), isBriefing: occasion !== undefined }
 }
 
 async function followWorkflow(repo: Repo, event: HookEvent, session: SessionRef | undefined): Promise<void> {
@@ -108,26 +131,28 @@ export async function runAgentHook(
   input: HookInput,
 ): Promise<HookOutput> {
   const source = `${harness.name} ${event}`
-  const failures: string[] = []
+  const failures = new Set<string>()
   const attempt: Attempt = async (step) => {
     try {
       return await step()
     } catch (error) {
-      failures.push(explain(error))
+      failures.add(explain(error))
       return undefined
     }
   }
 
   const reported = { event, input }
-  let output: HookOutput = {}
+  let opened: Promise<Clone> | undefined
+  const hooked = { repo, harness, attempt, clone: () => (opened ??= openClone(repo)) }
+  let said: Awaited<ReturnType<typeof handle>> = {}
   await asActivity(repo, source, async () => {
     for (const call of (await attempt(() => inferCalls(repo, harness, reported))) ?? [reported]) {
-      output = await handle(repo, harness, call, attempt)
+      said = await handle(hooked, call)
     }
     await attempt(() => markFired(repo, harness.name, event, input.sessionId !== undefined))
   })
   for (const failure of failures) logProblem(repo, source, failure)
   // The notice comes last, when the problems that this run has ended are out of the log.
-  if ('context' in output) output.notice = await attempt(() => takeProblemNotice(repo))
-  return output
+  const notice = said.isBriefing ? await attempt(() => takeProblemNotice(repo)) : undefined
+  return { context: said.context, notice }
 }

@@ -1,79 +1,56 @@
-import { withStanding } from '../../knowledge/standing/check.ts'
-import { describeStanding, type Standing, stillHolds } from '../../knowledge/standing/standing.ts'
-import { indexLinks } from '../../knowledge/standing/subject.ts'
-import { type LogLine, logLinesOf } from '../../memory/daily.ts'
-import { inferredDecisions, recordedDecisions, supersessionsAmong } from '../../memory/decisions.ts'
-import type { AuditEvent } from '../../memory/event.ts'
+import { fitItems, type Item } from '../../conversation/summary.ts'
+import { asTheyStand } from '../../knowledge/current.ts'
+import { itemsOfSession, type StoredItem } from '../../knowledge/items.ts'
+import { caveatOf, labelled, type Standing, stillHolds } from '../../knowledge/standing/standing.ts'
+import { isForgottenItem } from '../../memory/forget/items.ts'
 import type { Session } from '../../memory/session-file.ts'
-import type { ChosenSessions } from './choose-sessions.ts'
+import { forgottenIds } from '../../search/forgotten.ts'
+import { pointKey } from '../tell/lines.ts'
 import type { BriefContext } from './context.ts'
 
 export interface CheckedSession extends Session {
+  items: (Item & { id: string; key: string })[]
+  /** How many items it has in all. */
+  total: number
   /** Why some of its decisions were left out. */
   retired: Standing['state'][]
 }
 
-interface Checked {
-  own?: CheckedSession
-  handed?: CheckedSession
-  last?: CheckedSession
-  teammates: CheckedSession[]
-  log: LogLine[]
+/** A session, and the most characters that the brief could give it. Only the items that could fit are judged. */
+export interface Wanted {
+  session: Session
+  room: number
 }
 
-/** Leaves out the decisions that no longer hold, and marks those that do not hold here yet. */
-export async function checked(
-  context: BriefContext,
-  chosen: ChosenSessions,
-  queued: readonly AuditEvent[],
-): Promise<Checked> {
-  const { clone, digest, head } = context
-  const { own, handed, last, teammates } = chosen
-  const waiting = queued.filter(({ id }) => !digest.log.some((line) => line.id === id))
-  const recorded = [...digest.decisions, ...recordedDecisions(waiting)]
-  const inferred = [own, handed, last, ...teammates].flatMap((session) => (session ? inferredDecisions(session) : []))
-  const ties = {
-    links: indexLinks(digest.links),
-    branchRecords: () => digest.branchRecords,
-    supersessions: [...digest.supersessions, ...supersessionsAmong(recorded)],
-  }
-  const decisions = await withStanding(clone, [...recorded, ...inferred], ties, head)
+type Judged = StoredItem & Item & Standing
 
-  function marked<Each extends { text: string }>(each: Each, decision: (typeof decisions)[number] | undefined): Each[] {
-    if (decision && !stillHolds(decision)) return []
-    const isPlain =
-      !decision ||
-      ['current', 'merged'].includes(decision.state) ||
-      (decision.state === 'on-branch' && decision.branch === head.branch)
-    return [isPlain ? each : { ...each, text: `[${describeStanding(decision, decision.branch)}] ${each.text}` }]
-  }
-
-  function check(session: Session): CheckedSession {
-    const made = decisions.filter((decision) => decision.inferred && decision.session === session.name)
-    // Items of every section are matched, since the goal or an instruction may have the same text as a decision.
-    const items = session.items.flatMap((item) =>
-      marked(
-        item,
-        made.find(({ text }) => text === item.text),
-      ),
-    )
-    return {
-      ...session,
-      items,
-      retired: [...new Set(made.flatMap((decision) => (stillHolds(decision) ? [] : decision.state)))],
-    }
-  }
-
+function checkedSession({ head }: BriefContext, session: Session, items: readonly Judged[]): CheckedSession {
+  const fallen = items.filter((item) => item.section === 'Decisions' && !stillHolds(item))
+  // The goal or an instruction may have the same words as a decision.
+  const holding = items.filter((item) => stillHolds(item) && !fallen.some(({ text }) => text === item.text))
   return {
-    own: own && check(own),
-    handed: handed && check(handed),
-    last: last && check(last),
-    teammates: teammates.map(check),
-    log: [...digest.log, ...logLinesOf([], waiting)].flatMap((line) =>
-      marked(
-        line,
-        decisions.find(({ id }) => id === line.id),
-      ),
-    ),
+    ...session,
+    items: holding.map((item) => {
+      // The session's byline has its branch, so only a decision repeats that it is not merged.
+      const isPlain = item.section !== 'Decisions' && ['on-branch', 'elsewhere'].includes(item.state)
+      const text = labelled(isPlain ? '' : caveatOf(item, head.branch), item.text)
+      return { ...item, key: pointKey(item.text), text }
+    }),
+    total: session.items.length - (items.length - holding.length),
+    retired: [...new Set(fallen.map(({ state }) => state))],
   }
+}
+
+/** The sessions by name, in their corrected words, without what no longer holds, and with what is in doubt marked. */
+export async function checkSessions(context: BriefContext, wanted: readonly Wanted[]): Promise<Map<string, CheckedSession>> {
+  const { clone, memory } = context
+  const forgotten = wanted.length > 0 && memory.tip ? forgottenIds(memory) : new Set<string>()
+  const live = wanted.filter(({ session }) => !forgotten.has(session.name))
+  const items = live.flatMap(({ session, room }) => {
+    const fitting = fitItems(session.items, room).filter((item) => !isForgottenItem(session.name, item, forgotten))
+    return itemsOfSession({ ...session, items: fitting })
+  })
+  const judged = await asTheyStand(clone, memory, items, { quick: context.harness !== undefined })
+  const itemsOf = ({ name }: Session) => judged.filter(({ session }) => session === name)
+  return new Map(live.map(({ session }) => [session.name, checkedSession(context, session, itemsOf(session))]))
 }

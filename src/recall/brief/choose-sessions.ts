@@ -1,15 +1,19 @@
-import { changedFiles } from '../../git/work-tree.ts'
 import { HARNESSES } from '../../harness/registry.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import { isBy, NO_DOMAIN } from '../../memory/person.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import { savedGlance } from '../../sessions/glance.ts'
+import { privateSessionNames } from '../../sessions/private.ts'
 import { readSeen } from '../../sessions/seen.ts'
 import { isSameSession } from '../../sessions/session-ref.ts'
 import { findSource, findSources, isCaptured, isPending, type Source } from '../../sessions/sources.ts'
+import { firstOf, uniqueBy } from '../../util/collections.ts'
 import { isFuture, recency } from '../../util/time.ts'
+import { isTrunkName } from '../../util/trunks.ts'
 import type { BriefContext } from './context.ts'
 import { inFull } from './digest.ts'
+import { isTrivial } from './essence.ts'
+import { type Nearby, nearby } from './nearby.ts'
 
 export interface ChosenSessions {
   /** The session that was just compacted. */
@@ -17,12 +21,16 @@ export interface ChosenSessions {
   /** The session of the handover that leads the brief. */
   handed?: Session
   last?: Session
+  /** This person's sessions before that one, on this branch or these files. */
+  earlier: Session[]
   teammates: Session[]
 }
 
 // About a quarter of a second of reading. More is left to the worker.
 const MAX_UNREAD_BYTES = 40 * 1024 * 1024
 const MAX_UNCAPTURED_TRIED = 4
+const SESSIONS_SHOWN = 4
+const OWN_SHOWN_ON_TRUNK = 2
 const TEAMMATES_SHOWN = 3
 
 async function distilledInPassing({ clone, memory }: BriefContext, source: Source): Promise<Session | undefined> {
@@ -63,39 +71,61 @@ async function compactedSession(context: BriefContext): Promise<Session | undefi
     : stored
 }
 
+/** A session that ran on this machine before user.email was set is still this person's. */
+const isOwn = ({ clone }: BriefContext, session: SessionHeader) =>
+  isBy(session, clone.person) || (session.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, session) !== undefined)
+
+/** The first few that did real work. */
+function substantial({ digest }: BriefContext, sessions: readonly SessionHeader[], limit: number): Session[] {
+  const isWork = (header: SessionHeader) => !header.errand && !isTrivial(inFull(digest, header))
+  return firstOf(new Set(sessions), limit, isWork).map((header) => inFull(digest, header))
+}
+
 /** Sessions on this branch come first, and then those on the files that are now changed. None appears twice. */
-export async function chooseSessions(context: BriefContext, handover?: Handover): Promise<ChosenSessions> {
+export async function chooseSessions(
+  context: BriefContext,
+  handover?: Handover,
+  near: Nearby = nearby(context),
+): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
-  const stored = digest.sessions
-    .filter((each) => !isSameSession(each, session))
+  const kept = privateSessionNames(clone.repo)
+  const stored = uniqueBy([...digest.sessions, ...near.sessions], ({ name }) => name)
+    .filter((each) => !isSameSession(each, session) && !kept.has(each.name))
     .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
-  // A session that ran on this machine before user.email was set is still this person's.
-  const isOwn = (each: SessionHeader) =>
-    isBy(each, clone.person) || (each.email.endsWith(NO_DOMAIN) && readSeen(clone.repo, each) !== undefined)
-  const storedOwn = stored.filter(isOwn)
+  const storedOwn = stored.filter((each) => isOwn(context, each))
   const uncaptured = await lastUncaptured(context, storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0)
-  const own = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
-  // A machine's errand is shown only where there is nothing else.
-  const hasWork = [...own, ...stored].some(({ errand }) => !errand)
-  const mine = own.filter(({ errand }) => !(errand && hasWork))
-  const theirs = stored.filter((each) => !isOwn(each) && !(each.errand && hasWork))
+  const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
+  const theirs = stored.filter((each) => !storedOwn.includes(each))
 
   const isOnBranch = ({ branch }: SessionHeader) => branch !== undefined && branch === head.branch
-  let changed: string[] | undefined
-  const isOnFiles = ({ files }: SessionHeader) => {
-    changed ??= changedFiles(clone.repo)
-    return files.some((file) => changed?.includes(file))
+  const isOnFiles = ({ files }: SessionHeader) => files.some((file) => near.changed.includes(file))
+  // Everyone's work lands on a trunk, so there the files say more than the branch does.
+  const isOnTrunk = isTrunkName(head.branch ?? '')
+  const [closest, close] = isOnTrunk ? [isOnFiles, isOnBranch] : [isOnBranch, isOnFiles]
+  const related = (sessions: readonly SessionHeader[]) => [...sessions.filter(closest), ...sessions.filter(close)]
+
+  const relatedOwn = substantial(context, related(mine), isOnTrunk ? OWN_SHOWN_ON_TRUNK : SESSIONS_SHOWN)
+  const [last, ...earlier] = relatedOwn.length > 0 ? relatedOwn : substantial(context, mine, 1)
+  const relatedTheirs = substantial(context, related(theirs), TEAMMATES_SHOWN)
+  const teammates = relatedTheirs.length > 0 || last ? relatedTheirs : substantial(context, theirs, TEAMMATES_SHOWN)
+  const fallback = (sessions: readonly SessionHeader[]) => {
+    const ordered = [...related(sessions), ...sessions]
+    const found = ordered.find(({ errand }) => !errand) ?? ordered[0]
+    return found && inFull(digest, found)
   }
-  const last = mine.find(isOnBranch) ?? mine.find(isOnFiles) ?? mine[0]
-  const related = theirs.filter((each) => isOnBranch(each) || isOnFiles(each))
-  const closest = related.length > TEAMMATES_SHOWN ? [...related.filter(isOnFiles), ...related] : related
-  const teammates = [...new Set(closest.length > 0 || last ? closest : theirs)].slice(0, TEAMMATES_SHOWN)
+  // A trivial session or an errand stands only where there is nothing else.
+  const hasWork = last !== undefined || teammates.length > 0
+  const slight = hasWork ? undefined : fallback([...mine, ...theirs])
+  const isSlightOwn = mine.some(({ name }) => name === slight?.name)
+
   const handed = stored.find(({ name }) => name === handover?.session && name !== context.loaded)
-  const isNew = ({ name }: SessionHeader) => name !== context.loaded && name !== handed?.name
+  const news = (sessions: readonly (Session | undefined)[]) =>
+    sessions.flatMap((each) => (each && each.name !== context.loaded && each.name !== handed?.name ? each : []))
   return {
     own: await compactedSession(context),
     handed: handed && inFull(digest, handed),
-    last: last && isNew(last) ? inFull(digest, last) : undefined,
-    teammates: teammates.filter(isNew).map((each) => inFull(digest, each)),
+    last: news([isSlightOwn ? slight : last])[0],
+    earlier: news(earlier).slice(0, SESSIONS_SHOWN - 1 - teammates.length),
+    teammates: news(isSlightOwn ? teammates : [...teammates, slight]),
   }
 }

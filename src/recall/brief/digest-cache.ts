@@ -1,9 +1,9 @@
 import { readCache, readCacheEntry, writeCacheEntry } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { type Digest, OWN_PAST, type OwnPast } from './digest.ts'
+import { type Digest, OWN_PAST } from './digest.ts'
 
-const DIGEST = 'digest-6'
+const DIGEST = 'digest-9'
 
 /** The head is the basis. The first part is the digest, and each other one a session's items, of which a brief parses few. */
 function saveDigest({ repo }: Clone, basis: string, digest: Digest): void {
@@ -19,20 +19,8 @@ function savedDigest({ repo }: Clone, basis: string): Digest | undefined {
 }
 
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
-  if (!memory.tip)
-    return {
-      memoryLines: [],
-      memoryLineCount: 0,
-      sessions: [],
-      itemsOf: () => [],
-      log: [],
-      handovers: [],
-      decisions: [],
-      links: [],
-      branchRecords: [],
-      supersessions: [],
-    }
-  const past = readCache<OwnPast>(clone.repo, OWN_PAST) ?? { paths: [], links: [], supersessions: [] }
+  if (!memory.tip) return { sessions: [], itemsOf: () => [], log: [], handovers: [], decisions: [], hasOlderDecisions: false }
+  const past = readCache<string[]>(clone.repo, OWN_PAST) ?? []
   const basis = JSON.stringify([memory.tip, clone.person, clone.config['brief.daily_lines'], past])
   const cached = savedDigest(clone, basis)
   if (cached) return cached

@@ -1,13 +1,21 @@
-import { quoted } from '../../memory/quote.ts'
 import { clip } from '../../util/text.ts'
+import type { Line } from '../tell/lines.ts'
 
 /** One part of the brief. */
 export interface Part {
   /** Its share of the budget, relative to the other parts'. What it does not need goes to them. */
   share: number
+  /** The points that it may make, so that none of those that it does make is told again. */
+  lines?: readonly Line[]
   /** At most `budget` characters, or '' if nothing worth having fits. A cut says how to read the rest. */
   render(budget: number): string
 }
+
+/** The part, kept to this many characters however much room there is. */
+export const atMost = (most: number, part: Part): Part => ({
+  ...part,
+  render: (budget) => part.render(Math.min(most, budget)),
+})
 
 const GAP = '\n\n'
 
@@ -26,9 +34,9 @@ export function layOut(parts: readonly Part[], budget: number): string {
   return sized.flatMap(({ text }) => text || []).join(GAP)
 }
 
-interface Listing {
+export interface Listing {
   heading: string
-  /** The most wanted first. */
+  /** Quoted, the most wanted first. */
   lines: readonly string[]
   /** How many there are in all, if more than `lines`. */
   total?: number
@@ -49,9 +57,8 @@ export function renderListing(
   let length = heading.length
   for (const line of lines) {
     if (length > budget) break
-    const text = quoted(line)
-    candidates.push(text)
-    length += text.length + 1
+    candidates.push(line)
+    length += line.length + 1
   }
   const isWhole = total === candidates.length && length <= budget
   let left = budget - heading.length - (isWhole ? 0 : rest(total).length + 1)

@@ -1,36 +1,33 @@
 import { writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { readSupersessions } from '../../memory/decisions.ts'
-import { readLinks } from '../../memory/links.ts'
 import { sessionPath } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { recency } from '../../util/time.ts'
+import { refreshRecallIndex } from '../index/store.ts'
+import { readTiedRules } from '../tell/tied-rules.ts'
 import { composeBrief } from './brief.ts'
-import { OWN_PAST, type OwnPast } from './digest.ts'
+import { OWN_PAST } from './digest.ts'
 
 const OWN_KEPT = 6
-const SUPERSESSIONS_KEPT = 500
 
 /** This person's last sessions, and their last on each branch, however old. That takes the whole history. */
-function ownPast(clone: Clone, memory: Snapshot): OwnPast {
+function ownPast(clone: Clone, memory: Snapshot): string[] {
   const own = storedSessions(memory)
     .filter((row) => isBy(row, clone.person))
     .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   const lastOnBranch = uniqueBy(own, ({ branch }) => branch)
   const kept = [...new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])]
-  return {
-    paths: kept.map(({ name, startedAt }) => sessionPath(name, startedAt)),
-    links: readLinks(memory).filter(({ session }) => kept.some(({ name }) => name === session)),
-    supersessions: readSupersessions(memory).slice(-SUPERSESSIONS_KEPT),
-  }
+  return kept.map(({ name, startedAt }) => sessionPath(name, startedAt))
 }
 
-/** Fills the caches that the next session start reads. */
+/** Fills the caches that the next hooks read. */
 export async function warmBrief(clone: Clone, memory: Snapshot): Promise<void> {
   if (!memory.tip) return
+  refreshRecallIndex(memory)
+  readTiedRules(clone, memory)
   writeCache(clone.repo, OWN_PAST, ownPast(clone, memory))
   await composeBrief(clone, memory, { occasion: 'start' })
 }

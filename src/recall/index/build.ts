@@ -10,7 +10,7 @@ import { type Entry, type Recorded, SEGMENT_KEY, type SegmentHead } from './entr
 import { postingsOf } from './postings.ts'
 import { termLine, type Topic, topicOf } from './topics.ts'
 
-function asEntry(record: StoredItem): Recorded {
+export function asEntry(record: StoredItem): Recorded {
   const { author, email, branch, time, files, section = 'Decisions' } = record
   const isLesson = section === 'Decisions' || section === 'Dead ends'
   const item = { text: withReason(record), turn: 0, speaker: 'user', rank: 1 } as const

@@ -1,7 +1,10 @@
-import { posix } from 'node:path'
+import { statSync } from 'node:fs'
+import { join, posix } from 'node:path'
 import type { Item } from '../../conversation/summary.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { pathsIn } from '../../search/terms.ts'
+import { readText } from '../../util/files.ts'
+import { LIMITS } from '../../util/limits.ts'
 import { DAY_MS } from '../../util/time.ts'
 import { type Candidate, type Entry, isLesson, KEY, type RecallIndex } from '../index/entry.ts'
 import { isLeftOut, type Situation } from './situation.ts'
@@ -9,8 +12,27 @@ import { isLeftOut, type Situation } from './situation.ts'
 export interface TouchedFile {
   /** From the top of the repository. */
   path: string
-  /** Its text, read only if needed. */
+  /** Its text, which is read only to look for names in it, and is never told. */
   text(): string
+}
+
+/** Undefined for anything but a file. A word of a shell command may even be too long for a path. */
+export function sizeOfFile(path: string): number | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats?.isFile() ? stats.size : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function touchedFile(root: string, path: string): TouchedFile {
+  let text: string | undefined
+  function read(): string {
+    const size = sizeOfFile(join(root, path))
+    return size !== undefined && size <= LIMITS.artifactBytes ? (readText(join(root, path)) ?? '') : ''
+  }
+  return { path, text: () => (text ??= read()) }
 }
 
 const ENTRIES_READ = 12

@@ -5,6 +5,7 @@ import { FULL_WEIGHT } from '../index/postings.ts'
 import type { Question } from './question.ts'
 import { isLeftOut, type Situation } from './situation.ts'
 import { type Weighed, weigh } from './weigh.ts'
+import { worthOf } from './worth.ts'
 
 /**
  * The postings choose a few entries, and only their items are scored. An entry counts if one of its items shares
@@ -29,9 +30,6 @@ export const RANKING = {
   onFiles: 0.5,
   recent: 0.7,
   halfLifeDays: 5,
-  topRanked: 0.7,
-  namesCode: 0.6,
-  lesson: 0.3,
   /** Each further item of one entry keeps this much, so that a second source is heard. */
   repeat: 0.93,
 }
@@ -39,8 +37,6 @@ export const RANKING = {
 /** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
 const WARNING = { factor: 1.7, minShare: 0.35 }
 const MAX_CANDIDATES = 24
-const FRAGMENT_LENGTH = 60
-const IDENTIFIERS = /[a-z][A-Z]\w+|[a-zA-Z]_\w+/g
 
 interface Source {
   entry: Entry
@@ -106,18 +102,6 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
   })
 }
 
-/** How much an item has to say, whatever the prompt. */
-function worthOf(item: Item, entry: Entry): number {
-  const identifiers = Math.min(2, item.text.match(IDENTIFIERS)?.length ?? 0)
-  const isFragment = item.text.length < FRAGMENT_LENGTH && !isLesson(item)
-  return (
-    (1 + RANKING.topRanked * Math.max(0, 1 - (item.rank - 1) / entry.items.length)) *
-    (1 + (RANKING.namesCode * identifiers) / 2) *
-    (isLesson(item) ? 1 + RANKING.lesson : 1) *
-    (isFragment ? 0.5 : 1)
-  )
-}
-
 function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source): Candidate[] {
   const bestOfTurn = new Map<number, number>()
   for (const [at, { turn }] of entry.items.entries())
@@ -128,7 +112,7 @@ function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source): 
     // A session wanders, so a turn that hardly matches is about something else.
     if (!isTellable(item, entry) || inTurn < RANKING.runnerUp * bestOfAll) return []
     const match = (matches[at] ?? 0) + RANKING.sameTurn * inTurn + RANKING.sameEntry * overlap
-    return { entry, item, score: match * closeness * worthOf(item, entry), reasons }
+    return { entry, item, score: match * closeness * worthOf(item, entry.items.length), reasons }
   })
   return scored.sort(bestFirst).map((each, nth) => ({ ...each, score: each.score * RANKING.repeat ** nth }))
 }

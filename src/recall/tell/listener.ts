@@ -25,6 +25,8 @@ export interface Listener {
   repo: Repo
   harness: Harness
   reader: Reader
+  /** How many more characters the agent takes from this hook. */
+  room: number
   /** Opening a clone runs git, which a hook with nothing to say does not do. */
   openClone(): Promise<Clone>
 }

@@ -55,6 +55,8 @@ function inContext(lines: readonly LogLine[], { subagent }: Reader): LogLine[] {
   return own.slice(1 + own.findLastIndex(({ event }) => event === 'compacted'))
 }
 
+const bare = ({ key, id, characters }: Point): Point => ({ key, id, characters })
+
 const keysIn = (lines: readonly LogLine[]) => new Set(lines.flatMap(({ points }) => points.map(({ key }) => key)))
 
 export interface Told {
@@ -79,11 +81,18 @@ export function readTold(repo: Repo, reader: Reader): Told {
 }
 
 /** Notes the points as told, and returns those that no other hook came first with. */
-export function claim<Each extends Point>(repo: Repo, reader: Reader, event: Occasion, wanted: readonly Each[]): Each[] {
-  const token = append(repo, reader, { event, points: wanted.map(({ key, id, characters }) => ({ key, id, characters })) })
+export function claim<Each extends Point>(repo: Repo, reader: Reader, event: 'prompt' | 'file', wanted: readonly Each[]): Each[] {
+  const token = append(repo, reader, { event, points: wanted.map(bare) })
   const lines = inContext(linesAt(logPath(repo, reader)), reader)
   const taken = keysIn(lines.slice(0, Math.max(0, lines.findIndex((line) => line.token === token))))
   return wanted.filter(({ key }) => !taken.has(key))
+}
+
+/** It never throws, since a brief is worth giving even where nothing can be written. */
+export function noteBriefed(repo: Repo, session: SessionRef, points: readonly Point[]): void {
+  try {
+    append(repo, session, { event: 'brief', points: points.map(bare) })
+  } catch {} // the hook's other writes report the cause
 }
 
 export function noteLookedUp(repo: Repo, reader: Reader, files: string[], tip: string | undefined): void {

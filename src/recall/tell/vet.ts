@@ -4,6 +4,7 @@ import { rulesInForce } from '../../knowledge/rules/in-force.ts'
 import { type Standing, stillHolds } from '../../knowledge/standing/standing.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { isForgottenItem } from '../../memory/forget/items.ts'
+import { withReason } from '../../memory/recorded.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { forgottenIds } from '../../search/forgotten.ts'
 import { clip } from '../../util/text.ts'
@@ -67,6 +68,7 @@ export async function vet(clone: Clone, memory: Snapshot, candidates: readonly C
   })
   const judged = await withoutRepeats(clone, memory, stored, { quick })
   return judged.filter(stillHolds).map(({ candidate, ...item }): Vetted => {
-    return { ...lineOf(item.id, candidate.item.text, describeItem(item), sourceOf(candidate)), item, candidate }
+    const source = item.inferred ? sourceOf(candidate) : undefined
+    return { ...lineOf(item.id, withReason(item), describeItem(item), source), item, candidate }
   })
 }
