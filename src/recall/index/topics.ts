@@ -15,14 +15,15 @@ export interface Topic {
 const FILLERS = new Set(FILLER_WORDS.split(/\s/))
 /** Japanese writes its grammar in hiragana. */
 const GRAMMAR = /[\u3040-\u309f]/
-const isTelling = (word: string) => word.length > 1 && !FILLERS.has(word) && !/^\d\d?$/.test(word)
+/** Small numbers and dates are everywhere. */
+const isTelling = (word: string) => word.length > 1 && !FILLERS.has(word) && !/^(\d\d?|20\d\d)$/.test(word)
 
 export function topicOf(token: string): Topic {
   const parts = partsOf(token)
   if (isUnspaced(token)) return { words: pairsOf(parts).filter((pair) => !GRAMMAR.test(pair)), isUnspaced: true }
   const words = parts.filter(isTelling).map(termOf)
   const whole = parts.join('')
-  return parts.length > 1 && whole.length > 3 ? { words, whole: termOf(whole) } : { words }
+  return parts.length > 1 && whole.length > 3 && !/^20\d{6}$/.test(whole) ? { words, whole: termOf(whole) } : { words }
 }
 
 /**

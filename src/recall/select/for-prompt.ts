@@ -15,15 +15,21 @@ import { worthOf } from './worth.ts'
 export const RANKING = {
   entriesRead: 10,
   /** What one item must share with the prompt for anything to be said unasked. */
-  evidence: 1.5,
+  evidence: 1.3,
+  /** And this much more for each unit of the prompt, up to a limit, since a long one shares more by chance. */
+  byChance: 0.05,
+  maxByChance: 0.7,
   /** The part of the best entry's evidence that another entry needs. */
   runnerUp: 0.6,
   /** The part of the best item's score that another item needs. */
   tail: 0.25,
+  /** The part of its entry's best match that an item needs. */
+  onSubject: 0.35,
 
-  /** What an item gets of the best match in its turn, and of its whole entry's. An answer seldom repeats the question. */
-  sameTurn: 0.7,
-  sameEntry: 0.8,
+  /** What an item gets of the match of the prompt that it answered. An answer seldom repeats the question. */
+  answers: 0.5,
+  /** What it gets of its whole entry's match. */
+  sameEntry: 0.5,
 
   /** These are added to a factor of one. */
   onBranch: 0.7,
@@ -103,16 +109,17 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
 }
 
 function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source): Candidate[] {
-  const bestOfTurn = new Map<number, number>()
-  for (const [at, { turn }] of entry.items.entries())
-    bestOfTurn.set(turn, Math.max(bestOfTurn.get(turn) ?? 0, matches[at] ?? 0))
-  const bestOfAll = Math.max(...matches)
+  const asked = new Map<number, number>()
+  for (const [at, { turn, speaker }] of entry.items.entries()) {
+    if (speaker === 'user') asked.set(turn, Math.max(asked.get(turn) ?? 0, matches[at] ?? 0))
+  }
+  const best = Math.max(...matches)
   const scored = entry.items.flatMap((item, at) => {
-    const inTurn = bestOfTurn.get(item.turn) ?? 0
-    // A session wanders, so a turn that hardly matches is about something else.
-    if (!isTellable(item, entry) || inTurn < RANKING.runnerUp * bestOfAll) return []
-    const match = (matches[at] ?? 0) + RANKING.sameTurn * inTurn + RANKING.sameEntry * overlap
-    return { entry, item, score: match * closeness * worthOf(item, entry.items.length), reasons }
+    const match = Math.max(matches[at] ?? 0, RANKING.answers * (asked.get(item.turn) ?? 0))
+    // A session wanders, so an item that hardly matches is about something else.
+    if (!isTellable(item, entry) || match < RANKING.onSubject * best) return []
+    const score = (match + RANKING.sameEntry * overlap) * closeness * worthOf(item, entry.items.length)
+    return { entry, item, score, reasons }
   })
   return scored.sort(bestFirst).map((each, nth) => ({ ...each, score: each.score * RANKING.repeat ** nth }))
 }
@@ -124,7 +131,8 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   const weighed = weigh(index, question)
   const sources = sourcesOf(index, weighed, situation)
   const strongest = Math.max(0, ...sources.map(({ evidence }) => evidence))
-  if (strongest === 0 || strongest < (isAsked ? Math.min(RANKING.evidence, weighed.total / 3) : RANKING.evidence)) return []
+  const needed = RANKING.evidence + Math.min(RANKING.maxByChance, RANKING.byChance * weighed.total)
+  if (strongest === 0 || strongest < (isAsked ? Math.min(needed, weighed.total / 3) : needed)) return []
 
   const ranked = sources
     .filter(({ evidence }) => evidence >= RANKING.runnerUp * strongest)
@@ -136,7 +144,7 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
     .map((candidate) => {
       const { entry, item, reasons } = candidate
       const shared = weighed.wordsIn(entry.terms[entry.items.indexOf(item)] ?? '')
-      const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'said in the same turn as a match'
+      const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'answered a like prompt'
       return { ...candidate, reasons: [match, ...reasons] }
     })
 }

@@ -28,8 +28,9 @@ const isEveryday = (term: string) =>
   ['', 'e', 'ion', 'ate', 'ation', 'ent', 'ic', 'ure', 'y'].some((ending) => EVERYDAY.has(term + ending)) ||
   EVERYDAY.has(term.replace(/i$/, 'y'))
 
-/** The name of a slash command and the host of a link are the tools' words, not the user's. */
-const withoutMachinery = (prompt: string) => prompt.replace(/^\s*\/[\w:-]+(?=\s|$)|\bhttps?:\/\/[^\s/]+/g, ' ')
+/** The name of a slash command, a link, and the upper folders of a path would match whatever the subject. */
+const withoutMachinery = (prompt: string) =>
+  prompt.replace(/^\s*\/[\w:-]+(?=\s|$)|\bhttps?:\/\/\S+|(?<![\w.@/-])\/?(?:[\w.@-]+\/){2,}(?=[\w.-]+\.\w)/g, ' ')
 
 export function questionOf(prompt: string): Question {
   const byTerm = new Map<string, Sought>()
