@@ -1,5 +1,6 @@
 import { describeUsage } from '../capture/model/usage.ts'
 import type { Repo } from '../git/repo.ts'
+import { shortId } from '../knowledge/standing/standing.ts'
 import { readMemory } from '../memory/intake.ts'
 import { isUninstalled } from '../sessions/watching.ts'
 import { isSetUp } from '../setup/agents.ts'
@@ -23,6 +24,18 @@ function nextStep(repo: Repo, { lastHook, failed, problems, pending, sessions, h
   return sessions > 0 ? '`baton recover` shows your last session, and `baton --help` the rest.' : 'Work as usual.'
 }
 
+const INJECTIONS_SHOWN = 5
+const IDS_SHOWN = 8
+
+/** The last few times that the session was given something. `baton show ID` prints each item. */
+function injectedRows({ injected }: Status): string[][] {
+  return (injected?.injections ?? []).slice(-INJECTIONS_SHOWN).map(({ occasion, time, characters, ids }, at) => {
+    const named = [...ids.slice(0, IDS_SHOWN).map(shortId), ...(ids.length > IDS_SHOWN ? ['…'] : [])].join(' ')
+    const what = `${plural(ids.length, 'item')}, ${plural(characters, 'character')}`
+    return [at === 0 ? 'Injected' : '', `${occasion} at ${shortTime(time)}: ${what} (${named})`]
+  })
+}
+
 export const status: Action = async () => {
   const clone = await openClone()
   const state = await readStatus(clone, await readMemory(clone))
@@ -35,6 +48,7 @@ export const status: Action = async () => {
     ['Workflow', workflow ? `${workflow.intent}: ${workflow.text}` : 'none is running here'],
     ...state.handovers.map(({ text }) => ['Handover', text]),
     ['Last hook', hooks.join(', ') || 'none has run here'],
+    ...injectedRows(state),
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],
     ...(state.model ? [['Model', describeUsage(state.model)]] : []),
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],

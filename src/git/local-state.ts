@@ -33,6 +33,7 @@ export const CLONE_STATE = {
 
   sessions: { holds: 'A folder for each session, with the files of `SessionFile`' },
   seen: { holds: 'The sessions whose hooks fired', keeps: 200 },
+  told: { holds: 'What each session was told, by id, and the files that it touched', keeps: 200 },
   terminals: { holds: 'The last session in each terminal', keeps: 50 },
   reminders: { holds: 'What a commit is to tell each session that has recorded nothing', keeps: 200 },
   calls: { holds: "Each session's hook calls, by which a hook that is installed twice acts once", keeps: 50 },
@@ -50,12 +51,13 @@ export const CLONE_STATE = {
   'fetch-tried': { holds: 'When a fetch was last tried' },
   'fetch-answered': { holds: 'The ref that the remote last answered for' },
 
-  cache: { holds: "Listings, the search index, the brief's digest and the page of `view`" },
+  cache: { holds: "Listings, the indexes of search and recall, the brief's digest and the page of `view`" },
   'problems.jsonl': { holds: 'What hooks and the worker swallowed' },
   'problems.mentioned': { holds: 'The last problem that a session was told of' },
 
   'worker.lock': { holds: 'The process that empties the queue' },
   'hooks.lock': { holds: 'The process that installs the git hooks' },
+  'seen.lock': { holds: 'The hook that updates `seen`' },
   'write.lock': { holds: 'The process that writes to the memory' },
   'sync.lock': { holds: 'The process that syncs' },
   'model.lock': { holds: 'The process that asks a model' },

@@ -50,6 +50,8 @@ const ABANDONED_MS = 10 * 60_000
 /** A user is waiting during a search, so larger merges are left to the worker. */
 const MERGED_WHILE_WAITING = 16
 
+const YOUNG_CLOCK = 50
+
 type Named = Pick<IndexKind<unknown>, 'name'>
 const manifestName = ({ name }: Named) => `${name}/manifest`
 
@@ -152,15 +154,20 @@ export function withIndex<Segment, Result>(
   }
 }
 
+/** The clock is asked first, since listing a long history takes time too. */
+function unitsIfYoung(memory: Snapshot, { folders }: Pick<IndexKind<unknown>, 'folders'>): Set<string> | undefined {
+  return memory.clock() <= YOUNG_CLOCK ? new Set([...memory.list(...folders).keys()].map(unitOf)) : undefined
+}
+
 /**
  * For hooks, which run side by side and may not wait. It saves nothing, and indexes in passing the little that has
- * changed since the index was saved. Undefined if there is no index, or if more has changed.
+ * changed since the index was saved. Undefined if that is more than a few files.
  */
 export function indexIfNear<Segment>(memory: Snapshot, kind: IndexKind<Segment>): Part<Segment>[] | undefined {
   if (!memory.tip) return []
   const saved = savedIndex(memory.repo, kind)
-  if (!saved || saved.tip === memory.tip) return saved?.open()
-  const changed = changedUnits(memory, kind, saved.tip)
+  if (saved?.tip === memory.tip) return saved.open()
+  const changed = saved ? changedUnits(memory, kind, saved.tip) : unitsIfYoung(memory, kind)
   if (!changed || changed.size > MERGED_WHILE_WAITING) return undefined
-  return updated(memory, { ...kind, save() {} }, saved.open(), changed, 0)
+  return updated(memory, { ...kind, save() {} }, saved?.open() ?? [], changed, 0)
 }

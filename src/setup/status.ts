@@ -7,6 +7,7 @@ import type { Snapshot } from '../memory/snapshot.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { failedFiles, queuedFiles } from '../queue/waiting.ts'
 import { type Listed, listSessions } from '../recall/list.ts'
+import { type Injected, readInjected } from '../recall/tell/told.ts'
 import { type WaitingHandover, waitingHandovers } from '../recall/waiting-handovers.ts'
 import { currentSession } from '../sessions/current.ts'
 import { lastFired } from '../sessions/fired-hooks.ts'
@@ -23,6 +24,8 @@ export interface Status {
   last: Listed | null
   /** When each agent's hooks last ran here. */
   lastHook: Record<string, string>
+  /** What hooks have told the calling session, or else the one that they last spoke to. */
+  injected: Injected | null
   queued: number
   failed: number
   problems: number
@@ -50,6 +53,7 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     pending: recent.filter(({ status }) => status === 'pending').length,
     last: recent[0] ?? null,
     lastHook: Object.fromEntries(lastHooks.filter(([, time]) => time)),
+    injected: readInjected(repo, currentSession(repo)) ?? null,
     queued: queuedFiles(repo).length,
     failed: failedFiles(repo).length,
     problems: readProblems(repo).length,

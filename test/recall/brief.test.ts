@@ -89,3 +89,24 @@ test('the parts never exceed the budget, and all of them appear when there is ro
     { seed: 1 },
   )
 })
+
+test('it passes over a trivial session, gathers this branch’s work, and keeps an old decision among new titles', () => {
+  const repo = sandbox().repo()
+  const old = { time: '2024-03-01T10:00:00Z' }
+  const decision = storedEvent('decision.recorded', { text: 'Use SQLite', why: 'no server' }, old)
+  const diary = Array.from({ length: 60 }, (_, clock) => storedEvent('diary.entry', { text: `Note ${clock}` }, { clock }))
+  repo.baton('diary', 'Begin')
+  plant(repo, { 'audit/decisions/2024/03/other.jsonl': decision, 'audit/days/2026/01/01/other.jsonl': diary.join('') })
+  repo.git('checkout', '-qb', 'search')
+  claudeSession(repo).prompt('Build the search index.').edit('index.js').reply('The index is built.')
+  claudeSession(repo).prompt('Rank the search results.').edit('rank.js').reply('They are ranked.')
+  claudeSession(repo).prompt('Which Node version is installed here?').reply('The installed version is 20.19.')
+  repo.baton('capture', '--all')
+
+  const brief = repo.baton('brief')
+  expect(brief).toMatch(
+    /# Your last session\n.*Rank the search.*# An earlier session.*Build the search.*# Decisions and dead ends\n> - Decision: Use SQLite.*# Daily log/s,
+  )
+  expect(brief).not.toContain('20.19')
+  expect(brief.length).toBeLessThan(2000)
+})

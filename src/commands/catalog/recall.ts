@@ -18,6 +18,17 @@ export const RECALL_COMMANDS = inGroup('Recall', [
     load: async () => (await import('../brief.ts')).brief,
   },
   {
+    name: 'recall',
+    operands: '<...text>',
+    summary: 'Print the earlier findings, decisions and dead ends that bear on a prompt',
+    options: {
+      '--explain': 'Say why each ranks where it does',
+      '--budget <characters>': 'The longest that it may be',
+    },
+    example: 'baton recall "move the job queue to Redis" --explain',
+    load: async () => (await import('../recall.ts')).recall,
+  },
+  {
     name: 'list',
     summary: 'List stored and pending sessions, newest first',
     options: { ...FILTERS, ...GLOBAL },

@@ -4,6 +4,7 @@ import { sessionPath } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
 import { storedSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { forgottenIds } from '../../search/forgotten.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { recency } from '../../util/time.ts'
 import { refreshRecallIndex } from '../index/store.ts'
@@ -23,11 +24,18 @@ function ownPast(clone: Clone, memory: Snapshot): string[] {
   return kept.map(({ name, startedAt }) => sessionPath(name, startedAt))
 }
 
-/** Fills the caches that the next hooks read. */
-export async function warmBrief(clone: Clone, memory: Snapshot): Promise<void> {
+/** Fills the caches of the prompt and file hooks. */
+export function warmRecall(clone: Clone, memory: Snapshot): void {
   if (!memory.tip) return
   refreshRecallIndex(memory)
   readTiedRules(clone, memory)
+  forgottenIds(memory)
+}
+
+/** Fills the caches that the next hooks read. */
+export async function warmBrief(clone: Clone, memory: Snapshot): Promise<void> {
+  if (!memory.tip) return
+  warmRecall(clone, memory)
   writeCache(clone.repo, OWN_PAST, ownPast(clone, memory))
   await composeBrief(clone, memory, { occasion: 'start' })
 }

@@ -29,7 +29,7 @@ export const RANKING = {
   /** What an item gets of the match of the prompt that it answered. An answer seldom repeats the question. */
   answers: 0.5,
   /** What it gets of its whole entry's match. */
-  sameEntry: 0.5,
+  sameEntry: 0.2,
 
   /** These are added to a factor of one. */
   onBranch: 0.7,

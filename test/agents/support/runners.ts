@@ -44,6 +44,7 @@ const claudeCode = {
   ],
   tools: {
     write: ({ path, content }) => ({ name: 'Write', args: { file_path: path, content } }),
+    read: ({ path }) => ({ name: 'Read', args: { file_path: path } }),
     shell: ({ command }) => ({ name: 'Bash', args: { command } }),
     mcp: ({ tool, args, ofPlugin }) => ({ name: `mcp__${ofPlugin ? 'plugin_baton_' : ''}baton__${tool}`, args }),
   },
@@ -108,6 +109,7 @@ const geminiCli = {
   args: (prompt, { resume }) => ['-p', prompt, '--approval-mode', 'yolo', ...(resume ? ['--resume', 'latest'] : [])],
   tools: {
     write: ({ path, content }) => ({ name: 'write_file', args: { file_path: path, content } }),
+    read: ({ path }) => ({ name: 'read_file', args: { file_path: path } }),
     shell: ({ command }) => ({ name: 'run_shell_command', args: { command } }),
     mcp: ({ tool, args }) => ({ name: `mcp_baton_${tool}`, args }),
   },
@@ -135,6 +137,7 @@ const opencode = {
   args: (_prompt, { resume }) => ['run', ...(resume ? ['--continue'] : [])],
   tools: {
     write: ({ path, content }) => ({ name: 'write', args: { filePath: path, content } }),
+    read: ({ path }) => ({ name: 'read', args: { filePath: path } }),
     shell: describedBash,
     mcp: ({ tool, args }) => ({ name: `baton_${tool}`, args }),
   },
@@ -158,6 +161,7 @@ const copilotCli = {
   args: (prompt, { resume }) => ['--allow-all-tools', '-p', prompt, ...(resume ? ['--continue'] : [])],
   tools: {
     write: ({ path, content }) => ({ name: 'create', args: { path, file_text: content } }),
+    read: ({ path }) => ({ name: 'view', args: { path } }),
     shell: describedBash,
     mcp: ({ tool, args }) => ({ name: `baton-${tool}`, args }),
   },
@@ -167,11 +171,13 @@ export const RUNNERS = {
   'claude-code': claudeCode,
   codex: codexWith('gpt-5.5', {
     write: (step) => ({ name: 'apply_patch', args: addFilePatch(step) }),
+    read: ({ path }) => ({ name: 'exec_command', args: patiently(`sed -n 1,80p '${path}'`) }),
     shell: ({ command }) => ({ name: 'exec_command', args: patiently(command) }),
     mcp: ({ tool, args }) => ({ namespace: 'mcp__baton', name: tool, args }),
   }),
   'codex/code-mode': codexWith('gpt-6.2-sol', {
     write: (step) => inCode('apply_patch', addFilePatch(step)),
+    read: ({ path }) => inCode('exec_command', patiently(`cat '${path}'`)),
     shell: ({ command }) => inCode('exec_command', patiently(command)),
     mcp: ({ tool, args }) => inCode(`mcp__baton__${tool}`, args),
   }),

@@ -5,6 +5,9 @@ export const say = (text) => ({ kind: 'say', text })
 /** Creates a file, at a path relative to the agent's folder. */
 export const write = (path, content) => ({ kind: 'write', path, content })
 
+/** Reads a file in the way that the agent usually does. */
+export const read = (path) => ({ kind: 'read', path })
+
 export const shell = (command) => ({ kind: 'shell', command })
 
 /** Calls a tool of Baton's MCP server. */

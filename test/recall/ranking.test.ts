@@ -1,0 +1,72 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { encodeLookup, lookupInBytes } from '../../src/recall/index/lookup-file.ts'
+import { postingsOf } from '../../src/recall/index/postings.ts'
+import { termLine } from '../../src/recall/index/topics.ts'
+import { forPrompt } from '../../src/recall/select/for-prompt.ts'
+import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
+import { DamagedIndex } from '../../src/search/segmented.ts'
+
+/** The names of the sessions that are recalled, the best first. */
+function recalled(sessions, prompt, situation = {}) {
+  const entries = Object.entries(sessions).map(([name, { texts = [RETRY], ...fields }]) => ({
+    ...{ name, endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
+    items: texts.map((text, at) => ({ section: 'Progress', speaker: 'agent', text, turn: 1, rank: at + 1 })),
+    terms: texts.map((text) => termLine(text)),
+  }))
+  const postings = postingsOf(entries)
+  const index = {
+    size: entries.length,
+    newest: Date.parse('2025-03-30T00:00:00Z'),
+    entry: (number) => entries[number],
+    postings: (key) => postings.get(key) ?? { count: 0, listed: [] },
+  }
+  const found = forPrompt(index, questionOf(prompt), { files: [], isLeftOut: () => false, ...situation })
+  return found.map(({ entry }) => entry.name)
+}
+
+const RETRY = 'Uploads go through `retryUpload`, which backs off for a minute after the third refusal.'
+
+test.each([
+  ['on this branch', { branch: 'uploads' }, { branch: 'uploads' }],
+  ['on a file that was touched', { files: ['upload.ts'] }, { files: ['upload.ts'] }],
+  ['newer, however long ago that was', { endedAt: '2025-03-30T00:00:00Z' }, {}],
+])('of two like findings, the one %s comes first', (_why, fields, situation) => {
+  const old = { endedAt: '2025-01-01T00:00:00Z' }
+  expect(recalled({ other: old, closer: { ...old, ...fields } }, 'Change retry_upload', situation)).toEqual(['closer', 'other'])
+})
+
+test('a word that most sessions have is no reason to speak, and a rare one in any script is', () => {
+  const texts = ['The checkpoint session is saved.']
+  const sessions = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`s${at}`, { texts }]))
+  const all = { ...sessions, japanese: { texts: ['記事の見出し画像は自動生成しない方針にした'] } }
+  expect(recalled(all, 'Rename the checkpoint session')).toEqual([])
+  expect(recalled(all, '記事の画像を自動生成したい')).toEqual(['japanese'])
+})
+
+test.each(['yes', 'commit this and open a PR', '/review', 'fix the failing tests, please', 'see https://example.com/a/b'])(
+  '"%s" is not looked up',
+  (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false),
+)
+
+test('a lookup file gives back every value, and with any byte changed gives that value or says that it is damaged', () => {
+  const values = fc.dictionary(fc.string({ unit: 'binary' }), fc.array(fc.string({ unit: 'binary' })))
+  fc.assert(
+    fc.property(values, fc.nat(), fc.integer({ min: 1, max: 255 }), (given, at, change) => {
+      const bytes = encodeLookup(new Map(Object.entries(given)))
+      for (const [key, value] of Object.entries(given)) expect(lookupInBytes(bytes).get(key)).toEqual(value)
+      expect(lookupInBytes(bytes).get('not a key of any')).toBeUndefined()
+      bytes[at % bytes.length] ^= change
+      for (const [key, value] of Object.entries(given)) {
+        let found = value
+        try {
+          found = lookupInBytes(bytes).get(key)
+        } catch (error) {
+          expect(error).toBeInstanceOf(DamagedIndex)
+        }
+        expect(found).toEqual(value)
+      }
+    }),
+    { seed: 1 },
+  )
+})
