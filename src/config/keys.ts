@@ -50,8 +50,12 @@ export const KEYS = {
   'memory.load_on_start': key({ ...yesOrNo, fallback: true }),
   'memory.agent_records': key({ ...yesOrNo, fallback: true }),
   'brief.budget': key({ ...whole(1), fallback: 6000 }),
-  'brief.daily_lines': key({ ...whole(0), fallback: 40 }),
+  'brief.daily_lines': key({ ...whole(0), fallback: 6 }),
   'brief.files': key({ schema: () => listOf(z.string()), expects: 'a list of paths', fallback: [] }),
+  'recall.on_prompt': key({ ...yesOrNo, fallback: true }),
+  'recall.prompt_budget': key({ ...whole(1), fallback: 2000 }),
+  'recall.on_file': key({ ...yesOrNo, fallback: true }),
+  'recall.file_budget': key({ ...whole(1), fallback: 1200 }),
   'llm.compaction.llm': key({
     // Which agents can distil is not known at this level, so opening a clone checks the name.
     schema: () => z.string(),

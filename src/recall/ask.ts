@@ -43,8 +43,32 @@ const HINT = '(More: baton show ID, or baton search WORDS)'
 const NOTHING = 'Nothing is recorded that bears on this. `baton search` also finds single words and looser matches.'
 
 function asRecalled({ item, candidate: { score, reasons } }: Vetted): Recalled {
-  const { id, text, inferred, author, time, state, section = 'Decisions', why = null, session = null, branch = null } = item
-  return { id, section, text, why, inferred, author, time, state, session, branch, score: Number(score.toPrecision(3)), reasons }
+  const {
+    id,
+    text,
+    inferred,
+    author,
+    time,
+    state,
+    section = 'Decisions',
+    why = null,
+    session = null,
+    branch = null,
+  } = item
+  return {
+    id,
+    section,
+    text,
+    why,
+    inferred,
+    author,
+    time,
+    state,
+    session,
+    branch,
+    score: Number(score.toPrecision(3)),
+    reasons,
+  }
 }
 
 function explained(line: Vetted): Vetted {
@@ -64,7 +88,9 @@ export async function askMemory(clone: Clone, memory: Snapshot, { text, explain,
   const kept = privateSessionNames(repo)
   const files = session ? readTold(repo, session).touched : []
   const situation = { branch: readHead(repo).branch, files, isLeftOut: (name: string) => kept.has(name) }
-  const named = pathsIn(text).map((path) => touchedFile(repo.root, path)).filter(({ path }) => !/^([/\\]|\w:)|\.\./.test(path))
+  const named = pathsIn(text)
+    .map((path) => touchedFile(repo.root, path))
+    .filter(({ path }) => !/^([/\\]|\w:)|\.\./.test(path))
   const budget = clone.config['recall.prompt_budget']
   const candidates = withRecallIndex(memory, (index) => [
     ...forPrompt(index, question, situation, true),

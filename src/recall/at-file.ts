@@ -26,7 +26,9 @@ const BRANCHES_TOLD = 2
 /** Those that are files of this work tree, named from its top. */
 function filesInRepo({ root }: Repo, folder: string, given: readonly string[]): string[] {
   const files = given.map((path) => resolve(folder, path)).filter((path) => sizeOfFile(path) !== undefined)
-  const inside = files.flatMap((file) => (isInside(root, file) ? file : (spellingsOf([file]).find((real) => isInside(root, real)) ?? [])))
+  const inside = files.flatMap((file) =>
+    isInside(root, file) ? file : (spellingsOf([file]).find((real) => isInside(root, real)) ?? []),
+  )
   return [...new Set(inside.map((file) => relative(root, file).replaceAll(sep, '/')))]
 }
 

@@ -15,7 +15,10 @@ export const ITEMS_JUDGED = 14
 
 function standingRules(clone: Clone, memory: Snapshot, agent: string) {
   if (!clone.config['memory.load_on_start']) return []
-  return rulesInForce(clone, memory, agent).standing.filter(({ paths }) => paths.length === 0).reverse().map(ruleLine)
+  return rulesInForce(clone, memory, agent)
+    .standing.filter(({ paths }) => paths.length === 0)
+    .reverse()
+    .map(ruleLine)
 }
 
 /** What the prompt hook adds, or ''. A session that opened with a clear had no brief, so its first prompt brings the rules. */
@@ -40,5 +43,11 @@ export async function recallAtPrompt(listener: Listener, prompt: string): Promis
   const items = await vet(clone, memory, found, { agent: harness.name, quick: true })
   const heading = `# ${rules.length > 0 ? 'Standing rules, and earlier' : 'Earlier'} work that may bear on this prompt`
   const budget = Math.min(clone.config['recall.prompt_budget'], listener.room)
-  return tell(listener, 'prompt', heading, [...rules, ...items].filter(({ key }) => !told.keys.has(key)), budget)
+  return tell(
+    listener,
+    'prompt',
+    heading,
+    [...rules, ...items].filter(({ key }) => !told.keys.has(key)),
+    budget,
+  )
 }

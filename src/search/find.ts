@@ -1,7 +1,7 @@
 import type { Snapshot } from '../memory/snapshot.ts'
-import { readTable } from '../memory/table.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { byUnit, type Document, documentsOf } from './documents.ts'
+import { forgottenIds } from './forgotten.ts'
 import type { Query } from './query.ts'
 import { type Candidate, Ranker, type Scope } from './rank.ts'
 import { buildSegment } from './segment.ts'
@@ -32,7 +32,7 @@ const partOf = (documents: readonly Document[]) => ({ segment: buildSegment([[UN
 /** What is shown comes from the branch, never from the index, and is checked against the tombstones. */
 function readCandidates(memory: Snapshot, candidates: readonly Candidate[], { unindexed, revise }: Search) {
   const units = new Set(candidates.map(({ unit }) => unit).filter((unit) => unit !== UNINDEXED))
-  const forgotten = new Set(readTable(memory, { name: 'forgotten-1', rowsOf: () => [...memory.forgotten()] }))
+  const forgotten = forgottenIds(memory)
   const texts = [...byUnit(memory.readAll(...units))]
   const documents = new Map(texts.map(([unit, own]) => [unit, documentsOf(unit, own, forgotten)]))
   documents.set(UNINDEXED, unindexed)

@@ -59,7 +59,13 @@ const manifestName = ({ name }: Named) => `${name}/manifest`
 export function savedIndex<Segment>(repo: Repo, kind: IndexKind<Segment>) {
   const manifest = readCache<Manifest>(repo, manifestName(kind))
   const open = (part: Manifest['parts'][number]) => ({ ...part, segment: kind.open(repo, `${kind.name}/${part.name}`) })
-  return manifest && { tip: manifest.tip, names: manifest.parts.map(({ name }) => name), open: () => manifest.parts.map(open) }
+  return (
+    manifest && {
+      tip: manifest.tip,
+      names: manifest.parts.map(({ name }) => name),
+      open: () => manifest.parts.map(open),
+    }
+  )
 }
 
 /** The next update then builds the index again. */
@@ -135,7 +141,12 @@ function openIndex<Segment>(memory: Snapshot, kind: IndexKind<Segment>, mergeLim
     : indexed(memory, kind, memory.list(...kind.folders))
   const manifest: Manifest = { tip, parts: parts.map(({ name, struck }) => ({ name, struck })) }
   writeCache(repo, manifestName(kind), manifest)
-  removeUnused(repo, kind, saved?.names ?? [], parts.map(({ name }) => name))
+  removeUnused(
+    repo,
+    kind,
+    saved?.names ?? [],
+    parts.map(({ name }) => name),
+  )
   return parts
 }
 

@@ -19,7 +19,9 @@ function withMemory(agent) {
   repo.git('config', 'baton.memory.loadOnStart', 'false')
   repo.commit('Add prices', { 'prices.js': 'export const total = 0\n' })
   const earlier = claudeSession(repo).prompt('Find out why the nightly job is slow')
-  earlier.reply(`The root cause is that ${AT_PROMPT} on the replica, because the ledger table has no index on its date.`)
+  earlier.reply(
+    `The root cause is that ${AT_PROMPT} on the replica, because the ledger table has no index on its date.`,
+  )
   repo.baton('decide', `In prices.js, amounts are ${AT_READ}`, '--why', 'floats drift')
   repo.baton('remember', `${AT_EDIT} (applies to \`tax.js\`)`)
   repo.baton('capture', earlier.path)
@@ -27,7 +29,12 @@ function withMemory(agent) {
   return repo
 }
 
-const SCRIPT = [read('prices.js'), read('prices.js'), write('tax.js', 'export const bands = []\n'), say('I added the bands.')]
+const SCRIPT = [
+  read('prices.js'),
+  read('prices.js'),
+  write('tax.js', 'export const bands = []\n'),
+  say('I added the bands.'),
+]
 const PROMPT = 'Why does exportLedger fail on the replica?'
 
 test.each(['claude-code', 'codex', 'codex/code-mode', 'gemini-cli', 'opencode', 'copilot-cli'])(

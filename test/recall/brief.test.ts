@@ -94,7 +94,9 @@ test('it passes over a trivial session, gathers this branch’s work, and keeps 
   const repo = sandbox().repo()
   const old = { time: '2024-03-01T10:00:00Z' }
   const decision = storedEvent('decision.recorded', { text: 'Use SQLite', why: 'no server' }, old)
-  const diary = Array.from({ length: 60 }, (_, clock) => storedEvent('diary.entry', { text: `Note ${clock}` }, { clock }))
+  const diary = Array.from({ length: 60 }, (_, clock) =>
+    storedEvent('diary.entry', { text: `Note ${clock}` }, { clock }),
+  )
   repo.baton('diary', 'Begin')
   plant(repo, { 'audit/decisions/2024/03/other.jsonl': decision, 'audit/days/2026/01/01/other.jsonl': diary.join('') })
   repo.git('checkout', '-qb', 'search')

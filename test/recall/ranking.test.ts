@@ -33,7 +33,10 @@ test.each([
   ['newer, however long ago that was', { endedAt: '2025-03-30T00:00:00Z' }, {}],
 ])('of two like findings, the one %s comes first', (_why, fields, situation) => {
   const old = { endedAt: '2025-01-01T00:00:00Z' }
-  expect(recalled({ other: old, closer: { ...old, ...fields } }, 'Change retry_upload', situation)).toEqual(['closer', 'other'])
+  expect(recalled({ other: old, closer: { ...old, ...fields } }, 'Change retry_upload', situation)).toEqual([
+    'closer',
+    'other',
+  ])
 })
 
 test('a word that most sessions have is no reason to speak, and a rare one in any script is', () => {
@@ -44,10 +47,13 @@ test('a word that most sessions have is no reason to speak, and a rare one in an
   expect(recalled(all, '記事の画像を自動生成したい')).toEqual(['japanese'])
 })
 
-test.each(['yes', 'commit this and open a PR', '/review', 'fix the failing tests, please', 'see https://example.com/a/b'])(
-  '"%s" is not looked up',
-  (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false),
-)
+test.each([
+  'yes',
+  'commit this and open a PR',
+  '/review',
+  'fix the failing tests, please',
+  'see https://example.com/a/b',
+])('"%s" is not looked up', (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false))
 
 test('a lookup file gives back every value, and with any byte changed gives that value or says that it is damaged', () => {
   const values = fc.dictionary(fc.string({ unit: 'binary' }), fc.array(fc.string({ unit: 'binary' })))

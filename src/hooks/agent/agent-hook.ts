@@ -92,7 +92,8 @@ async function handle(hooked: Hooked, call: HookCall): Promise<{ context?: strin
   const session = input.sessionId ? { agent: harness.name, id: input.sessionId } : undefined
   const { plan, hasWork } = await advance(repo, harness, call, attempt)
 
-  if (session && (event === 'pre-compact' || input.source === 'compact')) await attempt(() => noteCompacted(repo, session))
+  if (session && (event === 'pre-compact' || input.source === 'compact'))
+    await attempt(() => noteCompacted(repo, session))
   if (event === 'session-start' || event === 'pre-compact' || plan.brief) {
     await attempt(() => followWorkflow(repo, event, session))
   }

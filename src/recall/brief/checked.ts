@@ -42,7 +42,10 @@ function checkedSession({ head }: BriefContext, session: Session, items: readonl
 }
 
 /** The sessions by name, in their corrected words, without what no longer holds, and with what is in doubt marked. */
-export async function checkSessions(context: BriefContext, wanted: readonly Wanted[]): Promise<Map<string, CheckedSession>> {
+export async function checkSessions(
+  context: BriefContext,
+  wanted: readonly Wanted[],
+): Promise<Map<string, CheckedSession>> {
   const { clone, memory } = context
   const forgotten = wanted.length > 0 && memory.tip ? forgottenIds(memory) : new Set<string>()
   const live = wanted.filter(({ session }) => !forgotten.has(session.name))

@@ -19,7 +19,8 @@ function savedDigest({ repo }: Clone, basis: string): Digest | undefined {
 }
 
 export async function readDigest(clone: Clone, memory: Snapshot): Promise<Digest> {
-  if (!memory.tip) return { sessions: [], itemsOf: () => [], log: [], handovers: [], decisions: [], hasOlderDecisions: false }
+  if (!memory.tip)
+    return { sessions: [], itemsOf: () => [], log: [], handovers: [], decisions: [], hasOlderDecisions: false }
   const past = readCache<string[]>(clone.repo, OWN_PAST) ?? []
   const basis = JSON.stringify([memory.tip, clone.person, clone.config['brief.daily_lines'], past])
   const cached = savedDigest(clone, basis)

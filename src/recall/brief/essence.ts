@@ -28,7 +28,9 @@ export function essenceOf(session: Session, isOwn: boolean): Session {
   const items = session.items.filter((item) => !isEcho(item) && (isOwn || item.section !== 'Instructions'))
   const byRank = items.toSorted((a, b) => a.rank - b.rank)
   const firstOf = (section: Section) => byRank.filter((item) => item.section === section).slice(0, LEADING[section])
-  const worth = new Map(items.map((item) => [item, worthOf(item, session.items.length) / (item.section === 'Context' ? 2 : 1)]))
+  const worth = new Map(
+    items.map((item) => [item, worthOf(item, session.items.length) / (item.section === 'Context' ? 2 : 1)]),
+  )
   const order = new Set([
     ...firstOf('Goal'),
     ...firstOf('Next steps'),

@@ -2,7 +2,6 @@ import { realpathSync, statSync } from 'node:fs'
 import { join, posix, resolve } from 'node:path'
 import { trackedFiles } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
-import { quoted } from '../../memory/quote.ts'
 import { NOT_TEXT, textOfFile } from '../../util/encoding.ts'
 import { readBytes } from '../../util/files.ts'
 import { LIMITS, overLimit } from '../../util/limits.ts'
@@ -40,7 +39,7 @@ export function fileParts(clone: Clone): Part[] {
     const text = clone.redact(briefedText(clone, path)).trim()
     const listing = {
       heading: `# File ${oneLine(path).replace(/[<>]/g, '')}`,
-      lines: quoted(text).split('\n'),
+      lines: text.split('\n'),
       rest: (count: number) => `(${count} more lines are in the file)`,
     }
     return text ? { share: SHARE / paths.length, render: (budget) => renderListing(listing, budget) } : []

@@ -1,3 +1,4 @@
+import { quoted } from '../../memory/quote.ts'
 import { clip } from '../../util/text.ts'
 import type { Line } from '../tell/lines.ts'
 
@@ -6,7 +7,7 @@ export interface Part {
   /** Its share of the budget, relative to the other parts'. What it does not need goes to them. */
   share: number
   /** The points that it may make, so that none of those that it does make is told again. */
-  lines?: readonly Line[]
+  lines?: readonly Omit<Line, 'bullet'>[]
   /** At most `budget` characters, or '' if nothing worth having fits. A cut says how to read the rest. */
   render(budget: number): string
 }
@@ -36,7 +37,7 @@ export function layOut(parts: readonly Part[], budget: number): string {
 
 export interface Listing {
   heading: string
-  /** Quoted, the most wanted first. */
+  /** The most wanted first. */
   lines: readonly string[]
   /** How many there are in all, if more than `lines`. */
   total?: number
@@ -57,8 +58,9 @@ export function renderListing(
   let length = heading.length
   for (const line of lines) {
     if (length > budget) break
-    candidates.push(line)
-    length += line.length + 1
+    const text = quoted(line)
+    candidates.push(text)
+    length += text.length + 1
   }
   const isWhole = total === candidates.length && length <= budget
   let left = budget - heading.length - (isWhole ? 0 : rest(total).length + 1)

@@ -23,13 +23,22 @@ export function nearby({ clone: { repo }, memory, head, harness }: BriefContext)
   function select(index: RecallIndex) {
     const kept = privateSessionNames(repo)
     const sessionsWith = (key: string, limit: number) =>
-      index.postings(key).listed.slice(0, limit).map(([number]) => index.entry(number))
+      index
+        .postings(key)
+        .listed.slice(0, limit)
+        .map(([number]) => index.entry(number))
         .flatMap((entry) => ('record' in entry || kept.has(entry.name) ? [] : entry))
     const onBranch = head.branch ? sessionsWith(KEY.branch(head.branch), SESSIONS_ON_BRANCH) : []
-    const onFiles = changed.slice(0, FILES_LOOKED_UP).flatMap((path) => sessionsWith(KEY.edited(path), SESSIONS_ON_FILE))
+    const onFiles = changed
+      .slice(0, FILES_LOOKED_UP)
+      .flatMap((path) => sessionsWith(KEY.edited(path), SESSIONS_ON_FILE))
     const files = [...new Set([...changed, ...onBranch.flatMap(({ files }) => files)])].slice(0, FILES_LOOKED_UP)
     const situation = { branch: head.branch, files, isLeftOut: (name: string) => kept.has(name) }
-    const lessons = forFiles(index, files.map((path) => touchedFile(repo.root, path)), situation)
+    const lessons = forFiles(
+      index,
+      files.map((path) => touchedFile(repo.root, path)),
+      situation,
+    )
     return { sessions: [...onBranch, ...onFiles], lessons }
   }
   // A hook does without the index rather than wait for it.

@@ -3,7 +3,7 @@ import { ERRAND_MARK, logLinesOf } from '../../memory/daily.ts'
 import { recordedDecisions } from '../../memory/decisions.ts'
 import { ordered, parseLog, readSomeEvents } from '../../memory/event.ts'
 import { isRecent, readHandovers } from '../../memory/handovers.ts'
-import { dailyPath, dayLog, dayOf, DECISION_LOG, sessionPath } from '../../memory/paths.ts'
+import { DECISION_LOG, dailyPath, dayLog, dayOf, sessionPath } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
 import { DIARY_ENTRY } from '../../memory/recorded.ts'
 import { readSessions } from '../../memory/sessions.ts'
@@ -23,7 +23,13 @@ function newestDecisions(memory: Snapshot): Pick<Digest, 'decisions' | 'hasOlder
   const logs = [...memory.list(DECISION_LOG).keys()].sort()
   const texts = memory.readAll(...logs.slice(-DECISION_LOGS_READ))
   // One more line is taken from each than can be kept, which tells whether there are older ones.
-  const lastLines = (text: string) => new Set(text.trimEnd().split('\n').slice(-DECISIONS_KEPT - 1))
+  const lastLines = (text: string) =>
+    new Set(
+      text
+        .trimEnd()
+        .split('\n')
+        .slice(-DECISIONS_KEPT - 1),
+    )
   const events = [...texts].flatMap(([path, text]) => {
     const late = lastLines(text)
     return parseLog(path, text, (line) => late.has(line))

@@ -19,7 +19,7 @@ const MAX_ASKED_CHARACTERS = 1900
 const INFERRED_LESSONS = 4
 
 function listingPart(share: number, lines: readonly Line[], listing: Omit<Listing, 'lines'>): Part {
-  const texts = lines.map(({ text }) => text)
+  const texts = lines.map(({ bullet }) => bullet)
   return { share, lines, render: (budget) => renderListing({ ...listing, lines: texts }, budget) }
 }
 
@@ -61,7 +61,9 @@ export async function lessonsPart(
   const candidates = [
     ...nearby.filter((each) => !isInferred(each)),
     ...recorded.filter(({ entry }) => entry.branch === head.branch && !isTrunkName(entry.branch ?? '')),
-    ...nearby.filter((each) => isInferred(each) && !shown.includes(sessionOf(each.entry) ?? '')).slice(0, INFERRED_LESSONS),
+    ...nearby
+      .filter((each) => isInferred(each) && !shown.includes(sessionOf(each.entry) ?? ''))
+      .slice(0, INFERRED_LESSONS),
     ...recorded,
   ]
   const distinct = uniqueBy(candidates, ({ entry, item }) => ('record' in entry ? entry.record.id : item))

@@ -36,7 +36,10 @@ export async function workParts(
     (branch !== undefined && session.branch === branch && !isTrunkName(branch)) ||
     session.files.some((file) => changed.includes(file))
   const { handed, last, earlier, teammates } = chosen
-  const own = chosen.own && { ...chosen.own, items: chosen.own.items.filter(({ section }) => AFTER_COMPACTION.includes(section)) }
+  const own = chosen.own && {
+    ...chosen.own,
+    items: chosen.own.items.filter(({ section }) => AFTER_COMPACTION.includes(section)),
+  }
   const headed = [
     ...(last ? [{ heading: '# Your last session', session: essenceOf(last, true) }] : []),
     ...teammates.map((session) => ({ heading: "# A teammate's session", session: essenceOf(session, false) })),

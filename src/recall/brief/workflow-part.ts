@@ -1,5 +1,4 @@
 import { dayOf } from '../../memory/paths.ts'
-import { quoted } from '../../memory/quote.ts'
 import { guidanceOf, hasArtifact } from '../../workflow/guidance.ts'
 import { recordPath } from '../../workflow/paths.ts'
 import { positionInWords, titleOf, warningsOf, who } from '../../workflow/state/describe.ts'
@@ -32,7 +31,7 @@ export function workflowParts(intent: Intent, occasion: BriefRequest['occasion']
   ].filter((line) => typeof line === 'string')
   const listing = {
     heading: '# Workflow position (to carry on: baton flow resume)',
-    lines: lines.map(quoted),
+    lines,
     rest: () => '(The rest: baton flow resume)',
   }
   return [{ share: isCompacted ? 60 : 25, render: (budget) => renderListing(listing, budget) }]

@@ -8,13 +8,21 @@ import { parseSession, type Session } from '../../memory/session-file.ts'
 import { recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import { type Entry, type Recorded, SEGMENT_KEY, type SegmentHead } from './entry.ts'
 import { postingsOf } from './postings.ts'
-import { termLine, type Topic, topicOf } from './topics.ts'
+import { type Topic, termLine, topicOf } from './topics.ts'
 
 export function asEntry(record: StoredItem): Recorded {
   const { author, email, branch, time, files, section = 'Decisions' } = record
   const isLesson = section === 'Decisions' || section === 'Dead ends'
   const item = { text: withReason(record), turn: 0, speaker: 'user', rank: 1 } as const
-  return { record, author, email, branch, endedAt: time, files, items: [{ ...item, section: isLesson ? section : 'Context' }] }
+  return {
+    record,
+    author,
+    email,
+    branch,
+    endedAt: time,
+    files,
+    items: [{ ...item, section: isLesson ? section : 'Context' }],
+  }
 }
 
 function recordsOf(unit: string, texts: Map<string, string>): StoredItem[] {

@@ -78,4 +78,3 @@ export interface SegmentHead {
   size: number
   newest: number
 }
-

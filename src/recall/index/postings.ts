@@ -30,7 +30,8 @@ function weightsOf(entry: Entry): Map<string, number> {
     for (const term of new Set(line.split(' '))) if (term) weights.set(term, (weights.get(term) ?? 0) + 1)
   }
   const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * entry.items.length) / USUAL_ITEMS
-  for (const [term, count] of weights) weights.set(term, Math.ceil((FULL_WEIGHT * count) / (count + SATURATION * length)))
+  for (const [term, count] of weights)
+    weights.set(term, Math.ceil((FULL_WEIGHT * count) / (count + SATURATION * length)))
   for (const key of keysOfPlace(entry)) weights.set(key, FULL_WEIGHT)
   return weights
 }

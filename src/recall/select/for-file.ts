@@ -56,14 +56,19 @@ function tieOf(item: Item, entry: Entry, { path, text }: TouchedFile): { score: 
   const isRecorded = 'record' in entry
   if (names(item.text, path, wasChanged || isRecorded)) return { score: 3, reason: `names ${posix.basename(path)}` }
   if (!wasChanged) return undefined
-  const symbol = item.text.match(IDENTIFIERS)?.find((name) => name.length >= MIN_IDENTIFIER_LENGTH && text().includes(name))
+  const symbol = item.text
+    .match(IDENTIFIERS)
+    ?.find((name) => name.length >= MIN_IDENTIFIER_LENGTH && text().includes(name))
   if (symbol) return { score: 2, reason: `names ${symbol}, which is in ${path}` }
   const isFocused = entry.files.length <= FOCUSED_FILES[isRecorded ? 'recorded' : 'inferred']
   return isFocused ? { score: 1, reason: `made while ${path} was being changed` } : undefined
 }
 
 const entriesWith = (index: RecallIndex, key: string, limit: number) =>
-  index.postings(key).listed.slice(0, limit).map(([number]) => number)
+  index
+    .postings(key)
+    .listed.slice(0, limit)
+    .map(([number]) => number)
 
 /** The decisions and dead ends that concern these files: the recorded first, then the closest, then the newest. */
 export function forFiles(index: RecallIndex, files: readonly TouchedFile[], situation: Situation): Candidate[] {

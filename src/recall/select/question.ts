@@ -47,7 +47,9 @@ export function questionOf(prompt: string): Question {
     words.push(...topic.words)
   }
   const sought = [...byTerm.values()].sort((a, b) => b.emphasis - a.emphasis).slice(0, MAX_SOUGHT)
-  const pairs = new Map(words.slice(1).map((word, at) => [`${words[at]} ${word}`, [words[at] ?? '', word] as [string, string]]))
+  const pairs = new Map(
+    words.slice(1).map((word, at) => [`${words[at]} ${word}`, [words[at] ?? '', word] as [string, string]]),
+  )
   return { sought, phrases: [...pairs.values()] }
 }
 

@@ -12,19 +12,22 @@ import type { Point } from './told.ts'
 /** The last two steps of all that an agent is told unasked: fitting lines to a budget, and quoting them. */
 
 export interface Line extends Point {
-  /** Quoted. */
+  bullet: string
+  /** The same, quoted. */
   text: string
   /** The quoted line that it stands under, together with the others from that source. */
   source?: string
 }
 
 /** Other punctuation or letter case does not make a point new. */
-export const pointKey = (text: string): string => crc32(text.toLowerCase().replace(/[\s!-/:-@[-`{-~]+/g, '')).toString(36)
+export const pointKey = (text: string): string =>
+  crc32(text.toLowerCase().replace(/[\s!-/:-@[-`{-~]+/g, '')).toString(36)
 
 /** `said` is the point as it is stored, and `shown` the same with its labels. */
 export function lineOf(id: string, said: string, shown: string, source?: string): Line {
-  const text = quoted(`- ${oneLine(shown)}`)
-  return { key: pointKey(said), id, characters: text.length, text, source: source && quoted(oneLine(source)) }
+  const bullet = `- ${oneLine(shown)}`
+  const text = quoted(bullet)
+  return { key: pointKey(said), id, characters: text.length, bullet, text, source: source && quoted(oneLine(source)) }
 }
 
 export const ruleLine = (rule: Rule): Line => lineOf(rule.id, rule.text, describeRule(rule))

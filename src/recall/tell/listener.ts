@@ -51,7 +51,9 @@ export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {
     files: told.touched.slice(0, FILES_CONSIDERED),
     // A name is a hash, which is not worked out until there is an entry to compare it with.
     isLeftOut(name) {
-      leftOut ??= new Set([known.map(({ agent, id }) => sessionName(agent, id)), [...privateSessionNames(repo)], loaded].flat())
+      leftOut ??= new Set(
+        [known.map(({ agent, id }) => sessionName(agent, id)), [...privateSessionNames(repo)], loaded].flat(),
+      )
       return leftOut.has(name)
     },
   }
@@ -64,7 +66,11 @@ export function glance<Found>(repo: Repo, select: (index: RecallIndex) => Found)
 }
 
 /** The same with what was fetched. What the index cannot answer at once is left unanswered, and the worker catches up. */
-export async function lookUp<Found>(clone: Clone, glanced: { tip?: string; found?: Found }, select: (index: RecallIndex) => Found) {
+export async function lookUp<Found>(
+  clone: Clone,
+  glanced: { tip?: string; found?: Found },
+  select: (index: RecallIndex) => Found,
+) {
   const memory = await readMemory(clone, { readOnly: true })
   if (glanced.found && memory.tip === glanced.tip) return { memory, found: glanced.found }
   const found = tryRecallIndex(memory, select)
@@ -75,7 +81,13 @@ export async function lookUp<Found>(clone: Clone, glanced: { tip?: string; found
 const HINT = '(Check them against the code. More: baton show ID. If one is wrong: baton correct ID TEXT)'
 
 /** What to print: as many of the lines as fit and as no other hook has told, or '' if that is none. */
-export function tell({ repo, reader }: Listener, occasion: 'prompt' | 'file', heading: string, lines: readonly Line[], budget: number) {
+export function tell(
+  { repo, reader }: Listener,
+  occasion: 'prompt' | 'file',
+  heading: string,
+  lines: readonly Line[],
+  budget: number,
+) {
   const opening = `${MEMORY_NOTICE}\n${heading}`
   const fitting = withinBudget(lines, budget - opening.length - HINT.length - 1)
   const won = fitting.length > 0 ? claim(repo, reader, occasion, fitting) : []

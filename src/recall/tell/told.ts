@@ -41,8 +41,18 @@ const logPath = (repo: Repo, session: SessionRef) => localPath(repo, 'told', ses
 const linesAt = (path: string) =>
   readJsonLines(path).filter((line): line is LogLine => Array.isArray((line as LogLine | undefined)?.points))
 
-function append(repo: Repo, { agent, id, subagent }: Reader, fields: Pick<LogLine, 'event' | 'points' | 'files' | 'tip'>) {
-  const line: LogLine = { ...fields, time: new Date().toISOString(), session: { agent, id }, subagent, token: randomId() }
+function append(
+  repo: Repo,
+  { agent, id, subagent }: Reader,
+  fields: Pick<LogLine, 'event' | 'points' | 'files' | 'tip'>,
+) {
+  const line: LogLine = {
+    ...fields,
+    time: new Date().toISOString(),
+    session: { agent, id },
+    subagent,
+    token: randomId(),
+  }
   makeFolder(localPath(repo, 'told'))
   // The line break comes first, so that a line that a full disk tore costs only itself.
   appendFileSync(logPath(repo, line.session), `\n${JSON.stringify(line)}`)
@@ -81,10 +91,23 @@ export function readTold(repo: Repo, reader: Reader): Told {
 }
 
 /** Notes the points as told, and returns those that no other hook came first with. */
-export function claim<Each extends Point>(repo: Repo, reader: Reader, event: 'prompt' | 'file', wanted: readonly Each[]): Each[] {
+export function claim<Each extends Point>(
+  repo: Repo,
+  reader: Reader,
+  event: 'prompt' | 'file',
+  wanted: readonly Each[],
+): Each[] {
   const token = append(repo, reader, { event, points: wanted.map(bare) })
   const lines = inContext(linesAt(logPath(repo, reader)), reader)
-  const taken = keysIn(lines.slice(0, Math.max(0, lines.findIndex((line) => line.token === token))))
+  const taken = keysIn(
+    lines.slice(
+      0,
+      Math.max(
+        0,
+        lines.findIndex((line) => line.token === token),
+      ),
+    ),
+  )
   return wanted.filter(({ key }) => !taken.has(key))
 }
 
@@ -125,7 +148,10 @@ export function readInjected(repo: Repo, session: SessionRef | undefined): Injec
   const injections = lines.flatMap((line, at): Injection[] => {
     const { event, time } = line
     if (event === 'compacted' || line.points.length === 0) return []
-    const taken = event === 'brief' ? new Set() : keysIn(inContext(lines.slice(0, at), { ...line.session, subagent: line.subagent }))
+    const taken =
+      event === 'brief'
+        ? new Set()
+        : keysIn(inContext(lines.slice(0, at), { ...line.session, subagent: line.subagent }))
     const won = line.points.filter(({ key }) => !taken.has(key))
     const characters = won.reduce((sum, point) => sum + point.characters, 0)
     return won.length > 0 ? [{ occasion: event, time, characters, ids: won.map(({ id }) => id) }] : []

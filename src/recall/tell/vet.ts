@@ -31,7 +31,8 @@ export function untold(candidates: readonly Candidate[], told: ReadonlySet<strin
     const { entry, item } = candidate
     const line = entry.terms[entry.items.indexOf(item)] ?? ''
     const terms = [...new Set(line.split(' ').filter(Boolean))]
-    const repeats = (other: string) => terms.filter((term) => other.includes(` ${term} `)).length > MAX_SHARED * terms.length
+    const repeats = (other: string) =>
+      terms.filter((term) => other.includes(` ${term} `)).length > MAX_SHARED * terms.length
     // A decision and the one that supersedes it may differ by a word, so lessons are compared only once they are judged.
     const isPlain = item.section === 'Progress' || item.tentative
     if (isPlain && said.some(repeats)) continue
