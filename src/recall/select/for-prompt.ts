@@ -49,7 +49,9 @@ interface Source {
   /** How much the whole entry shares with the prompt, and each item. */
   overlap: number
   matches: number[]
+  /** The most that one item shares, and the same with a warning counting for more. */
   evidence: number
+  urgency: number
   /** The factor for its branch, its files and its age, with the reasons for it. */
   closeness: number
   reasons: string[]
@@ -59,14 +61,15 @@ interface Source {
 const isTellable = (item: Item, entry: Entry): boolean =>
   'record' in entry || isLesson(item) || (item.speaker === 'agent' && ['Progress', 'Decisions'].includes(item.section))
 
-function evidenceOf(entry: Entry, weighed: Weighed): number {
-  const strengths = entry.items.map((item, at) => {
-    if (item.section === 'Instructions') return 0
-    const shared = weighed.evidenceIn(entry.terms[at] ?? '')
-    const warns = (item.section === 'Dead ends' || 'record' in entry) && shared >= WARNING.minShare * weighed.total
-    return warns ? shared * WARNING.factor : shared
-  })
-  return Math.max(0, ...strengths)
+function evidenceOf(entry: Entry, weighed: Weighed): Pick<Source, 'evidence' | 'urgency'> {
+  let [evidence, urgency] = [0, 0]
+  for (const [at, { section }] of entry.items.entries()) {
+    const shared = section === 'Instructions' ? 0 : weighed.evidenceIn(entry.terms[at] ?? '')
+    const warns = (section === 'Dead ends' || 'record' in entry) && shared >= WARNING.minShare * weighed.total
+    evidence = Math.max(evidence, shared)
+    urgency = Math.max(urgency, warns ? shared * WARNING.factor : shared)
+  }
+  return { evidence, urgency }
 }
 
 function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): Source[] {
@@ -101,7 +104,7 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
       entry,
       overlap,
       matches: entry.terms.map(weighed.matchIn),
-      evidence: evidenceOf(entry, weighed),
+      ...evidenceOf(entry, weighed),
       closeness: placeFactor(number) + RANKING.recent * 0.5 ** (days / RANKING.halfLifeDays),
       reasons: reasons.filter((reason) => reason !== false),
     }
@@ -132,10 +135,11 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   const sources = sourcesOf(index, weighed, situation)
   const strongest = Math.max(0, ...sources.map(({ evidence }) => evidence))
   const needed = RANKING.evidence + Math.min(RANKING.maxByChance, RANKING.byChance * weighed.total)
-  if (strongest === 0 || strongest < (isAsked ? Math.min(needed, weighed.total / 3) : needed)) return []
+  const bar = isAsked ? Math.min(needed, weighed.total / 3) : needed
+  if (!sources.some(({ urgency }) => urgency > 0 && urgency >= bar)) return []
 
   const ranked = sources
-    .filter(({ evidence }) => evidence >= RANKING.runnerUp * strongest)
+    .filter(({ urgency }) => urgency >= RANKING.runnerUp * strongest)
     .flatMap(candidatesOf)
     .sort(bestFirst)
   return ranked
