@@ -43,11 +43,12 @@ const KINDS: Partial<Record<NonNullable<StoredItem['section']>, string>> = {
 /** An item's words, then its date, its standing and its id. */
 export function describeItem(item: StoredItem & Standing): string {
   const { section = 'Decisions', tentative, inferred, author, time, branch, id } = item
-  const kind = tentative ? undefined : KINDS[section]
+  const isLabelled = Object.values(KINDS).some((label) => item.text.startsWith(`${label}: `))
+  const kind = tentative || isLabelled ? undefined : KINDS[section]
   const text = clip(withReason(item), MAX_TEXT[inferred ? 'inferred' : 'recorded'])
   const standing = describeStanding(item, branch) || 'current'
   const labels = [!inferred && !item.corrected && author, dayOf(time), standing, shortId(id)]
-  return `${kind && !text.startsWith(kind) ? `${kind}: ` : ''}${text} (${labels.filter(Boolean).join(', ')})`
+  return `${kind ? `${kind}: ` : ''}${text} (${labels.filter(Boolean).join(', ')})`
 }
 
 /** The lines that fit, in the order given, which is the most wanted first. A source's line is paid for once. */

@@ -1,7 +1,7 @@
+import { personalRulesPath } from '../../config/find-files.ts'
 import type { Repo } from '../../git/repo.ts'
 import { rulesInForce } from '../../knowledge/rules/in-force.ts'
 import { rulesTiedTo } from '../../knowledge/rules/paths.ts'
-import { personalRulesPath } from '../../knowledge/rules/personal.ts'
 import type { Rule } from '../../knowledge/rules/rule.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
@@ -14,21 +14,20 @@ const CACHE = 'tied-rules-1'
 
 interface Cached {
   tip?: string
-  personal: { path: string; writtenAt?: number }
+  personalWrittenAt?: number
   tied: Rule[]
 }
 
 /** The rules that are tied to paths. */
 export function readTiedRules(clone: Clone, memory: Snapshot, agent?: string): Rule[] {
-  const path = personalRulesPath()
-  const personal = { path, writtenAt: writtenAt(path) }
+  const personalWrittenAt = writtenAt(personalRulesPath())
   const tied = rulesInForce(clone, memory, agent).standing.filter(({ paths }) => paths.length > 0)
-  writeCache(clone.repo, CACHE, { tip: memory.tip, personal, tied } satisfies Cached)
+  writeCache(clone.repo, CACHE, { tip: memory.tip, personalWrittenAt, tied } satisfies Cached)
   return tied
 }
 
 export function mayHaveRules(repo: Repo, tip: string | undefined, files: readonly string[]): boolean {
   const cached = readCache<Cached>(repo, CACHE)
-  if (!cached || cached.tip !== tip || writtenAt(cached.personal.path) !== cached.personal.writtenAt) return true
+  if (!cached || cached.tip !== tip || writtenAt(personalRulesPath()) !== cached.personalWrittenAt) return true
   return cached.tied.length > 0 && rulesTiedTo(cached.tied, files).length > 0
 }
