@@ -4,13 +4,12 @@ import { shallowBoundary } from '../../git/history.ts'
 import { peekBranches } from '../../git/peek-ref.ts'
 import { type Head, readHead } from '../../git/work-tree.ts'
 import type { Clone } from '../../memory/clone.ts'
-import type { Decision, Supersession } from '../../memory/decisions.ts'
+import type { Decision } from '../../memory/decisions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { cachedAnswers } from './answers.ts'
 import { codeBranches, memoryBranchOf } from './branches.ts'
 import type { Step } from './done-steps.ts'
 import type { Citing } from './lost-code.ts'
-import type { Standing } from './standing.ts'
 import { type CodeEvidence, subjectOf, type Verdict } from './subject.ts'
 
 /** The questions that only git can answer. Each answer is cached, and the code that finds it loads only on a miss. */
@@ -60,19 +59,4 @@ export class CodeCheck {
       async (open) => (await import('./done-steps.ts')).findDoers(clone, memory, head, open, mayLag),
     )
   }
-}
-
-/** The decisions, each with how it stands against git. */
-export async function withStanding<Each extends Decision>(
-  clone: Clone,
-  decisions: readonly Each[],
-  ties: CodeEvidence & { supersessions: readonly Supersession[] },
-  head: Head = readHead(clone.repo),
-): Promise<(Each & Standing)[]> {
-  const verdicts = await new CodeCheck(clone, head).verdicts(decisions, ties)
-  const retiredBy = new Map(ties.supersessions)
-  return decisions.map((decision, at) => {
-    const by = [decision.id, ...(decision.aliases ?? [])].map((id) => retiredBy.get(id)).find(Boolean)
-    return { ...decision, state: by ? 'superseded' : (verdicts[at]?.state ?? 'current'), by }
-  })
 }
