@@ -74,10 +74,24 @@ test('one rare word warns of a dead end, and a record cannot leave its frame', a
 test('what is superseded, reverted, forgotten or private is never told, even before the index knows', async () => {
   const repo = sandbox().repo()
   const undone = claudeSession(repo).prompt('Speed up the ledger').edit('cache.js')
-  const commit = undone.reply('I decided to cache `exportLedger` on the replica because it is slow.').commit('Cache it')
+  const commit = undone
+    .reply(
+      'I decided to cache `exportLedger` in Memcached, with one entry for each tenant, because the replica is slow.',
+    )
+    .commit('Cache it')
   await undone.end()
-  const old = repo.json('decide', 'Run exportLedger on the replica hourly', '--why', 'it is cheap')
-  const secret = repo.json('decide', 'Mail exportLedger from the replica to Zed', '--why', 'he asked')
+  const old = repo.json(
+    'decide',
+    'Schedule exportLedger on the replica hourly, from the billing cron',
+    '--why',
+    'it is cheap',
+  )
+  const secret = repo.json(
+    'decide',
+    'Mail Zed a warning and the stack trace whenever exportLedger crashes the replica',
+    '--why',
+    'he asked',
+  )
   const { earlier } = withFinding(repo)
   const marks = /cache `export|hourly|nightly\.|Zed|date index/g
   const told = () => ask(claudeSession(repo), ABOUT_LEDGER).match(marks)?.sort()
@@ -85,7 +99,7 @@ test('what is superseded, reverted, forgotten or private is never told, even bef
 
   repo.git('revert', '--no-edit', commit)
   await repo.settle()
-  repo.baton('decide', 'Run exportLedger on the replica nightly', '--why', 'it is dear', '--supersedes', old.id)
+  repo.baton('decide', 'Schedule exportLedger on the replica nightly', '--why', 'it is dear', '--supersedes', old.id)
   repo.baton('forget', secret.id, '--yes')
   earlier.shell.tryBaton('private')
   expect(told()).toEqual(['nightly.'])
