@@ -29,10 +29,24 @@ has_unrecorded_branch() {
   return 1
 }
 
+# A tool may have moved a branch without a hook. The worker lists the tips that it has searched for copies of commits.
+has_unsearched_branch() {
+  [ -n "$memory" ] && [ -f "$state/tips/searched" ] || return 1
+  searched=
+  while read -r tip; do searched="$searched $tip"; done <"$state/tips/searched"
+  # Each line is a ref, its id, the ref on the remote and the id that it had there.
+  set -- $input
+  while [ $# -ge 4 ]; do
+    case $3:$2 in refs/heads/*:*[!0]*) case $searched in *"$2"*) ;; *) return 0 ;; esac ;; esac
+    shift 4
+  done
+  return 1
+}
+
 has_news() {
   resolve refs/baton/memory
   memory=$id
-  has_unsynced_memory || has_queued_job || has_unrecorded_branch || has_uncaptured_session
+  has_unsynced_memory || has_queued_job || has_unrecorded_branch || has_unsearched_branch || has_uncaptured_session
 }
 
 # Prints the command line of the git that runs this hook. On Windows it prints nothing.

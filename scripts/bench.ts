@@ -4,10 +4,10 @@ import { cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { type Result, row } from './bench/measure.ts'
-import { gitCommands, hooks, reads } from './bench/repositories.ts'
-import { packedSize, transcripts } from './bench/transcripts.ts'
+import { blame, gitCommands, hooks, reads } from './bench/repositories.ts'
+import { backfill, packedSize, transcripts } from './bench/transcripts.ts'
 
-// npm run bench -- [hooks] [reads] [git] [transcripts] [size] [--corpus DIR] [--keep DIR]
+// npm run bench -- [hooks] [reads] [git] [blame] [transcripts] [backfill] [size] [--corpus DIR] [--keep DIR]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { corpus: { type: 'string' }, keep: { type: 'string' } },
@@ -17,7 +17,9 @@ const groups: Record<string, (top: string) => Iterable<Result>> = {
   hooks,
   reads,
   git: gitCommands,
+  blame,
   transcripts,
+  backfill,
   ...(corpus && { size: (top: string) => packedSize(top, resolve(corpus)) }),
 }
 const unknown = positionals.find((name) => !groups[name])

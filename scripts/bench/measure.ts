@@ -27,12 +27,20 @@ function time({ prepare, run, finish }: Work): number {
 const median = (values: readonly number[]) =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
 
-/** The median ratio of pairs that are run side by side, after one pair to warm up. */
-export function compare(name: string, work: Work, baseline: Work, pairs: number, target?: number): Result {
+/** Runs pairs side by side, after one pair to warm up, and gives the median of a figure for each pair. */
+function inPairs(work: Work, baseline: Work, pairs: number, figureOf: (own: number, base: number) => number) {
   const times = Array.from({ length: pairs + 1 }, () => [time(baseline), time(work)] as const).slice(1)
   const milliseconds = (side: 0 | 1) => Math.round(median(times.map((pair) => pair[side])))
-  const figure = median(times.map(([base, own]) => own / base))
-  return { work: name, figure, unit: '×', target, detail: `${milliseconds(1)} ms against ${milliseconds(0)} ms` }
+  const figure = median(times.map(([base, own]) => figureOf(own, base)))
+  return { figure, detail: `${milliseconds(1)} ms against ${milliseconds(0)} ms` }
+}
+
+export function compare(name: string, work: Work, baseline: Work, pairs: number, target?: number): Result {
+  return { work: name, unit: '×', target, ...inPairs(work, baseline, pairs, (own, base) => own / base) }
+}
+
+export function difference(name: string, work: Work, baseline: Work, pairs: number, target: number): Result {
+  return { work: name, unit: ' ms', target, ...inPairs(work, baseline, pairs, (own, base) => own - base) }
 }
 
 export function row({ work, figure, unit, target, detail = '' }: Result): string {

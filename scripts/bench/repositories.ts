@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { join, resolve } from 'node:path'
-import { compare, expectIn, type Result, type Work } from './measure.ts'
+import { compare, difference, expectIn, type Result, type Work } from './measure.ts'
+import { writeEditingSession } from './transcript.ts'
 import { CLI, Workplace } from './workplace.ts'
 
 const PAIRS = 21
@@ -91,6 +92,35 @@ export function* reads(top: string): Generator<Result> {
     const work = { run: () => expectIn(place.baton(...words), expected) }
     yield compare(`\`${words[0]}\`${at(10_000)}`, work, bareNode(place), PAIRS, target)
   }
+}
+
+const BLAMED_COMMITS = 100
+const LINES_PER_COMMIT = 20
+
+/** A file of 2,000 lines, written by a session for each of its commits, in the largest history. */
+export function* blame(top: string): Generator<Result> {
+  const place = repositoryOf(top, 10_000)
+  place.git('checkout', '-q', '-B', 'blame', 'main')
+  const run = randomUUID()
+  const transcripts = Array.from({ length: BLAMED_COMMITS }, (_, part) => {
+    const code = Array.from({ length: LINES_PER_COMMIT }, (_, line) => `use('${run}', ${part}, ${line})\n`).join('')
+    const path = join(top, `blame-${run}-${part}.jsonl`)
+    writeEditingSession(path, { id: randomUUID(), cwd: place.dir, file: place.path('blamed.js'), code })
+    appendFileSync(place.path('blamed.js'), code)
+    place.git('add', 'blamed.js')
+    place.git(...NO_HOOKS, 'commit', '-qm', `Part ${part}`)
+    return path
+  })
+  place.baton('capture', ...transcripts)
+  const work = { run: () => expectIn(place.baton('blame', 'blamed.js'), 'claude-code 2000)') }
+  yield difference(
+    '`blame` of 2,000 lines, over `git blame`',
+    work,
+    { run: () => place.git('blame', 'blamed.js') },
+    PAIRS,
+    300,
+  )
+  place.git('checkout', '-q', 'main')
 }
 
 export function* gitCommands(top: string): Generator<Result> {

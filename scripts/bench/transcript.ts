@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs'
+import { appendFileSync, closeSync, mkdirSync, openSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { Prose } from './prose.ts'
 
@@ -91,4 +91,19 @@ export class TranscriptWriter {
     while (this.size < bytes)
     closeSync(file)
   }
+}
+
+/** Appends a turn, dated now, in which the agent adds this code to the file. */
+export function writeEditingSession(path: string, edit: { id: string; cwd: string; file: string; code: string }): void {
+  const common = { isSidechain: false, sessionId: edit.id, cwd: edit.cwd, timestamp: new Date().toISOString() }
+  const input = { file_path: edit.file, old_string: '', new_string: edit.code }
+  const messages = [
+    { role: 'user', content: 'Please register the next part of the list' },
+    { role: 'assistant', content: [{ type: 'tool_use', id: 'edit', name: 'Edit', input }] },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'edit', content: 'Updated.' }] },
+  ]
+  appendFileSync(
+    path,
+    messages.map((message) => `${JSON.stringify({ ...common, type: message.role, message })}\n`).join(''),
+  )
 }

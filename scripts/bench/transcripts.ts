@@ -1,13 +1,15 @@
+import { randomUUID } from 'node:crypto'
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { listFolder, readJson } from '../../src/util/files.ts'
 import { compare, expectIn, type Result } from './measure.ts'
-import { TranscriptWriter } from './transcript.ts'
+import { TranscriptWriter, writeEditingSession } from './transcript.ts'
 import { CLI, Workplace } from './workplace.ts'
 
 const MB = 1_000_000
-const PARSE_EACH_LINE = `require('readline').createInterface({ input: require('fs').createReadStream(process.argv[1]) }).on('line', JSON.parse)`
+const PARSE_EACH_LINE = `for (const path of process.argv.slice(1))
+  require('readline').createInterface({ input: require('fs').createReadStream(path) }).on('line', JSON.parse)`
 
 // On Linux, maxRSS starts at the parent's.
 const PRINT_PEAK_KIB = `process.on('exit', () => console.log(process.platform === 'linux'
@@ -21,10 +23,20 @@ function emptyRepository(top: string, name: string): Workplace {
   return place
 }
 
-function peakMemoryMb(place: Workplace, transcript: string): number {
+function peakMemoryMb(place: Workplace, ...words: string[]): number {
   const probe = place.path('probe.cjs')
   writeFileSync(probe, PRINT_PEAK_KIB)
-  return (Number(place.node(['--require', probe, CLI, 'distill', transcript]).trim().split('\n').at(-1)) * 1024) / MB
+  return (
+    (Number(
+      place
+        .node(['--require', probe, CLI, ...words])
+        .trim()
+        .split('\n')
+        .at(-1),
+    ) *
+      1024) /
+    MB
+  )
 }
 
 export function* transcripts(top: string): Generator<Result> {
@@ -45,9 +57,9 @@ export function* transcripts(top: string): Generator<Result> {
     9,
     1,
   )
-  yield { work: 'Its peak memory', figure: peakMemoryMb(place, large.path), unit: ' MB', target: 150 }
+  yield { work: 'Its peak memory', figure: peakMemoryMb(place, 'distill', large.path), unit: ' MB', target: 150 }
   yield compare('`distill` of 1 GB against 100 MB', distill(huge), distill(large), 3, 10)
-  yield { work: 'Its peak memory', figure: peakMemoryMb(place, huge.path), unit: ' MB', target: 150 }
+  yield { work: 'Its peak memory', figure: peakMemoryMb(place, 'distill', huge.path), unit: ' MB', target: 150 }
   rmSync(huge.path)
 
   const run = () => expectIn(place.baton('capture', large.path), 'Captured')
@@ -62,6 +74,40 @@ export function* transcripts(top: string): Generator<Result> {
     9,
     0.3,
   )
+}
+
+const BACKFILLED_SESSIONS = 140
+
+/** As many sessions, of the same size, as a team's first month. A person has committed what each one edited. */
+export function* backfill(top: string): Generator<Result> {
+  const place = emptyRepository(top, 'backfill')
+  const folder = join(top, 'home', '.claude', 'projects', place.dir.replace(/[^A-Za-z0-9]/g, '-'))
+  const paths = Array.from({ length: BACKFILLED_SESSIONS }, (_, at) => {
+    const writer = new TranscriptWriter(join(folder, `${randomUUID()}.jsonl`), place.dir)
+    writer.growTo(1.2 * MB)
+    const code = Array.from({ length: 100 }, (_, line) => `register('part ${at}', ${line})\n`).join('')
+    writeEditingSession(writer.path, { id: 'large', cwd: place.dir, file: place.path(`${at}.js`), code })
+    writeFileSync(place.path(`${at}.js`), code)
+    place.git('add', `${at}.js`)
+    place.git('commit', '-qm', `Part ${at}`)
+    return writer.path
+  })
+  const prepare = () => {
+    rmSync(place.path('.git', 'baton'), { recursive: true, force: true })
+    for (const ref of ['refs/baton/memory', 'refs/notes/baton']) place.git('update-ref', '-d', ref)
+  }
+  const finish = () => expectIn(place.git('log', '-1', '--notes=baton'), 'Session:')
+  const parse = { run: () => place.node(['-e', PARSE_EACH_LINE, ...paths]) }
+  yield compare(
+    '`capture --all` of 140 sessions',
+    { prepare, run: () => place.baton('capture', '--all'), finish },
+    parse,
+    3,
+    5,
+  )
+  prepare()
+  yield { work: 'Its peak memory', figure: peakMemoryMb(place, 'capture', '--all'), unit: ' MB', target: 300 }
+  rmSync(folder, { recursive: true })
 }
 
 /** Each labelled session of a corpus is captured at a third, two thirds and all of its length. */
@@ -84,7 +130,7 @@ export function* packedSize(top: string, corpus: string): Generator<Result> {
     work: 'Packed size of a session',
     figure: bytes / 1000 / ids.length,
     unit: ' KB',
-    target: 8,
+    target: 12,
     detail: `${ids.length} sessions`,
   }
 }

@@ -2,7 +2,7 @@ import { isConfidentDecision } from '../conversation/summary.ts'
 import { combined } from '../distill/model/combine.ts'
 import type { Ledger } from '../links/ledger.ts'
 import type { Evidence } from '../links/outline.ts'
-import { linkSession } from '../links/session-links.ts'
+import { linkSession, type Subject } from '../links/session-links.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { Draft } from '../memory/draft.ts'
 import { readEvents } from '../memory/event.ts'
@@ -23,6 +23,10 @@ export interface CaptureOptions {
   final?: boolean
   /** Commits to link to it, besides those in its transcript. */
   commits?: readonly Evidence[]
+  /** Its part in those commits, where other sessions were taken into account. */
+  shares?: Subject['shares']
+  /** The caller links all the commits afterwards. */
+  linksLater?: boolean
 }
 
 /** What a capture is to do to one tip of the memory. */
@@ -89,8 +93,15 @@ export async function planCapture(
   const next = isOutdone ? undefined : revised(fresh, stored)
   const session = next ?? stored ?? fresh
 
-  const subject = { ...session, summary: session, turns, roots: distilled.roots }
-  const hasCommits = await linkSession(ledger, subject, options.commits)
+  const subject = {
+    ...session,
+    summary: session,
+    turns,
+    roots: distilled.roots,
+    model: distilled.conversation.model,
+    shares: options.shares,
+  }
+  const hasCommits = !options.linksLater && (await linkSession(ledger, subject, options.commits))
   const isWanted = stored || options.byName || hasCommits
   const isHeld = !isWanted && sharedRemote(clone) && !concernsTheTeam(draft, distilled)
   const outcome = forgotten.has(fresh.name) ? 'forgotten' : isHeld ? 'held' : next ? 'stored' : 'unchanged'

@@ -1,4 +1,6 @@
-import { type Carry, Ledger } from '../links/ledger.ts'
+import type { Carry } from '../links/carry.ts'
+import type { Claim } from '../links/content/claims.ts'
+import { Ledger } from '../links/ledger.ts'
 import type { Evidence } from '../links/outline.ts'
 import { linkSession } from '../links/session-links.ts'
 import type { Clone } from '../memory/clone.ts'
@@ -13,7 +15,7 @@ import { summarise } from '../sessions/summarise.ts'
 import { plural } from '../util/text.ts'
 import { storeSession } from './capture.ts'
 
-function written(ledger: Ledger, how: string): Description | undefined {
+export function written(ledger: Ledger, how: string): Description | undefined {
   const [first, ...rest] = ledger.write()
   if (!first) return undefined
   const commits = new Set([first, ...rest].map(({ commit }) => commit)).size
@@ -21,20 +23,20 @@ function written(ledger: Ledger, how: string): Description | undefined {
   return { ...(rest.length === 0 ? first : {}), subject: `session: link ${what} ${how}` }
 }
 
-async function linkUncaptured(draft: Draft, session: NamedSession, evidence: Evidence) {
+async function linkUncaptured(draft: Draft, session: NamedSession, evidence: readonly Evidence[]) {
   const row = storedSessions(draft.base).find(({ name }) => name === session.name)
   const subject = { ...session, summary: row && readSession(draft, row), turns: [], roots: [] }
   const ledger = new Ledger(draft)
-  await linkSession(ledger, subject, [evidence])
+  await linkSession(ledger, subject, evidence)
   return written(ledger, `to ${session.name}`)
 }
 
-/** Links the commit, in one memory commit with a capture of the session where its transcript is here. */
-export async function linkCommit(clone: Clone, session: NamedSession, evidence: Evidence): Promise<void> {
+/** Links the commits, in one memory commit with a capture of the session where its transcript is here. */
+export async function linkCommits(clone: Clone, { session, evidence, shares }: Claim): Promise<void> {
   if (isPrivate(clone.repo, session)) return
   const source = await findSource(clone.repo, session)
   const distilled = source && (await summarise(clone, source))
-  if (distilled?.hasContent) await storeSession(clone, distilled, { commits: [evidence] })
+  if (distilled?.hasContent) await storeSession(clone, distilled, { commits: evidence, shares })
   else await commitChange(clone, (draft) => linkUncaptured(draft, session, evidence))
 }
 

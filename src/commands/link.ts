@@ -1,4 +1,4 @@
-import { linkByHand } from '../capture/link-by-hand.ts'
+import { linkByHand, unlinkByHand } from '../capture/link-by-hand.ts'
 import { noteOf } from '../memory/notes/text.ts'
 import { openClone } from '../worker/open-clone.ts'
 import type { Action } from './shell/command.ts'
@@ -11,5 +11,13 @@ export const link: Action = async (args) => {
   return {
     json: { commit, session, created: isNew, decisions: data.decisions },
     text: `${headline}\n\n${noteOf(commit, [link]).trimEnd()}`,
+  }
+}
+
+export const unlink: Action = async ({ operands: [revision = '', typed = ''] }) => {
+  const { commit, session, wasLinked } = await unlinkByHand(await openClone(), revision, typed)
+  return {
+    json: { commit, session, removed: wasLinked },
+    text: `${commit.slice(0, 12)} ${wasLinked ? 'is no longer linked to' : 'was already unlinked from'} ${session}.`,
   }
 }

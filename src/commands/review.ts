@@ -1,6 +1,7 @@
 import { pathInRepo, requireRepo } from '../git/repo.ts'
 import { upTo } from '../recall/cut-short.ts'
-import { describeExplanation, describeLog, logAsMarkdown } from '../review/describe.ts'
+import { describeLog, logAsMarkdown } from '../review/describe.ts'
+import { describeExplanation } from '../review/describe-why.ts'
 import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../review/log.ts'
 import { COMMITS_SHOWN, explainTarget } from '../review/why.ts'
 import { plural } from '../util/text.ts'

@@ -9,12 +9,7 @@ const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5, 0x01000193]
 const isBlank = (code: number) => code <= SPACE || code === BYTE_ORDER_MARK
 const isLineEnding = (code: number) => isBlank(code) || code === COMMA || code === SEMICOLON
 
-/**
- * A 32-bit FNV-1a hash that ignores what formatters change: white space, the kind of quote, and a trailing comma or
- * semicolon. Undefined for a line that is too short without those.
- * A guess at a secret line can be checked against its hash, so fingerprints must never leave this machine.
- */
-export function fingerprintOf(line: string): number | undefined {
+function hashOf(line: string, minLength: number): number | undefined {
   let end = line.length
   while (end > 0 && isLineEnding(line.charCodeAt(end - 1))) end--
   let hash = FNV_OFFSET
@@ -25,29 +20,46 @@ export function fingerprintOf(line: string): number | undefined {
     hash = Math.imul(hash ^ (code === APOSTROPHE || code === BACKTICK ? QUOTE : code), FNV_PRIME)
     length++
   }
-  return length < MIN_LINE_LENGTH ? undefined : hash
+  return length < minLength ? undefined : hash
 }
+
+/**
+ * A 32-bit FNV-1a hash that ignores what formatters change: white space, the kind of quote, and a trailing comma or
+ * semicolon. Undefined for a line that is too short without those.
+ * A guess at a secret line can be checked against its hash, so fingerprints must never leave this machine.
+ */
+export const fingerprintOf = (line: string): number | undefined => hashOf(line, MIN_LINE_LENGTH)
+
+const WORD = /[\p{L}\p{N}]/u
+
+/** The same hash for any line that has a letter or a digit, however short. */
+export const looseFingerprintOf = (line: string): number | undefined => (WORD.test(line) ? hashOf(line, 1) : undefined)
 
 /** Each list has a fingerprint once. */
 export interface ChangedLines {
   added: number[]
   removed: number[]
+  /** The added lines that are too short to prove anything. They tell who wrote a line once a commit is linked. */
+  short?: number[]
 }
 
 /** What replacing these lines with those changed. A line that was only kept, moved or reformatted is in neither list. */
 export function changedLines(before: readonly string[], after: readonly string[]): ChangedLines {
   const gains = new Map<number, number>()
+  const shortGains = new Map<number, number>()
   function count(lines: readonly string[], step: number): void {
     for (const line of lines) {
-      const fingerprint = fingerprintOf(line)
-      if (fingerprint !== undefined) gains.set(fingerprint, (gains.get(fingerprint) ?? 0) + step)
+      const long = fingerprintOf(line)
+      const [tally, fingerprint] = long === undefined ? [shortGains, looseFingerprintOf(line)] : [gains, long]
+      if (fingerprint !== undefined) tally.set(fingerprint, (tally.get(fingerprint) ?? 0) + step)
     }
   }
   count(after, 1)
   count(before, -1)
   const changed: ChangedLines = { added: [], removed: [] }
   for (const [fingerprint, gain] of gains) if (gain !== 0) changed[gain > 0 ? 'added' : 'removed'].push(fingerprint)
-  return changed
+  const short = [...shortGains].flatMap(([fingerprint, gain]) => (gain > 0 ? fingerprint : []))
+  return short.length > 0 ? { ...changed, short } : changed
 }
 
 /** The same for one file's part of a unified diff, given as the lines of its hunks. */

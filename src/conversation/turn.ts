@@ -24,7 +24,7 @@ export type Entry =
    * The path is absolute where the transcript allows, and `at` is an ISO time. The lists hold fingerprints of lines,
    * and are missing where empty. If the transcript lacks a file's earlier text, all that was written counts as added.
    */
-  | { kind: 'edit'; path: string; at?: string; added?: number[]; removed?: number[] }
+  | { kind: 'edit'; path: string; at?: string; added?: number[]; removed?: number[]; short?: number[] }
   /** Weaker evidence: a shell command probably changed this file, or something in this folder. */
   | { kind: 'shell-edit'; path: string; at?: string }
   /** `failed` is missing where the outcome is unknown, as for a command that runs on in the background. */

@@ -75,7 +75,7 @@ export const sinceOption = (time: number): string => `--max-age=${Math.max(0, Ma
 export const filesBetween = (repo: Repo, base: string, tip: string): string[] =>
   describe(repo, [`${tip} ${base}`])[0]?.files ?? []
 
-const PATCH = [
+export const PATCH = [
   ...['-c', 'core.quotePath=false', '-c', 'core.bigFileThreshold=2m'],
   ...DIFF,
   ...['-p', '--full-index', '--indent-heuristic'],

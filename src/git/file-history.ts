@@ -37,16 +37,12 @@ export async function commitsOfRange(repo: Repo, range: string): Promise<string[
 }
 
 /** The commits that changed a path, newest first, and every name that it has had. */
-export async function historyOf(repo: Repo, path: string): Promise<{ commits: string[]; names: string[] }> {
-  const { output = '' } = await longRead(repo, [
-    ...LOG,
-    '--follow',
-    '--name-only',
-    '--format=%x01%H',
-    'HEAD',
-    '--',
-    path,
-  ])
+export async function historyOf(
+  repo: Repo,
+  path: string,
+  tip = 'HEAD',
+): Promise<{ commits: string[]; names: string[] }> {
+  const { output = '' } = await longRead(repo, [...LOG, '--follow', '--name-only', '--format=%x01%H', tip, '--', path])
   const fields = output
     .split('\0')
     .map((field) => field.replace(/^\n/, ''))
@@ -60,24 +56,6 @@ export async function historyOf(repo: Repo, path: string): Promise<{ commits: st
 /** The last commit that changed a path, if any has. */
 export const lastChangeOf = (repo: Repo, path: string): CodeCommit | undefined =>
   describeCommits(repo, linesOf(tryGit(repo, ['rev-list', '--max-count=1', 'HEAD', '--', path])))[0]
-
-/** The commit that wrote a line, through renames, moves and changes of white space. Undefined if none has yet. */
-export async function blameLine(repo: Repo, path: string, line: number): Promise<string | undefined> {
-  const { output, stderr } = await longRead(repo, [
-    'blame',
-    '--porcelain',
-    '-w',
-    '-M',
-    '-C',
-    '-L',
-    `${line},${line}`,
-    '--',
-    path,
-  ])
-  if (/no such (path|ref)/.test(stderr)) return undefined
-  if (output === undefined) throw new UserError(`${path}:${line} cannot be traced: ${stderr.replace(/^fatal: /, '')}.`)
-  return /^(?!0+ )[0-9a-f]+/.exec(output)?.[0]
-}
 
 const SEARCH_DEADLINE_MS = 500
 

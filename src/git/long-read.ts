@@ -13,7 +13,8 @@ interface LongRead {
  * simple-git is slow to load for a hook, and cannot end the process group of a fetch or a push.
  */
 export async function longRead(repo: Repo, args: readonly string[]): Promise<LongRead> {
-  const env = gitEnv()
+  // Someone waits for the answer, so a partial clone fetches the files that it lacks, as it does for `git blame`.
+  const env = { ...gitEnv(), GIT_NO_LAZY_FETCH: process.env.GIT_NO_LAZY_FETCH ?? '0' }
   let failure: string | undefined
   const output = await simpleGit({
     baseDir: repo.root,

@@ -1,18 +1,22 @@
 import { rmSync } from 'node:fs'
 import { type Branch, isMain, isTrunk, listBranches } from '../git/branches.ts'
 import { filesBetween, listCommits, patchIds } from '../git/commits.ts'
+import { readDiffs } from '../git/line-diff.ts'
 import { forkPoint } from '../git/reach.ts'
 import type { Repo } from '../git/repo.ts'
 import { BRANCH_RECORDED, type BranchData, pathsHash, readBranchRecords } from '../memory/branch-records.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
-import { readLinks } from '../memory/links.ts'
+import { readLinkEvents, readLinks } from '../memory/links.ts'
 import { localPath } from '../memory/local.ts'
 import { actorOf, derivedId, newEvent } from '../memory/mint.ts'
 import { dayLog } from '../memory/paths.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
+import { groupBy } from '../util/collections.ts'
 import { writeAtomically } from '../util/files.ts'
+import { linesByText } from './carry-lines.ts'
+import { MAX_LINES_BYTES, uniteLines } from './lines.ts'
 
 /** Fingerprints the branches that have linked commits, so that a forge's squash of one can be recognised later. */
 
@@ -54,6 +58,20 @@ function unrecorded(memory: Snapshot, tips?: readonly Tip[]): Span[] {
   )
 }
 
+/** Who wrote the branch's whole change, for a clone that will see its squash and never its commits. */
+function linesOfWhole(memory: Snapshot, { base, tip, commits }: Omit<Span, 'id' | 'name'>): BranchData['lines'] {
+  const own = readLinks(memory).filter(({ commit }) => commits.includes(commit))
+  const links = readLinkEvents(memory, own).filter(({ data }) => data.lines?.length)
+  if (links.length === 0) return undefined
+  const whole = readDiffs(memory.repo, [tip], base).get(tip) ?? []
+  const diffs = readDiffs(memory.repo, commits)
+  const lines = [...groupBy(links, ({ session }) => session)].map(([id, sessionLinks]) => {
+    const parts = sessionLinks.map(({ commit, data }) => linesByText(data.lines ?? [], diffs.get(commit) ?? [], whole))
+    return { id, files: parts.reduce((all, part) => uniteLines(all, part) ?? []) }
+  })
+  return Buffer.byteLength(JSON.stringify(lines)) < MAX_LINES_BYTES ? lines : undefined
+}
+
 // The pre-push hook starts Node for a tip that has this file.
 const markerOf = (repo: Repo, tip: string) => localPath(repo, 'tips', tip)
 
@@ -64,11 +82,13 @@ export function markIfUnrecorded(memory: Snapshot, branch: Tip): void {
 /** Records these tips, or else the branches that were committed to last. */
 export async function recordBranches(clone: Clone, tips?: readonly Tip[]): Promise<void> {
   const { repo, redact } = clone
-  const spans = unrecorded(await readMemory(clone), tips)
+  const memory = await readMemory(clone)
+  const spans = unrecorded(memory, tips)
   const events = spans.flatMap(({ id, name, tip, base, commits }) => {
     const patch = patchIds(repo, [tip], base).get(tip)
     if (!patch) return []
-    const data: BranchData = { base, patch, paths: pathsHash(filesBetween(repo, base, tip)), commits }
+    const lines = linesOfWhole(memory, { base, tip, commits })
+    const data: BranchData = { base, patch, paths: pathsHash(filesBetween(repo, base, tip)), commits, lines }
     return newEvent({ ...actorOf(clone), commit: tip, branch: redact(name) }, BRANCH_RECORDED, data, id)
   })
   if (events.length > 0) {

@@ -1,13 +1,17 @@
 import { isTrunk, listBranches } from '../git/branches.ts'
 import { type Commit, listCommits, patchIds, readCommits, walkCommits } from '../git/commits.ts'
-import { forkPoint } from '../git/reach.ts'
+import { readDiffs } from '../git/line-diff.ts'
+import { existingCommits, forkPoint } from '../git/reach.ts'
 import type { Move } from '../git/reflog.ts'
 import { pathsHash, readBranchRecords } from '../memory/branch-records.ts'
 import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import type { Table } from '../memory/table.ts'
+import { readUnlinks, withoutUnlinked } from '../memory/unlinks.ts'
 import { firstOf, groupBy } from '../util/collections.ts'
-import { authoredHash, type Carry, mergeLinkData } from './ledger.ts'
+import { type Carry, carriedLinks } from './carry.ts'
+import { linesByPosition } from './carry-lines.ts'
+import { authoredHash, mergeLinkData } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 
 /** Finds squashes and cherry-picks of linked commits that no hook reported. It writes nothing. */
@@ -70,21 +74,32 @@ export function findRedone({ repo }: Snapshot, { id, parents }: Commit, moves: r
   return []
 }
 
-/** As a forge's "rebase and merge" makes them: the same author, date and patch, committed later or by another. */
-function findRebased(memory: Snapshot, links: readonly Link[], commits: readonly Commit[]): Carry[] {
+/** For a commit from which files were filtered or renamed: its original is gone, and a file's change is as long as before. */
+function filteredFrom({ repo }: Snapshot, commit: Commit, namesakes: readonly LinkEvent[]): LinkEvent[] {
+  const withLines = namesakes.filter(({ data }) => data.lines?.length)
+  const present = existingCommits(
+    repo,
+    withLines.map((link) => link.commit),
+  )
+  const gone = withLines.filter((link) => !present.includes(link.commit))
+  const diff = gone.length > 0 ? readDiffs(repo, [commit.id]).get(commit.id) : undefined
+  return gone.filter(({ data }) => diff && linesByPosition(data.lines ?? [], diff).length > 0)
+}
+
+/** As a forge's "rebase and merge", a stacking tool or a filter makes them: the same author, date and change. */
+export function findRebased(memory: Snapshot, links: readonly Link[], commits: readonly Commit[]): Carry[] {
   const linked = new Set(links.map(({ commit }) => commit))
   const index = byAuthored(links)
-  const candidates = commits
-    .filter((one) => one.committedAt !== one.authoredAt || one.committerEmail !== one.authorEmail)
-    .filter((one) => !linked.has(one.id) && index.has(authoredHash(one)))
+  const candidates = commits.filter((one) => !linked.has(one.id) && index.has(authoredHash(one)))
   const patches = patchIds(
     memory.repo,
     candidates.map(({ id }) => id),
   )
   return candidates.flatMap((commit) => {
     const patch = patches.get(commit.id)
-    const sources = linksWithSameAuthorDate(memory, index, commit).filter(({ data }) => patch && data.patch === patch)
-    return pickOf(commit, sources)
+    const namesakes = linksWithSameAuthorDate(memory, index, commit)
+    const samePatch = namesakes.filter(({ data }) => patch && data.patch === patch)
+    return pickOf(commit, samePatch.length > 0 ? samePatch : filteredFrom(memory, commit, namesakes))
   })
 }
 
@@ -112,15 +127,14 @@ export function findCopies(
   return [...squashes, ...findRebased(memory, links, rest)]
 }
 
-function carriedLinks(memory: Snapshot, links: readonly Link[], { from, via }: Carry, { id, files }: Commit) {
-  const sources = links.filter((link) => from.includes(link.commit))
+function linksOfCopy(memory: Snapshot, links: readonly Link[], carry: Carry, { files }: Commit): LinkEvent[] {
+  const sources = links.filter((link) => carry.from.includes(link.commit))
   const bySession = new Map<string, LinkEvent>()
-  for (const link of readLinkEvents(memory, sources)) {
-    const carried = { ...link.data, via, from: link.commit, files }
-    const first = bySession.get(link.session)?.data ?? carried
-    bySession.set(link.session, { ...link, commit: id, data: mergeLinkData(first, carried) })
+  for (const link of carriedLinks(memory, readLinkEvents(memory, sources), [carry])) {
+    const carried = { ...link.data, files }
+    bySession.set(link.session, { ...link, data: mergeLinkData(bySession.get(link.session)?.data ?? carried, carried) })
   }
-  return [...bySession.values()]
+  return withoutUnlinked([...bySession.values()], readUnlinks(memory))
 }
 
 /** The links that these commits take over as copies, where none is stored yet, as in a fresh clone. */
@@ -135,6 +149,6 @@ export function unstoredLinks(memory: Snapshot, stored: Table<Link>, ids: readon
   const links = [...stored]
   return findCopies(memory, links, trunkTips(memory), suspects).flatMap((carry) => {
     const commit = suspects.find(({ id }) => id === carry.to)
-    return commit ? carriedLinks(memory, links, carry, commit) : []
+    return commit ? linksOfCopy(memory, links, carry, commit) : []
   })
 }

@@ -8,7 +8,8 @@ import type { TranscriptCommit } from './transcript-commits.ts'
 /** The evidence that a session made a commit. */
 export interface Evidence {
   commit: Commit
-  via: 'session' | 'transcript' | 'files' | 'manual'
+  /** The strongest first. docs/guides/commits.md explains each. */
+  via: 'session' | 'manual' | 'transcript' | 'content' | 'files' | 'shell' | 'follow-up'
   /** When it was made, in milliseconds, as exactly as is known. */
   at: number
   branch?: string
@@ -29,6 +30,12 @@ interface Commits {
 
 const hasStartedBy = (turn: Turn, time: number) => !(Date.parse(turn.startedAt ?? '') > time)
 
+/** How many of the turn's entries come before its first edit after this time. */
+function entriesBy({ entries }: Turn, time: number): number {
+  const next = entries.findIndex((entry) => entry.kind === 'edit' && Date.parse(entry.at ?? '') > time)
+  return next < 0 ? entries.length : next
+}
+
 export function outlineOf(turns: readonly Turn[], roots: readonly string[], commits: Commits): Outline {
   const marks = new Map<string, Mark>()
   function mark(commit: string, turn: number, entries: number, covers: Mark['covers']): void {
@@ -46,7 +53,7 @@ export function outlineOf(turns: readonly Turn[], roots: readonly string[], comm
   }
   for (const { commit, at } of commits.claimed) {
     const turn = turns.findLast((each) => hasStartedBy(each, at)) ?? turns.at(-1)
-    if (turn) mark(commit.id, turn.number, turn.entries.length, among(commit.files))
+    if (turn) mark(commit.id, turn.number, entriesBy(turn, at), among(commit.files))
   }
   return { marks, steps: stepsOf(turns, [...marks.values()], (part) => editedFiles([part], roots)) }
 }

@@ -1,51 +1,48 @@
-import { textsOf } from '../conversation/summary.ts'
 import type { Turn } from '../conversation/turn.ts'
-import { ownTurns } from '../distill/content.ts'
-import { relativeText } from '../distill/paths.ts'
-import { readCommits } from '../git/commits.ts'
+import { type Commit, readCommits } from '../git/commits.ts'
 import type { Draft } from '../memory/draft.ts'
 import { readEvents } from '../memory/event.ts'
+import type { LinkData } from '../memory/links.ts'
 import { decisionLog } from '../memory/paths.ts'
 import { decisionsOf, type RecordedDecision } from '../memory/recorded.ts'
 import type { Session } from '../memory/session-file.ts'
 import type { NamedSession } from '../sessions/current.ts'
 import { uniqueBy } from '../util/collections.ts'
-import { clip, oneLine } from '../util/text.ts'
+import { clip } from '../util/text.ts'
 import { DAY_MS, HOUR_MS } from '../util/time.ts'
 import { positionOf } from '../workflow/session/position.ts'
+import { findShares, sharesOfSession } from './content/find-shares.ts'
+import type { Share } from './content/match.ts'
+import { workOf } from './content/work.ts'
 import { type CommitContext, inferredConcerning, recordedConcerning } from './decisions.ts'
 import type { Ledger, NewLink } from './ledger.ts'
+import { encodeLines, turnsThatWrote } from './lines.ts'
 import { type Evidence, type Outline, outlineOf } from './outline.ts'
-import { type Step, stepsLeadingTo } from './steps.ts'
+import { askedIn, requestOf } from './requests.ts'
+import { stepsLeadingTo } from './steps.ts'
 import { type TranscriptCommit, transcriptCommitsIn } from './transcript-commits.ts'
 
 /** As much as is known of a session: its transcript may be elsewhere, and it may not be stored yet. */
-interface Subject extends NamedSession {
+export interface Subject extends NamedSession {
   summary?: Session
   turns: readonly Turn[]
   roots: readonly string[]
+  model?: string
+  /** Its transcript's commits, and its part in each commit, where they were already worked out. */
+  sighted?: readonly TranscriptCommit[]
+  shares?: ReadonlyMap<string, Share | undefined>
 }
 
 const REQUEST_LENGTH = 400
-/** Shorter prompts, such as "yes, do it", only agree to what was asked before. */
-const MIN_REQUEST_LENGTH = 20
+const ASKED_LENGTH = 200
+const MAX_ASKED = 12
 /** The current stage is put in a link only for a commit this recent, since the workflow may have moved on. */
 const STAGE_KNOWN_MS = HOUR_MS
 const MAX_MONTHS = 24
 
-const iso = (time: number) => new Date(time).toISOString()
+const TYPED_BY_A_PERSON: Evidence['via'][] = ['content', 'files', 'shell']
 
-/** The prompt that led to the first edit. */
-function requestOf({ turns, roots, summary }: Subject, leading: readonly Step[]): string {
-  const start = (leading.find(({ files }) => files.length > 0) ?? leading[0])?.turn.number
-  const prompts = ownTurns(
-    turns.filter(({ number }) => number <= (start ?? 0) && leading.some(({ turn }) => turn.number === number)),
-  )
-    .flatMap(({ entries }) => entries)
-    .flatMap((entry) => (entry.kind === 'prompt' ? entry.text : []))
-  const prompt = prompts.findLast((text) => text.length >= MIN_REQUEST_LENGTH) ?? prompts[0]
-  return prompt ? oneLine(relativeText(prompt, roots)) : (textsOf(summary?.items ?? [], 'Goal')[0] ?? '')
-}
+const iso = (time: number) => new Date(time).toISOString()
 
 function decisionsAround(draft: Draft, times: readonly number[]): RecordedDecision[] {
   const months = new Set<string>()
@@ -80,7 +77,11 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
   const time = known?.time ?? iso(evidence.at)
   const branch = known?.branch ?? (evidence.branch ? redact(evidence.branch) : summary?.branch)
   const mark = outline.marks.get(commit.id)
-  const leading = mark ? stepsLeadingTo(outline.steps, mark) : []
+  const share = subject.shares?.get(commit.id)
+  const writing = share ? turnsThatWrote(share.lines) : []
+  const leading = mark
+    ? stepsLeadingTo(outline.steps, mark, { turns: new Set(writing), isAllEvidence: via === 'content' })
+    : []
   const around: CommitContext = {
     session,
     items: summary?.items ?? [],
@@ -94,7 +95,8 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
   const earlier = links.filter((link) => link.time < time && !link.data.from)
   const last = leading.at(-1)
   // A decision recorded later in the same turn also belongs to the commit, unless the turn goes on to more work.
-  const endsTurn = via !== 'files' && last && outline.steps.findLast(({ turn }) => turn === last.turn) === last
+  const endsTurn =
+    !TYPED_BY_A_PERSON.includes(via) && last && outline.steps.findLast(({ turn }) => turn === last.turn) === last
   const period = {
     from:
       earlier
@@ -109,7 +111,7 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
     branch,
     spent: new Set(earlier.flatMap(({ data }) => data.decisions.map(({ id }) => id))),
   }
-  return {
+  const envelope = {
     time,
     author: summary?.author ?? person.name,
     email: summary?.email ?? person.email,
@@ -117,16 +119,41 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
     session,
     commit: commit.id,
     branch,
-    data: {
-      via,
-      title: summary?.title ?? '',
-      request: clip(redact(requestOf(subject, leading)), REQUEST_LENGTH),
-      turns: mark && [leading[0]?.turn.number ?? mark.turn, mark.turn],
-      entries: mark?.entries,
-      files: [],
-      decisions: [...recordedConcerning(recorded, around, period), ...inferredConcerning(around)],
-    },
   }
+  const title = summary?.title ?? ''
+  if (via === 'follow-up')
+    return { ...envelope, data: { via, likely: true, title, request: '', files: [], decisions: [], lines: [] } }
+
+  const request = redact(requestOf(subject, leading))
+  const asked = askedIn(subject, writing.slice(0, MAX_ASKED), redact)
+    .filter((one) => one.request !== request)
+    .map((one) => ({ ...one, request: clip(one.request, ASKED_LENGTH) }))
+  const data: LinkData = {
+    via,
+    title,
+    request: clip(request, REQUEST_LENGTH),
+    turns: mark && [leading[0]?.turn.number ?? mark.turn, mark.turn],
+    entries: mark?.entries,
+    files: [],
+    decisions: [...recordedConcerning(recorded, around, period), ...inferredConcerning(around)],
+    matched: share?.matched,
+    lines: subject.shares?.has(commit.id) ? encodeLines(share?.lines ?? new Map(), redact) : undefined,
+    asked: asked.length > 0 ? asked : undefined,
+    model: share && subject.model,
+  }
+  return { ...envelope, data }
+}
+
+/** Adds the session's part in those commits for which it is not known yet. The last may have run ahead of its transcript. */
+function withShares(draft: Draft, subject: Subject, commits: readonly Commit[], linked: readonly NewLink[]): Subject {
+  const isSettled = (link: NewLink) => link.data.lines && (link.data.lines.length > 0 || link !== linked.at(-1))
+  const settled = new Set(linked.filter(isSettled).map(({ commit }) => commit))
+  const open = commits.filter(({ id }) => !settled.has(id) && !subject.shares?.has(id))
+  if (open.length === 0 || subject.turns.length === 0) return subject
+  const undatedAt = Date.parse(subject.summary?.startedAt ?? '')
+  const work = workOf(subject.turns, { session: subject.name, roots: subject.roots, undatedAt })
+  const found = findShares(draft.clone.repo, open, [work])
+  return { ...subject, shares: new Map([...(subject.shares ?? []), ...sharesOfSession(found, subject.name)]) }
 }
 
 /**
@@ -139,7 +166,7 @@ export async function linkSession(
   claimed: readonly Evidence[] = [],
 ): Promise<boolean> {
   const { draft } = ledger
-  const sighted = transcriptCommitsIn(draft.clone, subject.turns)
+  const sighted = subject.sighted ?? transcriptCommitsIn(draft.clone, subject.turns)
   const linked = ledger.where(({ session }) => session === subject.name)
   const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)
   const revisited = [
@@ -148,13 +175,23 @@ export async function linkSession(
       unfinished.map(({ commit }) => commit),
     ).values(),
   ].map((commit): Evidence => ({ commit, via: 'session', at: commit.committedAt }))
-  const all = [...claimed, ...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
+  const inferred = claimed.filter(({ via }) => via !== 'session' && via !== 'manual')
+  const seen = [...sighted.map((one) => evidenceOf(one, subject.turns)), ...revisited]
+  const all = [...claimed.filter((one) => !inferred.includes(one)), ...seen, ...inferred]
   const evidence = uniqueBy(all, ({ commit }) => commit.id).sort((a, b) => a.at - b.at)
   if (evidence.length === 0) return false
 
   const times = [...evidence.map(({ at }) => at), Date.parse(subject.summary?.startedAt ?? '')].filter(Boolean)
-  const outline = outlineOf(subject.turns, subject.roots, { sighted, linked, claimed })
-  const context: Context = { draft, subject, outline, recorded: decisionsAround(draft, times), links: [...linked] }
+  const made = claimed.filter(({ via }) => via !== 'follow-up')
+  const outline = outlineOf(subject.turns, subject.roots, { sighted, linked, claimed: made })
+  const commits = evidence.map(({ commit }) => commit)
+  const context: Context = {
+    draft,
+    subject: withShares(draft, subject, commits, linked),
+    outline,
+    recorded: decisionsAround(draft, times),
+    links: [...linked],
+  }
   const position = await positionOf(draft.base, subject)
   const links = evidence.map((one) => {
     const link = linkOf(context, one)

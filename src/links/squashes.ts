@@ -4,7 +4,7 @@ import type { Repo } from '../git/repo.ts'
 import { type BranchRecord, pathsHash } from '../memory/branch-records.ts'
 import type { Link } from '../memory/links.ts'
 import { groupBy } from '../util/collections.ts'
-import type { Carry } from './ledger.ts'
+import type { Carry } from './carry.ts'
 
 /** The commits that are the one match of a recorded branch: the same patch, on top of its base. */
 export function findSquashes(
@@ -26,13 +26,13 @@ export function findSquashes(
       ({ id }) => patches.get(id) === record.patch && id !== record.base && isAncestor(repo, record.base, id),
     )
     const sessions = new Set(record.commits.flatMap((id) => linksOf.get(id) ?? []).map(({ session }) => session))
-    return only && more.length === 0 ? { from: record.commits, to: only.id, sessions } : []
+    return only && more.length === 0 ? { from: record.commits, to: only.id, sessions, record } : []
   })
   // A rebased branch has several fingerprints that match. The one with all their sessions is
   // taken; if none has all, the match is in doubt.
   return [...groupBy(matches, ({ to }) => to).values()].flatMap((rivals) => {
     const all = new Set(rivals.flatMap(({ sessions }) => [...sessions]))
     const fullest = rivals.findLast(({ sessions }) => sessions.size === all.size)
-    return fullest ? { from: fullest.from, to: fullest.to, via: 'squash' } : []
+    return fullest ? { from: fullest.from, to: fullest.to, via: 'squash', record: fullest.record } : []
   })
 }

@@ -36,7 +36,7 @@ export function stepsOf(turns: readonly Turn[], marks: readonly Mark[], filesOf:
 }
 
 /** For each of the commit's files, the steps that edited it since the session last had it committed. */
-export function uncommittedEdits(steps: readonly Step[], target: Mark): Map<string, Step[]> {
+function uncommittedEdits(steps: readonly Step[], target: Mark): Map<string, Step[]> {
   const edits = new Map<string, Step[]>()
   for (const step of steps) {
     for (const file of step.files) if (target.covers(file)) edits.set(file, [...(edits.get(file) ?? []), step])
@@ -48,9 +48,25 @@ export function uncommittedEdits(steps: readonly Step[], target: Mark): Map<stri
   return edits
 }
 
+/** The turns that wrote the commit's lines. Where they alone tie it to the session, other edits did not go into it. */
+export interface Writing {
+  turns: ReadonlySet<number>
+  isAllEvidence: boolean
+}
+
+function editingSteps(steps: readonly Step[], target: Mark, writing: Writing): Step[] {
+  const uncommitted = [...uncommittedEdits(steps, target).values()].flat()
+  const wrote = ({ turn }: Step) => writing.turns.has(turn.number)
+  // After a partial commit, a file that counts as committed still has lines that wait.
+  const leftBehind = steps.filter(
+    (step) => wrote(step) && step.files.some(target.covers) && !uncommitted.some(({ turn }) => turn === step.turn),
+  )
+  return [...leftBehind, ...(writing.isAllEvidence && writing.turns.size > 0 ? uncommitted.filter(wrote) : uncommitted)]
+}
+
 /** The steps that edited the commit's files, with the talk that led up to them and on to the commit. In order. */
-export function stepsLeadingTo(steps: readonly Step[], target: Mark): Step[] {
-  const editing = new Set([...uncommittedEdits(steps, target).values()].flat())
+export function stepsLeadingTo(steps: readonly Step[], target: Mark, writing: Writing): Step[] {
+  const editing = new Set(editingSteps(steps, target, writing))
   const last = steps.findIndex(({ marks }) => marks.includes(target))
   const leading: Step[] = []
   // A step with no edits belongs to the work that follows it.

@@ -12,6 +12,13 @@ export interface TranscriptCommit {
   entries: number
 }
 
+interface Said {
+  sha?: string
+  message: string
+  turn: Turn
+  entries: number
+}
+
 /** Git keeps whole seconds, and a command's end is written down a moment after it. */
 const SLACK_MS = 2000
 const MAX_SEARCHED = 500
@@ -23,40 +30,56 @@ function endOf(turn: Turn, turns: readonly Turn[]): number {
   return next ? Date.parse(next) + MINUTE_MS : Number.POSITIVE_INFINITY
 }
 
-/** For a commit whose id the transcript lacks: finds this person's only commit with that subject during that turn. */
-function finderBySubject(clone: Writer, turns: readonly Turn[], first: Turn | undefined) {
-  const since = Date.parse(first?.startedAt ?? '')
-  const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MAX_SEARCHED}`]
-  const recent = since ? walkCommits(clone.repo, [...everywhere, sinceOption(since - SLACK_MS)]) : []
-  return (message: string, turn: Turn): Commit | undefined => {
-    const [start, end] = [Date.parse(turn.startedAt ?? '') - SLACK_MS, endOf(turn, turns)]
-    const subject = oneLine(message.split(/\n\s*\n/)[0] ?? '')
-    const found = recent.filter(
-      (commit) =>
-        commit.committerEmail === clone.person.email &&
-        commit.committedAt >= start &&
-        commit.committedAt <= end &&
-        clone.redact(oneLine(commit.subject)) === subject,
-    )
-    return found.length === 1 ? found[0] : undefined
-  }
+/** A subject this long is enough where the address differs, as in an old commit or on another machine. */
+const TELLING_SUBJECT_LENGTH = 20
+
+/** For a commit whose id the transcript lacks, or that a rebase has replaced: the only one with that subject during that turn. */
+function findBySubject(clone: Writer, among: readonly Commit[], { message, turn }: Said, turns: readonly Turn[]) {
+  const [start, end] = [Date.parse(turn.startedAt ?? '') - SLACK_MS, endOf(turn, turns)]
+  const subject = oneLine(message.split(/\n\s*\n/)[0] ?? '')
+  const found = among.filter(
+    (commit) =>
+      [commit.authoredAt, commit.committedAt].some((time) => time >= start && time <= end) &&
+      (commit.committerEmail === clone.person.email || subject.length >= TELLING_SUBJECT_LENGTH) &&
+      clone.redact(oneLine(commit.subject)) === subject,
+  )
+  return found.length === 1 ? found[0] : undefined
 }
 
-/** The conversation's commits that this repository has, in order. */
-export function transcriptCommitsIn(clone: Writer, turns: readonly Turn[]): TranscriptCommit[] {
-  const said = turns.flatMap((turn) =>
+const commitsSaidIn = (turns: readonly Turn[]): Said[] =>
+  turns.flatMap((turn) =>
     turn.entries.flatMap((entry, at) => (entry.kind === 'commit' ? { ...entry, turn, entries: at + 1 } : [])),
   )
-  const shas = said.flatMap(({ sha }) => (sha && /^[0-9a-f]{7,64}$/.test(sha) ? sha : []))
+
+function commitsSince(clone: Writer, first: Turn | undefined): Commit[] {
+  const since = Date.parse(first?.startedAt ?? '')
+  const everywhere = ['--branches', '--ignore-missing', 'HEAD', `--max-count=${MAX_SEARCHED}`]
+  return since ? walkCommits(clone.repo, [...everywhere, sinceOption(since - SLACK_MS)]) : []
+}
+
+/** Each conversation's commits that this repository has, in order. `history` is where to look for those with no id. */
+export function transcriptCommitsOfEach(
+  clone: Writer,
+  conversations: readonly (readonly Turn[])[],
+  history?: readonly Commit[],
+): TranscriptCommit[][] {
+  const said = conversations.map(commitsSaidIn)
+  const shas = said.flat().flatMap(({ sha }) => (sha && /^[0-9a-f]{7,64}$/.test(sha) ? sha : []))
   const ids = new Map(resolveIds(clone.repo, shas).map((id, at) => [shas[at], id]))
   const commits = readCommits(
     clone.repo,
     [...ids.values()].filter((id) => id !== undefined),
   )
-  const bySubject = finderBySubject(clone, turns, said.find(({ sha }) => !sha)?.turn)
-  const sightings = said.flatMap(({ sha, message, turn, entries }) => {
-    const commit = sha ? commits.get(ids.get(sha) ?? '') : bySubject(message, turn)
-    return commit ? { commit, turn: turn.number, entries } : []
+  const byId = ({ sha }: Said) => commits.get(ids.get(sha) ?? '')
+  return said.map((own, at) => {
+    const among = history ?? commitsSince(clone, own.find((one) => !byId(one))?.turn)
+    const sightings = own.flatMap((one) => {
+      const commit = byId(one) ?? findBySubject(clone, among, one, conversations[at] ?? [])
+      return commit ? { commit, turn: one.turn.number, entries: one.entries } : []
+    })
+    return uniqueBy(sightings, ({ commit }) => commit.id)
   })
-  return uniqueBy(sightings, ({ commit }) => commit.id)
 }
+
+export const transcriptCommitsIn = (clone: Writer, turns: readonly Turn[]): TranscriptCommit[] =>
+  transcriptCommitsOfEach(clone, [turns]).flat()

@@ -2,15 +2,17 @@ import { listCommits, sinceOption } from '../git/commits.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readLinks } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { readUnlinks } from '../memory/unlinks.ts'
 import { queuedJobs } from '../queue/waiting.ts'
 import { named } from '../sessions/current.ts'
 import { isPrivate } from '../sessions/private.ts'
 import { readSource } from '../sessions/read-transcript.ts'
 import { findSources, type Source } from '../sessions/sources.ts'
+import { copiesAmong, findArrivals } from './arrivals.ts'
 import { transcriptCommitsIn } from './transcript-commits.ts'
 
 export interface Unlinked {
-  /** Commits whose hook ran, but whose job is still queued. */
+  /** Commits whose job is still queued, and copies of linked commits that the worker has not seen yet. */
   queued: string[]
   /** Commits that a transcript shows a session making. */
   missed: { commit: string; source: Source }[]
@@ -25,10 +27,13 @@ const MAX_COMMITS = 200
 export async function findUnlinked(clone: Clone, memory: Snapshot, since: number): Promise<Unlinked> {
   const { repo } = clone
   const linked = new Set(readLinks(memory).map(({ commit }) => commit))
+  for (const { commit } of readUnlinks(memory)) linked.add(commit)
   const isNew = (commit: string) => !linked.has(commit) && linked.add(commit)
-  const queued = queuedJobs(repo)
-    .flatMap((job) => (job.kind === 'git' && job.hook !== 'post-merge' && job.commit) || [])
-    .filter(isNew)
+  const arrivals = findArrivals(clone)
+  const queued = [
+    ...queuedJobs(repo).flatMap((job) => (job.kind === 'git' && job.hook !== 'post-merge' && job.commit) || []),
+    ...(arrivals ? copiesAmong(memory, arrivals) : []).map(({ to }) => to),
+  ].filter(isNew)
 
   const forgotten = memory.forgotten()
   const missed: Unlinked['missed'] = []

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini'
-import { type AuditEvent, ofType, parseLog } from './event.ts'
+import { type AuditEvent, ofType, parseLog, readEvents } from './event.ts'
 import { Identifier, ObjectId } from './fields.ts'
+import { FileLines } from './links.ts'
 import { derivedId } from './mint.ts'
-import { DAY_LOG, isLogPath } from './paths.ts'
+import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
 import { type Projection, readProjection } from './projection.ts'
 import type { Snapshot } from './snapshot.ts'
 
@@ -17,23 +18,37 @@ const BranchData = z.object({
   paths: Identifier,
   /** Those that had links, oldest first. */
   commits: z.array(ObjectId),
+  /** The lines of that whole change that each session wrote. The `id` is its name, so that they are forgotten with it. */
+  lines: z.optional(z.array(z.object({ id: Identifier, files: z.array(FileLines) }))),
 })
 export type BranchData = z.infer<typeof BranchData>
 
-export interface BranchRecord extends BranchData {
+/** Without its lines, which only a squash needs. */
+export interface BranchRecord extends Omit<BranchData, 'lines'> {
   id: string
+  time: string
 }
 
 export const pathsHash = (files: readonly string[]): string => derivedId('paths', ...files.toSorted())
 
 export const branchRecordsAmong = (events: readonly AuditEvent[]): BranchRecord[] =>
-  ofType(events, BRANCH_RECORDED, BranchData).map(({ id, data }) => ({ id, ...data }))
+  ofType(events, BRANCH_RECORDED, BranchData).map(({ id, time, data: { lines: _, ...data } }) => ({
+    id,
+    time,
+    ...data,
+  }))
 
 const BRANCH_ROWS: Projection<BranchRecord> = {
-  name: 'branches-1',
+  name: 'branches-2',
   folders: [DAY_LOG],
   rowsOf: (path, text) =>
     isLogPath(path) && text.includes(BRANCH_RECORDED) ? branchRecordsAmong(parseLog(path, text)) : [],
 }
 
 export const readBranchRecords = (memory: Snapshot): BranchRecord[] => readProjection(memory, BRANCH_ROWS)
+
+/** The lines of the branch's whole change that the session wrote, if the record has them. */
+export function linesOfBranch(memory: Snapshot, { id, time }: BranchRecord, session: string): FileLines[] | undefined {
+  const events = readEvents(memory, dayLog(time)).filter((event) => event.id === id)
+  return ofType(events, BRANCH_RECORDED, BranchData)[0]?.data.lines?.find((own) => own.id === session)?.files
+}

@@ -5,6 +5,7 @@ import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
 import { type Projection, readProjection } from './projection.ts'
 import type { Files, Snapshot } from './snapshot.ts'
 import { readTable, type Table } from './table.ts'
+import { readUnlinks, withoutUnlinked } from './unlinks.ts'
 
 /** Which session made which code commit. */
 
@@ -13,9 +14,22 @@ export const COMMIT_LINKED = 'commit.linked'
 const LinkedDecision = z.object({ id: Identifier, text: Line, why: z.optional(Line), inferred: z.boolean() })
 export type LinkedDecision = z.infer<typeof LinkedDecision>
 
+/** The lines that a commit adds to one file, and the turns that wrote them. `src/links/lines.ts` has the notation. */
+export const FileLines = z.object({ path: Line, ranges: z.string() })
+export type FileLines = z.infer<typeof FileLines>
+
 const LinkData = z.object({
-  /** The evidence: `session`, `transcript`, `files` or `manual`, or if carried `rewrite`, `cherry-pick` or `squash`. */
+  /** The evidence: one of those in `src/links/outline.ts`, or if carried `rewrite`, `cherry-pick` or `squash`. */
   via: Identifier,
+  /** It is only a guess, and so has no decisions and no lines. */
+  likely: z.optional(z.boolean()),
+  /** How many of the commit's telling lines the session changed, and how many there are. */
+  matched: z.optional(z.tuple([z.int(), z.int()])),
+  /** For the files in which the session wrote lines. Missing where that is unknown. */
+  lines: z.optional(z.array(FileLines)),
+  /** What was asked in the turns that wrote those lines, where that is not `request`. */
+  asked: z.optional(z.array(z.object({ turn: z.int(), request: Line }))),
+  model: z.optional(Line),
   /** The session's title, and what the user asked for. Both are empty while the conversation is unknown. */
   title: z._default(Line, ''),
   request: z._default(Line, ''),
@@ -42,6 +56,7 @@ export type LinkEvent = AuditEvent<LinkData> & { commit: string; session: string
 export interface Link extends Pick<LinkEvent, 'id' | 'clock' | 'time' | 'commit' | 'session'> {
   from?: string
   authored?: string
+  patch?: string
   files: string[]
   /** Their ids. */
   decisions: string[]
@@ -60,20 +75,21 @@ export function linkRow({
   time,
   commit,
   session,
-  data: { from, authored, files, decisions },
+  data: { from, authored, patch, files, decisions },
 }: LinkEvent): Link {
-  return { id, clock, time, commit, session, from, authored, files, decisions: decisions.map(({ id }) => id) }
+  return { id, clock, time, commit, session, from, authored, patch, files, decisions: decisions.map(({ id }) => id) }
 }
 
 const LINK_ROWS: Projection<Link> = {
-  name: 'links-1',
+  name: 'links-2',
   folders: [DAY_LOG],
   rowsOf: (path, text) => linksInLog(path, text).map(linkRow),
 }
 
 /** One link for each commit and session, oldest first. Of several, the last counts. */
 export function readLinks(memory: Snapshot): Link[] {
-  const rows = readProjection(memory, LINK_ROWS).sort(inOrder)
+  const all = readProjection(memory, LINK_ROWS).sort(inOrder)
+  const rows = all.length > 0 ? withoutUnlinked(all, readUnlinks(memory)) : []
   const forgotten = rows.length > 0 ? memory.forgotten() : new Set()
   const current = new Map<string, Link>()
   for (const link of rows) if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)
@@ -85,7 +101,7 @@ export const keysOfLink = ({ commit, session, authored, decisions }: Link): stri
 
 /** The same by any of their keys, for a reader that wants only a few. */
 export const linkTable = (memory: Snapshot): Table<Link> =>
-  readTable(memory, { name: 'link-table-1', rowsOf: readLinks, keysOf: keysOfLink })
+  readTable(memory, { name: 'link-table-2', rowsOf: readLinks, keysOf: keysOfLink })
 
 /** These links in full and in the same order, without the decisions that were forgotten. */
 export function readLinkEvents(files: Files, links: readonly Link[]): LinkEvent[] {

@@ -14,6 +14,7 @@ export const INDEX_LOG = 'audit/memory'
 export const DECISION_LOG = 'audit/decisions'
 export const AMENDMENT_LOG = 'audit/amendments'
 export const HANDOVER_LOG = 'audit/handovers'
+export const UNLINK_LOG = 'audit/unlinks'
 export const DAY_LOG = 'audit/days'
 
 /** `YYYY-MM-DD`, from an ISO time in UTC. */

@@ -1,11 +1,9 @@
 import { labelled, shortId } from '../knowledge/standing/standing.ts'
 import { dayOf } from '../memory/paths.ts'
 import { withReason } from '../memory/recorded.ts'
-import { plural } from '../util/text.ts'
 import type { PresentedDecision } from './present.ts'
-import type { Explanation, Origin } from './why.ts'
 
-const decisionLine = (decision: PresentedDecision) =>
+export const decisionLine = (decision: PresentedDecision) =>
   labelled([decision.inferred && 'inferred', decision.label].filter(Boolean).join('; '), withReason(decision))
 
 const nothingIn = (section: string) =>
@@ -59,27 +57,4 @@ export function logAsMarkdown(decisions: readonly PresentedDecision[], title = '
     ...section('## No longer current', retired),
   ]
   return sections.join('\n\n') || nothingIn(title)
-}
-
-function originLines({ name, title, author, agent, stage, request, decisions, deadEnds }: Origin): string[] {
-  return [
-    `Session   ${name} (${[author, agent].filter(Boolean).join(', ')})${title && title !== request ? `: ${title}` : ''}`,
-    ...(stage ? [`Stage     ${stage}`] : []),
-    ...(request ? [`Request   ${request}`] : []),
-    ...decisions.map((decision) => `Decision  ${decisionLine(decision)} (${shortId(decision.id)})`),
-    ...deadEnds.map((text) => `Dead end  [inferred] ${text}`),
-  ]
-}
-
-export function describeExplanation({ target, commits, total }: Explanation, highlight = (id: string) => id): string {
-  const place = `${target.path || 'this repository'}${target.line ? `:${target.line}` : ''}`
-  if (total === 0) return `${place} is not committed yet. For decisions on the file: baton log ${target.path}`
-  const entries = commits.map(({ id, time, author, subject, sessions }) => {
-    const unlinked = `No session is linked to this commit. To link one: baton link ${shortId(id)} SESSION`
-    const lines = sessions.length > 0 ? sessions.flatMap(originLines) : [unlinked]
-    return [`${highlight(shortId(id))}  ${dayOf(time)}  ${author}  ${subject}`, ...lines].join('\n  ')
-  })
-  const others = total - commits.length
-  if (commits.length === 0) return `No session is linked to the ${plural(total, 'commit')} that changed ${place}.`
-  return [...entries, ...(others > 0 ? [`${plural(others, 'other commit')} changed ${place}.`] : [])].join('\n\n')
 }

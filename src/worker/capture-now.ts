@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Outcome } from '../capture/capture.ts'
+import { linkHistory } from '../capture/link-history.ts'
 import { refreshLinks } from '../capture/refresh-links.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
 import type { Clone } from '../memory/clone.ts'
@@ -63,8 +64,10 @@ export async function captureNow(clone: Clone, request: CaptureRequest): Promise
   const onEach = () => request.onProgress?.(++done, total)
   const results = [
     ...(await backfill(clone, named, { byName: true, final: true }, onEach)),
-    ...(await backfill(clone, others, { final: true }, onEach)),
+    ...(await backfill(clone, others, { final: true, linksLater: request.all }, onEach)),
   ]
+  const captured = results.flatMap((result) => ('row' in result && result.row.outcome !== 'empty' ? result.source : []))
+  await linkHistory(clone, captured, { mayGuess: request.all }).catch((error) => errors.push(explain(error)))
   const sessions: CaptureReport['sessions'] = []
   for (const result of results) {
     if ('error' in result) errors.push(total > 1 ? `${result.source.path}: ${result.error}` : result.error)

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
-import { carryLinks, linkCommit } from '../capture/store-links.ts'
+import { linkArrivals } from '../capture/refresh-links.ts'
+import { carryLinks, linkCommits } from '../capture/store-links.ts'
 import { type Commit, readCommits } from '../git/commits.ts'
 import { movesUpTo } from '../git/reflog.ts'
 import { markIfUnrecorded, recordBranches } from '../links/branches.ts'
-import { sessionsByFiles } from '../links/by-files.ts'
+import { claimsOnNewCommit } from '../links/content/recent.ts'
 import { findPicked, findRedone } from '../links/copies.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
@@ -29,12 +30,10 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
   if (picked.length > 0) return carryLinks(clone, picked)
   if (commit.parents.length === 1) await carryLinks(clone, findRedone(memory, commit, moves))
 
-  const made = { commit, at: Date.parse(job.time), branch: job.branch }
   const own = currentSession(clone.repo, job.env)
-  if (own) return linkCommit(clone, own, { ...made, via: 'session' })
-  if (how && !/^commit(?! \(cherry-pick\))/.test(how)) return
-  const evidence = { ...made, via: 'files' } as const
-  for (const session of await sessionsByFiles(clone, memory, evidence)) await linkCommit(clone, session, evidence)
+  if (!own && how && !/^commit(?! \(cherry-pick\))/.test(how)) return
+  const made = { commit, at: Date.parse(job.time), branch: job.branch }
+  for (const claim of await claimsOnNewCommit(clone, memory, made, own)) await linkCommits(clone, claim)
 }
 
 async function afterPull(clone: Clone): Promise<void> {
@@ -57,7 +56,10 @@ export async function runGitJob(clone: Clone, job: GitJob): Promise<void> {
     for (const usual of jobsForHeadMove(clone.repo, job)) await runGitJob(clone, usual)
     return
   }
-  if (hook === 'pre-push') return recordBranches(clone, job.pushed)
+  if (hook === 'pre-push') {
+    await linkArrivals(clone)
+    return recordBranches(clone, job.pushed)
+  }
   if (hook === 'post-rewrite') {
     rememberRewrites(clone.repo, rewrites)
     await carryLinks(

@@ -167,7 +167,7 @@ test('with two sessions open, a commit was linked to the wrong one: all seven ar
   }
   change(sessions[0], 'last.js', 'stop here')
   change(sessions[1], 'other.js', 'go on')
-  commits.push(repo.commit('By hand', { 'last.js': 'done' }))
+  commits.push(repo.commit('By hand', { 'last.js': repo.read('last.js') }))
   commits.push(repo.commit('No session had a part', { 'red0.js': 'mine', 'last.js': 'mine' }))
   await repo.settle()
 

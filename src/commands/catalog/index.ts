@@ -3,6 +3,7 @@ import { AMEND_COMMANDS } from './amend.ts'
 import { CONNECT_COMMANDS } from './connect.ts'
 import { HANDOVER_COMMANDS } from './handover.ts'
 import { internalCommands } from './internal.ts'
+import { LINE_COMMANDS } from './lines.ts'
 import { RECALL_COMMANDS } from './recall.ts'
 import { REMEMBER_COMMANDS } from './remember.ts'
 import { REVIEW_COMMANDS } from './review.ts'
@@ -15,6 +16,7 @@ export const COMMANDS: Command[] = [
   ...AMEND_COMMANDS,
   ...RECALL_COMMANDS,
   ...REVIEW_COMMANDS,
+  ...LINE_COMMANDS,
   ...HANDOVER_COMMANDS,
   ...WORKFLOW_COMMANDS,
   ...CONNECT_COMMANDS,

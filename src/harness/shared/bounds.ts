@@ -10,10 +10,10 @@ const OLD_EDIT_LINES = 20
 /** Returns what is left of an entry. */
 type Pass = (entry: Entry) => Entry | undefined
 
-/** Drops the weaker evidence: changes through the shell, and the lines that an edit removed. */
+/** Drops the weaker evidence: changes through the shell, and an edit's removed and short lines. */
 function dropWeakEvidence(entry: Entry): Entry | undefined {
   if (entry.kind !== 'edit') return undefined
-  const { removed: _, ...rest } = entry
+  const { removed: _removed, short: _short, ...rest } = entry
   // The removed lines are all the evidence that a deletion has.
   return entry.added ? rest : entry
 }

@@ -256,7 +256,12 @@ function replacedBy(entry: Entry, entries: readonly Entry[]): number {
   if (entry.kind === 'plan') return entries.findLastIndex((old) => old.kind === 'plan' && old.text === entry.text)
   const last = entries.at(-1)
   const repeatsEdit =
-    entry.kind === 'edit' && last?.kind === 'edit' && last.path === entry.path && !last.added && !last.removed
+    entry.kind === 'edit' &&
+    last?.kind === 'edit' &&
+    last.path === entry.path &&
+    !last.added &&
+    !last.removed &&
+    !last.short
   const addsSummary = entry.kind === 'compaction' && entry.summary && last?.kind === 'compaction' && !last.summary
   return repeatsEdit || addsSummary ? entries.length - 1 : -1
 }

@@ -54,14 +54,21 @@ export function openedCall(call: Call, sessionFolder: string | undefined, clean:
 }
 
 const listed = (side: keyof ChangedLines, lines: ChangedLines | undefined) =>
-  lines?.[side].length ? { [side]: lines[side].slice(0, MAX_LINES) } : {}
+  lines?.[side]?.length ? { [side]: lines[side].slice(0, MAX_LINES) } : {}
 
 function editEntries({ changes, time }: OpenCall): Entry[] {
   const at = time ? { at: time } : {}
   return changes.map(({ path, lines, isIndirect }) =>
     isIndirect
       ? { kind: 'shell-edit', path, ...at }
-      : { kind: 'edit', path, ...at, ...listed('added', lines), ...listed('removed', lines) },
+      : {
+          kind: 'edit',
+          path,
+          ...at,
+          ...listed('added', lines),
+          ...listed('removed', lines),
+          ...listed('short', lines),
+        },
   )
 }
 

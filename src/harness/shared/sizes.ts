@@ -25,7 +25,9 @@ function contentSize(entry: Entry): number {
       return entry.todos.reduce((sum, todo) => sum + ENTRY_OVERHEAD + todo.text.length, 0)
     case 'edit':
       return (
-        TIME_SIZE + entry.path.length + FINGERPRINT_SIZE * ((entry.added?.length ?? 0) + (entry.removed?.length ?? 0))
+        TIME_SIZE +
+        entry.path.length +
+        FINGERPRINT_SIZE * ((entry.added?.length ?? 0) + (entry.removed?.length ?? 0) + (entry.short?.length ?? 0))
       )
     case 'shell-edit':
       return TIME_SIZE + entry.path.length

@@ -4,7 +4,9 @@ import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { upTo } from '../../recall/cut-short.ts'
 import { describeFound, searchMemory } from '../../recall/search.ts'
-import { describeExplanation, describeLog } from '../../review/describe.ts'
+import { blameFile, summariseBlame } from '../../review/blame.ts'
+import { describeLog } from '../../review/describe.ts'
+import { describeExplanation } from '../../review/describe-why.ts'
 import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../../review/log.ts'
 import { explainTarget } from '../../review/why.ts'
 import { parseFilter } from '../../sessions/filter.ts'
@@ -43,6 +45,13 @@ export const MEMORY_TOOLS: Tool[] = [
     reads: true,
     run: async ({ target }, { clone }) =>
       quotedRecords(describeExplanation(await explainTarget(clone, clone.repo.root, target))),
+  }),
+  tool({
+    name: 'blame',
+    description: 'Which session wrote which lines of a file.',
+    input: { path: text('From the top of the repository') },
+    reads: true,
+    run: async ({ path }, { clone }) => quotedRecords(summariseBlame(await blameFile(clone, clone.repo.root, path))),
   }),
   tool({
     name: 'list_decisions',

@@ -20,7 +20,7 @@ export const isRecord = (event: Fields): boolean =>
 /** Readers depend on these, as long as the value is a single token such as a stage's slug or a hash. */
 const STRUCTURAL_KEYS = new Set(
   `id target after partOf supersedes supersedesItem intent stage slug scope state current closed as kind via cause
-  clone sessionStart snapshot blob replaces from base patch authored paths commits code aliases holder successor`.split(
+  clone sessionStart snapshot blob replaces from base patch authored paths commits ranges code aliases holder successor`.split(
     /\s+/,
   ),
 )

@@ -9,7 +9,7 @@ const TITLE_LENGTH = 80
 const DECISION_LENGTH = 300
 
 function sessionLine({ session, author, agent, data }: LinkEvent): string {
-  const by = [author, agent].filter(Boolean).join(', ')
+  const by = [author, agent, data.likely && 'a guess'].filter(Boolean).join(', ')
   return `Session: ${session}${by && ` (${by})`}${data.title && `: ${clip(data.title, TITLE_LENGTH)}`}`
 }
 

@@ -66,7 +66,7 @@ const COMMAND_ROWS = {
 
 /** Commands that store only ids and states, or only what another row covers, such as a capture or an artifact. */
 const COMMANDS_WITHOUT_TEXT = `init, uninstall, doctor, status, completions, private, recover, brief, list, show, distill,
-  confirm, search, sync, forget, log, why, link, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
+  confirm, search, sync, forget, log, why, blame, trace, link, unlink, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
   flow list, flow resume, flow redo, flow scope, flow approve, flow summary, flow cost, flow replay, flow outcomes`
 
 const TOOL_ROWS = {

@@ -1,0 +1,62 @@
+import { PATCH } from './commits.ts'
+import type { Repo } from './repo.ts'
+import { asLines, runGit } from './run.ts'
+
+/** The lines that commits add and remove, from the same diff that gives their patch ids. */
+
+export interface AddedLine {
+  /** In the commit's version of the file, from 1. */
+  number: number
+  text: string
+}
+
+export interface FileDiff {
+  path: string
+  added: AddedLine[]
+  removed: string[]
+}
+
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }
+
+/** Git puts a path with a quote or a control character in quotes, as C would. */
+export function unquotedPath(text: string): string {
+  if (!text.startsWith('"')) return text
+  return text
+    .slice(1, -1)
+    .replace(/\\(?:([0-7]{3})|(.))/g, (_, octal: string | undefined, letter: string) =>
+      octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[letter] ?? letter),
+    )
+}
+
+/** The output of `diff-tree --stdin -p -U0`, by commit. */
+export function parseDiffs(output: string): Map<string, FileDiff[]> {
+  const diffs = new Map<string, FileDiff[]>()
+  let files: FileDiff[] = []
+  let file: FileDiff = { path: '', added: [], removed: [] }
+  /** The number of the next added line, or 0 in a file's header. */
+  let number = 0
+  for (const line of output.split('\n')) {
+    if (number > 0 && line[0] === '+') file.added.push({ number: number++, text: line.slice(1) })
+    else if (number > 0 && line[0] === '-') file.removed.push(line.slice(1))
+    else if (line.startsWith('@@ ')) number = Number(/\+(\d+)/.exec(line)?.[1]) || 1
+    else if (line.startsWith('diff --git ')) {
+      file = { path: '', added: [], removed: [] }
+      number = 0
+    } else if (/^(---|\+\+\+) (?!\/dev\/null)/.test(line)) {
+      if (!file.path) files.push(file)
+      file.path = unquotedPath(line.slice(4).replace(/\t$/, '')).slice('a/'.length)
+    } else if (/^[0-9a-f]{40,64}$/.test(line)) {
+      files = []
+      diffs.set(line, files)
+    }
+  }
+  return diffs
+}
+
+/** Each commit against its parent, or against `base`. One whose files a partial clone lacks is left out. */
+export function readDiffs(repo: Repo, ids: readonly string[], base?: string): Map<string, FileDiff[]> {
+  if (ids.length === 0) return new Map()
+  const { status, stdout } = runGit(repo, PATCH, { input: asLines(ids.map((id) => (base ? `${id} ${base}` : id))) })
+  if (status === 0) return parseDiffs(stdout.toString())
+  return new Map(ids.length > 1 ? ids.flatMap((id) => [...readDiffs(repo, [id], base)]) : [])
+}
