@@ -13,13 +13,15 @@ const reportOf = ({ json, text, incomplete }: Done): Report => ({ json, text, ex
 export const handover: Action = async (args) => {
   const words = args.operands.join(' ')
   const to = args.text('to')
+  const sessions = args.texts('session')
   const options = syncOptions(args)
-  if (args.flag('cancel') && to !== undefined) throw new UsageError("--cancel takes a handover's name, not --to.")
+  if (args.flag('cancel') && (to !== undefined || sessions.length > 0))
+    throw new UsageError(`--cancel takes a handover's name, not ${to === undefined ? '--session' : '--to'}.`)
   const clone = await openClone()
   const current = currentSession(clone.repo)
   if (args.flag('cancel')) return reportOf(await cancelHandover(clone, { name: words, current }, options))
 
-  const preview = await previewHandover(clone, { message: words, to, current })
+  const preview = await previewHandover(clone, { message: words, to, sessions, current })
   const { work: _, ...json } = preview
   const refusal = await declined(args, 'Hand this over?', { json, text: describePreview(clone, preview) })
   return refusal ?? reportOf(await handOver(clone, preview, options))

@@ -44,6 +44,8 @@ test('the official client calls every tool and reads the resource', async () => 
   expect(await call('handover', { confirm: true })).toMatch(/Nothing was sent.*M b\.txt/s)
   expect(handoverRefs(origin)).toBe('')
   expect(await call('handover', { confirm: true })).toContain('Handed over')
+  expect(await call('open_work')).toMatch(/^> +Handover: alice-\w+ from Alice$/m)
+  expect(await call('open_work', { branch: 'main' })).toContain('baton pickup alice-')
   alice.git('reset', '-q', '--hard')
   await call('pickup')
   expect(alice.read('a.txt')).toBe('half done\n')

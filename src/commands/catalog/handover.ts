@@ -1,5 +1,5 @@
 import { DEFAULT_HARNESS } from '../../harness/registry.ts'
-import { inGroup, NEVER_ASKS, YES } from '../shell/command.ts'
+import { FILTERS, inGroup, NEVER_ASKS, YES } from '../shell/command.ts'
 
 const TIMEOUT = { '--timeout <seconds>': 'Give up on each exchange with the remote after this long' }
 
@@ -7,9 +7,10 @@ export const HANDOVER_COMMANDS = inGroup('Hand over', [
   {
     name: 'handover',
     operands: '[...message]',
-    summary: 'Pass on the session with its unpushed commits and uncommitted files',
+    summary: 'Pass on unpushed commits and uncommitted files, with the sessions that made them',
     options: {
       '--to <who>': 'Announce it only to this person: a name or an address',
+      '--session <session>': 'Send this session instead of those that made the work. It may be repeated',
       '--cancel': 'Take back your waiting handover, or the one that you name',
       ...TIMEOUT,
       ...YES,
@@ -28,6 +29,14 @@ export const HANDOVER_COMMANDS = inGroup('Hand over', [
     },
     example: 'baton pickup',
     load: async () => (await import('../pickup.ts')).pickup,
+  },
+  {
+    name: 'open',
+    operands: '[branch]',
+    summary: "List the team's unfinished work by branch, or print what it takes to continue one",
+    options: FILTERS,
+    example: 'baton open --since 2w',
+    load: async () => (await import('../open.ts')).open,
   },
   {
     name: 'run',

@@ -58,6 +58,7 @@ const COMMAND_OF_TOOL = new Map([
   ['get_previous_session', 'show'],
   ['list_sessions', 'list'],
   ['list_decisions', 'log'],
+  ['open_work', 'open'],
   ...['search', 'why', 'pickup', 'recall'].map((name): [string, string] => [name, name]),
 ])
 
