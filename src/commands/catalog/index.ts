@@ -7,12 +7,14 @@ import { LINE_COMMANDS } from './lines.ts'
 import { RECALL_COMMANDS } from './recall.ts'
 import { REMEMBER_COMMANDS } from './remember.ts'
 import { REVIEW_COMMANDS } from './review.ts'
+import { RULES_COMMANDS } from './rules.ts'
 import { SETUP_COMMANDS } from './setup.ts'
 import { WORKFLOW_COMMANDS } from './workflow.ts'
 
 export const COMMANDS: Command[] = [
   ...SETUP_COMMANDS,
   ...REMEMBER_COMMANDS,
+  ...RULES_COMMANDS,
   ...AMEND_COMMANDS,
   ...RECALL_COMMANDS,
   ...REVIEW_COMMANDS,

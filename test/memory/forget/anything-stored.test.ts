@@ -21,6 +21,10 @@ const COMMAND_ROWS = {
   'dead-end': (app, text) => app.baton('dead-end', 'Spaces', '--why', text),
   correct: (app, text) => app.baton('correct', decided(app, 'Wrap lines'), text),
   retire: (app, text) => app.baton('retire', decided(app, 'Sort imports'), '--why', text),
+  'rules add': (app, text) => app.baton('rules', 'add', text),
+  'rules accept'(app, text) {
+    app.baton('rules', 'accept', app.json('rules', 'add', 'Lint first')[0].id, '--text', text)
+  },
   edit(app, text) {
     app.with({ GIT_EDITOR: script(app, '../editor', `echo '${text}' >> "$1"`) }).baton('edit')
   },
@@ -67,7 +71,8 @@ const COMMAND_ROWS = {
 /** Commands that store only ids and states, or only what another row covers, such as a capture or an artifact. */
 const COMMANDS_WITHOUT_TEXT = `init, uninstall, doctor, status, completions, private, recover, brief, list, show, distill,
   confirm, search, sync, forget, log, why, blame, trace, link, unlink, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
-  flow list, flow resume, flow redo, flow scope, flow approve, flow summary, flow cost, flow replay, flow outcomes`
+  flow list, flow resume, flow redo, flow scope, flow approve, flow summary, flow cost, flow replay, flow outcomes,
+  rules, rules review, rules dismiss, rules export`
 
 const TOOL_ROWS = {
   remember: (call, text) => call('remember', { text }),
