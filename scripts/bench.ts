@@ -3,28 +3,39 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
+import { generatedBackfill, realHistory } from './bench/backfill.ts'
+import { hooks } from './bench/hooks.ts'
+import { largeClone, largeHooks } from './bench/large.ts'
 import { type Result, row } from './bench/measure.ts'
-import { blame, gitCommands, hooks, reads } from './bench/repositories.ts'
-import { backfill, packedSize, transcripts } from './bench/transcripts.ts'
+import { blame, gitCommands, reads } from './bench/repositories.ts'
+import { packedSize, transcripts } from './bench/transcripts.ts'
+import { seldom, writes } from './bench/writes.ts'
 
-// npm run bench -- [hooks] [reads] [git] [blame] [transcripts] [backfill] [size] [--corpus DIR] [--keep DIR]
+// npm run bench -- [GROUP…] [--real DIR] [--corpus DIR] [--keep DIR]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpus: { type: 'string' }, keep: { type: 'string' } },
+  options: { corpus: { type: 'string' }, keep: { type: 'string' }, real: { type: 'string' } },
 })
-const { corpus, keep } = values
+const { corpus, keep, real } = values
 const groups: Record<string, (top: string) => Iterable<Result>> = {
   hooks,
   reads,
   git: gitCommands,
   blame,
   transcripts,
-  backfill,
+  backfill: generatedBackfill,
+  writes,
+  seldom,
+  'large-hooks': largeHooks,
+  'large-clone': largeClone,
+  ...(real && { real: (top: string) => realHistory(top, resolve(real)) }),
   ...(corpus && { size: (top: string) => packedSize(top, resolve(corpus)) }),
 }
 const unknown = positionals.find((name) => !groups[name])
 if (unknown)
-  throw new Error(`There is no group "${unknown}". They are ${Object.keys(groups).join(', ')}, and size with --corpus.`)
+  throw new Error(
+    `There is no group "${unknown}". They are ${Object.keys(groups).join(', ')}. real needs --real, and size --corpus.`,
+  )
 
 const top = keep ? resolve(keep) : mkdtempSync(join(tmpdir(), 'baton-bench-'))
 mkdirSync(top, { recursive: true })

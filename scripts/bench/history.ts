@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
 import { type Item, type Section, textsOf } from '../../src/conversation/summary.ts'
 import { logLinesOf } from '../../src/memory/daily.ts'
 import { type AuditEvent, formatEvent } from '../../src/memory/event.ts'
@@ -8,7 +11,7 @@ import { textId } from '../../src/memory/item-ids.ts'
 import { COMMIT_LINKED } from '../../src/memory/links.ts'
 import { commitMessage } from '../../src/memory/message.ts'
 import { derivedId } from '../../src/memory/mint.ts'
-import { dailyPath, dayOf, MEMORY_REF, sessionPath } from '../../src/memory/paths.ts'
+import { dailyPath, dayOf, sessionPath } from '../../src/memory/paths.ts'
 import { DECISION_RECORDED, DIARY_ENTRY, logOf, MEMORY_LINE_ADDED } from '../../src/memory/recorded.ts'
 import { formatDay } from '../../src/memory/render.ts'
 import { formatSession, type Session } from '../../src/memory/session-file.ts'
@@ -29,7 +32,9 @@ const ITEMS: [Section, number][] = [
   ['Progress', 18],
   ['Context', 3],
 ]
+const MEMORY_BRANCH = 'refs/heads/baton/memory'
 const MB = 2 ** 20
+const NOW = Date.now()
 
 const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`
 const file = (path: string, text: string) => `M 100644 inline ${path}\n${data(text)}`
@@ -38,7 +43,7 @@ const header = (ref: string, { author, email, endedAt }: Session, message: strin
 
 function sessionAt(number: number, count: number, prose: Prose): Session {
   const author = PEOPLE[number % PEOPLE.length] ?? ''
-  const started = Date.now() - (count - number) * SESSION_GAP_MS
+  const started = NOW - (count - number) * SESSION_GAP_MS
   const id = `session-${number}`
   const items = ITEMS.flatMap(([section, length]) =>
     Array.from({ length }, (_, at): Item => {
@@ -65,20 +70,29 @@ function sessionAt(number: number, count: number, prose: Prose): Session {
   }
 }
 
-/** Returns the commit of each session. The ballast is in the history and not in the checkout. */
-function writeCode(place: Workplace, sessions: readonly Session[], ballastMb: number): string[] {
-  const stream: (string | Buffer)[] = []
+async function fastImport(place: Workplace, stream: Iterable<string | Buffer>, ...options: string[]): Promise<void> {
+  const args = ['-c', 'core.compression=1', 'fast-import', '--quiet', ...options]
+  const git = spawn('git', args, { cwd: place.dir, env: place.env, stdio: ['pipe', 'inherit', 'inherit'] })
+  const [[status]] = await Promise.all([once(git, 'exit'), pipeline(stream, git.stdin)])
+  if (status !== 0) throw new Error(`git fast-import failed in ${place.dir}.`)
+}
+
+/** The ballast is in the history and not in the checkout. */
+function* codeStream(sessions: readonly Session[], ballastMb: number): Generator<string | Buffer> {
   for (const [at, session] of sessions.entries()) {
-    stream.push(header('refs/heads/main', session, session.title, `mark :${at + 1}\n`))
-    for (const path of session.files) stream.push(file(path, `export const owner = '${session.name}'\n`))
+    const files = session.files.map((path) => file(path, `export const owner = '${session.name}'\n`))
+    yield header('refs/heads/main', session, session.title, `mark :${at + 1}\n`) + files.join('')
     for (let piece = 0; at === 0 && piece < ballastMb; piece++) {
-      stream.push(`M 100644 inline ballast/${piece}\ndata ${MB}\n`, randomBytes(MB), '\n')
+      yield* [`M 100644 inline ballast/${piece}\ndata ${MB}\n`, randomBytes(MB), '\n']
     }
-    if (at === 1) stream.push('D ballast\n')
+    if (at === 1) yield 'D ballast\n'
   }
-  const marks = place.path('.git/marks')
-  const input = Buffer.concat(stream.map((piece) => Buffer.from(piece)))
-  place.run('git', ['-c', 'core.compression=1', 'fast-import', '--quiet', `--export-marks=${marks}`], input)
+}
+
+/** Returns the commit of each session. */
+async function writeCode(place: Workplace, sessions: readonly Session[], ballastMb: number): Promise<string[]> {
+  const marks = place.path('marks')
+  await fastImport(place, codeStream(sessions, ballastMb), `--export-marks=${marks}`)
   const ids = new Map(
     readFileSync(marks, 'utf8')
       .split('\n')
@@ -115,34 +129,36 @@ function eventsOf(session: Session, number: number, commit: string | undefined, 
   }))
 }
 
-function writeMemory(place: Workplace, sessions: readonly Session[], commits: readonly string[], prose: Prose): void {
+/** A commit for each session. The daily log is rendered once a day, which spares the most costly tree. */
+function* memoryStream(sessions: readonly Session[], commits: readonly string[], prose: Prose): Generator<string> {
   const logs = new Map<string, string>()
-  let today = { day: '', sessions: [] as Session[], events: [] as AuditEvent[] }
-  const stream = sessions.map((session, number) => {
+  const cloneIds = new Map(PEOPLE.map((person) => [person, derivedId('clone', person).slice(0, 12)]))
+  let today = { sessions: [] as Session[], events: [] as AuditEvent[] }
+  for (const [number, session] of sessions.entries()) {
     const day = dayOf(session.startedAt)
     const events = eventsOf(session, number, commits[number], prose)
-    if (day !== today.day) today = { day, sessions: [], events: [] }
     today.sessions.push(session)
     today.events.push(...events)
     const files = new Map(Object.entries(number === 0 ? FOUNDING_FILES : {}))
     for (const event of events) {
-      const path = `${logOf(event)}/${derivedId('clone', event.author).slice(0, 12)}.jsonl`
+      const path = `${logOf(event)}/${cloneIds.get(event.author)}.jsonl`
       logs.set(path, `${logs.get(path) ?? ''}${formatEvent(event)}\n`)
       files.set(path, logs.get(path) ?? '')
     }
     files.set(sessionPath(session.name, session.startedAt), formatSession(session))
-    files.set(dailyPath(day), formatDay(day, logLinesOf(today.sessions, today.events)))
+    if (day !== dayOf(sessions[number + 1]?.startedAt ?? '')) {
+      files.set(dailyPath(day), formatDay(day, logLinesOf(today.sessions, today.events)))
+      today = { sessions: [], events: [] }
+    }
     const message = commitMessage({ subject: `session: ${session.title}` }, events, (number + 1) * 5)
-    return Buffer.from(
-      header(MEMORY_REF, session, message) + [...files].map(([path, text]) => file(path, text)).join(''),
-    )
-  })
-  place.run('git', ['fast-import', '--quiet'], Buffer.concat(stream))
+    yield header(MEMORY_BRANCH, session, message) + [...files].map(([path, text]) => file(path, text)).join('')
+  }
 }
 
-export function writeHistory(place: Workplace, count: number, ballastMb: number): void {
+/** Fills a bare repository, as a remote would hold it. */
+export async function writeHistory(place: Workplace, count: number, ballastMb: number): Promise<void> {
   const prose = new Prose(count)
   const sessions = Array.from({ length: count }, (_, number) => sessionAt(number, count, prose))
-  writeMemory(place, sessions, writeCode(place, sessions, ballastMb), prose)
-  place.git('reset', '-q', '--hard')
+  place.git('init', '-q', '--bare')
+  await fastImport(place, memoryStream(sessions, await writeCode(place, sessions, ballastMb), prose))
 }

@@ -1,10 +1,20 @@
-export interface Work {
-  /** Not timed. */
+/** What comes before and after, and is not timed. */
+interface Around {
   prepare?(): void
-  run(): unknown
-  /** Not timed. */
   finish?(): void
 }
+
+/** Timed by the clock. */
+export interface Work extends Around {
+  run(): unknown
+}
+
+/** It reports its own processor time. */
+export interface CpuWork extends Around {
+  cpuMs(): number
+}
+
+type Timed = Work | CpuWork
 
 export interface Result {
   work: string
@@ -15,12 +25,16 @@ export interface Result {
   detail?: string
 }
 
-function time({ prepare, run, finish }: Work): number {
-  prepare?.()
+export function secondsOf(run: () => unknown): number {
   const started = performance.now()
   run()
-  const elapsed = performance.now() - started
-  finish?.()
+  return (performance.now() - started) / 1000
+}
+
+function time(work: Timed): number {
+  work.prepare?.()
+  const elapsed = 'cpuMs' in work ? work.cpuMs() : 1000 * secondsOf(work.run)
+  work.finish?.()
   return elapsed
 }
 
@@ -28,18 +42,18 @@ const median = (values: readonly number[]) =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
 
 /** Runs pairs side by side, after one pair to warm up, and gives the median of a figure for each pair. */
-function inPairs(work: Work, baseline: Work, pairs: number, figureOf: (own: number, base: number) => number) {
+function inPairs(work: Timed, baseline: Timed, pairs: number, figureOf: (own: number, base: number) => number) {
   const times = Array.from({ length: pairs + 1 }, () => [time(baseline), time(work)] as const).slice(1)
   const milliseconds = (side: 0 | 1) => Math.round(median(times.map((pair) => pair[side])))
   const figure = median(times.map(([base, own]) => figureOf(own, base)))
   return { figure, detail: `${milliseconds(1)} ms against ${milliseconds(0)} ms` }
 }
 
-export function compare(name: string, work: Work, baseline: Work, pairs: number, target?: number): Result {
+export function compare(name: string, work: Timed, baseline: Timed, pairs: number, target?: number): Result {
   return { work: name, unit: '×', target, ...inPairs(work, baseline, pairs, (own, base) => own / base) }
 }
 
-export function difference(name: string, work: Work, baseline: Work, pairs: number, target: number): Result {
+export function difference(name: string, work: Timed, baseline: Timed, pairs: number, target: number): Result {
   return { work: name, unit: ' ms', target, ...inPairs(work, baseline, pairs, (own, base) => own - base) }
 }
 

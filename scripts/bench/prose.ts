@@ -2,6 +2,11 @@
 
 const SYLLABLES = 'ba ce di fo gu ha ji ko lu me ni po qua re si to vu wa xe yo zi an el or'.split(' ')
 const COMMON = 'the a to of in is it for and that with on not when now'.split(' ')
+const WORDS = Array.from({ length: SYLLABLES.length ** 3 }, (_, rank) =>
+  [...rank.toString(SYLLABLES.length).padStart(2, '0')]
+    .map((digit) => SYLLABLES[Number.parseInt(digit, SYLLABLES.length)])
+    .join(''),
+)
 
 export class Prose {
   constructor(private state: number) {}
@@ -18,16 +23,13 @@ export class Prose {
 
   /** One of about 14,000, the first far more often than the last, as in a real language. */
   word(): string {
-    const rank = Math.floor(SYLLABLES.length ** (3 * this.fraction()))
-    return [...rank.toString(SYLLABLES.length).padStart(2, '0')]
-      .map((digit) => SYLLABLES[Number.parseInt(digit, SYLLABLES.length)])
-      .join('')
+    return WORDS[Math.floor(WORDS.length ** this.fraction())] ?? ''
   }
 
   words(count: number): string {
-    return Array.from({ length: count }, (_, at) => (at % 2 ? COMMON[this.below(COMMON.length)] : this.word())).join(
-      ' ',
-    )
+    let text = this.word()
+    for (let at = 1; at < count; at++) text += ` ${at % 2 ? COMMON[this.below(COMMON.length)] : this.word()}`
+    return text
   }
 
   path(): string {

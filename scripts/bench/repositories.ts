@@ -1,82 +1,10 @@
-import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { devNull } from 'node:os'
-import { join, resolve } from 'node:path'
-import { compare, difference, expectIn, type Result, type Work } from './measure.ts'
+import { appendFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { at, bareNode, PAIRS, repositoryOf, SIZES } from './clones.ts'
+import { compare, difference, expectIn, type Result } from './measure.ts'
 import { writeEditingSession } from './transcript.ts'
-import { CLI, Workplace } from './workplace.ts'
-
-const PAIRS = 21
-const SIZES = [10, 1000, 10_000]
-const BALLAST_MB = 400
-const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`]
-
-/** A clone that is set up and shares, with its caches warm. */
-function repositoryOf(top: string, sessions: number): Workplace {
-  const place = new Workplace(top, `app-${sessions}`)
-  if (existsSync(place.path('.git'))) return place
-  place.git('init', '-q')
-  const sizes = [sessions, sessions === SIZES.at(-1) ? BALLAST_MB : 0].map(String)
-  execFileSync(process.execPath, [...process.execArgv, resolve('scripts/bench/write-history.ts'), place.dir, ...sizes])
-  place.git('clone', '-q', '--bare', '.', `${place.dir}.git`)
-  place.git('remote', 'add', 'origin', `${place.dir}.git`)
-  place.git('push', '-q', '-u', 'origin', 'main', 'refs/baton/memory:refs/heads/baton/memory')
-  place.baton('init', '--agent', 'claude-code', '--share', '--yes')
-  place.baton('sync')
-  place.settle()
-  return place
-}
-
-function hook(place: Workplace, event: string, { expected = '', session = (): string => 'bench' } = {}): Work {
-  const payload = { transcript_path: place.path('none.jsonl'), cwd: place.dir, source: 'startup' }
-  const state = (...parts: string[]) => place.path('.git', 'baton', ...parts)
-  const mark = state('fired', 'claude-code', event)
-  let started = 0
-  return {
-    run() {
-      started = Date.now()
-      const input = JSON.stringify({ ...payload, session_id: session() })
-      expectIn(place.node([CLI, 'hook', 'claude-code', event], input), expected)
-    },
-    // A hook exits 0 and may print nothing even when it fails, which would look quick.
-    finish() {
-      place.settle()
-      if (statSync(mark).mtimeMs < started || existsSync(state('problems.jsonl')))
-        throw new Error(`The ${event} hook failed in ${place.dir}.`)
-    },
-  }
-}
-
-function bareNode(place: Workplace): Work {
-  const empty = join(place.top, 'empty.js')
-  writeFileSync(empty, '')
-  return { run: () => place.node([empty]) }
-}
-
-const start = (place: Workplace) => hook(place, 'session-start', { expected: 'Your last session' })
-const at = (sessions: number) => `, at ${sessions.toLocaleString('en')}`
-
-export function* hooks(top: string): Generator<Result> {
-  const [small, , large] = SIZES.map((sessions) => repositoryOf(top, sessions)) as [Workplace, Workplace, Workplace]
-  for (const event of ['stop', 'session-end', 'prompt'])
-    yield compare(`\`${event}\` hook`, hook(large, event), bareNode(large), PAIRS, 1.6)
-  const first = hook(large, 'stop', { session: randomUUID })
-  yield compare('`stop` hook that queues a capture', first, bareNode(large), PAIRS, 1.6)
-  for (const sessions of SIZES) {
-    const place = repositoryOf(top, sessions)
-    yield compare(`\`session-start\`${at(sessions)}`, start(place), bareNode(place), PAIRS, 2.5)
-  }
-  yield compare('`session-start`, at 10,000 against 10', start(large), start(small), PAIRS, 1.2)
-
-  const fresh = new Workplace(top, 'fresh')
-  if (!existsSync(fresh.path('.git'))) fresh.git('clone', '-q', `${large.dir}.git`, '.')
-  const prepare = () => {
-    rmSync(fresh.path('.git', 'baton'), { recursive: true, force: true })
-    for (const ref of ['refs/baton/memory', 'refs/notes/baton']) fresh.git('update-ref', '-d', ref)
-  }
-  yield compare('The first brief in a fresh clone of 10,000', { ...start(fresh), prepare }, bareNode(fresh), 5, 8)
-}
+import { NO_HOOKS } from './workplace.ts'
 
 export function* reads(top: string): Generator<Result> {
   const place = repositoryOf(top, 10_000)

@@ -1,6 +1,8 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
+import type { Work } from './measure.ts'
 import { Prose } from './prose.ts'
+import type { Workplace } from './workplace.ts'
 
 /**
  * Writes a Claude Code transcript whose bytes go where real ones' do: about 60% tool results, 20% progress
@@ -107,3 +109,11 @@ export function writeEditingSession(path: string, edit: { id: string; cwd: strin
     messages.map((message) => `${JSON.stringify({ ...common, type: message.role, message })}\n`).join(''),
   )
 }
+
+const PARSE_EACH_LINE = `for (const path of process.argv.slice(1))
+  require('readline').createInterface({ input: require('fs').createReadStream(path) }).on('line', JSON.parse)`
+
+/** The least that any reader of these transcripts would do. */
+export const parseEachLine = (place: Workplace, paths: readonly string[]): Work => ({
+  run: () => place.node(['-e', PARSE_EACH_LINE, ...paths]),
+})
