@@ -46,7 +46,7 @@ export const status: Action = async () => {
     ['Sessions', `${state.sessions} stored, ${state.pending} pending`],
     ...(last ? [['Last session', `${last.name}  ${last.title}`]] : []),
     ['Workflow', workflow ? `${workflow.intent}: ${workflow.text}` : 'none is running here'],
-    ...state.handovers.map(({ text }) => ['Handover', text]),
+    ...[...state.handovers, ...state.pickedUp].map(({ text }) => ['Handover', text]),
     ['Last hook', hooks.join(', ') || 'none has run here'],
     ...injectedRows(state),
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],

@@ -42,6 +42,14 @@ export const takenFromSender = ({ person }: Clone, handovers: readonly Handover[
 export const describeTaken = ({ data, branch, ended }: Handover): string =>
   `${ended?.author} picked up your handover ${data.name}${branch ? ` of ${branch}` : ''} on ${dayOf(ended?.time ?? '')}.`
 
+export const pickedUpHandovers = (clone: Clone, memory: Snapshot) =>
+  takenFromSender(clone, readHandovers(memory)).map((handover) => ({
+    name: handover.data.name,
+    by: handover.ended?.author,
+    time: handover.ended?.time,
+    text: describeTaken(handover),
+  }))
+
 export function headline({ data, author, agent, branch, time }: Handover): string {
   const labels = [`from ${author}`, data.to && `for ${data.to}`, agent, branch && `on ${branch}`, dayOf(time)]
   return `${data.name} (${labels.filter(Boolean).join(', ')})${data.message ? `: ${data.message}` : ''}`

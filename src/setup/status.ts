@@ -8,7 +8,7 @@ import { notFetched } from '../memory/sync/state.ts'
 import { failedFiles, queuedFiles } from '../queue/waiting.ts'
 import { type Listed, listSessions } from '../recall/list.ts'
 import { type Injected, readInjected } from '../recall/tell/told.ts'
-import { type WaitingHandover, waitingHandovers } from '../recall/waiting-handovers.ts'
+import { pickedUpHandovers, type WaitingHandover, waitingHandovers } from '../recall/waiting-handovers.ts'
 import { currentSession } from '../sessions/current.ts'
 import { lastFired } from '../sessions/fired-hooks.ts'
 import { readProblems } from '../sessions/problems.ts'
@@ -37,6 +37,8 @@ export interface Status {
   workflow: Position | null
   /** Those that wait for anyone, newest first. */
   handovers: WaitingHandover[]
+  /** This person's handovers that someone has lately picked up. */
+  pickedUp: ReturnType<typeof pickedUpHandovers>
   /** Why this clone cannot tell what memory its remote has, or null. */
   notFetched: string | null
 }
@@ -62,5 +64,6 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     workflow: (await positionOf(memory, currentSession(repo))) ?? null,
     notFetched: notFetched(clone) ?? null,
     handovers: waitingHandovers(clone, memory),
+    pickedUp: pickedUpHandovers(clone, memory),
   }
 }

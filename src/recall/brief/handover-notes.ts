@@ -5,7 +5,9 @@ import type { Handover } from '../../memory/handovers.ts'
 import { sessionPath } from '../../memory/paths.ts'
 import { readSessions } from '../../memory/sessions.ts'
 import { uniqueBy } from '../../util/collections.ts'
+import { isTrunkName } from '../../util/trunks.ts'
 import { describeTaken, takenFromSender } from '../waiting-handovers.ts'
+import type { ChosenSessions } from './choose-sessions.ts'
 import type { BriefContext } from './context.ts'
 import { type Part, renderListing } from './layout.ts'
 
@@ -35,4 +37,20 @@ export function takenPart({ clone, digest }: BriefContext): Part {
     rest: (count: number) => `(${count} more: baton status)`,
   }
   return { share: 10, render: (budget) => renderListing(listing, budget) }
+}
+
+const CONTINUING =
+  "# A teammate set constraints for this branch's work. Before continuing it, read them: baton open BRANCH"
+
+/** The brief tells a teammate's Instructions only with a handover, so on their branch it says where they are. */
+export function continuingPart({ head: { branch } }: BriefContext, { last, teammates }: ChosenSessions): Part[] {
+  if (branch === undefined || isTrunkName(branch)) return []
+  const carriedOnAt = last?.branch === branch ? last.endedAt : ''
+  const hasConstraints = teammates.some(
+    (session) =>
+      session.branch === branch &&
+      session.endedAt > carriedOnAt &&
+      session.items.some(({ section }) => section === 'Instructions'),
+  )
+  return hasConstraints ? [{ share: 10, render: (budget) => (CONTINUING.length <= budget ? CONTINUING : '') }] : []
 }

@@ -5,6 +5,7 @@ import { checkSessions } from './checked.ts'
 import type { ChosenSessions } from './choose-sessions.ts'
 import type { BriefContext } from './context.ts'
 import { essenceOf } from './essence.ts'
+import { continuingPart, earlierSessionsParts, takenPart } from './handover-notes.ts'
 import { handoverParts } from './handover-part.ts'
 import { atMost, type Part } from './layout.ts'
 import { AFTER_COMPACTION, sessionPart } from './session-part.ts'
@@ -56,6 +57,9 @@ export async function workParts(
     leading: [
       ...(checkedOwn ? [sessionPart('# This session, before it was compacted', checkedOwn, 120)] : []),
       ...handoverParts(handovers, checkedHanded, own ? 35 : 120),
+      ...(await earlierSessionsParts(context, handovers[0])),
+      takenPart(context),
+      ...(handed ? [] : continuingPart(context, chosen)),
     ],
     continued: continued.flatMap(({ heading, session: { name }, share, room }) => {
       const session = checked.get(name)
