@@ -2,6 +2,7 @@ import type { Clone } from '../memory/clone.ts'
 import { glanceAt } from '../sessions/glance.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { findSources, isCaptured } from '../sessions/sources.ts'
+import { findVisitors } from '../sessions/visits/find.ts'
 import { correctSince, watchingSince } from '../sessions/watching.ts'
 import { explain } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
@@ -13,6 +14,7 @@ import { captureSource } from './capture.ts'
  */
 export async function catchUp(clone: Clone, startingId: string | undefined): Promise<void> {
   const { repo } = clone
+  await findVisitors(clone)
   const sources = await findSources(repo)
   correctSince(
     repo,

@@ -4,7 +4,9 @@ import type { SessionJob } from '../queue/job.ts'
 import { isPrivate } from '../sessions/private.ts'
 import { findSource, sourceAt } from '../sessions/sources.ts'
 import { type Distilled, summarise } from '../sessions/summarise.ts'
+import { readVisitor } from '../sessions/visits/visitor.ts'
 import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
+import { announceVisits } from './announce-visits.ts'
 import { storeSession } from './capture.ts'
 import { spoolLifecycle } from './lifecycle.ts'
 
@@ -26,4 +28,7 @@ export async function runSessionJob(clone: Clone, job: SessionJob): Promise<void
     distilled = await summarise(clone, sourceAt(source, source.path) ?? source)
   }
   await storeSession(clone, distilled, { final: job.capture === 'session-end' })
+  if (readVisitor(clone.repo, source)) return
+  const visitor = { ...job.session, transcript: source.path, folder: clone.repo.root }
+  announceVisits(visitor, distilled.conversation, (repo) => repo.commonDir !== clone.repo.commonDir)
 }

@@ -12,6 +12,7 @@ import type { NamedSession } from '../sessions/current.ts'
 import { isPrivate } from '../sessions/private.ts'
 import { findSource } from '../sessions/sources.ts'
 import { summarise } from '../sessions/summarise.ts'
+import { readVisitor } from '../sessions/visits/visitor.ts'
 import { plural } from '../util/text.ts'
 import { storeSession } from './capture.ts'
 
@@ -33,7 +34,7 @@ async function linkUncaptured(draft: Draft, session: NamedSession, evidence: rea
 
 /** Links the commits, in one memory commit with a capture of the session where its transcript is here. */
 export async function linkCommits(clone: Clone, { session, evidence, shares }: Claim): Promise<void> {
-  if (isPrivate(clone.repo, session)) return
+  if (isPrivate(clone.repo, session) || (!clone.config['memory.visitors'] && readVisitor(clone.repo, session))) return
   const source = await findSource(clone.repo, session)
   const distilled = source && (await summarise(clone, source))
   if (distilled?.hasContent) await storeSession(clone, distilled, { commits: evidence, shares })

@@ -1,4 +1,4 @@
-import { pathInRepo, requireRepo } from '../git/repo.ts'
+import { pathInRepo, repoOfTyped } from '../git/repo.ts'
 import { upTo } from '../recall/cut-short.ts'
 import { describeLog, logAsMarkdown } from '../review/describe.ts'
 import { describeExplanation } from '../review/describe-why.ts'
@@ -33,8 +33,7 @@ export const log: Action = async (args) => {
 }
 
 export const why: Action = async ({ operands: [typed = ''] }) => {
-  // A line's history is in the repository that holds its file, which may be a submodule of the session's project.
-  const clone = await openClone(requireRepo(process.cwd()))
+  const clone = await openClone(repoOfTyped(process.cwd(), typed))
   const explanation = await explainTarget(clone, process.cwd(), typed)
   const { target, commits, total } = explanation
   const isCut = target.kind === 'file' && commits.length === COMMITS_SHOWN && total > COMMITS_SHOWN

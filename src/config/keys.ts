@@ -49,6 +49,7 @@ export const KEYS = {
   }),
   'memory.load_on_start': key({ ...yesOrNo, fallback: true }),
   'memory.agent_records': key({ ...yesOrNo, fallback: true }),
+  'memory.visitors': key({ ...yesOrNo, fallback: true }),
   'brief.budget': key({ ...whole(1), fallback: 6000 }),
   'brief.daily_lines': key({ ...whole(0), fallback: 6 }),
   'brief.files': key({ schema: () => listOf(z.string()), expects: 'a list of paths', fallback: [] }),

@@ -33,6 +33,9 @@ export const CLONE_STATE = {
 
   sessions: { holds: 'A folder for each session, with the files of `SessionFile`' },
   seen: { holds: 'The sessions whose hooks fired', keeps: 200 },
+  visitors: { holds: 'The sessions that began in another folder and worked here' },
+  'visitors-sought': { holds: 'When the folders above were last searched for such sessions' },
+  visited: { holds: "The other repositories in which this clone's sessions worked" },
   told: { holds: 'What each session was told, by id, and the files that it touched', keeps: 200 },
   terminals: { holds: 'The last session in each terminal', keeps: 50 },
   reminders: { holds: 'What a commit is to tell each session that has recorded nothing', keeps: 200 },

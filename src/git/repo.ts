@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { UserError } from '../util/errors.ts'
 import { readText } from '../util/files.ts'
+import { isInside } from '../util/roots.ts'
 
 export interface Repo {
   /** The top of this work tree. */
@@ -10,6 +11,9 @@ export interface Repo {
   /** Shared by all the worktrees of a clone. */
   commonDir: string
 }
+
+/** Unlike `stat`, `existsSync` does not throw for a path that leads through a file or cannot be read. */
+const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory()
 
 function gitDirOf(folder: string): string | undefined {
   const dotGit = join(folder, '.git')
@@ -28,6 +32,10 @@ export function findRepo(start: string): Repo | undefined {
   }
 }
 
+/** The repository that holds a path, which need not exist. That of a submodule's own folder is the submodule. */
+export const repoHolding = (path: string): Repo | undefined =>
+  isFolder(path) || path === dirname(path) ? findRepo(path) : repoHolding(dirname(path))
+
 export function requireRepo(start: string): Repo {
   const repo = findRepo(start)
   if (!repo) throw new UserError(`${start} is not in a git repository: go to your project, or run \`git init\`.`)
@@ -42,6 +50,12 @@ export function pathInRepo(repo: Repo, folder: string, typed: string): string {
   const path = isOutside(inRepo(absolute)) && existsSync(absolute) ? inRepo(realpathSync(absolute)) : inRepo(absolute)
   if (isOutside(path)) throw new UserError(`${typed} is outside this repository.`)
   return path
+}
+
+/** The repository whose history has a path typed in `folder`: `around`, unless the path leads into one inside it. */
+export function repoOfTyped(folder: string, typed: string, around = findRepo(folder)): Repo {
+  const inner = repoHolding(dirname(resolve(folder, typed)))
+  return inner && (!around || isInside(around.root, inner.root)) ? inner : (around ?? requireRepo(folder))
 }
 
 /** The work tree around the folder, if that belongs to this clone, and otherwise the one given. */

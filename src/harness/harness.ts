@@ -62,13 +62,16 @@ export interface ReadOptions {
   whole?: boolean
 }
 
+/** Whether a search of folders also takes the sessions that started below them. */
+export type Depth = 'below' | 'exact'
+
 export interface Transcripts {
   /** Whether a file that starts with this text is this agent's. */
   recognises(head: string): boolean
   read(path: string, options: ReadOptions): Promise<Reading>
-  /** Sessions that started in these folders or below them. It reads as little of each as it can,
+  /** Sessions that started in these folders or, by default, below them. It reads as little of each as it can,
    * and may leave out those last written before `since`, which a session start passes to stay quick. */
-  find(folders: readonly string[], env: Env, since?: number): Promise<Transcript[]>
+  find(folders: readonly string[], env: Env, since?: number, depth?: Depth): Promise<Transcript[]>
   /** Where `find` looks, to tell the user. */
   searchPath(env: Env): string
   /** Ids of the sessions that a running agent has open, where the agent records that. */

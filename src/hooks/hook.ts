@@ -9,6 +9,7 @@ import { repoOfHook } from '../sessions/project.ts'
 import { isDisabled, isUninstalled } from '../sessions/watching.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { runAgentHook } from './agent/agent-hook.ts'
+import { followOutside } from './agent/outside.ts'
 import { readPayload } from './agent/payload.ts'
 import { isSecondCopy } from './agent/second-copy.ts'
 
@@ -35,7 +36,8 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
     const session = input?.sessionId ? { agent, id: input.sessionId } : undefined
     repo = repoOfHook(session, input ?? {})
     if (!input || !repo || !isCovered(repo, origin)) {
-      if (origin === 'global') process.exitCode = OFF_EXIT_CODE
+      const isFollowed = input && session && !repo && followOutside(session, { event, input, origin })
+      if (origin === 'global' && !isFollowed) process.exitCode = OFF_EXIT_CODE
       return
     }
 

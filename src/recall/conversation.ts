@@ -4,7 +4,7 @@ import { harnessNamed } from '../harness/registry.ts'
 import type { Clone } from '../memory/clone.ts'
 import { QUOTE_NOTICE, quoted } from '../memory/quote.ts'
 import type { Known } from '../sessions/known.ts'
-import { rootsOf } from '../sessions/read-transcript.ts'
+import { ownPart, rootsOf } from '../sessions/read-transcript.ts'
 import { UserError } from '../util/errors.ts'
 import { plainText } from '../util/text.ts'
 
@@ -23,7 +23,8 @@ export async function loadConversation(clone: Clone, { name, id, agent, source }
     })
   }
   const transcripts = await harnessNamed(agent).transcripts()
-  const { conversation } = await transcripts.read(source.path, { redact: clone.redact, whole: true })
+  const reading = await transcripts.read(source.path, { redact: clone.redact, whole: true })
+  const conversation = await ownPart(clone, source, reading.conversation)
   const roots = rootsOf(clone, source, conversation)
   const tidy = (_key: string, value: unknown) =>
     typeof value === 'string' ? plainText(relativeText(value, roots)) : value

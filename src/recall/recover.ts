@@ -11,6 +11,8 @@ import { isPrivate } from '../sessions/private.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 import { isCaptured } from '../sessions/sources.ts'
+import { findVisitors } from '../sessions/visits/find.ts'
+import { ranInOtherWorktree } from '../sessions/worktrees.ts'
 import { messageOf, UserError } from '../util/errors.ts'
 import { recency } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
@@ -36,12 +38,17 @@ function activeAt(clone: Clone, { stored, source }: Known): number {
   return source && !(stored && isCaptured(clone.repo, source)) ? source.modifiedAt : Date.parse(stored?.endedAt ?? '')
 }
 
-/** A transcript on this machine is this person's, whatever address they had when it was stored. */
+/**
+ * This worktree's first, and then the last active first. A transcript on this machine is this person's, whatever
+ * address they had when it was stored.
+ */
 async function ownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
+  await findVisitors(clone).catch((error) => addWarning(`The folders above were not searched: ${messageOf(error)}`))
+  const isElsewhere = await ranInOtherWorktree(clone.repo)
   return (await knownSessions(clone, memory))
     .filter(({ stored, source }) => source || (stored && isBy(stored, clone.person)))
-    .map((session) => ({ session, at: recency(activeAt(clone, session)) }))
-    .sort((a, b) => b.at - a.at)
+    .map((session) => ({ session, away: Number(isElsewhere(session)), at: recency(activeAt(clone, session)) }))
+    .sort((a, b) => a.away - b.away || b.at - a.at)
     .map(({ session }) => session)
 }
 

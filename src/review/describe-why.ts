@@ -1,6 +1,6 @@
 import { shortId } from '../knowledge/standing/standing.ts'
 import { dayOf } from '../memory/paths.ts'
-import { plural } from '../util/text.ts'
+import { oneLine, paragraphs, plural } from '../util/text.ts'
 import { decisionLine } from './describe.ts'
 import type { PresentedDecision } from './present.ts'
 import type { Explanation, Origin } from './why.ts'
@@ -51,9 +51,11 @@ function offers({ likelySessions, earlierDecisions }: Explanation): string[] {
 }
 
 export function describeExplanation(explanation: Explanation, highlight = (id: string) => id): string {
-  const { target, commits, total } = explanation
+  const { repository, target, commits, total } = explanation
+  const heading = repository !== null && `In the repository ${oneLine(repository)} (run further commands there):`
   const place = `${target.path || 'this repository'}${target.line ? `:${target.line}` : ''}`
-  if (total === 0) return `${place} is not committed yet. For decisions on the file: baton log ${target.path}`
+  if (total === 0)
+    return paragraphs(heading, `${place} is not committed yet. For decisions on the file: baton log ${target.path}`)
   const entries = commits.map(({ id, time, author, subject, sessions }) => {
     const unlinked = `No session is linked to this ${target.line ? 'line' : 'commit'}. To link one: baton link ${shortId(id)} SESSION`
     const lines = sessions.length > 0 ? sessions.flatMap(originLines) : [unlinked]
@@ -64,5 +66,5 @@ export function describeExplanation(explanation: Explanation, highlight = (id: s
     commits.length === 0
       ? `No session is linked to the ${plural(total, 'commit')} that changed ${place}.`
       : others > 0 && `${plural(others, 'other commit')} changed ${place}.`
-  return [...entries, rest, ...offers(explanation)].filter(Boolean).join('\n\n')
+  return paragraphs(heading, ...entries, rest, ...offers(explanation))
 }

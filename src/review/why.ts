@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { type BlamedLine, blameLines } from '../git/blame.ts'
 import { describeCommits, historyOf } from '../git/file-history.ts'
 import { resolveCommit } from '../git/refs.ts'
@@ -12,6 +12,7 @@ import type { LinkEvent } from '../memory/links.ts'
 import type { Session } from '../memory/session-file.ts'
 import { readSessionsNamed } from '../memory/sessions.ts'
 import { UserError } from '../util/errors.ts'
+import { isInside } from '../util/roots.ts'
 import { oneLine } from '../util/text.ts'
 import { type Writer, warnIfShallow, writerFinder } from './blame.ts'
 import { earlierDecisions, type LikelySession, likelySessions } from './likely.ts'
@@ -38,6 +39,8 @@ export interface Origin {
 }
 
 export interface Explanation {
+  /** The way to the repository that answered, where that lies below the folder. Paths and names are then its own. */
+  repository: string | null
   target: { kind: 'line' | 'file' | 'commit'; path: string | null; line: number | null }
   /** Newest first. For a file, only those that have a session. */
   commits: { id: string; author: string; time: string; subject: string; sessions: Origin[] }[]
@@ -155,6 +158,7 @@ export async function explainTarget(clone: Clone, folder: string, typed: string)
   }
   const [newest] = links.length === 0 ? commits : []
   return {
+    repository: isInside(clone.repo.root, folder) ? null : relative(folder, clone.repo.root),
     target,
     total: commits.length,
     commits: describeCommits(clone.repo, shown).map(({ id, author, time, subject }) => ({

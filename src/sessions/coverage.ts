@@ -43,5 +43,12 @@ export function reaches(origin: Origin | undefined, repo: Repo): boolean {
   return origin === 'plugin' && !spellingsOf([homeOf(process.env)]).includes(repo.root)
 }
 
+/** The same for a folder that is in no repository. */
+export const reachesFolder = (origin: Origin | undefined, folder: string): boolean =>
+  namedFolders()?.some((named) => isInside(named, folder)) ?? origin === 'plugin'
+
+/** Whether a session that began elsewhere may be captured in the clone. A plugin alone does not decide that. */
+export const takesVisitors = (repo: Repo): boolean => isCovered(repo, isAdopted(repo) ? 'plugin' : 'global')
+
 export const isCovered = (repo: Repo, origin: Origin | undefined): boolean =>
   !isUninstalled(repo) && reaches(origin, repo)

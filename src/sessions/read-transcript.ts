@@ -14,6 +14,7 @@ import { isPrivate } from './private.ts'
 import { readSeen } from './seen.ts'
 import { sessionKey } from './session-ref.ts'
 import { type Source, sourceAt } from './sources.ts'
+import { folderAbove, readVisitor } from './visits/visitor.ts'
 
 interface Saved {
   /** What the reading depends on. When it differs, the transcript is read again from its start. */
@@ -58,9 +59,16 @@ async function readAndSave(
   return reading.conversation
 }
 
+/** All of a conversation that began in this repository, and of a visitor's only what concerns it. */
+export async function ownPart(clone: Clone, source: Source, conversation: Conversation): Promise<Conversation> {
+  const folder = readVisitor(clone.repo, source)?.folder ?? folderAbove(clone.repo, conversation.cwd)
+  if (folder === undefined) return conversation
+  return (await import('./visits/visit.ts')).visitOf(clone, { ...source, folder }, conversation)
+}
+
 /** The redacted conversation, read on from where the last reading stopped. */
 export const readSource = async (clone: Clone, source: Source): Promise<Conversation> =>
-  readAndSave(clone, harnessNamed(source.agent), source.path, source, () => source)
+  ownPart(clone, source, await readAndSave(clone, harnessNamed(source.agent), source.path, source, () => source))
 
 const FILE_IDS = 'file-ids-1'
 const FILE_IDS_KEPT = 30

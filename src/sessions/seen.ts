@@ -30,6 +30,9 @@ export interface Seen extends SessionRef {
   cleared?: SessionRef
 }
 
+/** The end of a turn asks for a capture no more often than this. */
+export const STOP_CAPTURE_INTERVAL_MS = 10 * 60_000
+
 function parseSeen(path: string): Seen | undefined {
   const value = readJson(path)
   return isSessionRef(value) && 'lastHookAt' in value ? (value as Seen) : undefined

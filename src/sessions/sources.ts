@@ -11,6 +11,7 @@ import { addWarning } from '../util/warnings.ts'
 import { isPrivate } from './private.ts'
 import { readSeen, recentlySeen } from './seen.ts'
 import { type SessionRef, sessionKey, sessionStatePath } from './session-ref.ts'
+import { recentVisitors } from './visits/visitor.ts'
 
 /** A session's transcript on this machine. */
 export interface Source extends Transcript {
@@ -31,12 +32,13 @@ interface Search {
 
 const SEEN_SEARCHED = 200
 
-/** This repository's transcripts, the last written first. Hooks add those that no search would find, as after a move. */
+/** This repository's transcripts, the last written first. Those of visitors, or from before a move, were noted. */
 export async function findSources(repo: Repo, search: Search = {}): Promise<Source[]> {
   const { harnesses = HARNESSES, folders = worktreeRoots(repo), since = 0 } = search
   const sources = new Map<string, Source>()
-  for (const seen of recentlySeen(repo, since ? SEEN_SEARCHED / 10 : SEEN_SEARCHED)) {
-    const source = sourceAt(seen, seen.transcript)
+  const limit = since ? SEEN_SEARCHED / 10 : SEEN_SEARCHED
+  for (const known of [...recentVisitors(repo, since ? limit : undefined), ...recentlySeen(repo, limit)]) {
+    const source = sourceAt(known, known.transcript)
     if (source) sources.set(sessionKey(source), source)
   }
   for (const harness of harnesses) {

@@ -6,7 +6,7 @@ export const NAME_END = '(?![\\w-]|\\.\\w)'
 
 export const isWindows = (path: string) => /^[A-Za-z]:|^\\\\/.test(path)
 export const segmentsOf = (path: string) => path.split(/[/\\]+/)
-const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+export const escapedForRegExp = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
 
 /** Without a trailing slash, the longest first: a worktree may lie inside the main checkout. */
 export const ordered = (roots: readonly string[]) =>
@@ -19,7 +19,7 @@ export const ordered = (roots: readonly string[]) =>
 export function relativeToRoots(text: string, roots: readonly string[]): string {
   let result = text
   for (const root of ordered(roots)) {
-    const source = `${PATH_START}${segmentsOf(root).map(escaped).join(SLASH)}(?:(${SLASH})(?=[^\\s"'\`)])|${SLASH}|${NAME_END})`
+    const source = `${PATH_START}${segmentsOf(root).map(escapedForRegExp).join(SLASH)}(?:(${SLASH})(?=[^\\s"'\`)])|${SLASH}|${NAME_END})`
     result = result.replace(new RegExp(source, isWindows(root) ? 'gi' : 'g'), (_, inside) => (inside ? '' : '.'))
   }
   return result

@@ -10,6 +10,7 @@ import { knownSessions, pickSession } from '../sessions/known.ts'
 import { sourceOfStrayFile } from '../sessions/read-transcript.ts'
 import type { SessionRef } from '../sessions/session-ref.ts'
 import { findSource, findSources, type Source } from '../sessions/sources.ts'
+import { findVisitors } from '../sessions/visits/find.ts'
 import { explain, UserError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
 import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
@@ -48,6 +49,7 @@ async function sourceOfTarget(clone: Clone, target: string): Promise<Source> {
 
 /** The sessions that were asked for by name, and the others that the request covers, oldest first. */
 async function chosen(clone: Clone, { targets, all, current }: CaptureRequest) {
+  await findVisitors(clone, { all })
   const named = await Promise.all(targets.map((target) => sourceOfTarget(clone, target)))
   const own = targets.length === 0 && current && (await findSource(clone.repo, current))
   if (own && !all) named.push(own)

@@ -13,6 +13,7 @@ import type { GitJob } from '../queue/job.ts'
 import { rememberRewrites } from '../queue/rewrites.ts'
 import { currentSession } from '../sessions/current.ts'
 import { logOnce } from '../sessions/problems.ts'
+import { admitCommitter, findVisitors } from '../sessions/visits/find.ts'
 import { writtenAt } from '../util/files.ts'
 import { jobsForHeadMove } from './head-move.ts'
 
@@ -32,6 +33,8 @@ async function afterCommit(clone: Clone, job: GitJob, commit: Commit): Promise<v
 
   const own = currentSession(clone.repo, job.env)
   if (!own && how && !/^commit(?! \(cherry-pick\))/.test(how)) return
+  await findVisitors(clone)
+  if (own) await admitCommitter(clone, own)
   const made = { commit, at: Date.parse(job.time), branch: job.branch }
   for (const claim of await claimsOnNewCommit(clone, memory, made, own)) await linkCommits(clone, claim)
 }

@@ -35,11 +35,12 @@ function sessionsIn(projects: string, name: string, folders: readonly string[], 
 export const transcripts: Transcripts = {
   recognises: (head) => OWN_KEY.test(head) || OWN_TYPE.test(head) || (SPEAKER.test(head) && MESSAGE.test(head)),
   read: (path, options) => readJsonl(path, options, claudeFormat(path)),
-  async find(given, env, since = 0) {
+  async find(given, env, since = 0, depth = 'below') {
     const folders = spellingsOf(given)
     const projects = projectsFolder(env)
     return listFolder(projects)
       .filter((name) => folders.some((folder) => `${name}-`.startsWith(`${projectName(folder)}-`)))
+      .filter((name) => depth === 'below' || folders.some((folder) => isProjectOf(name, folder)))
       .flatMap((name) => sessionsIn(projects, name, folders, since))
   },
   searchPath: projectsFolder,

@@ -22,8 +22,8 @@ export const transcripts: Transcripts = {
   recognises: (head) =>
     /"type"\s*:\s*"(session_meta|response_item|event_msg)"/.test(head) && head.includes('"payload"'),
   read: (path, options) => readJsonl(path, options, rolloutFormat(path)),
-  async find(folders, env, since = 0) {
-    const isOurs = startedIn(folders)
+  async find(folders, env, since = 0, depth = 'below') {
+    const isOurs = startedIn(folders, depth)
     return [sessionsFolder(env), join(codexHome(env), 'archived_sessions')]
       .flatMap(rolloutsIn)
       .flatMap((path) => transcriptAt(basename(path).replace(ROLLOUT, '$1'), path) ?? [])

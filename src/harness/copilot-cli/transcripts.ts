@@ -13,8 +13,8 @@ const folderOf = ({ path, size }: Transcript): string | undefined =>
 export const transcripts: Transcripts = {
   recognises: (head) => /"type"\s*:\s*"(session\.start|(user|assistant)\.message)"/.test(head),
   read: (path, options) => readJsonl(path, options, eventsFormat),
-  async find(folders, env, since = 0) {
-    const isOurs = startedIn(folders)
+  async find(folders, env, since = 0, depth = 'below') {
+    const isOurs = startedIn(folders, depth)
     return listFolder(sessionsFolder(env))
       .flatMap((id) => transcriptAt(id, eventsFile(id, env)) ?? [])
       .filter((transcript) => transcript.modifiedAt > since && isOurs(folderOf(transcript)))

@@ -14,10 +14,12 @@ const isSlugWithin = (folder: string, slug: string): boolean =>
 export const transcripts: Transcripts = {
   recognises: (head) => /^\s*\{\s*"role"\s*:\s*"(user|assistant)"\s*,\s*"message"\s*:/.test(head),
   read: (path, options) => readJsonl(path, options, cursorFormat(path)),
-  async find(given, env) {
+  async find(given, env, _since, depth) {
     const folders = spellingsOf(given)
     return listFolder(projectsFolder(env))
-      .filter((slug) => folders.some((folder) => isSlugWithin(folder, slug)))
+      .filter((slug) =>
+        folders.some((folder) => (depth === 'exact' ? slug === slugOf(folder) : isSlugWithin(folder, slug))),
+      )
       .map((slug) => transcriptsFolder(slug, env))
       .flatMap((folder) =>
         [...new Set(listFolder(folder).map((name) => basename(name, '.jsonl')))].flatMap((id) => {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { listFolder, readJson } from '../../util/files.ts'
 import { hashOf } from '../../util/hash.ts'
-import type { Env, Transcript, Transcripts } from '../harness.ts'
+import type { Depth, Env, Transcript, Transcripts } from '../harness.ts'
 import { readDocument } from '../shared/document.ts'
 import { fieldsOf, listOf } from '../shared/fields.ts'
 import { readJsonl } from '../shared/jsonl.ts'
@@ -19,8 +19,8 @@ const projectsFolder = (env: Env): string => join(geminiHome(env), 'tmp')
 /** A transcript names no folder, but a file two levels up does. */
 const rootOf = (project: string): string => peek(join(project, '.project_root'), HEAD_BYTES).trim()
 
-export function projectsOf(folders: readonly string[], env: Env): string[] {
-  const isOurs = startedIn(folders)
+export function projectsOf(folders: readonly string[], env: Env, depth?: Depth): string[] {
+  const isOurs = startedIn(folders, depth)
   const registered = Object.entries(fieldsOf(fieldsOf(readJson(join(geminiHome(env), 'projects.json'))).projects))
   const names = [
     ...registered.filter(([path]) => isOurs(path)).map(([, name]) => name),
@@ -55,10 +55,10 @@ export const transcripts: Transcripts = {
     })
   },
 
-  async find(folders, env) {
+  async find(folders, env, _since, depth) {
     // A resume leaves two files with one id: a stub or an older document, and the real log, which must sort last.
     const weight = ({ path, size }: Transcript) => (path.endsWith('.jsonl') && size > HEAD_BYTES ? 2 ** 40 : 0) + size
-    const chats = projectsOf(folders, env).flatMap(chatsIn)
+    const chats = projectsOf(folders, env, depth).flatMap(chatsIn)
     return [...new Map(chats.sort((a, b) => weight(a) - weight(b)).map((chat) => [chat.id, chat])).values()]
   },
   searchPath: projectsFolder,

@@ -29,8 +29,8 @@ export const transcripts: Transcripts = {
     /"kind"\s*:\s*"(Prompt|AssistantMessage)"/.test(head) ||
     (/"payload"\s*:\s*\{/.test(head) && /"type"\s*:\s*"(user|assistant|session_start|turn_start)"/.test(head)),
   read: (path, options) => readJsonl(path, options, kiroFormat(path, detailsOf(path))),
-  async find(folders, env) {
-    const isOurs = startedIn(folders)
+  async find(folders, env, _since, depth) {
+    const isOurs = startedIn(folders, depth)
     return listFolder(sessionsFolder(env))
       .map((name) => join(sessionsFolder(env), name))
       .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))

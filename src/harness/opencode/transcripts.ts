@@ -11,8 +11,8 @@ import { databaseFile, exportsFolder } from './folders.ts'
 export const transcripts: Transcripts = {
   recognises: (head) => /"info"\s*:\s*\{/.test(head) && /"(id|sessionID)"\s*:\s*"ses_/.test(head),
   read: (path, options) => readDocument(path, options, takeExport),
-  async find(folders, env, since = 0) {
-    const isOurs = startedIn(folders)
+  async find(folders, env, since = 0, depth = 'below') {
+    const isOurs = startedIn(folders, depth)
     // A query may take a second, which a session start does not have.
     if (since === 0) exportFromDatabase(isOurs, env)
     return listFolder(exportsFolder(env))

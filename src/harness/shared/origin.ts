@@ -16,6 +16,7 @@ type GlobalName =
   | 'installed.json' // what `init --global` changed
   | 'folders' // the named folders, one on each line
   | 'bin' // the hooks' launcher
+  | 'private' // the sessions that were kept out and began in no repository that has Baton
   | 'clones' // a file for each adopted clone, which holds its path
 
 export const globalPath = (env: Env, ...parts: [] | [GlobalName, ...string[]]): string =>

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { isAbsolute, join, win32 } from 'node:path'
 import { isInside, isWindows } from '../../util/roots.ts'
-import type { Env, Transcript } from '../harness.ts'
+import type { Depth, Env, Transcript } from '../harness.ts'
 
 export const homeOf = (env: Env): string => env.HOME || env.USERPROFILE || homedir()
 
@@ -45,10 +45,9 @@ export function transcriptAt(id: string, path: string): Transcript | undefined {
 }
 
 /** Tells whether the folder that a session recorded is one of these, or lies below one. */
-export function startedIn(given: readonly string[]): (cwd: unknown) => boolean {
+export function startedIn(given: readonly string[], depth?: Depth): (cwd: unknown) => boolean {
   const folders = spellingsOf(given).map((folder) => folder.normalize('NFC'))
+  const holds = (folder: string, cwd: string) => isInside(folder, cwd) && (depth !== 'exact' || isInside(cwd, folder))
   return (cwd) =>
-    typeof cwd === 'string' &&
-    cwd !== '' &&
-    folders.some((folder) => isInside(folder, nativePath(cwd).normalize('NFC')))
+    typeof cwd === 'string' && cwd !== '' && folders.some((folder) => holds(folder, nativePath(cwd).normalize('NFC')))
 }

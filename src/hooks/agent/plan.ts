@@ -1,6 +1,6 @@
 import type { Harness, HookEvent, HookInput } from '../../harness/harness.ts'
 import type { LifecycleEvent, SessionJob } from '../../queue/job.ts'
-import type { Seen } from '../../sessions/seen.ts'
+import { type Seen, STOP_CAPTURE_INTERVAL_MS } from '../../sessions/seen.ts'
 
 /** What one hook call leads to. */
 export interface HookPlan {
@@ -10,8 +10,6 @@ export interface HookPlan {
   /** The brief to print now. */
   brief?: Seen['briefDue']
 }
-
-const STOP_CAPTURE_INTERVAL_MS = 10 * 60_000
 
 function onStart(seen: Seen, { source = 'startup' }: HookInput): HookPlan {
   if (source === 'compact') {

@@ -7,6 +7,7 @@ import { DAY_LOG, DECISION_LOG, INDEX_LOG, SESSIONS } from '../paths.ts'
 import { sharedRemote, trackingRef } from '../remote.ts'
 import { readSessions } from '../sessions.ts'
 import type { Snapshot } from '../snapshot.ts'
+import { visitedFolders } from '../visited.ts'
 import { isRecord } from './event-texts.ts'
 import { findByWords } from './find-by-words.ts'
 import { Phrase } from './phrase.ts'
@@ -75,5 +76,9 @@ export const outOfReach = (
     quotingFiles.map(({ id }) => oneLine(id)),
   ),
   ...naming('these other copies of the memory, and the remotes that they came from', otherCopies(clone)),
+  ...naming(
+    'the parts of sessions that these other repositories captured (run the same there)',
+    visitedFolders(clone.repo),
+  ),
   ...ALWAYS,
 ]

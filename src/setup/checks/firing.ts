@@ -2,6 +2,7 @@ import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
 import { firedUnnamed, lastFired } from '../../sessions/fired-hooks.ts'
 import { findSources } from '../../sessions/sources.ts'
+import { readVisitor } from '../../sessions/visits/visitor.ts'
 import { readSince } from '../../sessions/watching.ts'
 import { HOUR_MS, isFuture, recency } from '../../util/time.ts'
 import type { Finding } from '../check.ts'
@@ -18,7 +19,8 @@ export async function firing(repo: Repo, agent: Harness): Promise<Finding> {
   const since = last ? Date.parse(last) + MAX_TURN_MS : readSince(repo)
   const installed = `${agent.label}: hooks are installed`
   const later = since ? await findSources(repo, { harnesses: [agent], since }) : []
-  if (later.some((source) => source.agent === agent.name && !isFuture(source.modifiedAt))) {
+  const ranHere = later.filter((source) => source.agent === agent.name && !readVisitor(repo, source))
+  if (ranHere.some((source) => !isFuture(source.modifiedAt))) {
     return {
       level: 'warning',
       text: `${installed} but not seen firing${last ? ` since ${last}` : ''}, although the agent has run here.`,
