@@ -10,6 +10,7 @@ import { groupBy } from '../util/collections.ts'
 import { readIntents } from '../workflow/read.ts'
 import { commitEntries } from './commits.ts'
 import { type Front, type History, NO_AGENT } from './model.ts'
+import { unfinishedWork } from './open-work.ts'
 import { decisionEntry, recordedEntries } from './records.ts'
 import { branchReviews } from './reviews.ts'
 import { ruleEntries, suggestedRules } from './rules.ts'
@@ -69,7 +70,7 @@ export async function gatherHistory(clone: Clone, memory: Snapshot): Promise<Gat
       rules: rules.map((rule) => ({ ...rule, files: undefined })),
       suggestions: suggestedRules(clone, memory),
       decisions: mostTelling(checked).map(decisionEntry),
-      open: [],
+      ...(await unfinishedWork(clone, memory)),
       reviews: await branchReviews(evidence, decisions),
       latest: sessions.slice(0, SESSIONS_SHOWN).map(sessionEntry),
     },

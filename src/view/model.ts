@@ -91,7 +91,8 @@ export interface BranchReview {
 
 /** What is unfinished on one branch. */
 export interface OpenWork {
-  branch: string
+  /** A handover or a workflow on a detached HEAD has none. */
+  branch?: string
   title: string
   people: string[]
   /** When it was last worked on. */
@@ -117,6 +118,7 @@ export interface Front {
   /** A few of those that hold. */
   decisions: Entry[]
   open: OpenWork[]
+  hasMoreOpen: boolean
   reviews: BranchReview[]
   latest: Entry[]
 }

@@ -40,9 +40,9 @@ function workOf({ branch, title, people, time, reach, waiting, steps }: OpenWork
   const to = review ? { tab: 'branches', branch } : { query: `"${branch}"` }
   const lines = [...waiting.map((line) => html('span', { class: 'waiting' }, lineOf(line))), ...steps.map(lineOf)]
   return [
-    html('a', { class: 'branch', href: addressOfOnly(to) }, branch),
+    branch ? html('a', { class: 'branch', href: addressOfOnly(to) }, branch) : '(no branch)',
     title && [' ', prose(title)],
-    html('small', {}, `${people.join(', ')}, ${dayOf(time)} · ${reach}`),
+    html('small', {}, `${people.join(', ')}, ${dayOf(time)}`, reach && ` · ${reach}`),
     listOfFirst(waiting.length + STEPS_SHOWN, lines),
   ]
 }
@@ -66,7 +66,8 @@ export function overview(): HTMLElement {
   )
   const unfinished = card(
     'What is open',
-    listOfFirst(BRANCHES_SHOWN, open.map(workOf), 'spaced') || none('No branch has unfinished work.'),
+    [listOfFirst(BRANCHES_SHOWN, open.map(workOf), 'spaced') || none('No branch has unfinished work.'),
+ front.hasMoreOpen && none('`baton open --limit 100` lists older ones.')],
     ['Branches', { tab: 'branches' }],
   )
   const sessions = latest.map((session) => [entryLink(session), html('small', {}, byline(session))])

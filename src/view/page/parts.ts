@@ -45,7 +45,7 @@ export function entryLink(entry: Entry, search = ''): Child {
 
 export const lineOf = ({ text, note, source }: Line): Child => [
   source ? html('a', { class: 'quiet', href: addressOfOnly({ entry: source }) }, prose(text)) : prose(text),
-  note && html('small', {}, note),
+  note && html('small', {}, prose(note)),
 ]
 
 const listOf = (items: readonly Child[], kind: string) =>
