@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { termsOf } from '../../knowledge/wording.ts'
 import type { Decision } from '../../memory/decisions.ts'
 import { groupBy } from '../../util/collections.ts'
 
@@ -30,22 +31,34 @@ export function indexByFile(all: readonly Decision[], filesOf: (decision: Decisi
 
 /** An identifier of several words, which prose does not hold by chance. */
 const SYMBOL = /\b[A-Za-z][a-z\d]+(?:[A-Z][A-Za-z\d]+|_[A-Za-z\d]+)\w*/g
-const symbolsIn = (text: string) => new Set(text.match(SYMBOL))
+export const symbolsIn = (text: string): Set<string> => new Set(text.match(SYMBOL))
 
-const WEIGHT = { recorded: 2, symbol: 1, namedFile: 0.5 }
+export const sharedTerms = (text: string, terms: readonly string[]): number =>
+  termsOf(text).filter((term) => terms.includes(term)).length
+
+/** A commit of more files than this says little of which one its decisions are about. */
+const FEW_FILES = 2
+const MIN_SHARED_TERMS = 2
+const MIN_SHARED_PART = 0.15
+
+const isOnSubject = ({ text }: Decision, subject: readonly string[]) =>
+  sharedTerms(text, subject) >= Math.max(MIN_SHARED_TERMS, MIN_SHARED_PART * termsOf(text).length)
+
+const WEIGHT = { recorded: 2, symbol: 1, namedFile: 0.5, subject: 0.5 }
 /** What a file weighs is split among its decisions, so sharing only a file that everyone edits falls below this. */
 const MIN_WEIGHT = 0.25
 
 /**
  * The likeliest to matter first, each with the symbol or the file that ties it to the change.
- * `touchedCode` is what the change removes or reaches into.
+ * `touchedCode` is what the change removes or reaches into, and `subjects` what its commits say that it does.
  */
 export function concerning(
   near: readonly Placed[],
   changed: readonly string[],
   touchedCode: string,
+  subjects: string,
 ): (Decision & { through: string })[] {
-  const [isChanged, touched] = [new Set(changed), symbolsIn(touchedCode)]
+  const [isChanged, touched, subject] = [new Set(changed), symbolsIn(touchedCode), termsOf(subjects)]
   const crowds = groupBy(
     near.flatMap(({ files }) => files),
     (file) => file,
@@ -61,7 +74,8 @@ export function concerning(
         (decision.inferred ? 0 : WEIGHT.recorded) +
         symbols.length * WEIGHT.symbol +
         (named ? WEIGHT.namedFile : 0) +
-        1 / crowdOn(quietest)
+        (isOnSubject(decision, subject) ? WEIGHT.subject : 0) +
+        (files.length <= FEW_FILES ? 1 / crowdOn(quietest) : 0)
       return file && weight >= MIN_WEIGHT ? { weight, found: { ...decision, through: symbols[0] ?? file } } : []
     })
     .sort((a, b) => b.weight - a.weight)

@@ -79,6 +79,13 @@ function workflowLines({ description, scope, position, gates, checks }: BranchWo
   ]
 }
 
+/** Those without even a guess come first. */
+const unlinkedLines = ({ commits }: Review): Line[] =>
+  commits
+    .filter(({ sessions }) => sessions.length === 0)
+    .sort((a, b) => a.likely.length - b.likely.length)
+    .map(({ id, subject, likely: [guess] }) => ({ text: `${shortId(id)} ${subject}`, note: guess && `likely ${guess}` }))
+
 export function outlineOf(review: Review): Outline {
   const { workflows } = review
   const parts: [string, Line[]][] = [
@@ -94,10 +101,7 @@ export function outlineOf(review: Review): Outline {
       'Earlier decisions on this code',
       review.earlier.map((point) => lineOf(point, `${posix.basename(point.through)}, ${dayOf(point.time)}`)),
     ],
-    [
-      'Commits with no session',
-      review.commits.flatMap(({ id, subject, sessions }) => (sessions[0] ? [] : plain(`${shortId(id)} ${subject}`))),
-    ],
+    ['Commits with no session', unlinkedLines(review)],
   ]
   return {
     title: `Review of ${review.branch ?? review.range}`,

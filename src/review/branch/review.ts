@@ -2,7 +2,7 @@ import type { Section } from '../../conversation/summary.ts'
 import { touchedLines } from '../../git/range.ts'
 import { asTheyStand, withoutRepeats } from '../../knowledge/current.ts'
 import { decisionsOfLink, type History, openHistory } from '../../knowledge/history.ts'
-import { idsOf, isDecision, itemsOfSession, type StoredItem, sectionOf } from '../../knowledge/items.ts'
+import { idsOf, isDecision, type StoredItem, sectionOf } from '../../knowledge/items.ts'
 import { rulesTiedTo } from '../../knowledge/rules/paths.ts'
 import type { Rule } from '../../knowledge/rules/rule.ts'
 import { readTeamLog } from '../../knowledge/rules/team-log.ts'
@@ -19,7 +19,8 @@ import { redactedLine } from '../../workflow/context.ts'
 import { type BranchWorkflow, workflowsOfBranch } from '../../workflow/reports/gates.ts'
 import { concerning, indexByFile, type Placed } from './earlier.ts'
 import type { Range } from './range.ts'
-import { periodOf, type Share, sharesOf } from './shares.ts'
+import { type Said, saidIn } from './said.ts'
+import { periodOf, sharesOf } from './shares.ts'
 
 /** One thing that the memory says. */
 export interface Point {
@@ -28,7 +29,7 @@ export interface Point {
   why: string | null
   inferred: boolean
   state: Standing['state']
-  /** Its standing in words, where that should give a reviewer pause. */
+  /** A few words on how to take it, such as its standing where that should give a reviewer pause. */
   caveat: string
   author: string
   session: string | null
@@ -43,8 +44,8 @@ export interface Review {
   branch: string | null
   head: string
   files: string[]
-  /** Oldest first, as the sessions are. */
-  commits: { id: string; subject: string; sessions: string[] }[]
+  /** Oldest first, as the sessions are. `likely` has the sessions that are only a guess. */
+  commits: { id: string; subject: string; sessions: string[]; likely: string[] }[]
   sessions: { name: string; title: string; author: string; agent: string; commits: number }[]
   asked: Point[]
   constraints: Point[]
@@ -83,37 +84,10 @@ function ownDecisions(
   return [...linked.values()]
 }
 
-const commitsOf = ({ links }: Share) => links.length
-
-/** Each session's best item comes before any session's second, and sessions that made more commits come first. */
-function itemsIn(shares: readonly Share[], wanted: Section) {
-  return shares
-    .toSorted((a, b) => commitsOf(b) - commitsOf(a))
-    .flatMap(({ session, turns: [first, last] }) =>
-      itemsOfSession(session)
-        .filter(({ section, tentative, turn }) => section === wanted && !tentative && turn >= first && turn <= last)
-        .sort((a, b) => a.rank - b.rank)
-        .map((item, place) => ({ ...item, place })),
-    )
-    .sort((a, b) => a.place - b.place)
-}
-
-/** The goal of each session that made commits. Where it began with other work, the request behind its first one here. */
-function requestsIn(shares: readonly Share[]): StoredItem[] {
-  const makers = shares.some(commitsOf) ? shares.filter(commitsOf) : shares
-  return makers.flatMap((share): StoredItem[] => {
-    const [goal] = itemsIn([share], 'Goal')
-    if (goal) return [goal]
-    const link = share.links.find(({ data }) => data.request)
-    const { name, author, email } = share.session
-    const shared = { inferred: true, author, email, session: name, files: [] }
-    return link ? [{ ...shared, id: name, text: link.data.request, time: link.time, section: 'Goal' }] : []
-  })
-}
-
-function pointOf(item: StoredItem & Standing, caveat = ''): Point {
+function pointOf(item: Said & Standing, standing = ''): Point {
   const { id, text, why = null, inferred, state, author, session = null, time } = item
-  const source = ('rank' in item && session) || id
+  const source = (inferred && session) || id
+  const caveat = [standing, item.remark].filter(Boolean).join('; ')
   return { id, text, why, inferred, state, caveat, author, session, source, time }
 }
 
@@ -135,16 +109,16 @@ export function knownDecisions(memory: Snapshot, all: readonly Decision[]): Know
   return { all, near }
 }
 
-/** Recorded decisions come first, and then those that give a reason. */
-const weightOf = ({ inferred, why }: StoredItem) => (inferred ? 0 : 2) + (why ? 1 : 0)
+/** Recorded decisions come first, then those that give a reason, and the doubtful ones last. */
+const weightOf = ({ inferred, why, tentative }: StoredItem) => (tentative ? -1 : (inferred ? 0 : 2) + (why ? 1 : 0))
 
 /** What the work itself said. */
-async function ownPoints(history: History, range: Range, items: readonly StoredItem[]) {
+async function ownPoints(history: History, range: Range, items: readonly Said[]) {
   const judged = await withoutRepeats(history.clone, history.memory, items, { evidence: history })
   const holding = (wanted: Section) => judged.filter((item) => sectionOf(item) === wanted && stillHolds(item))
-  const undone = judged.filter((item) => isDecision(item) && !stillHolds(item) && item.state !== 'retired')
+  const undone = judged.filter((item) => isDecision(item) && !item.tentative && !stillHolds(item) && item.state !== 'retired')
   // That the work under review is not merged yet goes without saying.
-  const withCaveat = (item: StoredItem & Standing) =>
+  const withCaveat = (item: Said & Standing) =>
     pointOf(item, caveatOf({ ...item, state: stillHolds(item) ? 'current' : item.state }, range.branch))
   return {
     asked: holding('Goal').map(withCaveat),
@@ -170,7 +144,8 @@ async function earlierPoints(history: History, range: Range, own: readonly Store
     .near(range.files)
     .filter(({ decision }) => !ownIds.has(decision.id) && !supersederOf(decision) && Date.parse(decision.time) < ended)
   const touched = near.length > 0 && range.fork ? touchedLines(clone.repo, range.fork, range.head) : []
-  const concerned = concerning(near, range.files, touched.join('\n')).slice(0, MAX_EARLIER)
+  const subjects = range.commits.map(({ subject }) => subject).join('\n')
+  const concerned = concerning(near, range.files, touched.join('\n'), subjects).slice(0, MAX_EARLIER)
   const judging = { evidence: history }
   return {
     supersedes: (await asTheyStand(clone, memory, superseded, judging)).map((item) => ({
@@ -183,8 +158,6 @@ async function earlierPoints(history: History, range: Range, own: readonly Store
   }
 }
 
-const SECTIONS_SHOWN: Section[] = ['Instructions', 'Decisions', 'Dead ends', 'Next steps']
-
 export async function reviewOf(history: History, range: Range, known: KnownDecisions): Promise<Review> {
   const { clone, memory } = history
   const ids = range.commits.map(({ id }) => id)
@@ -194,8 +167,9 @@ export async function reviewOf(history: History, range: Range, known: KnownDecis
   const decided = ownDecisions(history, known.all, links, ({ branch, commit = '', time }) =>
     range.branch ? branch === range.branch && isInPeriod(time) : ids.includes(commit),
   )
-  const said = [...requestsIn(shares), ...SECTIONS_SHOWN.flatMap((section) => itemsIn(shares, section))]
-  const own = uniqueBy<StoredItem>([...said, ...decided], ({ id }) => id)
+  const own = uniqueBy<Said>([...saidIn(shares, range), ...decided], ({ id }) => id)
+  const sessionsOf = (id: string, isGuess: boolean) =>
+    links.flatMap(({ commit, session, data: { likely = false } }) => (commit === id && likely === isGuess ? session : []))
   return {
     range: range.label,
     branch: range.branch ?? null,
@@ -205,11 +179,12 @@ export async function reviewOf(history: History, range: Range, known: KnownDecis
       id,
       // A subject comes from the code's history, so nothing has redacted it yet.
       subject: redactedLine(clone, subject),
-      sessions: links.flatMap(({ commit, session }) => (commit === id ? session : [])),
+      sessions: sessionsOf(id, false),
+      likely: sessionsOf(id, true),
     })),
     sessions: shares.map((share) => {
       const { name, title, author, agent } = share.session
-      return { name, title, author, agent, commits: commitsOf(share) }
+      return { name, title, author, agent, commits: share.links.length }
     }),
     ...(await ownPoints(history, range, own)),
     ...(await earlierPoints(history, range, own, known)),

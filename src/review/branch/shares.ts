@@ -9,11 +9,12 @@ import type { Range } from './range.ts'
 /** The part of a session that belongs to a range. One long session often makes several branches. */
 export interface Share {
   session: Session
-  /** Its links to the range's commits. With none, it only ran on the branch. */
+  /** Its links to the range's commits, without guesses. With none, it only ran on the branch. */
   links: LinkEvent[]
   turns: [first: number, last: number]
 }
 
+const isSure = ({ data }: LinkEvent) => !data.likely
 const turnsOf = (links: readonly LinkEvent[]) => links.flatMap(({ data: { turns } }) => (turns ? [turns] : []))
 
 /** The turns of its commits, and those around them up to the session's other commits. */
@@ -50,7 +51,11 @@ export function sharesOf(
         ? { session: name, time: startedAt }
         : [],
   )
-  const sessions = readSessionsNamed(history.memory, [...links, ...unlinked])
+  const sure = links.filter(isSure)
+  // A guess alone would bring another branch's goals and decisions into this review.
+  const sessions = readSessionsNamed(history.memory, [...links, ...unlinked]).filter(
+    ({ name, branch }) => (branch && branch === range.branch) || sure.some(({ session }) => session === name),
+  )
   const elsewhere = history.linksOf(
     sessions
       .flatMap(({ name }) => history.links.ofSession(name))
@@ -60,7 +65,7 @@ export function sharesOf(
     .sort((a, b) => compareText(a.startedAt, b.startedAt))
     .map((session) => {
       const isOwn = (link: LinkEvent) => link.session === session.name
-      const own = links.filter(isOwn)
+      const own = sure.filter(isOwn)
       return { session, links: own, turns: turnsAround(own, elsewhere.filter(isOwn)) }
     })
 }
