@@ -59,7 +59,7 @@ const COMMAND_OF_TOOL = new Map([
   ['list_sessions', 'list'],
   ['list_decisions', 'log'],
   ['open_work', 'open'],
-  ...['search', 'why', 'pickup', 'recall'].map((name): [string, string] => [name, name]),
+  ...['search', 'why', 'review', 'pickup', 'recall'].map((name): [string, string] => [name, name]),
 ])
 
 /** The command that does the same as this MCP tool, if the tool is one of Baton's that read the memory. */

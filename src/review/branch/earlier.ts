@@ -45,7 +45,7 @@ const isOnSubject = ({ text }: Decision, subject: readonly string[]) =>
   sharedTerms(text, subject) >= Math.max(MIN_SHARED_TERMS, MIN_SHARED_PART * termsOf(text).length)
 
 const WEIGHT = { recorded: 2, symbol: 1, namedFile: 0.5, subject: 0.5 }
-/** What a file weighs is split among its decisions, so sharing only a file that everyone edits falls below this. */
+/** A file weighs less the more decisions it has and the more files change, so sharing only a busy one falls below this. */
 const MIN_WEIGHT = 0.25
 
 /**
@@ -75,7 +75,7 @@ export function concerning(
         symbols.length * WEIGHT.symbol +
         (named ? WEIGHT.namedFile : 0) +
         (isOnSubject(decision, subject) ? WEIGHT.subject : 0) +
-        (files.length <= FEW_FILES ? 1 / crowdOn(quietest) : 0)
+        (files.length <= FEW_FILES ? 1 / crowdOn(quietest) / Math.sqrt(changed.length) : 0)
       return file && weight >= MIN_WEIGHT ? { weight, found: { ...decision, through: symbols[0] ?? file } } : []
     })
     .sort((a, b) => b.weight - a.weight)

@@ -79,12 +79,16 @@ function workflowLines({ description, scope, position, gates, checks }: BranchWo
   ]
 }
 
-/** Those without even a guess come first. */
-const unlinkedLines = ({ commits }: Review): Line[] =>
-  commits
-    .filter(({ sessions }) => sessions.length === 0)
-    .sort((a, b) => a.likely.length - b.likely.length)
-    .map(({ id, subject, likely: [guess] }) => ({ text: `${shortId(id)} ${subject}`, note: guess && `likely ${guess}` }))
+/** Those that have a guess share one line. */
+function unlinkedLines({ commits }: Review): Line[] {
+  const unlinked = commits.filter(({ sessions }) => sessions.length === 0)
+  const guessed = unlinked.filter(({ likely }) => likely.length > 0)
+  const note = `likely ${namesOf(guessed.flatMap(({ likely }) => likely))}`
+  return [
+    ...unlinked.flatMap(({ id, subject, likely }) => (likely[0] ? [] : plain(`${shortId(id)} ${subject}`))),
+    ...(guessed.length > 0 ? [{ text: guessed.map(({ id }) => shortId(id)).join(' '), note }] : []),
+  ]
+}
 
 export function outlineOf(review: Review): Outline {
   const { workflows } = review

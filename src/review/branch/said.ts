@@ -82,15 +82,21 @@ const isConstraint = ({ text }: Item, { session }: Share) =>
   session.distiller !== 'offline' ||
   (text.length <= MAX_CONSTRAINT_LENGTH && (LIMITING.test(text) || OTHER_SCRIPT.test(text)))
 
-/** A doubtful decision is kept out of the log, but if it gives a reason, that is what the diff lacks. */
+const madeCommitIn = ({ links }: Share, turn: number) =>
+  links.some(({ data: { turns } }) => turns && turns[0] <= turn && turn <= turns[1])
+
+/** A doubtful decision is kept out of the log. But a reason that was given on the way to a commit is what the diff lacks. */
 const decisionsIn = (share: Share): Said[] =>
   itemsOf(share, 'Decisions').flatMap((item) =>
-    !item.tentative ? item : item.why ? { ...item, remark: 'less sure' } : [],
+    !item.tentative ? item : item.why && madeCommitIn(share, item.turn) ? { ...item, remark: 'less sure' } : [],
   )
 
 const STEPS_PER_SESSION = 3
 /** Few steps are seen to be done, so one that more commits than this have followed is taken for done. */
 const MAX_LATER_COMMITS = 2
+/** More steps than this are a plan's checklist, which the next commit carries out. */
+const MAX_LOOSE_STEPS = 8
+const RUNS_CHECKS = /^run\b.*\b(tests?|lint\w*)\b/i
 const LEFT_OUT =
   /\b(follow-?up|defer\w*|out of scope|skipp\w+|fail(s|ing)|TODO|separate (PR|pull|branch)|not (yet )?(implemented|handled|covered|tested|supported))\b/i
 
@@ -101,11 +107,13 @@ function stepsIn(share: Share, { commits }: Range, asked: readonly Said[]): Said
     return turns ? turns[1] > turn : authoredAt > Date.parse(session.endedAt)
   }
   const requests = [...asked.map(({ text }) => text), ...links.flatMap(({ data }) => data.request || [])]
-  return itemsOf(share, 'Next steps')
-    .filter(({ text, speaker }) => !choreOf(text) && !(speaker === 'user' && requests.includes(text)))
+  const steps = itemsOf(share, 'Next steps')
+  const mostLater = steps.length > MAX_LOOSE_STEPS ? 0 : MAX_LATER_COMMITS
+  return steps
+    .filter(({ text }) => !choreOf(text) && !RUNS_CHECKS.test(text) && !requests.includes(text))
     .flatMap((item) => {
       const later = commits.filter((commit) => isLater(commit, item.turn)).length
-      if (later > MAX_LATER_COMMITS && !LEFT_OUT.test(item.text)) return []
+      if (later > mostLater && !LEFT_OUT.test(item.text)) return []
       return { ...item, remark: later > 0 ? `${plural(later, 'commit')} came after` : undefined }
     })
     .slice(0, STEPS_PER_SESSION)
