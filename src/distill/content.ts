@@ -14,7 +14,7 @@ export type Prompt = Extract<Entry, { kind: 'prompt' }>
 export const changesCode = ({ kind }: Entry): boolean => kind === 'edit' || kind === 'commit'
 
 const isWork = (entry: Entry) => changesCode(entry) || entry.kind === 'plan'
-const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|open|list|search|log|why|recall)\b/
+const READS_MEMORY = /baton\s+(?:recover|brief|show|pickup|open|list|search|log|why|review|recall)\b/
 const runsBaton = (command: string) => command.includes('baton') && OWN_PROGRAM.test(command)
 
 function asksNothing({ text }: Prompt): boolean {

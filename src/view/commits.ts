@@ -22,11 +22,16 @@ export function commitEntries(clone: Clone, memory: Snapshot, rows: readonly Ses
   )
   const copied = new Set(links.flatMap(({ from }) => from ?? []))
   const tips = listBranches(repo).map(({ tip }) => tip)
+  // A copy that was linked by its own content names no original, but has the same author and date.
+  const twins = [...groupBy(links, ({ authored, commit }) => authored ?? commit).values()]
+    .map((own) => [...new Set(own.map(({ commit }) => commit))])
+    .filter(({ length }) => length > 1)
   const kept = reachedFrom(
     repo,
     tips,
-    [...copied].filter((id) => known.has(id)),
+    [...copied, ...twins.flat()].filter((id) => known.has(id)),
   )
+  for (const id of twins.filter((ids) => ids.some((twin) => kept.has(twin))).flat()) copied.add(id)
 
   return [...byCommit].flatMap(([id, own]): Entry[] => {
     const [link] = own

@@ -9,6 +9,7 @@ import { hasMemory, outlineOf } from '../review/branch/outline.ts'
 import { type Ends, endsOfLanded, readRange } from '../review/branch/range.ts'
 import { knownDecisions, reviewOf } from '../review/branch/review.ts'
 import { uniqueBy } from '../util/collections.ts'
+import { compareText } from '../util/text.ts'
 import { redactedLine } from '../workflow/context.ts'
 import type { BranchReview } from './model.ts'
 
@@ -58,11 +59,13 @@ export async function branchReviews({ clone, memory }: History, all: readonly De
     const last = range.commits.at(-1)
     const review = last && (await reviewOf(history, range, known))
     if (!review || !hasMemory(review)) continue
+    // Earlier decisions and rules alone are a warning, which comes too late for work that has landed.
+    if (!range.isOpen && review.sessions.length + review.decisions.length + review.workflows.length === 0) continue
     const time = new Date(last.committedAt).toISOString()
     // A branch that was squashed into main still has commits that main lacks.
     const [fate] = range.isOpen ? branchFates(clone, [{ branch: name, time, subjects: [last.subject] }]) : []
     const { summary, parts } = outlineOf(review)
     reviews.push({ id: range.label, name, isMerged: !fate || fate.fate === 'merged', time, summary, parts })
   }
-  return reviews
+  return reviews.sort((a, b) => Number(a.isMerged) - Number(b.isMerged) || compareText(b.time, a.time))
 }

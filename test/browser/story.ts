@@ -20,6 +20,8 @@ async function leaveBranchOpen(repo) {
     file: 'refund.js',
     reply: 'Next, add a test for partial refunds.',
   })
+  // Codex names the branch in its header.
+  repo.write(session.path, repo.read(session.path).replace('"cwd"', '"git":{"branch":"refunds"},"cwd"'))
   await session.end()
   const commit = repo.commit('Start on refunds', {
     'tax.js': 'export const refunds = []\n',

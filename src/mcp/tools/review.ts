@@ -14,7 +14,9 @@ export const REVIEW_TOOL: Tool = tool({
   },
   reads: true,
   async run({ range, all }, { clone }) {
-    const outline = outlineOf(await readReview(clone, await readRange(clone.repo, endsOf(clone.repo, range || undefined))))
+    const outline = outlineOf(
+      await readReview(clone, await readRange(clone.repo, endsOf(clone.repo, range || undefined))),
+    )
     return quotedRecords(reviewAsText(all ? outline : fitted(outline, USUAL_SCREEN)))
   },
 })

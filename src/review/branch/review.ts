@@ -116,7 +116,9 @@ const weightOf = ({ inferred, why, tentative }: StoredItem) => (tentative ? -1 :
 async function ownPoints(history: History, range: Range, items: readonly Said[]) {
   const judged = await withoutRepeats(history.clone, history.memory, items, { evidence: history })
   const holding = (wanted: Section) => judged.filter((item) => sectionOf(item) === wanted && stillHolds(item))
-  const undone = judged.filter((item) => isDecision(item) && !item.tentative && !stillHolds(item) && item.state !== 'retired')
+  const undone = judged.filter(
+    (item) => isDecision(item) && !item.tentative && !stillHolds(item) && item.state !== 'retired',
+  )
   // That the work under review is not merged yet goes without saying.
   const withCaveat = (item: Said & Standing) =>
     pointOf(item, caveatOf({ ...item, state: stillHolds(item) ? 'current' : item.state }, range.branch))
@@ -169,7 +171,9 @@ export async function reviewOf(history: History, range: Range, known: KnownDecis
   )
   const own = uniqueBy<Said>([...saidIn(shares, range), ...decided], ({ id }) => id)
   const sessionsOf = (id: string, isGuess: boolean) =>
-    links.flatMap(({ commit, session, data: { likely = false } }) => (commit === id && likely === isGuess ? session : []))
+    links.flatMap(({ commit, session, data: { likely = false } }) =>
+      commit === id && likely === isGuess ? session : [],
+    )
   return {
     range: range.label,
     branch: range.branch ?? null,

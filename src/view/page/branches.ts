@@ -35,5 +35,5 @@ export function branches(): HTMLElement {
     group('Lately merged', true),
     html('p', { class: 'none' }, prose(ANY_OTHER)),
   ]
-  return splitPane('branches', 'branch', chooser, describe)
+  return splitPane('branches', 'branch', chooser, describe, front.reviews[0]?.id)
 }

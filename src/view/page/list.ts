@@ -12,7 +12,8 @@ const SPARE_ROWS = 6
 
 function rowOf(entry: Entry, opensDay: boolean, isSelected: boolean): HTMLElement {
   const { kind, id, time, author, agent, text, workflow, branch } = entry
-  const context = kind === 'commit' ? id.slice(0, 8) : (workflowWithId(workflow)?.description ?? branch)
+  const place = branch && !entry.standing?.label.includes(branch) && branch
+  const context = kind === 'commit' ? id.slice(0, 8) : (workflowWithId(workflow)?.description ?? place)
   return html(
     'div',
     { class: `row ${kind}${opensDay ? ' opens-day' : ''}`, role: 'option', 'aria-selected': isSelected },

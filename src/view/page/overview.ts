@@ -1,6 +1,6 @@
 import type { Entry, OpenWork } from '../model.ts'
 import { type Child, html } from './dom.ts'
-import { counted, dayOf, emptyMemory, entryLink, lineOf, listOfFirst } from './parts.ts'
+import { counted, dayOf, emptyMemory, entryLink, lineOf, listOfFirst, tag } from './parts.ts'
 import { prose } from './prose.ts'
 import { addressOfOnly, type State } from './state.ts'
 import { front } from './store.ts'
@@ -12,9 +12,10 @@ const isNarrow = matchMedia('(width < 900px)').matches
 const RULES_SHOWN = isNarrow ? 2 : 6
 const DECISIONS_SHOWN = isNarrow ? 2 : 6
 const BRANCHES_SHOWN = 5
+const SUGGESTIONS_SHOWN = 3
 const STEPS_SHOWN = 2
 
-const byline = ({ author, time }: Entry) => `${author}, ${dayOf(time)}`
+const byline = ({ author, time, branch }: Entry) => `${author}, ${dayOf(time)}${branch ? ` · ${branch}` : ''}`
 
 function card(heading: string, content: Child, onward?: [label: string, to: Partial<State>]): HTMLElement {
   const link = onward && html('a', { href: addressOfOnly(onward[1]) }, onward[0])
@@ -41,7 +42,7 @@ function workOf({ branch, title, people, time, reach, waiting, steps }: OpenWork
   const lines = [...waiting.map((line) => html('span', { class: 'waiting' }, lineOf(line))), ...steps.map(lineOf)]
   return [
     branch ? html('a', { class: 'branch', href: addressOfOnly(to) }, branch) : '(no branch)',
-    title && [' ', prose(title)],
+    title && html('div', {}, prose(title)),
     html('small', {}, `${people.join(', ')}, ${dayOf(time)}`, reach && ` · ${reach}`),
     listOfFirst(waiting.length + STEPS_SHOWN, lines),
   ]
@@ -57,8 +58,6 @@ export function overview(): HTMLElement {
       html('h3', {}, 'Rules'),
       listOfFirst(RULES_SHOWN, rules.map(ruleOf), 'spaced') ||
         none('None yet. `baton remember` adds one, and `baton rules` suggests some.'),
-      suggestions.length > 0 && html('h3', {}, 'Often asked for, and not yet rules'),
-      listOfFirst(Math.max(0, RULES_SHOWN / 2 - rules.length), suggestions.map(lineOf), 'spaced'),
       html('h3', {}, 'Decisions'),
       listOfFirst(DECISIONS_SHOWN, decisions.map(decisionOf), 'spaced') || none('None has reached the main branch.'),
     ],
@@ -66,10 +65,18 @@ export function overview(): HTMLElement {
   )
   const unfinished = card(
     'What is open',
-    [listOfFirst(BRANCHES_SHOWN, open.map(workOf), 'spaced') || none('No branch has unfinished work.'),
- front.hasMoreOpen && none('`baton open --limit 100` lists older ones.')],
-    ['Branches', { tab: 'branches' }],
+    [
+      listOfFirst(BRANCHES_SHOWN, open.map(workOf), 'spaced') || none('No branch has unfinished work.'),
+      front.hasMoreOpen && none('`baton open --limit 100` lists older ones.'),
+    ],
+    front.reviews.some(({ isMerged }) => !isMerged) ? ['Reviews', { tab: 'branches' }] : undefined,
   )
+  const suggested =
+    suggestions.length > 0 &&
+    card('Often asked for', [
+      none('These are not rules until someone accepts them with `baton rules review`.'),
+      listOfFirst(SUGGESTIONS_SHOWN, suggestions.map(lineOf), 'spaced'),
+    ])
   const sessions = latest.map((session) => [entryLink(session), html('small', {}, byline(session))])
   const recent =
     sessions.length > 0 &&
@@ -81,7 +88,12 @@ export function overview(): HTMLElement {
       'p',
       { class: 'lead' },
       `The memory of ${counted(totals.sessions, 'session')} with coding agents, and the work of ${who}.`,
+      decisions.some(({ tags }) => tags) && [
+        ' ',
+        tag('inferred'),
+        ' means read from a conversation, and may be wrong.',
+      ],
     ),
-    html('div', { class: 'cards' }, holds, unfinished, recent),
+    html('div', { class: 'cards' }, holds, html('div', { class: 'stack' }, unfinished, recent, suggested)),
   )
 }

@@ -7,6 +7,7 @@ export function splitPane(
   key: 'branch' | 'file',
   chooser: Child,
   describe: (chosen: string) => Child,
+  shownAtFirst = '',
 ): HTMLElement {
   const body = html('div')
   const back = html('a', { class: 'back' }, 'Back to the list')
@@ -23,7 +24,8 @@ export function splitPane(
     // What is already drawn stays, so that Back finds its lists as they were unfolded.
     if (described !== state[key]) fill(body, describe(state[key]))
     described = state[key]
-    for (const link of side.querySelectorAll('a')) link.ariaCurrent = link.dataset.id === state[key] ? 'true' : null
+    const shown = state[key] || shownAtFirst
+    for (const link of side.querySelectorAll('a')) link.ariaCurrent = link.dataset.id === shown ? 'true' : null
     restoreSide()
     if (!restoreArticle()) article.scrollTop = 0
     // On a narrow screen, the half that had the focus has just been hidden.
