@@ -29,6 +29,8 @@ test('the official client calls every tool and reads the resource', async () => 
   expect(alice.events().at(-1)).toMatchObject({ type: 'rule.proposed', data: { text: 'Ask before pushing' } })
   expect(await call('search', { query: 'readers' })).toMatch(/^> .*Use WAL mode/m)
   expect(await call('list_decisions')).toMatch(/^> .*Use WAL mode/m)
+  expect(await call('recall', { text: 'Turn off WAL?', explain: true })).toMatch(/Use WAL mode.*\n> +Score .*WAL/)
+  expect(await call('recall', { text: 'French footer' })).toMatch(/^Nothing is recorded/)
   const id = alice.json('log', '--grep', 'WAL')[0].id
   await call('correct_item', { id, text: 'Use WAL mode for reads' })
   await call('retire_item', { id })

@@ -2,6 +2,7 @@ import { pathInRepo } from '../../git/repo.ts'
 import { flagOfSection, ITEM_SECTIONS, parseItemFilter } from '../../knowledge/items.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
+import { askMemory } from '../../recall/ask.ts'
 import { upTo } from '../../recall/cut-short.ts'
 import { describeFound, searchMemory } from '../../recall/search.ts'
 import { blameFile, summariseBlame } from '../../review/blame.ts'
@@ -10,7 +11,7 @@ import { describeExplanation } from '../../review/describe-why.ts'
 import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../../review/log.ts'
 import { explainTarget } from '../../review/why.ts'
 import { parseFilter } from '../../sessions/filter.ts'
-import { type Call, FILTERS, optionalText, type Tool, text, tool } from '../tool.ts'
+import { type Call, FILTERS, flag, optionalText, type Tool, text, tool } from '../tool.ts'
 
 const PATH = 'Only for this file or folder, from the top of the repository'
 const ITEM_FILTERS = {
@@ -22,6 +23,17 @@ const ITEM_FILTERS = {
 const pathOf = ({ clone: { repo } }: Call, typed: string | undefined) => typed && pathInRepo(repo, repo.root, typed)
 
 export const MEMORY_TOOLS: Tool[] = [
+  tool({
+    name: 'recall',
+    description: 'The earlier findings, decisions and dead ends that bear on a task or a question, the best first.',
+    input: {
+      text: text('The task or question, with any names, paths or error text'),
+      explain: flag('Say why each ranks where it does'),
+    },
+    reads: true,
+    run: async (input, { clone, session }) =>
+      (await askMemory(clone, await readMemory(clone), { ...input, session })).text,
+  }),
   tool({
     name: 'search',
     description: 'Search past sessions, decisions, lasting facts, the diary and workflow artifacts.',
