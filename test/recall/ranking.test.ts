@@ -76,3 +76,11 @@ test('a lookup file gives back every value, and with any byte changed gives that
     { seed: 1 },
   )
 })
+
+test('one rare word is enough where it is most of the prompt, and not among many that nobody has used', () => {
+  const sessions = {
+    paths: { texts: ['Paths were joined to the CWD.', 'The CWD is a subfolder.', 'Use the root, not the CWD.'] },
+  }
+  expect(recalled(sessions, 'fix the CWD bug')).toContain('paths')
+  expect(recalled(sessions, 'print the CWD in a purple banner above the weather forecast')).toEqual([])
+})

@@ -1,7 +1,7 @@
 /** Words that say nothing of what a prompt is about. A short history would otherwise take them for rare ones. */
 
 /** Grammar and talk. They are no terms at all. */
-export const FILLER_WORDS = `a about above actually after again against ago ah all almost already also always am an
+const FILLER_WORDS = `a about above actually after again against ago ah all almost already also always am an
 and another any anymore anything anyway are aren around as at away back basically be because been before being believe
 below better between bit both but by can cannot cool could couldn currently did didn do does doesn doing don done down
 during each either else enough etc even ever every everything few fine first for from further get gets getting give go
@@ -9,7 +9,7 @@ goes going gone good got great guess had has hasn have haven having he hello her
 however i idea if im in instead into is isn it its itself just keep kind know last let lets like likely little ll look
 looked looking looks lot lots made make makes making many may maybe me mean means might more most much must my need
 needed needs never next nice no nor not nothing now of off oh ok okay on once one ones only or other others otherwise
-our out over own perfect perhaps please pls pretty probably put quite rather re really right said same say says see
+our out over own perfect perhaps please pls pretty probably put quite rather re really redacted right said same say says see
 seem seems seen sense she should shouldn since so some somehow something sorry sounds still stuff such sure take tell
 than thank thanks that thats the their them then there these they thing things think this those though thought through
 to together too try trying two ugh under until up us use used uses using ve very via wait want wanted was wasn way we
@@ -17,7 +17,7 @@ well were what whatever whats when where whether which while who why will with w
 wouldn yeah yep yes yet you your`
 
 /** The errands and the vocabulary of any project. They add to a match, but cannot make one. */
-export const EVERYDAY_WORDS = `able add address again agree ahead allow amend answer apply approach ask bad best big
+const EVERYDAY_WORDS = `able add address again agree ahead allow amend answer apply approach ask bad best big
 branch bug build call case cause change check clean clear code come comment commit complete confirm consider continue
 correct create current delete detail different discuss draft easy end ensure error example exist expect explain fail
 feature feel file find finish fix follow found full function git github handle happen hard help ignore implement
@@ -27,3 +27,11 @@ possible pr previous problem proceed project proper pull push question read read
 remove repo repository request resolve respond rest result return review run second set show simple small specific
 start step stop suggest suggestion summarize summary support task test time today try understand update user valid
 value verify version work worth write wrong`
+
+export const FILLERS: ReadonlySet<string> = new Set(FILLER_WORDS.split(/\s/))
+export const EVERYDAY: ReadonlySet<string> = new Set(EVERYDAY_WORDS.split(/\s/))
+
+export function isCommonWord(typed: string): boolean {
+  const word = typed.toLowerCase()
+  return FILLERS.has(word) || EVERYDAY.has(word) || EVERYDAY.has(word.replace(/(s|ed)$/, ''))
+}

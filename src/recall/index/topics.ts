@@ -1,5 +1,5 @@
 import { isUnspaced, pairsOf, partsOf, termOf, tokensOf } from '../../search/terms.ts'
-import { FILLER_WORDS } from './common-words.ts'
+import { FILLERS } from './common-words.ts'
 
 /** What a text is about, as terms. Prompts and stored items are read in the same way, so that their terms meet. */
 
@@ -12,7 +12,6 @@ export interface Topic {
   isUnspaced?: boolean
 }
 
-const FILLERS = new Set(FILLER_WORDS.split(/\s/))
 /** Japanese writes its grammar in hiragana. */
 const GRAMMAR = /[\u3040-\u309f]/
 /** Small numbers and dates are everywhere. */

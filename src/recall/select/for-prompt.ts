@@ -13,36 +13,46 @@ import { worthOf } from './worth.ts'
  */
 
 export const RANKING = {
-  entriesRead: 10,
+  entriesRead: 7,
   /** What one item must share with the prompt for anything to be said unasked. */
-  evidence: 1.3,
+  evidence: 1.25,
   /** And this much more for each unit of the prompt, up to a limit, since a long one shares more by chance. */
-  byChance: 0.05,
-  maxByChance: 0.7,
+  byChance: 0.06,
+  maxByChance: 0.35,
+  /** A short prompt cannot share that much. This is enough where one entry is about so large a part of it. */
+  ofShortPrompt: 0.85,
+  coverage: 0.4,
   /** The part of the best entry's evidence that another entry needs. */
   runnerUp: 0.6,
+  /** The part of the closest entry's overlap that another needs. */
+  secondSource: 0.6,
+  /** The part of the best match of all that an item needs in its own words. */
+  ownWords: 0.35,
+  /** Where no entry is about this part of the prompt, or of its first units, the match is in doubt and little is told. */
+  sureCoverage: 0.25,
+  unitsCovered: 10,
   /** The part of the best item's score that another item needs. */
   tail: 0.25,
   /** The part of its entry's best match that an item needs. */
-  onSubject: 0.35,
+  onSubject: 0.5,
 
-  /** What an item gets of the match of the prompt that it answered. An answer seldom repeats the question. */
-  answers: 0.5,
+  /** What an item gets of the best match in its turn. An answer seldom repeats the question. */
+  sameTurn: 0.4,
   /** What it gets of its whole entry's match. */
-  sameEntry: 0.2,
+  sameEntry: 0.5,
 
   /** These are added to a factor of one. */
-  onBranch: 0.7,
+  onBranch: 1,
   onFiles: 0.5,
-  recent: 0.7,
+  recent: 0.4,
   halfLifeDays: 5,
   /** Each further item of one entry keeps this much, so that a second source is heard. */
-  repeat: 0.93,
+  repeat: 0.97,
 }
 
 /** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
 const WARNING = { factor: 1.7, minShare: 0.35 }
-const MAX_CANDIDATES = 24
+const MAX_CANDIDATES = { sure: 24, inDoubt: 4 }
 
 interface Source {
   entry: Entry
@@ -111,16 +121,17 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
   })
 }
 
-function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source): Candidate[] {
-  const asked = new Map<number, number>()
-  for (const [at, { turn, speaker }] of entry.items.entries()) {
-    if (speaker === 'user') asked.set(turn, Math.max(asked.get(turn) ?? 0, matches[at] ?? 0))
-  }
+/** `leastMatch` is what an item must share in its own words. A lesson is worth hearing on less. */
+function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source, leastMatch: number): Candidate[] {
+  const ofTurn = new Map<number, number>()
+  for (const [at, { turn }] of entry.items.entries())
+    ofTurn.set(turn, Math.max(ofTurn.get(turn) ?? 0, matches[at] ?? 0))
   const best = Math.max(...matches)
   const scored = entry.items.flatMap((item, at) => {
-    const match = Math.max(matches[at] ?? 0, RANKING.answers * (asked.get(item.turn) ?? 0))
+    const match = (matches[at] ?? 0) + RANKING.sameTurn * (ofTurn.get(item.turn) ?? 0)
     // A session wanders, so an item that hardly matches is about something else.
     if (!isTellable(item, entry) || match < RANKING.onSubject * best) return []
+    if (!isLesson(item) && (matches[at] ?? 0) < leastMatch) return []
     const score = (match + RANKING.sameEntry * overlap) * closeness * worthOf(item, entry.items.length)
     return { entry, item, score, reasons }
   })
@@ -136,19 +147,28 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   const strongest = Math.max(0, ...sources.map(({ evidence }) => evidence))
   const needed = RANKING.evidence + Math.min(RANKING.maxByChance, RANKING.byChance * weighed.total)
   const bar = isAsked ? Math.min(needed, weighed.total / 3) : needed
-  if (!sources.some(({ urgency }) => urgency > 0 && urgency >= bar)) return []
+  const covered = Math.max(0, ...sources.map(({ overlap }) => overlap))
+  const isCovered = covered >= RANKING.coverage * weighed.total
+  const least = isCovered ? Math.min(bar, RANKING.ofShortPrompt) : bar
+  if (!sources.some(({ urgency }) => urgency > 0 && urgency >= least)) return []
 
+  const closest = Math.max(...sources.map(({ overlap, closeness }) => overlap * closeness))
+  const bestMatch = Math.max(...sources.map(({ matches }) => Math.max(...matches)))
+  // A record is one sentence, so it overlaps less than a session does.
+  const isClose = ({ entry, overlap, closeness }: Source) =>
+    'record' in entry || overlap * closeness >= RANKING.secondSource * closest
   const ranked = sources
-    .filter(({ urgency }) => urgency >= RANKING.runnerUp * strongest)
-    .flatMap(candidatesOf)
+    .filter((source) => source.urgency >= RANKING.runnerUp * strongest && (isAsked || isClose(source)))
+    .flatMap((source) => candidatesOf(source, RANKING.ownWords * bestMatch))
     .sort(bestFirst)
+  const isSure = isAsked || covered >= RANKING.sureCoverage * Math.min(RANKING.unitsCovered, weighed.total)
   return ranked
     .filter(({ score }) => score >= RANKING.tail * (ranked[0]?.score ?? 0))
-    .slice(0, MAX_CANDIDATES)
+    .slice(0, MAX_CANDIDATES[isSure ? 'sure' : 'inDoubt'])
     .map((candidate) => {
       const { entry, item, reasons } = candidate
       const shared = weighed.wordsIn(entry.terms[entry.items.indexOf(item)] ?? '')
-      const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'answered a like prompt'
+      const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'was said in a turn on this subject'
       return { ...candidate, reasons: [match, ...reasons] }
     })
 }

@@ -1,5 +1,5 @@
 import { tokensOf } from '../../search/terms.ts'
-import { EVERYDAY_WORDS } from '../index/common-words.ts'
+import { EVERYDAY } from '../index/common-words.ts'
 import { isIdentifier, topicOf } from '../index/topics.ts'
 
 /** A term of a prompt. */
@@ -22,7 +22,6 @@ const MAX_READ_CHARACTERS = 2000
 const MAX_SOUGHT = 40
 export const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
 
-const EVERYDAY = new Set(EVERYDAY_WORDS.split(/\s/))
 /** Stemming the whole list would take longer than the rest of a short prompt's hook, so the usual endings are tried. */
 const isEveryday = (term: string) =>
   ['', 'e', 'ion', 'ate', 'ation', 'ent', 'ic', 'ure', 'y'].some((ending) => EVERYDAY.has(term + ending)) ||
