@@ -8,8 +8,12 @@ export interface Hook extends Work {
   peakMemoryMb(): number
 }
 
-function hook(place: Workplace, event: string, { expected = '', session = (): string => 'bench' } = {}): Hook {
-  const payload = { transcript_path: place.path('none.jsonl'), cwd: place.dir, source: 'startup' }
+function hook(
+  place: Workplace,
+  event: string,
+  { expected = '', session = (): string => 'bench', fields = {} } = {},
+): Hook {
+  const payload = { transcript_path: place.path('none.jsonl'), cwd: place.dir, source: 'startup', ...fields }
   const input = () => JSON.stringify({ ...payload, session_id: session() })
   const words = ['hook', 'claude-code', event]
   const state = (...parts: string[]) => place.path('.git', 'baton', ...parts)
@@ -32,12 +36,52 @@ function hook(place: Workplace, event: string, { expected = '', session = (): st
 
 export const start = (place: Workplace): Hook => hook(place, 'session-start', { expected: 'Your last session' })
 
+/** A start after the branch has changed, for which the worker has prepared no brief. */
+function startUnprepared(place: Workplace): Hook {
+  const work = start(place)
+  return {
+    ...work,
+    prepare: () => void place.git('branch', 'unprepared'),
+    finish() {
+      work.finish?.()
+      place.git('branch', '-D', 'unprepared')
+      place.baton('worker')
+    },
+  }
+}
+
+const RECALLED = 'Lines that start with'
+
+const prompt = (place: Workplace, text: string, expected = '') =>
+  hook(place, 'prompt', { expected, session: randomUUID, fields: { prompt: text } })
+
+const reading = (path: string) => ({ tool_name: 'Read', tool_input: { file_path: path } })
+
+/** A prompt in the words of a stored decision, and a file that one was made about. Each run is a new session's. */
+function recallHooks(place: Workplace): [name: string, hook: Hook, target: number][] {
+  const decisions: { text: string; inferred: boolean; files: string[] }[] = JSON.parse(
+    place.baton('log', '--json', '--limit', '50'),
+  )
+  const { text = '', files: [file = ''] = [] } = decisions.find(({ inferred }) => !inferred) ?? {}
+  return [
+    ['`prompt` hook with nothing to look up', prompt(place, 'yes, commit and push'), 1.5],
+    ['`prompt` hook that finds nothing', prompt(place, 'Add a French translation of the footer'), 2.5],
+    ['`prompt` hook that recalls', prompt(place, text, RECALLED), 2.5],
+    ['`file` hook with nothing to look up', hook(place, 'file', { fields: reading(file) }), 1.5],
+    [
+      '`file` hook that recalls',
+      hook(place, 'file', { expected: RECALLED, session: randomUUID, fields: reading(file) }),
+      2.5,
+    ],
+  ]
+}
+
 /** Every hook but the session's start, each with its target against bare Node. */
 const turnHooks = (place: Workplace): [name: string, hook: Hook, target: number][] => [
   ['`stop` hook', hook(place, 'stop'), 1.5],
   ['`stop` hook that queues a capture', hook(place, 'stop', { session: randomUUID }), 1.5],
   ['`session-end` hook', hook(place, 'session-end'), 1.5],
-  ['`prompt` hook', hook(place, 'prompt'), 1.5],
+  ...recallHooks(place),
 ]
 
 export const everyHook = (place: Workplace): Map<string, Hook> =>
@@ -68,6 +112,7 @@ export function* hooks(top: string): Generator<Result> {
     const place = repositoryOf(top, sessions)
     yield compare(`\`session-start\`${at(sessions)}`, start(place), bareNode(place), PAIRS, 2.2)
   }
+  yield compare(`\`session-start\` with no brief prepared${at(10_000)}`, startUnprepared(large), bareNode(large), PAIRS)
   yield compare('`session-start`, at 10,000 against 10', start(large), start(small), PAIRS, 1.2)
   yield peakOfHooks(large, at(10_000))
   yield firstBrief(top, 10_000, 3, 8)

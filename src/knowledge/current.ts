@@ -115,7 +115,9 @@ export async function withoutRepeats<Each extends StoredItem>(
     const recorded = item.inferred ? leaderOf(reading.repeats.of(item))?.recorded : undefined
     return recorded && !given.has(recorded.id) ? [item, { ...item, ...UNSET, ...recorded }] : [item]
   })
-  const isUnlisted = reading.repeats.lags || !items.every(isDecisionOrDeadEnd) || queuedEvents(clone.repo).length > 0
+  // A hook has already dropped the findings that repeat each other.
+  const hasFindings = !judging.quick && !items.every(isDecisionOrDeadEnd)
+  const isUnlisted = reading.repeats.lags || hasFindings || queuedEvents(clone.repo).length > 0
   return mergeRepeats(await judged(reading, withRecorded), isUnlisted)
 }
 

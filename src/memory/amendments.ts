@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { onDemand } from '../util/on-demand.ts'
 import { type Decision, recordedDecisions } from './decisions.ts'
 import { type AuditEvent, ofType, ordered, parseLog } from './event.ts'
 import { Identifier, Line } from './fields.ts'
@@ -9,25 +10,27 @@ import type { Snapshot } from './snapshot.ts'
 
 /** What was later said of an item: that it is corrected, retired, confirmed or superseded. */
 
-const AmendmentData = z.object({
-  target: Identifier,
-  /** The item's other ids, by which a link or an older summary may know it. */
-  aliases: z._default(z.array(Identifier), []),
-  /** The session that holds the item, and its section there. */
-  holder: z.optional(Identifier),
-  section: z.optional(Line),
-  /** A correction's new wording. */
-  text: z.optional(Line),
-  /** The reason of a corrected decision, or the reason for retiring. */
-  why: z.optional(Line),
-  /** A memory line is never changed in place. This is the id of the line that was added for it. */
-  successor: z.optional(Identifier),
-  /** What a confirmation overrules: the retirements and superseding decisions that its author saw, and a standing. */
-  replaces: z._default(z.array(Identifier), []),
-  state: z.optional(Identifier),
-  /** A copy of a confirmed item, which outlives a capture that leaves the item out. */
-  items: z._default(z.array(z.object({ id: Identifier, text: Line, inferred: z.boolean() })), []),
-})
+const AmendmentData = onDemand(() =>
+  z.object({
+    target: Identifier,
+    /** The item's other ids, by which a link or an older summary may know it. */
+    aliases: z._default(z.array(Identifier), []),
+    /** The session that holds the item, and its section there. */
+    holder: z.optional(Identifier),
+    section: z.optional(Line),
+    /** A correction's new wording. */
+    text: z.optional(Line),
+    /** The reason of a corrected decision, or the reason for retiring. */
+    why: z.optional(Line),
+    /** A memory line is never changed in place. This is the id of the line that was added for it. */
+    successor: z.optional(Identifier),
+    /** What a confirmation overrules: the retirements and superseding decisions that its author saw, and a standing. */
+    replaces: z._default(z.array(Identifier), []),
+    state: z.optional(Identifier),
+    /** A copy of a confirmed item, which outlives a capture that leaves the item out. */
+    items: z._default(z.array(z.object({ id: Identifier, text: Line, inferred: z.boolean() })), []),
+  }),
+)
 export type AmendmentData = z.input<typeof AmendmentData>
 export type Amendment = AuditEvent<z.output<typeof AmendmentData>>
 

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini'
 import { uniqueBy } from '../util/collections.ts'
 import { LIMITS, overLimit } from '../util/limits.ts'
+import { onDemand } from '../util/on-demand.ts'
 import { compareText, parseJson } from '../util/text.ts'
 import { addWarning } from '../util/warnings.ts'
 import { Identifier, Line, ObjectId, Time } from './fields.ts'
 import { type Files, MAX_CLOCK } from './snapshot.ts'
 
-const envelope = {
+const envelope = () => ({
   id: Identifier,
   type: Identifier,
   time: Time,
@@ -19,13 +20,13 @@ const envelope = {
   commit: z.optional(ObjectId),
   branch: z.optional(Line),
   data: z._default(z.record(z.string(), z.unknown()), {}),
-}
+})
 
 /** An event before it is committed, which is when it gets its clock. */
-export const NewEvent = z.object(envelope)
+export const NewEvent = onDemand(() => z.object(envelope()))
 export type NewEvent<Data = Record<string, unknown>> = Omit<z.infer<typeof NewEvent>, 'data'> & { data: Data }
 
-const StoredEvent = z.object({ ...envelope, clock: z.int().check(z.gte(0), z.lte(MAX_CLOCK * 2)) })
+const StoredEvent = onDemand(() => z.object({ ...envelope(), clock: z.int().check(z.gte(0), z.lte(MAX_CLOCK * 2)) }))
 export type AuditEvent<Data = Record<string, unknown>> = NewEvent<Data> & { clock: number }
 
 /** Who did something, and where: the part of the envelope that the events of one change share. */

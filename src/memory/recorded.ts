@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { uniqueBy } from '../util/collections.ts'
+import { onDemand } from '../util/on-demand.ts'
 import { type AuditEvent, ofType } from './event.ts'
 import { Identifier, Line } from './fields.ts'
 import { AMENDMENT_LOG, dayLog, dayOf, decisionLog, INDEX_LOG } from './paths.ts'
@@ -15,21 +16,23 @@ export const ITEM_RETIRED = 'item.retired'
 export const ITEM_CONFIRMED = 'item.confirmed'
 export const AMENDMENT_TYPES = [ITEM_CORRECTED, ITEM_RETIRED, ITEM_CONFIRMED]
 
-export const Text = z.object({ text: Line })
-const Removal = z.object({ target: Identifier })
-const DecisionData = z.object({
-  text: Line,
-  why: Line,
-  /** The id of the decision that this one retires. */
-  supersedes: z.optional(Identifier),
-  /** For an inferred decision, its stable id. `supersedes` then has the id of its wording, for older releases. */
-  supersedesItem: z.optional(Identifier),
-  /** The files that had uncommitted changes when it was made. */
-  files: z.optional(z.array(Line)),
-  /** The workflow that its author was in, and the stage. */
-  intent: z.optional(Line),
-  stage: z.optional(Line),
-})
+export const Text = onDemand(() => z.object({ text: Line }))
+const Removal = onDemand(() => z.object({ target: Identifier }))
+const DecisionData = onDemand(() =>
+  z.object({
+    text: Line,
+    why: Line,
+    /** The id of the decision that this one retires. */
+    supersedes: z.optional(Identifier),
+    /** For an inferred decision, its stable id. `supersedes` then has the id of its wording, for older releases. */
+    supersedesItem: z.optional(Identifier),
+    /** The files that had uncommitted changes when it was made. */
+    files: z.optional(z.array(Line)),
+    /** The workflow that its author was in, and the stage. */
+    intent: z.optional(Line),
+    stage: z.optional(Line),
+  }),
+)
 
 export type MemoryLine = AuditEvent<z.infer<typeof Text>>
 export type RecordedDecision = AuditEvent<z.infer<typeof DecisionData>>

@@ -68,11 +68,12 @@ export async function findSource(repo: Repo, session: SessionRef, hinted?: strin
 /** Changes whenever the transcript does. */
 export const stampOf = ({ size, modifiedAt }: Source): string => `${size}@${Math.floor(modifiedAt)}`
 
-const Captured = z.object({ stamp: z.string(), carriedEvents: z.number() })
-type Captured = z.infer<typeof Captured>
+// Made on demand, since every session start loads this file.
+const capturedSchema = () => z.object({ stamp: z.string(), carriedEvents: z.number() })
+type Captured = z.infer<ReturnType<typeof capturedSchema>>
 
 export const readCaptured = (repo: Repo, session: SessionRef): Captured | undefined =>
-  Captured.safeParse(readJson(sessionStatePath(repo, session, 'captured.json'))).data
+  capturedSchema().safeParse(readJson(sessionStatePath(repo, session, 'captured.json'))).data
 
 export function writeCaptured(repo: Repo, source: Source, carriedEvents: number): void {
   const captured: Captured = { stamp: stampOf(source), carriedEvents }
@@ -80,6 +81,8 @@ export function writeCaptured(repo: Repo, source: Source, carriedEvents: number)
 }
 
 /** Whether the memory holds all that this transcript has to give. */
-export const isCaptured = (repo: Repo, source: Source): boolean => readCaptured(repo, source)?.stamp === stampOf(source)
+export const isCaptured = (repo: Repo, source: Source): boolean =>
+  (readJson(sessionStatePath(repo, source, 'captured.json')) as Partial<Captured> | undefined)?.stamp ===
+  stampOf(source)
 
 export const isPending = (repo: Repo, source: Source): boolean => !isCaptured(repo, source) && !isPrivate(repo, source)

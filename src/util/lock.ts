@@ -59,9 +59,10 @@ export function tryLock(path: string): Lock | undefined {
 
 /** Runs the task with the lock, or without it if the lock is not free in time. */
 export async function withLock<T>(path: string, maxWaitMs: number, task: () => Promise<T>): Promise<T> {
-  const started = performance.now()
+  // `performance.now` would load several of Node's modules into every hook.
+  const deadline = process.uptime() + maxWaitMs / 1000
   let lock = tryLock(path)
-  while (!lock && performance.now() - started < maxWaitMs) {
+  while (!lock && process.uptime() < deadline) {
     await sleep(10 + Math.random() * 60)
     lock = tryLock(path)
   }

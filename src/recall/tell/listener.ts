@@ -59,21 +59,24 @@ export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {
   }
 }
 
-/** Asks the index of this clone's own tip, with no run of git. Undefined if the saved index is not of that tip. */
-export function glance<Found>(repo: Repo, select: (index: RecallIndex) => Found) {
+export interface Glance<Found> {
+  select(index: RecallIndex): Found
+  tip?: string
+  /** Undefined if the saved index is not of that tip. */
+  found?: Found
+}
+
+/** Asks the index of this clone's own tip, with no run of git. */
+export function glance<Found>(repo: Repo, select: (index: RecallIndex) => Found): Glance<Found> {
   const tip = readRef(repo, MEMORY_REF)
-  return { tip, found: indexedTip(repo) === tip ? tryRecallIndex(new Snapshot(repo, tip), select) : undefined }
+  return { select, tip, found: indexedTip(repo) === tip ? tryRecallIndex(new Snapshot(repo, tip), select) : undefined }
 }
 
 /** The same with what was fetched. What the index cannot answer at once is left unanswered, and the worker catches up. */
-export async function lookUp<Found>(
-  clone: Clone,
-  glanced: { tip?: string; found?: Found },
-  select: (index: RecallIndex) => Found,
-) {
+export async function lookUp<Found>(clone: Clone, glanced: Glance<Found>) {
   const memory = await readMemory(clone, { readOnly: true })
   if (glanced.found && memory.tip === glanced.tip) return { memory, found: glanced.found }
-  const found = tryRecallIndex(memory, select)
+  const found = tryRecallIndex(memory, glanced.select)
   if (indexedTip(clone.repo) !== memory.tip) wakeWorker(clone.repo)
   return { memory, found }
 }
