@@ -19,7 +19,7 @@ export const quotedRecords = (text: string): string => `${MEMORY_NOTICE}\n\n${qu
 
 const OLD_AFTER_DAYS = 7
 
-function ageNote(time: string): string {
+export function ageNote(time: string): string {
   const days = Math.floor((Date.now() - Date.parse(time)) / DAY_MS)
   return days >= OLD_AFTER_DAYS ? `, ${plural(days, 'day')} old: check it against the code` : ''
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { essenceOf } from '../../src/recall/brief/essence.ts'
 import { layOut, renderListing } from '../../src/recall/brief/layout.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { plant, storedEvent } from '../support/plant.ts'
@@ -111,4 +112,41 @@ test('it passes over a trivial session, gathers this branch’s work, and keeps 
   )
   expect(brief).not.toContain('20.19')
   expect(brief.length).toBeLessThan(2000)
+})
+
+test('on the trunk the newest session is never passed over, and it leads once its branch is gone', () => {
+  const repo = sandbox().repo()
+  claudeSession(repo, { startedAt: '2025-03-01T10:00:00Z' }).prompt('Rewrite the billing module.')
+  repo.git('checkout', '-qb', 'search')
+  claudeSession(repo).prompt('Rewrite the search module.')
+  repo.baton('capture', '--all')
+  repo.git('checkout', '-q', 'main')
+  expect(repo.baton('brief')).toMatch(/# Your last session\n.*billing.*# A later session of yours\n.*the search/s)
+  repo.git('branch', '-D', 'search')
+  expect(repo.baton('brief')).toMatch(/# Your last session\n.*the search.*# An earlier session of yours\n.*billing/s)
+})
+
+test('a long session is told by what it kept returning to, without narration, fragments or repeats', () => {
+  const said = (text, rank) => ({ section: 'Progress', speaker: 'agent', text, turn: 1, rank })
+  const slight = [
+    'I can see that `retryUpload` is called from three places in the client, each with its own timer.',
+    'This is because `retryUpload` starts again from the first chunk whenever the connection drops.',
+    'All 14 tests now pass, including the ones that cover `retryUpload` and the upload queue.',
+    'Opt-in rather than opt-out',
+  ]
+  const findings = [
+    '`retryUpload` now resumes from the last acknowledged chunk, which `chunkLedger` keeps on the disk.',
+    '`retryUpload` resumes from the last acknowledged chunk, as `chunkLedger` keeps that on the disk.',
+    '`uploadQuota` is checked before each attempt, since a refused upload is billed like any other.',
+    'The server answers 413 once `uploadQuota` is spent, and a refused attempt is never repeated.',
+    'The footer of the settings page was moved a little, to line up with the panel that is above it.',
+  ]
+  const session = { items: [...slight, ...findings].map((text, at) => said(text, at + 1)) }
+  const ranked = essenceOf(session, true, true).items.sort((a, b) => a.rank - b.rank)
+  expect(ranked.map(({ text }) => text).sort()).toEqual(findings.toSorted())
+  expect(ranked.slice(0, 2).map(({ text }) => /retryUpload|uploadQuota/.exec(text)[0])).toEqual([
+    'retryUpload',
+    'uploadQuota',
+  ])
+  expect(essenceOf(session, true, false)).toMatchObject({ items: { length: 3 }, omitted: 6 })
 })

@@ -188,3 +188,23 @@ test('baton recall explains its ranking, and says when nothing is recorded', () 
   expect(repo.json('recall', 'French footer')).toEqual([])
   expect(repo.tryBaton('recall', 'is it?')).toMatchObject({ status: 2, stderr: expect.stringContaining('no subject') })
 })
+
+test.each([
+  ['init', '--yes'],
+  ['doctor', '--fix'],
+])('%s %s adds the file hook to an older set-up', (...command) => {
+  const repo = sandbox().repo()
+  repo.baton('init', '--yes', '--agent', 'claude-code')
+  const files = ['.claude/settings.json', '.claude/settings.local.json'].filter((path) =>
+    fs.existsSync(repo.path(path)),
+  )
+  const settings = () => files.map((path) => JSON.parse(repo.read(path)))
+  const current = settings()
+  expect(JSON.stringify(current)).toContain('PostToolUse')
+  for (const [at, older] of settings().entries()) {
+    delete older.hooks?.PostToolUse
+    repo.write(files[at], JSON.stringify(older))
+  }
+  repo.tryBaton(...command)
+  expect(settings()).toEqual(current)
+})

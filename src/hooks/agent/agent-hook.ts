@@ -102,7 +102,7 @@ async function handle(hooked: Hooked, call: HookCall): Promise<{ context?: strin
   const brief =
     occasion &&
     (await attempt(async () => {
-      const { briefForHook } = await import('../../recall/brief/brief.ts')
+      const { briefForHook } = await import('../../recall/at-start.ts')
       return briefForHook(await clone(), { harness, occasion, session: session && plan.seen })
     }))
   if (session && event === 'session-start' && input.source !== 'compact') {

@@ -15,7 +15,7 @@ import { type CodeEvidence, subjectOf, type Verdict } from './subject.ts'
 /** The questions that only git can answer. Each answer is cached, and the code that finds it loads only on a miss. */
 export class CodeCheck {
   /** Changes when a branch moves or older history arrives. */
-  private readonly basis: string
+  readonly basis: string
   private readonly listed: Branch[] | undefined
 
   constructor(

@@ -7,6 +7,7 @@ import type { Session } from '../../memory/session-file.ts'
 import { forgottenIds } from '../../search/forgotten.ts'
 import { pointKey } from '../tell/lines.ts'
 import type { BriefContext } from './context.ts'
+import type { Essence } from './essence.ts'
 
 export interface CheckedSession extends Session {
   items: (Item & { id: string; key: string })[]
@@ -18,13 +19,13 @@ export interface CheckedSession extends Session {
 
 /** A session, and the most characters that the brief could give it. Only the items that could fit are judged. */
 export interface Wanted {
-  session: Session
+  session: Essence
   room: number
 }
 
 type Judged = StoredItem & Item & Standing
 
-function checkedSession({ head }: BriefContext, session: Session, items: readonly Judged[]): CheckedSession {
+function checkedSession({ head }: BriefContext, session: Essence, items: readonly Judged[]): CheckedSession {
   const fallen = items.filter((item) => item.section === 'Decisions' && !stillHolds(item))
   // The goal or an instruction may have the same words as a decision.
   const holding = items.filter((item) => stillHolds(item) && !fallen.some(({ text }) => text === item.text))
@@ -36,7 +37,7 @@ function checkedSession({ head }: BriefContext, session: Session, items: readonl
       const text = labelled(isPlain ? '' : caveatOf(item, head.branch), item.text)
       return { ...item, key: pointKey(item.text), text }
     }),
-    total: session.items.length - (items.length - holding.length),
+    total: session.items.length + (session.omitted ?? 0) - (items.length - holding.length),
     retired: [...new Set(fallen.map(({ state }) => state))],
   }
 }

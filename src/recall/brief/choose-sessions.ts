@@ -1,19 +1,19 @@
-import { HARNESSES } from '../../harness/registry.ts'
+import { readRef } from '../../git/refs.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import { isBy, NO_DOMAIN } from '../../memory/person.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
-import { savedGlance } from '../../sessions/glance.ts'
 import { privateSessionNames } from '../../sessions/private.ts'
 import { readSeen } from '../../sessions/seen.ts'
 import { isSameSession } from '../../sessions/session-ref.ts'
-import { findSource, findSources, isCaptured, isPending, type Source } from '../../sessions/sources.ts'
+import { findSource, isCaptured, type Source } from '../../sessions/sources.ts'
 import { firstOf, uniqueBy } from '../../util/collections.ts'
-import { isFuture, recency } from '../../util/time.ts'
+import { recency } from '../../util/time.ts'
 import { isTrunkName } from '../../util/trunks.ts'
 import type { BriefContext } from './context.ts'
 import { inFull } from './digest.ts'
 import { isTrivial } from './essence.ts'
 import { type Nearby, nearby } from './nearby.ts'
+import { uncapturedSince } from './uncaptured.ts'
 
 export interface ChosenSessions {
   /** The session that was just compacted. */
@@ -21,38 +21,28 @@ export interface ChosenSessions {
   /** The session of the handover that leads the brief. */
   handed?: Session
   last?: Session
-  /** This person's sessions before that one, on this branch or these files. */
+  /** This person's other sessions on this branch or these files and, on a trunk, their newest. */
   earlier: Session[]
   teammates: Session[]
+  /** When this person's last stored session ended, in milliseconds, or 0. */
+  storedUntil: number
 }
 
 // About a quarter of a second of reading. More is left to the worker.
 const MAX_UNREAD_BYTES = 40 * 1024 * 1024
-const MAX_UNCAPTURED_TRIED = 4
 const SESSIONS_SHOWN = 4
 const OWN_SHOWN_ON_TRUNK = 2
 const TEAMMATES_SHOWN = 3
 
 async function distilledInPassing({ clone, memory }: BriefContext, source: Source): Promise<Session | undefined> {
-  if (savedGlance(clone, source)?.hasContent === false) return undefined
   const { summariseUnlessForgotten } = await import('../../sessions/summarise.ts')
   return summariseUnlessForgotten(clone, memory, source, MAX_UNREAD_BYTES)
 }
 
 /** A session that was killed, or has only just ended, is newer than anything stored. */
 async function lastUncaptured(context: BriefContext, since: number): Promise<Session | undefined> {
-  const { clone, harness, session } = context
-  const sources = await findSources(clone.repo, {
-    harnesses: harness ? [harness] : HARNESSES,
-    folders: [clone.repo.root],
-    since,
-  })
-  const isNewer = (source: Source) => since === 0 || !isFuture(source.modifiedAt)
-  const waiting = sources.filter(
-    (source) => isNewer(source) && !isSameSession(source, session) && isPending(clone.repo, source),
-  )
   let errand: Session | undefined
-  for (const source of waiting.slice(0, MAX_UNCAPTURED_TRIED)) {
+  for (const source of await uncapturedSince(context.clone, context, since)) {
     const distilled = await distilledInPassing(context, source)
     if (distilled && !distilled.errand) return distilled
     errand ??= distilled
@@ -93,7 +83,8 @@ export async function chooseSessions(
     .filter((each) => !isSameSession(each, session) && !kept.has(each.name))
     .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   const storedOwn = stored.filter((each) => isOwn(context, each))
-  const uncaptured = await lastUncaptured(context, storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0)
+  const storedUntil = storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0
+  const uncaptured = context.isAhead ? undefined : await lastUncaptured(context, storedUntil)
   const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
   const theirs = stored.filter((each) => !storedOwn.includes(each))
 
@@ -105,7 +96,12 @@ export async function chooseSessions(
   const related = (sessions: readonly SessionHeader[]) => [...sessions.filter(closest), ...sessions.filter(close)]
 
   const relatedOwn = substantial(context, related(mine), isOnTrunk ? OWN_SHOWN_ON_TRUNK : SESSIONS_SHOWN)
-  const [last, ...earlier] = relatedOwn.length > 0 ? relatedOwn : substantial(context, mine, 1)
+  // People return to a trunk between branches, so there the newest session is never passed over.
+  const newest = isOnTrunk || relatedOwn.length === 0 ? substantial(context, mine, 1) : []
+  const isFinished = ({ branch }: Session) => !branch || !readRef(clone.repo, `refs/heads/${branch}`)
+  const leading = relatedOwn.some(isOnFiles) ? [] : newest.filter(isFinished)
+  const own = uniqueBy([...leading, ...relatedOwn.slice(0, 1), ...newest, ...relatedOwn], ({ name }) => name)
+  const [last, ...earlier] = isOnTrunk ? own.slice(0, OWN_SHOWN_ON_TRUNK) : own
   const relatedTheirs = substantial(context, related(theirs), TEAMMATES_SHOWN)
   const teammates = relatedTheirs.length > 0 || last ? relatedTheirs : substantial(context, theirs, TEAMMATES_SHOWN)
   const fallback = (sessions: readonly SessionHeader[]) => {
@@ -127,5 +123,6 @@ export async function chooseSessions(
     last: news([isSlightOwn ? slight : last])[0],
     earlier: news(earlier).slice(0, SESSIONS_SHOWN - 1 - teammates.length),
     teammates: news(isSlightOwn ? teammates : [...teammates, slight]),
+    storedUntil,
   }
 }

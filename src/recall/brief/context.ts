@@ -18,6 +18,10 @@ export interface BriefRequest {
   loaded?: string
   /** The id of a handover that has just been picked up. */
   pickedUp?: string
+  /** The files with uncommitted changes, if git has been asked already. */
+  changed?: string[]
+  /** It is for a session yet to start, whose own hook will look for what has not been captured. */
+  isAhead?: boolean
 }
 
 /** What the parts of a brief are made from. */
@@ -27,3 +31,6 @@ export interface BriefContext extends BriefRequest {
   digest: Digest
   head: Head
 }
+
+export const budgetOf = (clone: Clone, { harness }: BriefRequest): number =>
+  Math.min(clone.config['brief.budget'], harness?.briefLimit ?? Number.POSITIVE_INFINITY)

@@ -18,8 +18,13 @@ const SESSIONS_ON_BRANCH = 8
 const SESSIONS_ON_FILE = 2
 const FILES_LOOKED_UP = 6
 
-export function nearby({ clone: { repo }, memory, head, harness }: BriefContext): Nearby {
-  const changed = memory.tip ? changedFiles(repo) : []
+export function nearby({
+  clone: { repo },
+  memory,
+  head,
+  harness,
+  changed = memory.tip ? changedFiles(repo) : [],
+}: BriefContext): Nearby {
   function select(index: RecallIndex) {
     const kept = privateSessionNames(repo)
     const sessionsWith = (key: string, limit: number) =>

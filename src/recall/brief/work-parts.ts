@@ -41,10 +41,15 @@ export async function workParts(
     ...chosen.own,
     items: chosen.own.items.filter(({ section }) => AFTER_COMPACTION.includes(section)),
   }
+  const under = (heading: string, session: Session) => ({
+    heading,
+    session: essenceOf(session, session === last, isRelated(session)),
+  })
+  const isLater = ({ endedAt }: Session) => last !== undefined && endedAt > last.endedAt
   const headed = [
-    ...(last ? [{ heading: '# Your last session', session: essenceOf(last, true) }] : []),
-    ...teammates.map((session) => ({ heading: "# A teammate's session", session: essenceOf(session, false) })),
-    ...earlier.map((session) => ({ heading: '# An earlier session of yours', session: essenceOf(session, false) })),
+    ...(last ? [under('# Your last session', last)] : []),
+    ...teammates.map((session) => under("# A teammate's session", session)),
+    ...earlier.map((session) => under(`# ${isLater(session) ? 'A later' : 'An earlier'} session of yours`, session)),
   ]
   const continued = headed.map((each, at) => {
     const portion = PORTIONS[isRelated(each.session) ? 'related' : 'recent'][at] ?? 0
