@@ -143,10 +143,11 @@ test('a long session is told by what it kept returning to, without narration, fr
   ]
   const session = { items: [...slight, ...findings].map((text, at) => said(text, at + 1)) }
   const ranked = essenceOf(session, true, true).items.sort((a, b) => a.rank - b.rank)
-  expect(ranked.map(({ text }) => text).sort()).toEqual(findings.toSorted())
-  expect(ranked.slice(0, 2).map(({ text }) => /retryUpload|uploadQuota/.exec(text)[0])).toEqual([
-    'retryUpload',
+  expect(ranked.map(({ text }) => /chunkLedger|uploadQuota|footer|$/.exec(text)[0])).toEqual([
+    'chunkLedger',
     'uploadQuota',
+    'uploadQuota',
+    'footer',
   ])
   expect(essenceOf(session, true, false)).toMatchObject({ items: { length: 3 }, omitted: 6 })
 })

@@ -21,7 +21,8 @@ test('a start is given the brief that the worker prepared, unless anything that 
   repo.baton('remember', 'Prices are integer cents')
   const earlier = claudeSession(repo)
   earlier.start()
-  await earlier.prompt('Rewrite the billing module.').edit('billing.js').commit('Rewrite billing').end()
+  earlier.prompt('Rewrite the billing module.').edit('billing.js').commit('Rewrite billing')
+  await earlier.end()
   await prepare(repo)
   expect(claudeSession(repo).start()).toMatch(new RegExp(`integer cents.*billing module.*${MARK}`, 's'))
 

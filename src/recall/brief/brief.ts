@@ -30,7 +30,7 @@ async function partsOf(context: BriefContext, budget: number) {
   const parts: Part[] = [
     ...work.leading,
     ...(intent ? (await import('./workflow-part.ts')).workflowParts(intent, context.occasion) : []),
-    ...ruleParts(context),
+    ...ruleParts(context, chosen.own),
     ...work.continued,
     await lessonsPart(context, near.lessons, queued, shown),
     logPart(context, queued, shown),

@@ -33,6 +33,7 @@ const MAX_FINDINGS = { related: 24, recent: 3 }
 const MIN_FINDING_LENGTH = 60
 const NAME_WEIGHT = 2
 const USUAL_WORDS = 12
+const MAX_SHARED = 0.75
 
 /** Narration, or a sentence that leans on the one before it. */
 const DEPENDENT =
@@ -64,6 +65,10 @@ function bestFindings(session: Session, findings: readonly Item[], said: readonl
   function tell(item: Item): void {
     for (const word of wordsOf.get(item) ?? []) weights.set(word, (weights.get(word) ?? 0) / 2)
   }
+  function repeats(item: Item, other: Item): boolean {
+    const words = [...(wordsOf.get(item) ?? [])]
+    return words.filter((word) => wordsOf.get(other)?.has(word)).length > MAX_SHARED * words.length
+  }
   said.forEach(tell)
   const left = new Set(
     findings.map((item) => {
@@ -81,6 +86,7 @@ function bestFindings(session: Session, findings: readonly Item[], said: readonl
     })
     const { each } = scored.reduce((best, next) => (next.score > best.score ? next : best))
     left.delete(each)
+    if (chosen.some((other) => repeats(each.item, other))) continue
     tell(each.item)
     chosen.push(each.item)
   }

@@ -5,6 +5,7 @@ import { recordedDecisions } from '../../memory/decisions.ts'
 import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
+import type { Session } from '../../memory/session-file.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { isTrunkName } from '../../util/trunks.ts'
 import { asEntry } from '../index/build.ts'
@@ -13,6 +14,7 @@ import { type Line, lineOf, ruleLine } from '../tell/lines.ts'
 import { vet } from '../tell/vet.ts'
 import type { BriefContext } from './context.ts'
 import { atMost, type Listing, type Part, renderListing } from './layout.ts'
+import { AFTER_COMPACTION } from './session-part.ts'
 
 const MAX_RULES = 300
 const MAX_ASKED_CHARACTERS = 1900
@@ -24,8 +26,12 @@ function listingPart(share: number, lines: readonly Line[], listing: Omit<Listin
 }
 
 /** The standing rules, and then what this person keeps asking for. A cut drops first the rules that the file hook gives. */
-export function ruleParts({ clone, memory, harness }: BriefContext): Part[] {
-  const { standing, asked } = rulesInForce(clone, memory, harness?.name)
+export function ruleParts({ clone, memory, harness }: BriefContext, compacted?: Session): Part[] {
+  const { standing, asked: allAsked } = rulesInForce(clone, memory, harness?.name)
+  // The brief after a compaction opens with the session's own instructions.
+  const isRetold = (quote: string) =>
+    compacted?.items.some(({ section, text }) => AFTER_COMPACTION.includes(section) && text.includes(quote))
+  const asked = allAsked.filter(({ quotes }) => !quotes.every(isRetold))
   const wanted = standing.toReversed().sort((a, b) => Number(a.paths.length > 0) - Number(b.paths.length > 0))
   const askedPart = listingPart(
     38,

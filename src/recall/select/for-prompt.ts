@@ -24,8 +24,8 @@ export const RANKING = {
   coverage: 0.4,
   /** The part of the best entry's evidence that another entry needs. */
   runnerUp: 0.6,
-  /** The part of the closest entry's overlap that another needs. */
-  secondSource: 0.6,
+  /** The part of the largest overlap that another entry needs, with its closeness counted in. */
+  secondSource: 0.8,
   /** The part of the best match of all that an item needs in its own words. */
   ownWords: 0.35,
   /** Where no entry is about this part of the prompt, or of its first units, the match is in doubt and little is told. */
@@ -152,11 +152,10 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   const least = isCovered ? Math.min(bar, RANKING.ofShortPrompt) : bar
   if (!sources.some(({ urgency }) => urgency > 0 && urgency >= least)) return []
 
-  const closest = Math.max(...sources.map(({ overlap, closeness }) => overlap * closeness))
   const bestMatch = Math.max(...sources.map(({ matches }) => Math.max(...matches)))
   // A record is one sentence, so it overlaps less than a session does.
   const isClose = ({ entry, overlap, closeness }: Source) =>
-    'record' in entry || overlap * closeness >= RANKING.secondSource * closest
+    'record' in entry || overlap * closeness >= RANKING.secondSource * covered
   const ranked = sources
     .filter((source) => source.urgency >= RANKING.runnerUp * strongest && (isAsked || isClose(source)))
     .flatMap((source) => candidatesOf(source, RANKING.ownWords * bestMatch))
