@@ -223,6 +223,17 @@ describe('who ran the session, and with which model', () => {
       [copilot('session.start', { selectedModel: 'm0' }), copilot('session.model_change', { newModel: 'm1' })],
       undefined,
     ],
+    ...[
+      ['complete', 'headless'],
+      ['user_exit', undefined],
+    ].map(([reason, automation]) => [
+      `copilot, ended with ${reason}`,
+      [
+        copilot('session.start', { selectedModel: 'm1' }),
+        copilot('hook.start', { hookType: 'sessionEnd', input: { reason } }),
+      ],
+      automation,
+    ]),
     ['agy', [request('Go'), step('PLANNER_RESPONSE', 'Ok', { model: 'm1' })], undefined],
   ])('%s', async (_, records, automation) => {
     const session = await readRecords(records)

@@ -96,6 +96,11 @@ class EventParser implements RecordParser {
         if (turn) builder.rewind(turn)
         break
       }
+      case 'hook.start':
+        // A person ends a session with `user_exit`. Only a scripted one ends because its prompt is answered.
+        if (isMain && data.hookType === 'sessionEnd')
+          builder.setAutomation(fieldsOf(data.input).reason === 'complete' ? 'headless' : undefined)
+        break
       case 'session.usage_record': {
         const { inputTokens: input, outputTokens: output, cacheReadTokens, cacheWriteTokens } = fieldsOf(data.usage)
         builder.addUsage(inclusiveUsage({ input, output, cacheRead: cacheReadTokens, cacheWrite: cacheWriteTokens }))
