@@ -35,13 +35,13 @@ const QUESTION =
 /** An English order starts with a bare verb, which its spelling does not give away. */
 const VERBS = new Set(
   `add address adjust allow amend annotate answer apply ask assign attach avoid base be break bring build bump call catch change
-  check cite clean close comment commit compare confirm consolidate convert copy cover create cut declare define delete
+  check cite clean close comment commit compare confirm consolidate convert copy cover create cut declare define delegate delete
   deploy describe disable discuss do document double-check draft drop edit enable ensure escape exclude export extract favor
   favour file fix follow format generate get give go group handle hide ignore implement import include indent inline install keep
-  label leave limit link lint log make mark match measure mention merge mock move name note open pass pin place post prefer prefix
+  label leave limit link lint log make mark match measure mention merge mock move name note open pass perform pin place post prefer prefix
   preserve print pull push put raise read rebase record reduce refactor reference remember remove rename replace reply report
   request resolve respect respond return reuse revert review rewrite run save say send separate set share sign simplify skip sort
-  spell split squash start stay stick stop store summarise summarize switch sync tag take talk test throw track translate treat
+  spawn spell split squash start stay stick stop store summarise summarize switch sync tag take talk test throw track translate treat
   try update use validate verify wait work wrap write`.split(/\s+/),
 )
 /** The first word is a noun after all, as in "build fails" and "test results:". */
@@ -54,7 +54,7 @@ const INSISTS = /^(?:make sure|ensure|be sure|(?:double[- ])?check|verify)\b/i
 const FORBIDS =
   /^(?:(?:i|we|you) )?(?:don'?t|do not|never|not|no|stop|avoid|instead of|rather than)\b|\b(?:should|must)(?:n'?t| not| never| no longer)\b|ないで|不要/i
 const LASTING =
-  /(?:^|[,;] |\b(?:please|should|must|we|you|and|but) )(?:always|never) (?!mind|\w+(?:[^e]ed|[^s]s)\b)|\b(?:from now on|going forward|in (?:the )?future,|every time you|whenever (?:you|we)|any ?more\W*$|as a rule|(?:we|i) (?:\w+ )?prefer|(?:we|you) no longer|our convention|in this (?:repo|repository|project|codebase),? we|remember (?:to|that))|^(?:prefer|stop \w+ing)\b|\b(?:siempre|nunca|immer|niemals|toujours|jamais|sempre)\b|всегда|никогда|必ず|(?<!非)常に|今後|总是|永远|以后|항상/i
+  /(?:^|[,;] |\b(?:please|should|must|we|you|and|but) )(?:always|never) (?!mind|\w+(?:[^e]ed|[^s]s)\b)|\b(?:from now on|going forward|in (?:the )?future,|(?:every|next|any) ?time you|whenever (?:you|we)|(?<=\b(?:don'?t|do not|should(?:n'?t| not)) .{0,60})(?:any ?more|ever)(?:,|\W*$)|as a rule|(?:we|i) (?:\w+ )?prefer|(?:we|you) no longer|our convention|in this (?:repo|repository|project|codebase),? we|remember (?:also )?(?:to|that|you|we)\b)|^(?:prefer|stop \w+ing)\b|\b(?:siempre|nunca|immer|niemals|toujours|jamais|sempre)\b|всегда|никогда|必ず|(?<!非)常に|今後|总是|永远|以后|항상/i
 const FOR_THE_MOMENT = /\b(?:for now|this time|right now|just (?:this )?once|for the moment)\b/i
 const NAMES_A_TIME = /\b(?:today|tomorrow|yet|later)\b/i
 const PASTED = /[\u2500-\u27bf]|===|^[>$]/

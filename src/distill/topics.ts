@@ -13,7 +13,7 @@ const MANNER = stemsOf('add always after before every each first keep only use u
 const CHORES = stemsOf(
   `commit push pull pr merge rebase branch main master create open close review write read start continue resume proceed
   switch remove delete move apply address handle execute plan task todo step phase option build deploy repo git github
-  latest last recent remaining rest comment item list show look please debug investigate error force amend reset revert stash done down ahead 確認 修正 対応 実行`,
+  latest last recent remaining rest comment item list show look please pls debug investigate error force amend reset revert stash done down ahead 確認 修正 対応 実行`,
 )
 
 const NEAR = 3

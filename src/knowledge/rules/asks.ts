@@ -1,5 +1,6 @@
 import { type Clause, clausesOf, requestsIn } from '../../distill/requests.ts'
 import { type Wording, wordingOf } from '../../distill/topics.ts'
+import { inCommonWords, practicesIn } from './practice.ts'
 import type { Rule } from './rule.ts'
 
 /** A sentence of a stored session in which its user asked for something. */
@@ -25,6 +26,8 @@ export interface Saying {
 export interface Ask extends Clause, Wording {
   saying: Saying
   isLasting: boolean
+  /** Those of its terms that name a way of working. */
+  practices: string[]
   /** How much it looks like a rule, before it is known whether it recurs. 1 is a plain order in mid-session. */
   weight: number
 }
@@ -42,13 +45,14 @@ export function asksIn(saying: Saying): Ask[] {
       ({ mood }, at) => mood !== 'remark' || (isLasting && (at === 0 || clauses[at]?.forbids)),
     )
     return asked.map((clause) => {
-      const wording = wordingOf(clause.text, clause.forbids || isLasting)
+      const wording = wordingOf(inCommonWords(clause.text), clause.forbids || isLasting)
       const worded = BY_MOOD[clause.mood] * (isLasting ? LASTING : 1 + saying.ruleOdds)
       return {
         ...clause,
         ...wording,
         saying,
         isLasting,
+        practices: practicesIn(clause.text, wording.terms),
         weight: worded * place * PER_PARTICULAR ** wording.particulars,
       }
     })
@@ -60,7 +64,7 @@ type Claim = Pick<Ask, 'terms' | 'forbids'>
 /** What a rule chiefly says: its first clause that has a subject. */
 export function claimOf({ text }: Pick<Rule, 'text'>): Claim | undefined {
   return clausesOf(text)
-    .map(({ text, forbids }) => ({ terms: wordingOf(text).terms, forbids }))
+    .map(({ text, forbids }) => ({ terms: wordingOf(inCommonWords(text)).terms, forbids }))
     .find(({ terms }) => terms.length > 0)
 }
 

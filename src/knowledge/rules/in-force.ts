@@ -34,7 +34,7 @@ export interface Mined {
   reversed: string[]
 }
 
-const MINED = 'often-asked-1'
+const MINED = 'often-asked-2'
 export const saveMined = ({ repo }: Clone, mined: Mined): void => writeCache(repo, MINED, mined)
 
 /** Every rule that this person can see, and every dismissal, including what still waits for its commit. */

@@ -3,7 +3,9 @@ import { derivedId } from '../../memory/mint.ts'
 import { dayOf } from '../../memory/paths.ts'
 import { groupBy, uniqueBy } from '../../util/collections.ts'
 import { capitalised, compareText } from '../../util/text.ts'
-import type { Ask, Saying } from './asks.ts'
+import { type Ask, isAboutTheSame, type Saying } from './asks.ts'
+import { likenessAlone } from './likeness.ts'
+import { governsChore, isTheme } from './practice.ts'
 
 export interface Suggestion {
   id: string
@@ -13,40 +15,28 @@ export interface Suggestion {
   /** The clauses of those that it was found in. */
   asks: Ask[]
   score: number
+  /** What recurs in it is a way of working, and not merely the same words. */
+  isPractice: boolean
 }
 
 /** In how many sessions a user brought a topic up, whether or not they asked for anything. */
 export type Mentions = (topic: string) => number
 
 const MAX_RECURRING = 50
-const MAX_SAID_ONCE = 15
+const MAX_SAID_ONCE = 25
 const LEAST_SCORE = { ofTwoSessions: 0.9, ofMore: 0.6 }
 /** Two sentences share two words by chance, so a pair of sessions must have more than half of their words in common. */
 const LEAST_SHARED = { ofTwoSessions: 0.5, ofMore: 0.34 }
-/** How sure the classifier must be of a sentence that is said once, and not with a word such as "always". */
-const LEAST_RULE_ODDS = 0.2
+/** Without a word for a way of working, a few requests must be nearly the same, and any number count for less. */
+const OF_NO_PRACTICE = { leastShared: 0.7, fewSessions: 4, worth: 0.6 }
+/** Nobody types this much twice, so a second copy is the same prompt sent again. */
+const RESENT_LENGTH = 80
+/** For a sentence that is said once. */
+const LEAST_LIKENESS = 0.65
 
 const distinct = (asks: readonly Ask[], keyOf: (saying: Saying) => unknown) =>
   new Set(asks.map(({ saying }) => keyOf(saying))).size
 const sessionOf = ({ session }: Saying) => session
-
-/** The best first. An ask is worth less for each word that the others lack, since those belong to its own occasion. */
-function weighed(asks: readonly Ask[]): { ask: Ask; shared: number; worth: number }[] {
-  const sessions = distinct(asks, sessionOf)
-  const uses = asks.flatMap((ask) => ask.terms.map((term) => ({ term, ask })))
-  const common = new Set(
-    [...groupBy(uses, ({ term }) => term)]
-      .filter(([, group]) => new Set(group.map(({ ask }) => ask.saying.session)).size >= Math.max(2, sessions / 3))
-      .map(([term]) => term),
-  )
-  const least = sessions > 2 ? LEAST_SHARED.ofMore : LEAST_SHARED.ofTwoSessions
-  return asks
-    .flatMap((ask) => {
-      const shared = ask.terms.filter((term) => common.has(term)).length / ask.terms.length
-      return shared > least ? { ask, shared, worth: ask.weight * shared ** 1.5 } : []
-    })
-    .sort((a, b) => b.worth - a.worth || compareText(b.ask.saying.time, a.ask.saying.time))
-}
 
 /** The asks that share a topic, and either all forbid it or all want it. */
 interface Group {
@@ -55,9 +45,40 @@ interface Group {
   asks: Ask[]
 }
 
+function isPractice({ topic, forbids, asks }: Group): boolean {
+  const terms = topic.split(' ')
+  const named = asks.filter(({ practices }) => practices.some((term) => terms.includes(term)))
+  return forbids || terms.includes('use') || governsChore(terms, forbids) || named.length > 1
+}
+
+/** The best first. An ask is worth less for each word that the others lack, since those belong to its own occasion. */
+function weighed(group: Group): { ask: Ask; shared: number; worth: number }[] {
+  const { asks } = group
+  const sessions = distinct(asks, sessionOf)
+  const uses = asks.flatMap((ask) => ask.terms.map((term) => ({ term, ask })))
+  const common = new Set(
+    [...groupBy(uses, ({ term }) => term)]
+      .filter(([, users]) => new Set(users.map(({ ask }) => ask.saying.session)).size >= Math.max(2, sessions / 3))
+      .map(([term]) => term),
+  )
+  const usual = sessions > 2 ? LEAST_SHARED.ofMore : LEAST_SHARED.ofTwoSessions
+  const leastShared = isPractice(group) || sessions > OF_NO_PRACTICE.fewSessions ? usual : OF_NO_PRACTICE.leastShared
+  const worth = isPractice(group) ? 1 : OF_NO_PRACTICE.worth
+  return asks
+    .flatMap((ask) => {
+      const shared = ask.terms.filter((term) => common.has(term)).length / ask.terms.length
+      return shared > leastShared ? { ask, shared, worth: worth * ask.weight * shared ** 1.5 } : []
+    })
+    .sort((a, b) => b.worth - a.worth || compareText(b.ask.saying.time, a.ask.saying.time))
+}
+
 /** Zero for a group that is too weak to suggest. */
-function scoreOf({ topic, asks }: Group, mentions: Mentions): number {
-  const best = uniqueBy(weighed(asks), ({ ask }) => ask.saying.session)
+function scoreOf(group: Group, mentions: Mentions): number {
+  const { topic, asks } = group
+  const bySession = uniqueBy(weighed(group), ({ ask }) => ask.saying.session)
+  const best = uniqueBy(bySession, ({ ask: { saying } }) =>
+    saying.text.length > RESENT_LENGTH ? `${dayOf(saying.time)} ${saying.text}` : saying.session,
+  )
   if (best.length < 2) return 0
   const worth = best.reduce((sum, { worth }, at) => sum + worth / (1 + at / 2), 0)
   // What comes up on one day or one branch only belongs to that piece of work.
@@ -81,7 +102,7 @@ function sinceLastTurnabout(asks: readonly Ask[]): Ask[] {
   return inOrder.filter(({ forbids }, index) => index >= at || forbids === settling?.forbids)
 }
 
-function suggestionOf(key: string, asks: Ask[], score: number): Suggestion {
+function suggestionOf(key: string, asks: Ask[], score: number, isPractice: boolean): Suggestion {
   const [first] = asks
   return {
     id: derivedId('rule', key),
@@ -93,6 +114,7 @@ function suggestionOf(key: string, asks: Ask[], score: number): Suggestion {
     sayings: [...new Set(asks.map(({ saying }) => saying))],
     asks,
     score,
+    isPractice,
   }
 }
 
@@ -113,28 +135,39 @@ function recurring(groups: readonly Group[], mentions: Mentions): Suggestion[] {
       continue
     }
     // Two are needed to make a suggestion. Any more must be mostly about it, or they would mislead as its quotes.
-    const asks = weighed(left).flatMap(({ ask, shared }, at) =>
+    const asks = weighed(best).flatMap(({ ask, shared }, at) =>
       at < 2 || shared > LEAST_SHARED.ofTwoSessions ? ask : [],
     )
     for (const ask of asks) taken.add(ask)
-    found.push(suggestionOf(keyOf(best), asks, best.score))
+    found.push(suggestionOf(keyOf(best), asks, best.score, isPractice(best)))
   }
   return found
 }
 
-/** A prohibition corrects what the agent did, so it is more often meant to last. */
-const ruleOddsOf = ({ saying, forbids, mood }: Ask) => saying.ruleOdds + (forbids && mood === 'order' ? 0.1 : 0)
+const THEME = { leastSessions: 3, leastLikeness: 0.1, mostLikeness: 1, score: 0.75, perDoubling: 0.2 }
 
-const scoreOfOne = (ask: Ask) =>
-  (ask.isLasting ? 0.6 : 0.3) + Math.min(ruleOddsOf(ask), 0.5) + ask.weight / 2 - ask.saying.text.length / 400
+/** A practice that is asked for in other words each time. What reads as a rule by itself stays a suggestion of its own. */
+function themes(asks: readonly Ask[]): Suggestion[] {
+  const uses = asks
+    .map((ask) => ({ ask, likeness: likenessAlone(ask) }))
+    .filter(({ ask, likeness }) => !ask.forbids && likeness >= THEME.leastLikeness && likeness < THEME.mostLikeness)
+    .sort((a, b) => b.likeness - a.likeness || compareText(b.ask.saying.time, a.ask.saying.time))
+    .map(({ ask }) => ask)
+  return [...groupBy(uses, ({ practices }) => practices.find(isTheme))].flatMap(([practice, group]) => {
+    const sessions = distinct(group, sessionOf)
+    if (!practice || sessions < THEME.leastSessions || distinct(group, ({ time }) => dayOf(time)) < 2) return []
+    return suggestionOf(practice, group, THEME.score + THEME.perDoubling * Math.log2(sessions), false)
+  })
+}
 
 function saidOnce(asks: readonly Ask[]): Suggestion[] {
   const worded = asks
-    .filter((ask) => ask.terms.length > 1 && (ask.isLasting || ruleOddsOf(ask) >= LEAST_RULE_ODDS))
-    .sort((a, b) => scoreOfOne(b) - scoreOfOne(a) || compareText(b.saying.time, a.saying.time))
-  return uniqueBy(worded, ({ saying }) => saying.text.toLowerCase())
+    .map((ask) => ({ ask, score: likenessAlone(ask) }))
+    .filter(({ ask, score }) => ask.terms.length > 1 && score >= LEAST_LIKENESS)
+    .sort((a, b) => b.score - a.score || compareText(b.ask.saying.time, a.ask.saying.time))
+  return uniqueBy(worded, ({ ask }) => ask.saying.text.toLowerCase())
     .slice(0, MAX_SAID_ONCE)
-    .map((ask) => suggestionOf(ask.saying.text.toLowerCase(), [ask], scoreOfOne(ask)))
+    .map(({ ask, score }) => suggestionOf(ask.saying.text.toLowerCase(), [ask], score, false))
 }
 
 /** The best first. */
@@ -156,6 +189,12 @@ export function mineSuggestions(all: readonly Ask[], mentions: Mentions): Sugges
       .filter((group) => group.asks.length > 1),
   )
   const found = recurring(groups, mentions)
-  const spent = new Set([...found.flatMap(({ sayings }) => sayings), ...[...reversed].map(({ saying }) => saying)])
-  return [...found, ...saidOnce(all.filter(({ saying }) => !spent.has(saying)))].sort((a, b) => b.score - a.score)
+  const usual = found.flatMap(({ asks }) => asks[0] ?? [])
+  const isException = (ask: Ask) =>
+    !ask.isLasting && usual.some((other) => other.forbids !== ask.forbids && isAboutTheSame(ask, other))
+  for (const findMore of [themes, saidOnce]) {
+    const spent = new Set([...found.flatMap(({ sayings }) => sayings), ...[...reversed].map(({ saying }) => saying)])
+    found.push(...findMore(all.filter((ask) => !spent.has(ask.saying) && !isException(ask))))
+  }
+  return found.sort((a, b) => b.score - a.score)
 }

@@ -20,6 +20,7 @@ import { recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import { amendmentsOf } from '../amended.ts'
 import type { Saying } from './asks.ts'
 import type { Mentions } from './mine.ts'
+import { inCommonWords } from './practice.ts'
 
 interface Row extends Pick<Session, 'name' | 'id' | 'forkedFrom' | 'email' | 'branch' | 'endedAt'> {
   sayings: Omit<Saying, 'session' | 'email' | 'branch' | 'time'>[]
@@ -94,7 +95,7 @@ function mentionsIn(rows: readonly Row[]): Mentions {
   const counts = new Map<string, number>()
   for (const { sayings, remarks } of rows) {
     const sentences = [...sayings.map(({ text }) => text), ...remarks.split('\n')]
-    for (const topic of new Set(sentences.flatMap((sentence) => wordingOf(sentence).topics)))
+    for (const topic of new Set(sentences.flatMap((sentence) => wordingOf(inCommonWords(sentence)).topics)))
       counts.set(topic, (counts.get(topic) ?? 0) + 1)
   }
   return (topic) => counts.get(topic) ?? 0

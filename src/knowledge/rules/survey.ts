@@ -2,10 +2,10 @@
 import type { Clone } from '../../memory/clone.ts'
 import { isBy } from '../../memory/person.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { uniqueBy } from '../../util/collections.ts'
 import { type Ask, asksIn, claimOf, isAboutTheSame, reverses, type Saying } from './asks.ts'
-import { binds, type OftenAsked, readRules, saveMined } from './in-force.ts'
+import { binds, readRules, saveMined } from './in-force.ts'
 import { mineSuggestions, type Suggestion } from './mine.ts'
+import { oftenAsked } from './often-asked.ts'
 import type { Rule, Settled } from './rule.ts'
 import { readSayings } from './sayings.ts'
 
@@ -37,33 +37,6 @@ function settles(verdict: Settled | undefined, suggestion: Suggestion): boolean 
   const { items } = settledBy(suggestion)
   const known = items.filter((item) => verdict?.items.includes(item))
   return verdict?.suggestions.includes(suggestion.id) || known.length > items.length / 2
-}
-
-const MAX_ASKED = 20
-const ASKED_CHARACTERS = 2000
-/** The strongest few are also given in a second wording, which often adds how the thing is to be done. */
-const QUOTED_TWICE = 8
-
-function oftenAsked(clone: Clone, suggestions: readonly SurveyedSuggestion[]): OftenAsked[] {
-  const quoted = new Set<string>()
-  let room = ASKED_CHARACTERS
-  const asked: OftenAsked[] = []
-  for (const { id, sayings } of suggestions.filter(({ rule, isDismissed }) => !rule && !isDismissed)) {
-    const own = sayings.filter((saying) => isBy(saying, clone.person))
-    const fresh = uniqueBy(own, ({ text }) => text.toLowerCase()).filter(({ text }) => !quoted.has(text))
-    const quotes = fresh.slice(0, asked.length < QUOTED_TWICE ? 2 : 1).map(({ text }) => text)
-    room -= quotes.join().length
-    if (room < 0 || asked.length === MAX_ASKED) break
-    if (quotes.length === 0) continue
-    for (const quote of quotes) quoted.add(quote)
-    const lastAt =
-      own
-        .map(({ time }) => time)
-        .sort()
-        .at(-1) ?? ''
-    asked.push({ id, quotes, sessions: new Set(own.map(({ session }) => session)).size, lastAt })
-  }
-  return asked
 }
 
 /** It also leaves what the next session start needs, so the worker and `capture` call it for that alone. */
@@ -98,7 +71,8 @@ export function surveyRules(clone: Clone, memory: Snapshot): Survey {
     return { ...suggestion, rule: said?.rule, isDismissed, replaces: replaced.map(({ rule }) => rule.id) }
   })
 
-  const asked = oftenAsked(clone, suggestions)
+  const open = suggestions.filter(({ rule, isDismissed }) => !rule && !isDismissed)
+  const asked = oftenAsked(open, clone.person)
   if (memory.tip) saveMined(clone, { email: clone.person.email, tombstones, asked, reversed: [...reversals.keys()] })
   return { rules, dismissed, reversals, suggestions }
 }

@@ -4,18 +4,23 @@ import { requestsIn } from '../../../src/distill/requests.ts'
 import { asksIn } from '../../../src/knowledge/rules/asks.ts'
 import { standsIn } from '../../../src/knowledge/rules/instruction-files.ts'
 import { mineSuggestions } from '../../../src/knowledge/rules/mine.ts'
+import { oftenAsked } from '../../../src/knowledge/rules/often-asked.ts'
 import { rulesTiedTo } from '../../../src/knowledge/rules/paths.ts'
 import { lineOfRule, ruleOfLine } from '../../../src/knowledge/rules/rule.ts'
 
 /** Each sentence is said in a session of its own, a day after the last. */
-function mined(sentences, { mentions = 0, ...fields } = {}) {
+function suggestionsOf(sentences, { mentions = 0, ...fields } = {}) {
   const sayings = sentences.map((text, at) => {
     const time = new Date(Date.UTC(2026, 2, 1 + at)).toISOString()
     const saying = { item: `i${at}`, session: `s${at}`, email: 'a@b', branch: `b${at}`, time, turn: 2 }
     return { ...saying, text, opens: false, among: 1, ruleOdds: 0, ...fields }
   })
-  return mineSuggestions(sayings.flatMap(asksIn), () => mentions).map(({ text }) => text)
+  return mineSuggestions(sayings.flatMap(asksIn), () => mentions)
 }
+
+const mined = (sentences, options?) => suggestionsOf(sentences, options).map(({ text }) => text)
+const quoted = (sentences) =>
+  oftenAsked(suggestionsOf(sentences), { name: 'A', email: 'a@b' }).flatMap(({ quotes }) => quotes)
 
 const CHANGELOG = ['can you update the changelog?', 'please update the changelog too', 'did you update the changelog?']
 
@@ -40,10 +45,46 @@ test.each([
   ],
 ])('%s', (_, sentences, expected) => expect(mined(sentences)).toEqual(expected))
 
+test('a practice is one suggestion, in whatever words it was asked for', () => {
+  const [docs, ...others] = suggestionsOf(['update the docs', 'please update the readme', 'update the documentation'])
+  expect([docs.sayings.length, others]).toEqual([3, []])
+  const reuse = ['reuse the date parser', 'remove the duplicated mapping', 'can you dedupe the query builders?']
+  expect(suggestionsOf(reuse).map(({ sayings }) => sayings.length)).toEqual([3])
+})
+
+test.each([
+  ['a practice that recurs', CHANGELOG, ['please update the changelog too']],
+  [
+    'what is worded as a rule',
+    ['we should be using our logger wherever we can'],
+    ['we should be using our logger wherever we can'],
+  ],
+  [
+    'a feature that comes up often',
+    ['show the total in the cart', 'show the cart total in red', 'hide the cart total'],
+    [],
+  ],
+  ['a task that is set often', Array(6).fill('check the invoice totals'), []],
+  ['words that point at the moment', ['maybe add tests for this', 'add a test for it', 'add tests here'], []],
+  ['a limit on one task', Array(3).fill("don't commit anything, just look"), []],
+  ['what was said once, and plainly', ['add a test', 'use the blue icon'], []],
+  [
+    'only the clause that asks, with all that belongs to it',
+    [
+      'leave #12 open - file a ticket in Board: Payments - then move on to #13',
+      'for #40, file a ticket in Board: Payments',
+    ],
+    ['file a ticket in Board: Payments'],
+  ],
+  ['no clause without its condition', ['if #12 is slow, add a test', 'if #40 is back, add a test'], []],
+])('the brief quotes, or leaves out, %s', (_, sentences, expected) => expect(quoted(sentences)).toEqual(expected))
+
 test('two sessions of one day and one branch are one piece of work, and what people mostly just talk about is the product', () => {
   expect(mined(CHANGELOG.slice(0, 2))).toHaveLength(1)
   expect(mined(CHANGELOG.slice(0, 2), { time: '2026-03-01T10:00:00.000Z', branch: 'docs' })).toHaveLength(0)
-  expect(mined(CHANGELOG, { mentions: 30 })).toHaveLength(0)
+  const banner = Array(3).fill('update the sale banner')
+  expect(mined(banner)).toHaveLength(1)
+  expect(mined(banner, { mentions: 30 })).toHaveLength(0)
 })
 
 test('a later reversal ends a suggestion, and a single exception does not', () => {
