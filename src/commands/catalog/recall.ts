@@ -1,4 +1,4 @@
-import { FILTERS, inGroup } from '../shell/command.ts'
+import { FILTERS, ITEM_FILTERS, inGroup } from '../shell/command.ts'
 
 const GLOBAL = { '--global': 'In every repository that the global set-up or a plugin works in' }
 
@@ -37,9 +37,12 @@ export const RECALL_COMMANDS = inGroup('Recall', [
   },
   {
     name: 'show',
-    operands: '<session-or-day>',
-    summary: 'Print a session, by the start of its name or id, or a day: today, yesterday or a date',
-    options: { '--conversation': 'What was said, from the transcript on this machine' },
+    operands: '<session-or-day-or-item>',
+    summary: 'Print a session or one item, by the start of its name or id, or a day: today, yesterday or a date',
+    options: {
+      '--conversation': 'What was said, from the transcript on this machine',
+      '--ids': "With the id of each of a session's items",
+    },
     example: 'baton show calm-teal-otter',
     load: async () => (await import('../show.ts')).show,
   },
@@ -56,12 +59,13 @@ export const RECALL_COMMANDS = inGroup('Recall', [
   },
   {
     name: 'search',
-    operands: '<...words>',
+    operands: '[...words]',
     summary: 'Search sessions, decisions, memory lines, the diary and workflow artifacts',
     options: {
       ...FILTERS,
       '--until <when>': 'Only up to a date (inclusive) or an age',
-      '--file <path>': 'Only what edited or mentions this file or folder',
+      '--file <path>': 'Only what edited or mentions this file or folder. It needs no words',
+      ...ITEM_FILTERS,
       ...GLOBAL,
     },
     example: 'baton search retry backoff --file src/api --since 2w',

@@ -50,7 +50,11 @@ export function oftenAsked(suggestions: readonly Suggestion[], person: Person): 
     if (quotes.length === 0) continue
     room -= quotes.join().length
     if (room < 0 || asked.length === MAX_ASKED) break
-    const lastAt = own.reduce((last, { saying: { time } }) => (time > last ? time : last), '')
+    const lastAt =
+      own
+        .map(({ saying }) => saying.time)
+        .sort()
+        .at(-1) ?? ''
     asked.push({ id: suggestion.id, quotes, sessions: new Set(own.map(({ saying }) => saying.session)).size, lastAt })
   }
   return asked
