@@ -10,8 +10,8 @@ const patient = { testTimeout: 300_000, hookTimeout: 300_000 }
 const ramDisk = process.env.TMPDIR ? undefined : usableRamDisk()
 const scratch = ramDisk ? { TMPDIR: ramDisk } : {}
 
-/** These need programs or a registry that `npm ci` does not bring, so each has a script of its own. */
-const SEPARATE = ['agents', 'package', 'browser']
+/** These need programs, a registry or the whole history, which `npm ci` does not bring, so each has a script of its own. */
+const SEPARATE = ['agents', 'package', 'browser', 'compat']
 const everyTest = { include: ['test/**/*.test.ts'], exclude: SEPARATE.map((name) => `test/${name}/**`) }
 
 /** The quick tier runs these in full: between them they cross the whole program once. */
@@ -27,6 +27,8 @@ const SMOKE = [
   'test/workflow/in-session.test.ts',
 ]
 
+const compat = { globalSetup: 'test/compat/build-release.ts', env: scratch }
+
 const fullProjects = () => [
   { name: 'default', ...everyTest, env: scratch },
   {
@@ -34,7 +36,7 @@ const fullProjects = () => [
     include: ['test/faults/**/*.test.ts'],
     env: { BATON_FAULT_KILLS: process.env.BATON_FAULT_KILLS ?? '500' },
   },
-  ...SEPARATE.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`] })),
+  ...SEPARATE.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`], ...(name === 'compat' && compat) })),
 ]
 
 /** Outside `SMOKE`, a test is skipped when it asks for a sandbox, so a new test needs no label to find its tier. */

@@ -143,6 +143,6 @@ describe.each(Object.keys(INSTALL))('real %s, with the plugin from its own comma
     fs.rmSync(join(box.bin, 'git-baton'))
     const { stdout, stderr, requests } = await runAgent(agent, box.repo('code/app'), 'Hello', [], { verbose: true })
     // `codex exec` prints no hook's message, so there the model is asked to pass it on.
-    expect(agent === 'codex' ? requests[0].text : stdout + stderr).toContain('run: npm install -g')
+    expect(agent === 'codex' ? requests[0].text : stdout + stderr).toContain('run: npm run install:global')
   })
 })

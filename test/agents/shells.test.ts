@@ -66,7 +66,7 @@ describe.skipIf(!PWSH)('in PowerShell', () => {
     const repo = box.repo().with({ CLAUDE_PLUGIN_ROOT: join(PLUGINS, agent) })
     fs.rmSync(join(box.bin, 'git-baton'))
     const command = ON_WINDOWS[agent](repo, join(PLUGINS, agent, 'hooks/hooks.json'), 'SessionStart')
-    expect(inPowerShell(repo, command)).toContain('npm install -g')
+    expect(inPowerShell(repo, command)).toContain('npm run install:global')
   })
 })
 

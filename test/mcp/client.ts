@@ -1,12 +1,11 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { onTestFinished } from 'vitest'
-import { CLI } from '../support/sandbox.ts'
 
 /** The official client, connected to `baton mcp` in this place. `call` returns a tool's text, `failure` its error's. */
 export async function connect(place) {
   const client = new Client({ name: 'test', version: '1' })
-  const server = { command: process.execPath, args: [CLI, 'mcp'], cwd: place.dir, env: place.env }
+  const server = { command: process.execPath, args: [place.cli, 'mcp'], cwd: place.dir, env: place.env }
   await client.connect(new StdioClientTransport(server))
   onTestFinished(() => client.close())
   const called = new Set()

@@ -30,6 +30,11 @@ export class Place {
     return this.env.HOME
   }
 
+  /** The build that this person runs. */
+  get cli() {
+    return this.env.TEST_CLI ?? CLI
+  }
+
   /** The same person in another folder, or with more variables. */
   at(dir, env = {}) {
     return new Place(resolve(this.dir, dir), { ...this.env, ...env })
@@ -83,11 +88,11 @@ export class Place {
   }
 
   baton(...args) {
-    return this.must(process.execPath, [CLI, ...args])
+    return this.must(process.execPath, [this.cli, ...args])
   }
 
   tryBaton(...args) {
-    return this.run(process.execPath, [CLI, ...args])
+    return this.run(process.execPath, [this.cli, ...args])
   }
 
   json(...args) {
@@ -95,7 +100,7 @@ export class Place {
   }
 
   hook(agent, event, payload) {
-    return this.must(process.execPath, [CLI, 'hook', agent, event], JSON.stringify(payload))
+    return this.must(process.execPath, [this.cli, 'hook', agent, event], JSON.stringify(payload))
   }
 
   /** Writes the files, commits them and returns the commit's id. */
@@ -156,6 +161,11 @@ export function sandbox() {
   if (process.env.BATON_TEST_SKIP_SANDBOXES) TestRunner.getCurrentTest().context.skip()
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'baton-test-')))
   onTestFinished(() => fs.promises.rm(root, { recursive: true, force: true, maxRetries: 20, retryDelay: 100 }))
+  return sandboxIn(root)
+}
+
+/** The same in a given folder, for a script. */
+export function sandboxIn(root) {
   const bin = join(root, 'bin')
   fs.mkdirSync(bin)
   for (const name of ['baton', 'git-baton']) fs.symlinkSync(CLI, join(bin, name))

@@ -6,7 +6,7 @@ import { commonOutput, contextWithNotice } from './protocol.ts'
 
 export const PLUGIN = { name: 'baton', version: manifest.version, description: manifest.description }
 
-export const INSTALL_COMMAND = 'npm install -g --install-links .'
+export const INSTALL_COMMAND = 'npm run install:global'
 
 /** Plain words, which a shell can echo with no quotes. */
 export const PROGRAM_MISSING = `The Baton plugin needs its program, and git-baton is not on the PATH. In your clone of Baton, run: ${INSTALL_COMMAND}`
