@@ -5,7 +5,10 @@ import { join } from 'node:path'
 
 const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'))
 
-/** `npm pack` prints the tarball's name for a shell to use, so all other output goes to stderr. */
+/**
+ * `npm pack` prints the tarball's name for a shell to use, so all other output goes to stderr.
+ * @param {string} command
+ */
 const npm = (command) => execSync(`npm ${command} --global=false --prefix .`, { stdio: ['ignore', 2, 2] })
 
 /** npm warns of a `prepare` script in a tarball, which is already built. `postpack` puts the manifest back. */

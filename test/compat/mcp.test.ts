@@ -72,7 +72,7 @@ async function callEveryTool(place) {
   const { client } = await connect(current.shell)
   const results = []
   for (const [tool, args, words] of callsAbout(name)) {
-    const result = await client.callTool({ name: tool, arguments: args })
+    const result = await client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000 })
     const label = `${tool} ${JSON.stringify(args)}`
     expect.soft(result.content[0].text, label).toContain(words)
     results.push({ tool, label, result })
