@@ -36,6 +36,22 @@ function injectedRows({ injected }: Status): string[][] {
   })
 }
 
+const PEOPLE_SHOWN = 10
+
+function teamRows({ team }: Status): string[][] {
+  const some = (names: string[]) =>
+    [
+      ...names.slice(0, PEOPLE_SHOWN),
+      ...(names.length > PEOPLE_SHOWN ? [`and ${names.length - PEOPLE_SHOWN} more`] : []),
+    ].join(', ')
+  const shared = team.flatMap(({ name, sharedAt }) => (sharedAt ? `${name} (${shortTime(sharedAt)})` : []))
+  const silent = team.flatMap(({ name, sharedAt }) => (sharedAt ? [] : name))
+  return [
+    ...(shared.length > 0 ? [['Last shared', some(shared)]] : []),
+    ...(silent.length > 0 ? [['Not sharing', `${some(silent)} (pushed code in the last 30 days, and no memory)`]] : []),
+  ]
+}
+
 export const status: Action = async () => {
   const clone = await openClone()
   const state = await readStatus(clone, await readMemory(clone))
@@ -52,6 +68,7 @@ export const status: Action = async () => {
     ['Queue', queued + failed === 0 ? 'empty' : `${plural(queued, 'job')} waiting, ${failed} set aside`],
     ...(state.model ? [['Model', describeUsage(state.model)]] : []),
     ['Sharing', remote ? `with ${remote}` : 'off: nothing is pushed (`baton init --share` turns it on)'],
+    ...teamRows(state),
   ]
   const table = columns(rows.map(([label = '', value = '']) => [paint('dim', label), value]))
   return { json: state, text: `${table}\n\n${state.notFetched ?? nextStep(clone.repo, state)}` }

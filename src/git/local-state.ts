@@ -53,6 +53,8 @@ export const CLONE_STATE = {
   'synced-tip': { holds: 'The tip of the memory that the remote is known to have' },
   'fetch-tried': { holds: 'When a fetch was last tried' },
   'fetch-answered': { holds: 'The ref that the remote last answered for' },
+  'used-refs': { holds: 'Each value of `memory.remote_ref` that this clone has synced with' },
+  'sharing-told': { holds: 'The mark that the user was told that this clone does not share' },
 
   cache: { holds: "Listings, the indexes of search and recall, the brief's digest and the page of `view`" },
   'problems.jsonl': { holds: 'What hooks and the worker swallowed' },

@@ -93,6 +93,12 @@ export async function fetchRef(
   }
 }
 
+export async function hasBranches(repo: Repo, remote: string, timeouts: NetworkTimeouts): Promise<boolean> {
+  const result = await runRemote(repo, ['ls-remote', '--heads', '--', remote], timeouts)
+  if (!result.ok) throw failure(remote, result)
+  return result.stdout.trim() !== ''
+}
+
 /** Fetches what a partial clone's filter left out of this history. */
 export async function fetchMissing(
   repo: Repo,

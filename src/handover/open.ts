@@ -130,6 +130,7 @@ function judge(clone: Clone, memory: Snapshot, listed: Branch[], trails: readonl
     trails.map((trail) => ({
       branch: trail.branch ?? '',
       startedAt: startOf(trail),
+      lastStartedAt: sessionsOf(trail)[0]?.startedAt ?? startOf(trail),
       subjects: sessionsOf(trail).flatMap(({ title, items }) => [title, ...items.map(({ text }) => text)]),
       commits: trail.rows.flatMap(commitsOf),
       lastCommits: sessionsOf(trail).slice(0, 1).flatMap(commitsOf),

@@ -10,6 +10,8 @@ export type Reach = 'none' | 'part' | 'all'
 export interface BranchWork {
   branch: string
   startedAt: string
+  /** When the last session that changed something began. */
+  lastStartedAt: string
   /** Texts that may quote its commits' subjects. */
   subjects: readonly string[]
   /** The commits that are linked to its sessions, and those of the last session that has any. */
@@ -17,7 +19,7 @@ export interface BranchWork {
   lastCommits: readonly string[]
 }
 
-/** Without the branch, nothing shows that work went on after a merge, so a merge then counts for all of it. */
+/** A merge counts for all of the work only if it came after the branch's last commit, or without one its last session's start. */
 export function reachOf(clone: Clone, { tips, main = '' }: Branches, works: readonly BranchWork[]): Reach[] {
   const { repo } = clone
   const mainTips = tips.get(main) ?? []
@@ -30,7 +32,10 @@ export function reachOf(clone: Clone, { tips, main = '' }: Branches, works: read
   const sinceStart = works.map(({ branch, startedAt, subjects }) => ({ branch, time: startedAt, subjects }))
   const sinceLastCommit = works.map((work) => {
     const commits = aheadOf(work).flatMap((tip) => ahead.get(tip) ?? [])
-    const time = Math.max(Date.parse(work.startedAt), ...commits.map(({ committedAt }) => committedAt))
+    const time =
+      commits.length > 0
+        ? Math.max(Date.parse(work.startedAt), ...commits.map(({ committedAt }) => committedAt))
+        : Date.parse(work.lastStartedAt)
     const subjects = [...work.subjects, ...commits.map(({ subject }) => subject)]
     return { branch: work.branch, time: new Date(time).toISOString(), subjects }
   })
@@ -39,7 +44,8 @@ export function reachOf(clone: Clone, { tips, main = '' }: Branches, works: read
   return works.map((work, at) => {
     const some = isMerged[at] || work.commits.some((commit) => inMain.has(commit)) ? 'part' : 'none'
     const own = aheadOf(work)
-    if (own.length === 0) return isMerged[at] || work.lastCommits.some((commit) => inMain.has(commit)) ? 'all' : some
+    if (own.length === 0)
+      return isMerged[works.length + at] || work.lastCommits.some((commit) => inMain.has(commit)) ? 'all' : some
     const isCopied = (tip: string) => mainTips.some((mainTip) => wasCopiedInto(repo, mainTip, tip))
     return isMerged[works.length + at] || own.every(isCopied) ? 'all' : some
   })

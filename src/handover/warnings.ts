@@ -10,7 +10,7 @@ import { oneLine } from '../util/text.ts'
 /** What may keep a handover from arriving whole. None of it stops one: a new teammate has committed nothing yet. */
 
 export function recipientWarnings({ repo, person }: Clone, memory: Snapshot, to: string): string[] {
-  const people = [person, ...listAuthors(repo, memory.tip)]
+  const people = [person, ...listAuthors(repo, ['--branches', '--remotes', ...(memory.tip ? [memory.tip] : [])])]
   if (people.some((each) => isRecipient(to, each))) return []
   const forms = people.flatMap(({ name, email }) =>
     [...name.split(' '), email].map((form) => oneLine(form).toLowerCase()),

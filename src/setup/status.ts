@@ -4,6 +4,7 @@ import type { Clone } from '../memory/clone.ts'
 import { sharedRemote } from '../memory/remote.ts'
 import { sessionTable } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
+import { listSharers, type Sharer } from '../memory/sync/sharers.ts'
 import { notFetched } from '../memory/sync/state.ts'
 import { failedFiles, queuedFiles } from '../queue/waiting.ts'
 import { type Listed, listSessions } from '../recall/list.ts'
@@ -33,6 +34,8 @@ export interface Status {
   model: ModelUsage | null
   /** The remote that this clone shares with, or null. */
   remote: string | null
+  /** Who has shared and who has not, as of the last fetch. */
+  team: Sharer[]
   /** Where the caller's workflow stands, or null. */
   workflow: Position | null
   /** Those that wait for anyone, newest first. */
@@ -61,6 +64,7 @@ export async function readStatus(clone: Clone, memory: Snapshot): Promise<Status
     problems: readProblems(repo).length,
     model: modelUsage(repo, clone.config) ?? null,
     remote: sharedRemote(clone) ?? null,
+    team: listSharers(clone),
     workflow: (await positionOf(memory, currentSession(repo))) ?? null,
     notFetched: notFetched(clone) ?? null,
     handovers: waitingHandovers(clone, memory),

@@ -7,6 +7,7 @@ export const REVIEW_COMMANDS = inGroup('Share and review', [
     example: 'baton sync --dry-run',
     options: {
       '--dry-run': 'Show what would come and go',
+      '--remove-old-ref': 'After memory.remote_ref has moved: merge the old ref, then remove it from the remote',
       '--timeout <seconds>':
         'Give up after this long. By default, when the remote is silent for 20 seconds (60 on a terminal)',
     },

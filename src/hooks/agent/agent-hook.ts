@@ -9,6 +9,7 @@ import { hasOutbox } from '../../sessions/outbox.ts'
 import { asActivity, logProblem, takeProblemNotice } from '../../sessions/problems.ts'
 import { readSeen, readTerminal, type Seen, withSeenLock, writeSeen, writeTerminal } from '../../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../../sessions/session-ref.ts'
+import { takeSharingNotice } from '../../sessions/sharing-notice.ts'
 import { explain } from '../../util/errors.ts'
 import { paragraphs } from '../../util/text.ts'
 import { openClone } from '../../worker/open-clone.ts'
@@ -152,8 +153,9 @@ export async function runAgentHook(
     }
     await attempt(() => markFired(repo, harness.name, event, input.sessionId !== undefined))
   })
+  const unshared = said.isBriefing ? await attempt(async () => takeSharingNotice(await hooked.clone())) : undefined
   for (const failure of failures) logProblem(repo, source, failure)
   // The notice comes last, when the problems that this run has ended are out of the log.
   const notice = said.isBriefing ? await attempt(() => takeProblemNotice(repo)) : undefined
-  return { context: said.context, notice }
+  return { context: said.context, notice: [notice, unshared].filter(Boolean).join('\n') || undefined }
 }

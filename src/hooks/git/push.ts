@@ -7,6 +7,7 @@ import type { Clone } from '../../memory/clone.ts'
 import { localPath } from '../../memory/local.ts'
 import { MEMORY_REF } from '../../memory/paths.ts'
 import { sharedRemote } from '../../memory/remote.ts'
+import { isBranchOnForge } from '../../memory/sync/first-branch.ts'
 import { sync } from '../../memory/sync/sync.ts'
 import { awaitWorker } from '../../queue/await-worker.ts'
 import { enqueue } from '../../queue/enqueue.ts'
@@ -46,19 +47,16 @@ function isOwnRemote(clone: Clone, remote: string, branch: string | undefined): 
 const carriesMemory = ({ config }: Clone, input: string) =>
   input.split(/\s+/).some((word) => word === MEMORY_REF || word === config['memory.remote_ref'])
 
-const OVER_A_NETWORK = /^(?!file:)[^/]{2,}:/
-
 /** A forge makes the first branch that it gets the default one, and this hook runs before the code is sent. */
 function wouldBeFirstBranch(clone: Clone, { remote, input }: Push): boolean {
-  if (remote !== sharedRemote(clone) || !clone.config['memory.remote_ref'].startsWith('refs/heads/')) return false
+  if (remote !== sharedRemote(clone) || !isBranchOnForge(clone)) return false
   const isAllNew =
     input !== '' &&
     input
       .trim()
       .split('\n')
       .every((update) => / 0+$/.test(update))
-  const isForge = OVER_A_NETWORK.test(setting(clone.settings, `remote.${remote}.url`) ?? '')
-  return isAllNew && isForge && readRefs(clone.repo, [`refs/remotes/${remote}`]).size === 0
+  return isAllNew && readRefs(clone.repo, [`refs/remotes/${remote}`]).size === 0
 }
 
 function defer(repo: Repo, event: GitEvent): void {

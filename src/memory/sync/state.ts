@@ -7,7 +7,7 @@ import { addWarning } from '../../util/warnings.ts'
 import type { Clone } from '../clone.ts'
 import { readTips } from '../intake.ts'
 import { localPath } from '../local.ts'
-import { kindOfTip, memoryRemote, trackingRef } from '../remote.ts'
+import { DEFAULT_REF, kindOfTip, memoryRemote, trackingRef } from '../remote.ts'
 
 /** What this clone knows of its remote without asking it. */
 
@@ -29,6 +29,15 @@ export const recordFetchTry = (repo: Repo): void => writeAtomically(lastTryFile(
 export const msSinceFetchTry = (repo: Repo): number => Math.abs(Date.now() - (writtenAt(lastTryFile(repo)) ?? 0))
 
 export const recordAnswer = (clone: Clone): void => writeAtomically(answeredFile(clone.repo), trackingRef(clone))
+
+export const usedRefs = (repo: Repo): string[] => readText(localPath(repo, 'used-refs'))?.match(/^refs\/.+/gm) ?? []
+
+/** So that the ref can be offered for removal once the setting has moved. The default needs no record. */
+export function recordUsedRef({ repo, config }: Clone): void {
+  const ref = config['memory.remote_ref']
+  if (ref === DEFAULT_REF || usedRefs(repo).includes(ref)) return
+  writeAtomically(localPath(repo, 'used-refs'), `${[...usedRefs(repo), ref].join('\n')}\n`)
+}
 
 /** Whether `git fetch` by itself would bring the remote's memory. */
 function isCoveredByFetch(clone: Clone, refspecs: readonly string[]): boolean {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { revList } from '../../git/history.ts'
-import { RemoteError, remoteNames } from '../../git/remote.ts'
+import { PushRefused, RemoteError, remoteNames } from '../../git/remote.ts'
 import { type NetworkTimeouts, timeLeft } from '../../git/remote-run.ts'
 import { messageOf, UserError } from '../../util/errors.ts'
 import { withLock } from '../../util/lock.ts'
@@ -13,8 +13,9 @@ import { localPath } from '../local.ts'
 import { advanceTo } from '../merge/advance.ts'
 import { kindOfTip, memoryRemote, sharedRemote } from '../remote.ts'
 import { fetchMemory } from './fetch.ts'
+import { refuseFirstBranch } from './first-branch.ts'
 import { Push, type Pushed } from './push.ts'
-import { msSinceFetchTry, recordFetchTry, recordSyncedTip } from './state.ts'
+import { msSinceFetchTry, recordFetchTry, recordSyncedTip, recordUsedRef } from './state.ts'
 
 export interface SyncOptions {
   /** The whole of it ends within about this long. Without it, only a remote that stays silent ends the wait. */
@@ -82,6 +83,7 @@ class Exchange {
     for (let attempt = 1; attempt <= PUSH_ATTEMPTS && timeLeft(this.timeouts) > 0; attempt++) {
       const { ours, theirs } = await this.pull()
       if (!ours) return undefined
+      if (!theirs) await refuseFirstBranch(this.clone, this.timeouts)
       const pushed = await new Push(this.clone, this.timeouts).run(ours, theirs)
       if (pushed) {
         this.sent = pushed.unpurged ? 0 : this.commitsBeyond(pushed.tip, theirs)
@@ -104,10 +106,15 @@ function syncedLine(remote: string, { received, sent }: Exchange, pushed: Pushed
   return `Synced the memory with ${remote}: ${plural(received, 'commit')} received, ${sent} sent.`
 }
 
-function failedLine(error: unknown, isPushing: boolean): string {
+function nextStep({ config }: Clone, error: unknown): string {
+  if (error instanceof PushRefused)
+    return `If a rule there forbids ${config['memory.remote_ref']}, set memory.remote_ref in .baton.yaml to a ref that it allows. Then run \`baton sync\`.`
+  return (error instanceof UserError && error.hint) || 'Run `baton sync` to try again.'
+}
+
+function failedLine(clone: Clone, error: unknown, isPushing: boolean): string {
   const cause = oneLine(messageOf(error)).replace(/\.$/, '')
-  const next = (error instanceof UserError && error.hint) || 'Run `baton sync` to try again.'
-  return `${isPushing ? 'The memory stays queued here' : 'The memory was not fetched'}: ${cause}. ${next}`
+  return `${isPushing ? 'The memory stays queued here' : 'The memory was not fetched'}: ${cause}. ${nextStep(clone, error)}`
 }
 
 async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean): Promise<SyncOutcome> {
@@ -138,6 +145,7 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
     const pushed = await state.pullAndPush()
     strikeOff(repo, 'push', consented)
     recordSyncedTip(repo, pushed?.tip)
+    recordUsedRef(clone)
     return outcome('synced', syncedLine(remote, state, pushed), pushed?.unpurged?.ids)
   }
 
@@ -147,7 +155,7 @@ async function exchange(clone: Clone, options: SyncOptions, isPushing: boolean):
     clone.noteExchanged(isPushing || !sharedRemote(clone))
     return done
   } catch (error) {
-    return outcome('failed', failedLine(error, isPushing))
+    return outcome('failed', failedLine(clone, error, isPushing))
   }
 }
 
