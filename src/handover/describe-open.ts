@@ -6,6 +6,7 @@ import { DAY_MS } from '../util/time.ts'
 import type { ContinuedBranch, OpenBranch } from './open.ts'
 
 const LINE_LENGTH = 200
+const DESCRIPTION_LENGTH = 60
 const STEPS_LISTED = 3
 const ITEMS_SHOWN = 12
 
@@ -20,9 +21,15 @@ function ageOf(time: string): string {
   return days < 1 ? 'today' : `${plural(days, 'day')} ago (${dayOf(time)})`
 }
 
-function workflowLine({ intent, position, waitingGates, openQuestions }: OpenBranch['workflows'][number]): string {
+function workflowLine({
+  intent,
+  description,
+  position,
+  waitingGates,
+  openQuestions,
+}: OpenBranch['workflows'][number]): string {
   const questions = openQuestions > 0 ? `, ${plural(openQuestions, 'open question')}` : ''
-  return `${waitingGates.length > 0 ? 'Gate' : 'Workflow'}: ${intent} at ${position}${questions}`
+  return `${waitingGates.length > 0 ? 'Gate' : 'Workflow'}: ${clip(description, DESCRIPTION_LENGTH)}, at ${position}${questions} (${intent})`
 }
 
 function entryOf(open: OpenBranch, stepCount: number, highlight = (name: string) => name): string {
@@ -35,7 +42,7 @@ function entryOf(open: OpenBranch, stepCount: number, highlight = (name: string)
       ({ name, from, to, message }) =>
         `Handover: ${name} from ${from}${to ? ` for ${to}` : ''}${message ? `: ${message}` : ''}`,
     ),
-    ...workflows.flatMap((workflow) => [workflowLine(workflow), ...workflow.exceptions]),
+    ...workflows.flatMap((workflow) => [workflowLine(workflow), ...workflow.concerns, ...workflow.exceptions]),
     ...nextSteps.slice(0, stepCount).map(({ text }) => `Next: ${text}`),
   ]
   return [`${highlight(branch ?? '(no branch)')}  ${facts}`, ...lines.map((line) => clip(line, LINE_LENGTH))].join(

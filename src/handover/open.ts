@@ -153,6 +153,8 @@ function workflowOf(intent: Intent) {
     description: record.description,
     position: record.position,
     waitingGates: record.gates.flatMap(({ stage, state }) => (state === 'awaiting-approval' ? stage : [])),
+    /** What speaks against the work at those gates. */
+    concerns: record.gates.flatMap(({ state, concerns }) => (state === 'awaiting-approval' ? concerns : [])),
     openQuestions: record.openQuestions.length,
     exceptions: exceptionsOf(record),
   }

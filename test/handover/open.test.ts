@@ -76,11 +76,28 @@ test('a waiting handover and a waiting gate are listed, even on main', () => {
   expect(alice.baton('open')).toBe('No unfinished work is known.\n')
   const { intent, recordFolder } = alice.json('flow', 'start', 'Add a total', '--scope', 'quick')
   alice.write(`${recordFolder}/quick/plan/plan.md`, '# Plan\n\nAdd the total.\n')
+  alice.tryBaton('flow', 'check', 'lint', '--', 'false')
   alice.baton('flow', 'done')
   const { name } = alice.json('handover', 'Please approve', '--yes')
   const bob = join()
   expect(bob.json('open')).toMatchObject([
     { branch: 'main', handovers: [{ name, from: 'Alice' }], workflows: [{ intent, waitingGates: ['plan'] }] },
   ])
+  expect(bob.baton('open')).toMatch(/Gate: Add a total, at .*plan.*\n {2}The check lint \(false\) failed/)
   expect(bob.baton('open', 'main')).toContain(`baton pickup ${name}`)
+})
+
+test('a branch name that is used again after its merge is unfinished again', () => {
+  const { alice } = alicesTeam()
+  const anHourAgo = new Date(Date.now() - 3600_000).toISOString()
+  alice.git('switch', '-qc', 'fixes')
+  claudeSession(alice, { startedAt: '2024-01-01T00:00:00Z' }).prompt('Write old.js').edit('old.js').commit('Add old.js')
+  alice.git('switch', '-q', 'main')
+  alice.with({ GIT_COMMITTER_DATE: anHourAgo }).git('merge', '-q', '--no-ff', '--no-edit', 'fixes')
+  alice.git('switch', '-q', 'fixes')
+  claudeSession(alice).prompt('Write second.js').edit('second.js')
+  alice.baton('capture', '--all')
+  alice.git('switch', '-q', 'main')
+  alice.git('branch', '-qD', 'fixes')
+  expect(reachOf(alice)).toEqual({ fixes: 'part' })
 })

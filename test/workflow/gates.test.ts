@@ -44,7 +44,7 @@ test('a required check keeps the gate shut until its own command has passed on t
   requireTests(app)
   atVerify(app)
   expect(refusal(app, 'done')).toContain('The required check tests has not been run')
-  app.baton('flow', 'check', 'tests', '--', 'true')
+  expect(app.baton('flow', 'check', 'tests', '--', 'true')).toContain('requires another command')
   expect(refusal(app, 'done')).toContain('another command')
   expect(app.tryBaton('flow', 'check', 'tests').status).toBe(1)
   app.write('mended', 'yes\n')
@@ -134,4 +134,10 @@ test('a question is closed from the command line or through MCP, and its answer 
     decisions: [expect.stringContaining('Negative ones'), expect.stringContaining('"Are totals rows?": No')],
     summary: { memory: { total: 2, openQuestions: 0, answeredQuestions: 2 } },
   })
+})
+
+test('done and approve both say that the plan was never written', () => {
+  const app = sandbox().repo()
+  start(app, 'quick')
+  for (const move of ['done', 'approve']) expect(app.baton('flow', move)).toMatch(/plan\.md is missing/)
 })

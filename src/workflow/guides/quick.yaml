@@ -22,7 +22,7 @@ plan:
 
 build:
   questions:
-    - Only if the plan proves wrong, which way should the work go instead?
+    - If the plan proves wrong, which way should the work go instead?
   done:
     - Every step of the plan is ticked, or struck out with the reason.
     - A test fails without the change and passes with it.
@@ -30,7 +30,7 @@ build:
 verify:
   expects_check: true
   questions:
-    - Only if a check fails for a reason outside this change, is that mended here or left?
+    - If a check fails for a reason outside this change, should it be mended here?
   done:
     - The checks passed on the code as it is now.
     - The diff keeps the plan's constraints, and holds nothing that the goal does not need.

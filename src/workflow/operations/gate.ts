@@ -58,10 +58,12 @@ async function passGate(context: WorkflowContext, type: 'stage.done' | 'stage.ap
   return { ...moved, concerns }
 }
 
+const missingInWords = (intent: Intent, stage: Stage): string[] =>
+  missingOutputs(stage, hasArtifact(intent)).map((path) => `The output ${recordPath(intent.id, path)} is missing.`)
+
 export async function finishStage(context: WorkflowContext): Promise<Arrival> {
   const { stage, after, concerns } = await passGate(context, 'stage.done')
-  const unwritten = missingOutputs(stage, hasArtifact(after))
-  const warnings = [...unwritten.map((path) => `The output ${recordPath(after.id, path)} is missing.`), ...concerns]
+  const warnings = [...missingInWords(after, stage), ...concerns]
   const { json, text } = await arrival(context, after, `Completed ${stage.slug}, which has no gate.`, warnings)
   if (!stage.gate) return { json, text }
   const passed = (json.guidance?.checks ?? []).filter(({ state }) => state === 'passed').map(checkInWords)
@@ -74,7 +76,8 @@ export async function finishStage(context: WorkflowContext): Promise<Arrival> {
 
 export async function approveStage(context: WorkflowContext): Promise<Arrival> {
   const { stage, after, concerns } = await passGate(context, 'stage.approved')
-  return arrival(context, after, `${stage.slug} was approved by ${who(after.head.event)}.`, concerns)
+  const said = [`${stage.slug} was approved by ${who(after.head.event)}.`, ...missingInWords(after, stage)]
+  return arrival(context, after, said.join('\n'), concerns)
 }
 
 /** Lets the current stage through its gate without the required checks, for as long as the code stays as it is. */

@@ -10,6 +10,7 @@ import { codeFingerprint } from '../inspect.ts'
 import { auditFolder } from '../paths.ts'
 import { selectIntent } from '../select.ts'
 import { LEARNING_RECORDED, NOTE_ADDED, NOTE_KINDS, QUESTION_ANSWERED, SENSOR_RAN } from '../state/events.ts'
+import { isSameCommand } from '../state/evidence.ts'
 import type { Intent } from '../state/intent.ts'
 import { questionId, questionNamed } from '../state/questions.ts'
 
@@ -73,12 +74,10 @@ export async function addLearning(context: WorkflowContext, typed: string): Prom
 }
 
 /** The command that the team has declared under this name, for the current stage or else for any. */
-function declaredCommand({ clone }: WorkflowContext, { graph, progress }: Intent, name: string): string {
+function declaredCommand({ clone }: WorkflowContext, { graph, progress }: Intent, name: string): string | undefined {
   const team = readTeamGuides(clone, graph)
   const checks = [team.get(progress.current ?? ''), ...team.values()].flatMap((guide) => guide?.requiredChecks ?? [])
-  const command = checks.find((check) => check.name === name && check.command)?.command
-  if (command) return command
-  throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
+  return checks.find((check) => check.name === name && check.command)?.command
 }
 
 /**
@@ -91,10 +90,13 @@ export async function runSensor(
   run: (command: readonly string[], folder?: string) => number,
 ): Promise<Outcome & { exitCode: number }> {
   const { repo } = context.clone
-  const name = requiredLine(context, sensor.name, "The sensor's name")
+  const name = requiredLine(context, sensor.name, "The check's name")
   const intent = await selectIntent(context)
   const isGiven = sensor.command.join('').trim() !== ''
-  const words = isGiven ? sensor.command : [declaredCommand(context, intent, name)]
+  const declared = declaredCommand(context, intent, name)
+  if (!isGiven && !declared)
+    throw new UsageError('Give the command after --.', { hint: 'For example: baton flow check tests -- npm test' })
+  const words = isGiven ? sensor.command : [declared ?? '']
   const command = clippedLine(context, words.join(' '))
 
   const started = performance.now()
@@ -104,5 +106,9 @@ export async function runSensor(
   const data = { name, command, exitCode, durationMs, code: codeFingerprint(repo) }
   const verdict = exitCode === 0 ? 'passed' : `failed with exit code ${exitCode}`
   const json = await addEntry(context, intent, { type: SENSOR_RAN, data, subject: `check ${name} ${verdict}` })
-  return { json: { ...json, passed: exitCode === 0 }, text: `The check ${name} ${verdict}.`, exitCode }
+  const isOther = declared !== undefined && !isSameCommand(declared, command)
+  const caveat = isOther
+    ? ` The team requires another command under that name, which this runs: baton flow check ${name}`
+    : ''
+  return { json: { ...json, passed: exitCode === 0 }, text: `The check ${name} ${verdict}.${caveat}`, exitCode }
 }

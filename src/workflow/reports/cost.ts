@@ -56,8 +56,8 @@ export function figuresOf(summary: Summary): [string, string][] {
     ...tokenFigures(summary.tokens),
     ['Gates', `${gates.approved} approved, ${gates.rejected} rejected, ${gates.overridden} overridden`],
     ['Moves', [plural(moves.jumps, 'jump'), plural(moves.redos, 'redo'), plural(moves.restores, 'restore')].join(', ')],
-    ['Memory entries', `${memory.total} (${entries.join(', ')})`],
-    ['Sensors', `${sensors.total} fired, ${sensors.passed} passed, ${sensors.failed} failed`],
+    ['Notes', `${memory.total} (${entries.join(', ')})`],
+    ['Checks', `${sensors.total} run, ${sensors.passed} passed, ${sensors.failed} failed`],
     ['Learnings', String(summary.learnings.total)],
     ['Artifacts', String(summary.artifacts)],
   ]

@@ -44,10 +44,12 @@ const ranOnOtherCode = ({ data, commit }: Run, code: CodeState) =>
 /** The shell has taken the quotes out of a command that was typed after `--`. */
 const unquoted = (command: string) => command.replace(/['"]/g, '')
 
+export const isSameCommand = (a: string, b: string): boolean => unquoted(a) === unquoted(b)
+
 function stateOf(run: Run | undefined, code: CodeState | undefined, required?: RequiredCheck): CheckStanding['state'] {
   if (!run) return 'not-run'
   if (run.data.exitCode !== 0) return 'failed'
-  if (required?.command && unquoted(required.command) !== unquoted(run.data.command)) return 'other-command'
+  if (required?.command && !isSameCommand(required.command, run.data.command)) return 'other-command'
   return code && ranOnOtherCode(run, code) ? 'stale' : 'passed'
 }
 
