@@ -84,3 +84,9 @@ test('one rare word is enough where it is most of the prompt, and not among many
   expect(recalled(sessions, 'fix the CWD bug')).toContain('paths')
   expect(recalled(sessions, 'print the CWD in a purple banner above the weather forecast')).toEqual([])
 })
+
+test('in a short history an ordinary word is rare by chance, and a name from the code is not', () => {
+  const sessions = { logs: { texts: ['The token had the wrong scope, so `shipLogs` logged a refusal every second.'] } }
+  expect(recalled(sessions, 'is the mail integration already logged and scoped?')).toEqual([])
+  expect(recalled(sessions, 'is shipLogs part of the mail integration?')).toEqual(['logs'])
+})

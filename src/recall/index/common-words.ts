@@ -18,14 +18,14 @@ wouldn yeah yep yes yet you your`
 
 /** The errands and the vocabulary of any project. They add to a match, but cannot make one. */
 const EVERYDAY_WORDS = `able add address again agree ahead allow amend answer apply approach ask bad best big
-branch bug build call case cause change check clean clear code come comment commit complete confirm consider continue
-correct create current delete detail different discuss draft easy end ensure error example exist expect explain fail
-feature feel file find finish fix follow found full function git github handle happen hard help ignore implement
+branch bug bugbot build call case cause change check clean clear code coderabbit come comment commit complete confirm consider continue
+copilot correct create current delete detail different discuss draft easy end ensure error example exist expect explain fail
+feature feedback feel file find finish fix follow found full function git github handle happen hard help ignore implement
 improve include info information investigate issue item latest leave line lint list local long main manual master
-merge message method minor miss modify move name new note number old open opinion option part pass place plan point
-possible pr previous problem proceed project proper pull push question read ready real reason rebase recent relate
+merge message method minor miss modify move name new nitpick note number old open opinion option part pass place plan point
+possible pr previous problem proceed project proper pull push question quick read ready real reason rebase recent relate
 remove repo repository request resolve respond rest result return review run second set show simple small specific
-start step stop suggest suggestion summarize summary support task test time today try understand update user valid
+start step stop suggest suggestion summarize summary support task test time today todo try understand update user valid
 value verify version work worth write wrong`
 
 export const FILLERS: ReadonlySet<string> = new Set(FILLER_WORDS.split(/\s/))

@@ -28,9 +28,9 @@ export const RANKING = {
   secondSource: 0.8,
   /** The part of the best match of all that an item needs in its own words. */
   ownWords: 0.35,
-  /** Where no entry is about this part of the prompt, or of its first units, the match is in doubt and little is told. */
-  sureCoverage: 0.25,
-  unitsCovered: 10,
+  /** Where no entry is about this part of the prompt, or of its first units, the match may be chance. Then only a few items are told, which have a tie besides. */
+  sureCoverage: 0.27,
+  unitsCovered: 14,
   /** The part of the best item's score that another item needs. */
   tail: 0.25,
   /** The part of its entry's best match that an item needs. */
@@ -54,6 +54,8 @@ export const RANKING = {
 const WARNING = { factor: 1.7, minShare: 0.35 }
 const MAX_CANDIDATES = { sure: 24, inDoubt: 4 }
 
+const ON_BRANCH = 'on this branch'
+
 interface Source {
   entry: Entry
   /** How much the whole entry shares with the prompt, and each item. */
@@ -71,11 +73,13 @@ interface Source {
 const isTellable = (item: Item, entry: Entry): boolean =>
   'record' in entry || isLesson(item) || (item.speaker === 'agent' && ['Progress', 'Decisions'].includes(item.section))
 
+const isWarning = ({ section }: Item, entry: Entry): boolean => section === 'Dead ends' || 'record' in entry
+
 function evidenceOf(entry: Entry, weighed: Weighed): Pick<Source, 'evidence' | 'urgency'> {
   let [evidence, urgency] = [0, 0]
-  for (const [at, { section }] of entry.items.entries()) {
-    const shared = section === 'Instructions' ? 0 : weighed.evidenceIn(entry.terms[at] ?? '')
-    const warns = (section === 'Dead ends' || 'record' in entry) && shared >= WARNING.minShare * weighed.total
+  for (const [at, item] of entry.items.entries()) {
+    const shared = item.section === 'Instructions' ? 0 : weighed.evidenceIn(entry.terms[at] ?? '')
+    const warns = isWarning(item, entry) && shared >= WARNING.minShare * weighed.total
     evidence = Math.max(evidence, shared)
     urgency = Math.max(urgency, warns ? shared * WARNING.factor : shared)
   }
@@ -106,7 +110,7 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
     if (isLeftOut(entry, situation)) return []
     const days = Math.max(0, index.newest - Date.parse(entry.endedAt)) / DAY_MS
     const reasons = [
-      onBranch.has(number) && 'on this branch',
+      onBranch.has(number) && ON_BRANCH,
       onFiles.has(number) && 'edited files that this session has touched',
       days < RANKING.halfLifeDays && 'recent',
     ]
@@ -161,13 +165,17 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
     .flatMap((source) => candidatesOf(source, RANKING.ownWords * bestMatch))
     .sort(bestFirst)
   const isSure = isAsked || covered >= RANKING.sureCoverage * Math.min(RANKING.unitsCovered, weighed.total)
+  const termsOf = ({ entry, item }: Candidate) => entry.terms[entry.items.indexOf(item)] ?? ''
+  const isTied = (candidate: Candidate) =>
+    isWarning(candidate.item, candidate.entry) ||
+    candidate.reasons.includes(ON_BRANCH) ||
+    weighed.hasName(termsOf(candidate))
   return ranked
-    .filter(({ score }) => score >= RANKING.tail * (ranked[0]?.score ?? 0))
+    .filter((candidate) => candidate.score >= RANKING.tail * (ranked[0]?.score ?? 0) && (isSure || isTied(candidate)))
     .slice(0, MAX_CANDIDATES[isSure ? 'sure' : 'inDoubt'])
     .map((candidate) => {
-      const { entry, item, reasons } = candidate
-      const shared = weighed.wordsIn(entry.terms[entry.items.indexOf(item)] ?? '')
+      const shared = weighed.wordsIn(termsOf(candidate))
       const match = shared.length > 0 ? `shares ${shared.join(', ')}` : 'was said in a turn on this subject'
-      return { ...candidate, reasons: [match, ...reasons] }
+      return { ...candidate, reasons: [match, ...candidate.reasons] }
     })
 }

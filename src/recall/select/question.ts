@@ -9,6 +9,8 @@ export interface Sought {
   typed: string
   /** How much it says, whatever its rarity: most for a name from the code, least for an everyday word. */
   emphasis: number
+  /** It is spelt as no ordinary word is: an identifier, a file's name or an acronym. */
+  isName: boolean
 }
 
 export interface Question {
@@ -34,15 +36,17 @@ const withoutMachinery = (prompt: string) =>
 export function questionOf(prompt: string): Question {
   const byTerm = new Map<string, Sought>()
   const words: string[] = []
-  function seek(term: string, typed: string, emphasis: number): void {
-    if (emphasis > (byTerm.get(term)?.emphasis ?? 0)) byTerm.set(term, { term, typed, emphasis })
+  function seek(term: string, typed: string, emphasis: number, isName: boolean): void {
+    if (emphasis > (byTerm.get(term)?.emphasis ?? 0)) byTerm.set(term, { term, typed, emphasis, isName })
   }
   for (const token of tokensOf(withoutMachinery(prompt.slice(0, MAX_READ_CHARACTERS)))) {
     const topic = topicOf(token)
     const isCode = isIdentifier(token)
-    if (topic.whole) seek(topic.whole, token, isCode ? EMPHASIS.identifier : EMPHASIS.name)
+    if (topic.whole)
+      seek(topic.whole, token, isCode ? EMPHASIS.identifier : EMPHASIS.name, isCode || token.includes('.'))
     const ofWord = topic.whole || topic.isUnspaced ? EMPHASIS.piece : EMPHASIS.word
-    for (const word of topic.words) seek(word, token, isEveryday(word) ? EMPHASIS.everyday : ofWord)
+    for (const word of topic.words)
+      seek(word, token, isEveryday(word) ? EMPHASIS.everyday : ofWord, /^[A-Z]{3,5}$/.test(token) && !isEveryday(word))
     words.push(...topic.words)
   }
   const sought = [...byTerm.values()].sort((a, b) => b.emphasis - a.emphasis).slice(0, MAX_SOUGHT)

@@ -9,16 +9,21 @@ export interface Weighed {
   matchIn(line: string): number
   /** The same, and more for words that stand together in both, as those of an error message do. */
   evidenceIn(line: string): number
+  /** Whether the item has one of the prompt's names, and one that few entries have. */
+  hasName(line: string): boolean
   /** The prompt's words that the item has, the weightiest first. */
   wordsIn(line: string): string[]
 }
 
 /** Rarity is judged as if there were this many more entries, since a short history makes every word look common. */
 const UNSEEN_ENTRIES = 20
+/** In a short history an ordinary word is rare by chance, so it counts in full only from this many entries. */
+const TRUST = { least: 0.55, fullAt: 60 }
 const PHRASE_WEIGHT = 0.5
 /** A long item matches more by chance. */
 const USUAL_LINE_LENGTH = 110
 const LENGTH_WEIGHT = 0.3
+const LEAST_NAME_WEIGHT = 0.55
 const WORDS_NAMED = 5
 
 interface Weight {
@@ -35,9 +40,11 @@ function weightIn(line: string, weights: readonly Weight[]): number {
 
 export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighed {
   const rarityOf = (count: number) => Math.log(1 + (index.size + UNSEEN_ENTRIES) / (Math.max(1, count) + 0.5))
-  const all = sought.map(({ term, typed, emphasis }) => {
+  const trust = Math.min(1, Math.max(TRUST.least, Math.log(index.size) / Math.log(TRUST.fullAt)))
+  const all = sought.map(({ term, typed, emphasis, isName }) => {
     const postings = index.postings(term)
-    return { term, typed, postings, spaced: ` ${term} `, weight: (emphasis * rarityOf(postings.count)) / rarityOf(1) }
+    const weight = ((isName ? 1 : trust) * emphasis * rarityOf(postings.count)) / rarityOf(1)
+    return { term, typed, isName, postings, spaced: ` ${term} `, weight }
   })
   const terms = all.filter(({ postings }) => postings.count > 0).sort((a, b) => b.weight - a.weight)
   const weights = new Map(terms.map(({ term, weight }) => [term, weight]))
@@ -45,12 +52,14 @@ export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighe
     const [one, other] = [weights.get(first), weights.get(second)]
     return one && other ? { spaced: ` ${first} ${second} `, weight: PHRASE_WEIGHT * (one + other) } : []
   })
+  const names = terms.filter(({ isName, weight }) => isName && weight >= LEAST_NAME_WEIGHT)
   const withPhrases = [...terms, ...together]
   return {
     terms,
     total: all.reduce((sum, { weight }) => sum + weight, 0),
     matchIn: (line) => weightIn(line, terms),
     evidenceIn: (line) => weightIn(line, withPhrases),
+    hasName: (line) => names.some(({ spaced }) => line.includes(spaced)),
     wordsIn: (line) =>
       [...new Set(terms.flatMap(({ spaced, typed }) => (line.includes(spaced) ? typed : [])))].slice(0, WORDS_NAMED),
   }
