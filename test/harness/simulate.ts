@@ -37,8 +37,15 @@ export function simulate(agent, place, { pid = String(++lastProcess) } = {}) {
     shell: place.with(dialect.shell(id)),
     /** Starts the session and sends its first prompt. */
     start: (source = 'startup') => [...fire('session-start', announced(source)), ...fire('prompt')],
-    work({ prompt = 'Store the prices', file = 'prices.js', command = 'ls', output = '', reply = 'Done.' } = {}) {
-      append(...dialect.turn(facts, { prompt, file: place.path(file), command, output, reply }))
+    work({
+      prompt = 'Store the prices',
+      file = 'prices.js',
+      command = 'ls',
+      output = '',
+      reply = 'Done.',
+      code = undefined,
+    } = {}) {
+      append(...dialect.turn(facts, { prompt, file: place.path(file), code, command, output, reply }))
     },
     /** Compacts, with or without the event before it, and sends the next prompt. */
     compact({ warned }) {

@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { fingerprintOf } from '../../src/conversation/fingerprint.ts'
+import { HARNESSES } from '../../src/harness/registry.ts'
+import { simulate } from '../harness/simulate.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { agentCommit, change, initialised, linkedIds, noteOn } from '../support/linked.ts'
 import { sandbox, until } from '../support/sandbox.ts'
@@ -51,6 +53,24 @@ test('each part of a partial commit has the turn that wrote it, after a formatte
     ['archive in S3'],
   ])
   expect(repo.json('blame', 'mail.js').lines.map(({ turn }) => turn)).toEqual([1, 1, 1, 1, 1, 1, 2, 2, null])
+})
+
+test("each agent's lines are its own in a commit that a person makes of all their work", async () => {
+  const repo = initialised()
+  const written = HARNESSES.map(({ name }, at) => {
+    const own = code(`agent${at}x`, 8)
+    repo.write(`${name}.js`, own)
+    simulate(name, repo).work({ file: `${name}.js`, code: own })
+    return name
+  })
+  repo.git('add', '*.js')
+  const commit = repo.commit('All of it', { 'mine.js': code('mine') })
+  await repo.settle()
+
+  const [record] = repo.json('trace', `${commit}^!`)
+  const agentOf = Object.fromEntries(record.metadata.baton.sessions.map(({ url, agent }) => [url, agent]))
+  const files = record.files.map(({ path, conversations: [{ url, ranges }] }) => [path, agentOf[url], ranges])
+  expect(files.sort()).toEqual(written.map((name) => [`${name}.js`, name, [{ start_line: 1, end_line: 8 }]]).sort())
 })
 
 test('a change through the shell is weak evidence, and gives no line to the session', async () => {
@@ -203,12 +223,11 @@ test('an unlink holds through a capture, an amend, a squash and a rebase in a cl
   expect([noteOn(bob), blamed(bob, 'store.js'), blamed(bob, 'kept.js')]).toEqual(['', '---', 'SSS'])
 })
 
-test('a fetch alone brings the notes, where the reference-transaction hook is installed', async () => {
+test('a fetch alone brings the notes, with baton.notesOnFetch', async () => {
   const { join } = team()
   const [alice, bob] = [initialised(join('Alice')), join('Bob')]
-  bob.git('config', 'core.hooksPath', '.husky')
-  bob.write('.husky/pre-commit', '')
-  initialised(bob)
+  initialised(bob).git('config', 'baton.notesOnFetch', 'true')
+  bob.baton('doctor', '--fix')
   alice.git('switch', '-c', 'feature')
   agentCommit(alice, 'store.js', 'use SQLite')
   alice.git('push', 'origin', 'feature')

@@ -67,7 +67,7 @@ function inDefaultFolder(around: Surroundings): Layout | undefined {
   const { defaultFolder: folder, lfs } = around
   if (!folder) return undefined
   const usual = lfs === 'used' ? undefined : usualHooks(around, folder)
-  if (usual && lfs === 'absent' && !holdsOwn(folder, REF_HOOK)) return usual
+  if (usual && lfs === 'absent' && !holdsOwn(folder, REF_HOOK) && !around.followsFetches) return usual
   return refHookInDefaultFolder(around, folder) ?? usual
 }
 
@@ -151,6 +151,7 @@ export function chooseLayout(around: Surroundings): Layout {
   const isDeclared = settings.has('hook.baton-post-commit.event')
   // Hooks in a folder work with every git on the machine, so once an older one has needed them there, they stay.
   if (inFolder && (holdsOwn(userFolder, REF_HOOK) || (isUncontested && !isDeclared))) return inFolder
+  if (inFolder && around.followsFetches) return inFolder
   if (canDeclareHooks(repo)) return inConfig(around)
   return inFolder ?? redirected(around)
 }

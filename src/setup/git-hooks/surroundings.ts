@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { usualRemote } from '../../git/remote.ts'
 import { findRepo, type Repo } from '../../git/repo.ts'
-import { type GitSettings, localSetting, readSettings, setting } from '../../git/settings.ts'
+import { type GitSettings, isEnabled, localSetting, readSettings, setting } from '../../git/settings.ts'
 import { homeOf } from '../../harness/shared/places.ts'
 import { SHARING_KEY } from '../../memory/remote.ts'
 import { isAdopted } from '../../sessions/coverage.ts'
@@ -27,6 +27,8 @@ export interface Surroundings {
   shares: boolean
   /** Whether the clone shares, and a push of a new branch would set no remote-tracking ref. */
   hidesPushes: boolean
+  /** The user wants notes after a bare fetch, for which git runs no hook but reference-transaction. */
+  followsFetches: boolean
 }
 
 const nearestFolder = (path: string): string => (existsSync(path) ? path : nearestFolder(dirname(path)))
@@ -72,6 +74,7 @@ export function readSurroundings(repo: Repo): Surroundings {
     lfs: lfsUse(repo, settings),
     shares,
     hidesPushes: shares && !tracksEveryBranch(settings),
+    followsFetches: isEnabled(settings, 'baton.notesonfetch'),
   }
 }
 
