@@ -31,9 +31,11 @@ export function carriedLinks<Link extends Pick<LinkEvent, 'commit' | 'session' |
     const { lines } = link.data
     const [before, after] = [diffs.get(link.commit), diffs.get(to)]
     if (!lines?.length || !after) return lines?.length === 0 ? lines : undefined
-    if (before) return linesByText(lines, before, after)
+    // A filter may leave a replace ref, through which git shows the new commit under the old one's id.
+    const isOriginal = before && lines.every(({ path }) => before.some((file) => file.path === path))
+    if (isOriginal) return linesByText(lines, before, after)
     const whole = record ? linesOfBranch(memory, record, link.session) : from.length === 1 ? lines : undefined
-    return whole && linesByPosition(whole, after)
+    return whole ? linesByPosition(whole, after) : before && linesByText(lines, before, after)
   }
   return moves.map((move) => {
     const { link, to, via } = move
