@@ -8,7 +8,7 @@ import { isPrivateAtHome } from '../sessions/private.ts'
 import { readSeen, STOP_CAPTURE_INTERVAL_MS } from '../sessions/seen.ts'
 import { sessionStatePath } from '../sessions/session-ref.ts'
 import { changedPaths } from '../sessions/visits/bounds.ts'
-import { noteVisitor, type Visitor } from '../sessions/visits/visitor.ts'
+import { folderAbove, noteVisitor, type Visitor } from '../sessions/visits/visitor.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { writtenAt } from '../util/files.ts'
 
@@ -17,8 +17,8 @@ export function announceVisits(visitor: Visitor, { turns }: Conversation, isDue:
   const { agent, id, transcript, folder } = visitor
   const changed = [...changedPaths(turns, folder).values()].flatMap((repo) => repo ?? [])
   for (const repo of uniqueBy(changed, ({ commonDir }) => commonDir)) {
-    // A repository whose own hooks have seen the session is not visited by it.
-    if (!isDue(repo) || !takesVisitors(repo) || readSeen(repo, visitor)) continue
+    const isItsOwn = readSeen(repo, visitor) && !folderAbove(repo, folder)
+    if (!isDue(repo) || !takesVisitors(repo) || isItsOwn) continue
     adoptIfNew(repo)
     noteVisitor(repo, visitor)
     enqueue(repo, { kind: 'session', session: { agent, id }, transcript, capture: 'stop' })

@@ -35,8 +35,9 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
     const input = harness.parsePayload(event, await readPayload(), process.env)
     const session = input?.sessionId ? { agent, id: input.sessionId } : undefined
     repo = repoOfHook(session, input ?? {})
+    const beganOutside = !repo || (input?.project !== undefined && !findRepo(input.project))
+    const isFollowed = input && session && beganOutside && followOutside(session, { event, input, origin })
     if (!input || !repo || !isCovered(repo, origin)) {
-      const isFollowed = input && session && !repo && followOutside(session, { event, input, origin })
       if (origin === 'global' && !isFollowed) process.exitCode = OFF_EXIT_CODE
       return
     }

@@ -26,6 +26,8 @@ export function setAdopted(repo: Repo, adopted: boolean): void {
 
 const isInitialised = (repo: Repo) => existsSync(localPath(repo, 'installed.json')) && !isAdopted(repo)
 
+const holdsHome = (repo: Repo) => spellingsOf([homeOf(process.env)]).includes(repo.root)
+
 /** Marks a clone at its first session. The worker then adds the git hooks. */
 export function adoptIfNew(repo: Repo): void {
   if (isAdopted(repo) || isInitialised(repo)) return
@@ -40,15 +42,19 @@ export function reaches(origin: Origin | undefined, repo: Repo): boolean {
   // A linked worktree follows its clone, because agents make worktrees in folders of their own.
   if (folders) return folders.some((folder) => isInside(folder, repo.root) || isInside(folder, repo.commonDir))
   // A repository of dotfiles at the top of the home folder would collect the sessions of every other folder.
-  return origin === 'plugin' && !spellingsOf([homeOf(process.env)]).includes(repo.root)
+  return origin === 'plugin' && !holdsHome(repo)
 }
 
 /** The same for a folder that is in no repository. */
 export const reachesFolder = (origin: Origin | undefined, folder: string): boolean =>
   namedFolders()?.some((named) => isInside(named, folder)) ?? origin === 'plugin'
 
-/** Whether a session that began elsewhere may be captured in the clone. A plugin alone does not decide that. */
-export const takesVisitors = (repo: Repo): boolean => isCovered(repo, isAdopted(repo) ? 'plugin' : 'global')
+/**
+ * Whether a session that began elsewhere may be captured in the clone. A plugin alone does not decide that. Agents keep
+ * their plans in the home folder, so every session would visit a repository of dotfiles.
+ */
+export const takesVisitors = (repo: Repo): boolean =>
+  !holdsHome(repo) && isCovered(repo, isAdopted(repo) ? 'plugin' : 'global')
 
 export const isCovered = (repo: Repo, origin: Origin | undefined): boolean =>
   !isUninstalled(repo) && reaches(origin, repo)

@@ -121,6 +121,29 @@ test('a session from a repository next door is captured when it commits', async 
   expect(memoryOf(lib)).not.toContain('Zebra')
 })
 
+test('a plan that an agent keeps in the home folder takes no talk to a repository of dotfiles', async () => {
+  const repo = initialised()
+  const dotfiles = repo.at(repo.home)
+  dotfiles.git('init', '-q')
+  initialised(dotfiles)
+  await change(claudeSession(repo), dotfiles.path('.claude/plans/zebra.md'), 'charge through Zebra').end()
+  await dotfiles.settle()
+  expect([memoryOf(repo), memoryOf(dotfiles)]).toEqual([expect.stringContaining('charge through Zebra'), ''])
+})
+
+test('an agent that began above and ends inside one repository is captured in the other too', async () => {
+  const { parent, lib, billing } = workspace()
+  parent.baton('init', '--global', '--under', parent.dir, '--agent', 'claude-code')
+  const session = change(claudeSession(parent), 'billing/invoice.js', 'round the Zebra invoices down')
+  change(session, 'lib/queue.js', 'poll the table')
+  const payload = JSON.stringify({ session_id: session.id, transcript_path: session.path, cwd: lib.dir })
+  const hook = [CLI, 'hook', 'claude-code', 'session-end', '--global']
+  lib.with({ CLAUDE_PROJECT_DIR: parent.dir }).must(process.execPath, hook, payload)
+  await until(() => lib.tip() && billing.tip(), 'both captures')
+  await Promise.all([lib.settle(), billing.settle()])
+  expect([lib, billing].map((repo) => [...new Set(memoryOf(repo).match(/poll|Zebra/g))])).toEqual([['poll'], ['Zebra']])
+})
+
 test("every agent's past visit is found, and no session that worked elsewhere", () => {
   const box = sandbox()
   const [parent, lib] = [box.folder('code'), box.repo('code/lib')]

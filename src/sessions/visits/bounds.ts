@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import type { Entry, Turn } from '../../conversation/turn.ts'
 import { resolveIds, sinceOption, walkCommits } from '../../git/commits.ts'
 import { findRepo, type Repo, repoHolding } from '../../git/repo.ts'
+import { homeOf } from '../../harness/shared/places.ts'
 import { listFolder } from '../../util/files.ts'
 import { escapedForRegExp, isInside } from '../../util/roots.ts'
 import { MINUTE_MS } from '../../util/time.ts'
@@ -65,7 +66,8 @@ export function boundsOf(repo: Repo, folder: string, turns: readonly Turn[], loc
     const whole = resolve(folder, path)
     // A formatter that was run from above stands for no work of its own.
     if (isInside(whole, repo.root)) return undefined
-    return holder || isInside(folder, whole) ? 'theirs' : undefined
+    const isAgentsOwn = whole.startsWith(`${homeOf(process.env)}${sep}.`) && !holder
+    return holder || (!isAgentsOwn && isInside(folder, whole)) ? 'theirs' : undefined
   }
   const edited = entriesOf(turns).flatMap((entry) => (entry.kind === 'edit' ? entry.path : []))
   const filesOf = (side: string) => edited.filter((path) => sideOfPath(path) === side).map((path) => basename(path))
