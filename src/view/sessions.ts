@@ -12,15 +12,14 @@ import { Snapshot } from '../memory/snapshot.ts'
 import { groupBy } from '../util/collections.ts'
 import { reportProgress } from '../util/progress.ts'
 import { addWarning, warningsDuring } from '../util/warnings.ts'
-import { asData, type Entry, type Pack, type SessionDetail } from './model.ts'
+import type { Entry, Pack, SessionDetail } from './model.ts'
 import { decisionEntry } from './records.ts'
 
 /** One month's sessions, ready for the page. A past month seldom changes, so each is cached. */
 export interface Month {
   names: string[]
-  /** The sessions and the decisions that were inferred from them, as JSON. */
+  /** The sessions and the decisions that were inferred from them. This and the `Pack` are JSON, gzipped, in base64. */
   entries: string
-  /** A `Pack` as JSON, gzipped, in base64. */
   pack: string
 }
 
@@ -75,7 +74,7 @@ function packMonth(memory: Snapshot, files: [string, TreeEntry][], amendments: A
     { ...sessionEntry(session), files: session.files },
   ])
   const pack: Pack = Object.fromEntries(sessions.map((session) => [session.name, detailOf(session, amendments)]))
-  const parts = [asData(entries), gzipSync(JSON.stringify(pack), { level: 3 })]
+  const parts = [entries, pack].map((part) => gzipSync(JSON.stringify(part), { level: 3 }))
   return { names: Object.keys(pack), warnings, parts }
 }
 
@@ -86,7 +85,7 @@ export function readMonths(memory: Snapshot, amendments: Amendments): Month[] {
     const listing = files.map(([path, { oid }]) => `${path} ${oid}`).join('\n')
     const amended = amendments.all.filter(({ data: { holder } }) => holder && listing.includes(`/${holder}.md`))
     const basis = crc32(listing + JSON.stringify(amended))
-    const name = `view-${month}-1`
+    const name = `view-${month}-2`
     let cached = readCacheEntry<CachedHead>(memory.repo, name)
     if (cached?.head.basis !== basis) {
       reportProgress('Reading the sessions of each month', at, months.length)
@@ -94,6 +93,6 @@ export function readMonths(memory: Snapshot, amendments: Amendments): Month[] {
       cached = writeCacheEntry(memory.repo, name, { ...head, basis }, parts)
     }
     for (const warning of cached.head.warnings) addWarning(warning)
-    return { names: cached.head.names, entries: cached.bytes(0).toString(), pack: cached.bytes(1).toString('base64') }
+    return { names: cached.head.names, entries: cached.bytes(0).toString('base64'), pack: cached.bytes(1).toString('base64') }
   })
 }

@@ -33,8 +33,13 @@ async function open(file, address = '', options = {}) {
     expect(faults).toEqual([])
   })
   await page.goto(url + address, { timeout: 120_000 })
+  // A tab that needs the history is drawn once that is unpacked.
+  const drawn = () => page.locator('main > *').first().waitFor()
+  const reload = page.reload.bind(page)
+  await drawn()
   return Object.assign(page, {
     faults,
+    reload: () => reload().then(drawn),
     rows: () => page.locator('.row .text').allTextContents(),
     detail: async () => (await page.getByRole('article').innerText()).replace(/^Close\s+/, ''),
     async press(...keys) {
@@ -317,7 +322,7 @@ test('an empty memory says what to do', async () => {
 test('of 10,000 sessions only those in view are drawn, and the oldest can be reached and searched', async () => {
   const place = new Workplace(sandbox().folder('large').dir, 'app')
   place.git('init', '-q')
-  writeHistory(place, 10_000, 0)
+  await writeHistory(place, 10_000, 0)
   const { path, sessions, commits } = JSON.parse(place.baton('view', '--out', 'page.html', '--json'))
   expect([sessions, commits]).toEqual([10_000, 10_000])
   const oldest = JSON.parse(place.baton('show', 'session-0', '--json'))

@@ -79,14 +79,15 @@ function workflowLines({ description, scope, position, gates, checks }: BranchWo
   ]
 }
 
-/** Those that have a guess share one line. */
+/** Several that have a guess share one line. */
 function unlinkedLines({ commits }: Review): Line[] {
   const unlinked = commits.filter(({ sessions }) => sessions.length === 0)
   const guessed = unlinked.filter(({ likely }) => likely.length > 0)
   const note = `likely ${namesOf(guessed.flatMap(({ likely }) => likely))}`
+  const named = guessed.map(({ id, subject }) => (guessed.length > 1 ? shortId(id) : `${shortId(id)} ${subject}`))
   return [
     ...unlinked.flatMap(({ id, subject, likely }) => (likely[0] ? [] : plain(`${shortId(id)} ${subject}`))),
-    ...(guessed.length > 0 ? [{ text: guessed.map(({ id }) => shortId(id)).join(' '), note }] : []),
+    ...(guessed.length > 0 ? [{ text: named.join(' '), note }] : []),
   ]
 }
 

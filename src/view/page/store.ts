@@ -23,9 +23,16 @@ export const workflows: Workflow[] = []
 export const months: string[][] = []
 const byId = new Map<string, Entry>()
 
-function readHistory(): void {
+async function unpack<Data>(element: string): Promise<Data> {
+  const binary = atob(textIn(element))
+  const bytes = new Uint8Array(binary.length)
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json()
+}
+
+async function readHistory(): Promise<void> {
   const history: History = JSON.parse(textIn(HISTORY_ELEMENT))
-  const ofMonths = history.months.map((_, at): Entry[] => JSON.parse(textIn(entriesElement(at))))
+  const ofMonths = await Promise.all(history.months.map((_, at) => unpack<Entry[]>(entriesElement(at))))
   for (const entry of [...ofMonths, history.entries].flat()) byId.set(entry.id, entry)
   for (const entry of byId.values()) entries.push(entry)
   entries.sort((a, b) => (a.time < b.time ? 1 : a.time > b.time ? -1 : 0))
@@ -59,16 +66,8 @@ export const relatedTo = (entry: Entry): Entry[] =>
 
 const unpacked: Promise<Map<string, SessionDetail>>[] = []
 
-async function unpack(month: number): Promise<Map<string, SessionDetail>> {
-  const binary = atob(textIn(packElement(month)))
-  const bytes = new Uint8Array(binary.length)
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
-  const pack: Pack = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json()
-  return new Map(Object.entries(pack))
-}
-
 export function readPack(month: number): Promise<Map<string, SessionDetail>> {
-  unpacked[month] ??= unpack(month)
+  unpacked[month] ??= unpack<Pack>(packElement(month)).then((pack) => new Map(Object.entries(pack)))
   return unpacked[month]
 }
 
