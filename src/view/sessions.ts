@@ -93,6 +93,10 @@ export function readMonths(memory: Snapshot, amendments: Amendments): Month[] {
       cached = writeCacheEntry(memory.repo, name, { ...head, basis }, parts)
     }
     for (const warning of cached.head.warnings) addWarning(warning)
-    return { names: cached.head.names, entries: cached.bytes(0).toString('base64'), pack: cached.bytes(1).toString('base64') }
+    return {
+      names: cached.head.names,
+      entries: cached.bytes(0).toString('base64'),
+      pack: cached.bytes(1).toString('base64'),
+    }
   })
 }

@@ -1,3 +1,4 @@
+import { isTrunkName } from '../../util/trunks.ts'
 import type { Entry, OpenWork } from '../model.ts'
 import { type Child, html } from './dom.ts'
 import { counted, dayOf, emptyMemory, entryLink, lineOf, listOfFirst, tag } from './parts.ts'
@@ -15,7 +16,8 @@ const BRANCHES_SHOWN = 5
 const SUGGESTIONS_SHOWN = 3
 const STEPS_SHOWN = 2
 
-const byline = ({ author, time, branch }: Entry) => `${author}, ${dayOf(time)}${branch ? ` · ${branch}` : ''}`
+const byline = ({ author, time, branch }: Entry) =>
+  `${author}, ${dayOf(time)}${branch && !isTrunkName(branch) ? ` · ${branch}` : ''}`
 
 function card(heading: string, content: Child, onward?: [label: string, to: Partial<State>]): HTMLElement {
   const link = onward && html('a', { href: addressOfOnly(onward[1]) }, onward[0])
@@ -88,11 +90,7 @@ export function overview(): HTMLElement {
       'p',
       { class: 'lead' },
       `The memory of ${counted(totals.sessions, 'session')} with coding agents, and the work of ${who}.`,
-      decisions.some(({ tags }) => tags) && [
-        ' ',
-        tag('inferred'),
-        ' means read from a conversation, and may be wrong.',
-      ],
+      decisions.some(({ tags }) => tags) && [' ', tag('inferred'), ' means read from a conversation.'],
     ),
     html('div', { class: 'cards' }, holds, html('div', { class: 'stack' }, unfinished, recent, suggested)),
   )
