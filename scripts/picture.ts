@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { launchChromium } from './chromium.ts'
@@ -5,7 +6,7 @@ import { inDemoFolder, Person, ScriptedSession } from './demo/person.ts'
 
 /** Makes the README's picture of the page, from a made-up shop. */
 
-const PICTURE = 'docs/view.png'
+const PICTURE = 'docs/view.webp'
 
 function becomes(person: Person, name: string): void {
   person.run(`git config user.name ${name} && git config user.email ${name.toLowerCase()}@example.com`)
@@ -66,9 +67,12 @@ await inDemoFolder(async (folder, path) => {
   person.run(`baton view --out '${file}'`)
   const browser = await launchChromium()
   try {
-    const page = await browser.newPage({ offline: true, viewport: { width: 1000, height: 580 } })
+    const page = await browser.newPage({ offline: true, viewport: { width: 1040, height: 548 } })
     await page.goto(pathToFileURL(file).href)
-    await page.screenshot({ path: PICTURE })
+    // Only the browser's own protocol gives WebP, which is far smaller than PNG.
+    const devTools = await page.context().newCDPSession(page)
+    const { data } = await devTools.send('Page.captureScreenshot', { format: 'webp', quality: 85 })
+    writeFileSync(PICTURE, data, 'base64')
   } finally {
     await browser.close()
   }
