@@ -32,7 +32,7 @@ const instructionsOf = (
 ) => `Baton is this repository's memory, kept in git and shared by every agent and teammate.
 - When the user asks what you were working on, before a clear or a restart, or wants to continue: recover_session.
 - Other sessions: list_sessions, load_session, get_previous_session. To store this one now: compact_session.
-- Before redoing or undoing earlier work: recall (what bears on a task), search, why (a line, file or commit), list_decisions.
+- Before redoing or undoing earlier work: recall (what bears on a task), search, why (a line, file or commit), blame, list_decisions.
 - To review a branch or describe its pull request: review.
 - When a stored item proves wrong or out of date: show_item, then correct_item, retire_item or confirm_item.
 ${recordingInstructions(isUnasked)}

@@ -37,6 +37,7 @@ test('the official client calls every tool and reads the resource', async () => 
   await call('confirm_item', { id })
   expect(await call('show_item', { id })).toBe(alice.baton('show', id).trimEnd())
   expect(await call('why', { target: 'cache.ts:1' })).toContain(`> ${commit.slice(0, 7)}`)
+  expect(await call('blame', { path: 'cache.ts' })).toContain(alice.json('show', older.id).name)
   expect(await call('review', { range: `${commit}~..${commit}` })).toMatch(/^> Asked\n> - Store the cache in SQLite/m)
   await call('flow', { action: 'start', text: 'Export invoices', scope: 'feature' })
   expect(await call('flow_status')).toContain('Export invoices')
