@@ -41,16 +41,19 @@ const file = (path: string, text: string) => `M 100644 inline ${path}\n${data(te
 const header = (ref: string, { author, email, endedAt }: Session, message: string, mark = '') =>
   `commit ${ref}\n${mark}committer ${author} <${email}> ${Math.floor(Date.parse(endedAt) / 1000)} +0000\n${data(message)}`
 
-function sessionAt(number: number, count: number, prose: Prose): Session {
-  const author = PEOPLE[number % PEOPLE.length] ?? ''
-  const started = NOW - (count - number) * SESSION_GAP_MS
-  const id = `session-${number}`
-  const items = ITEMS.flatMap(([section, length]) =>
+const itemsOf = (prose: Prose): Item[] =>
+  ITEMS.flatMap(([section, length]) =>
     Array.from({ length }, (_, at): Item => {
       const text = section === 'Decisions' ? prose.decision() : prose.sentence()
       return { section, text, turn: at + 1, speaker: 'agent', rank: at + 1 }
     }),
   )
+
+/** Without its items, since those of a long history would not fit in memory. */
+function sessionAt(number: number, count: number, prose: Prose): Session {
+  const author = PEOPLE[number % PEOPLE.length] ?? ''
+  const started = NOW - (count - number) * SESSION_GAP_MS
+  const id = `session-${number}`
   return {
     ...{
       name: sessionName('claude-code', id),
@@ -66,12 +69,12 @@ function sessionAt(number: number, count: number, prose: Prose): Session {
     },
     ...{ title: `Rework ${prose.words(7)}`, distiller: 'offline', records: 400, revision: 1 },
     files: [prose.path(), prose.path(), prose.path()],
-    items,
+    items: [],
   }
 }
 
 async function fastImport(place: Workplace, stream: Iterable<string | Buffer>, ...options: string[]): Promise<void> {
-  const args = ['-c', 'core.compression=1', 'fast-import', '--quiet', ...options]
+  const args = ['-c', 'core.compression=1', 'fast-import', '--quiet', '--depth=10', ...options]
   const git = spawn('git', args, { cwd: place.dir, env: place.env, stdio: ['pipe', 'inherit', 'inherit'] })
   const [[status]] = await Promise.all([once(git, 'exit'), pipeline(stream, git.stdin)])
   if (status !== 0) throw new Error(`git fast-import failed in ${place.dir}.`)
@@ -134,7 +137,8 @@ function* memoryStream(sessions: readonly Session[], commits: readonly string[],
   const logs = new Map<string, string>()
   const cloneIds = new Map(PEOPLE.map((person) => [person, derivedId('clone', person).slice(0, 12)]))
   let today = { sessions: [] as Session[], events: [] as AuditEvent[] }
-  for (const [number, session] of sessions.entries()) {
+  for (const [number, bare] of sessions.entries()) {
+    const session = { ...bare, items: itemsOf(prose) }
     const day = dayOf(session.startedAt)
     const events = eventsOf(session, number, commits[number], prose)
     today.sessions.push(session)

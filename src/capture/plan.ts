@@ -11,7 +11,7 @@ import { withItemIds } from '../memory/item-ids.ts'
 import { decisionLog } from '../memory/paths.ts'
 import { sharedRemote } from '../memory/remote.ts'
 import { formatSession, type Session } from '../memory/session-file.ts'
-import { readSession, storedSessions } from '../memory/sessions.ts'
+import { readSession, sessionTable } from '../memory/sessions.ts'
 import { type Distilled, OFFLINE } from '../sessions/summarise.ts'
 import { ownIntentId } from '../workflow/active.ts'
 import { auditFolder } from '../workflow/paths.ts'
@@ -43,7 +43,7 @@ export interface CapturePlan {
 function storedCopy(draft: Draft, { session, conversation }: Distilled): Session | undefined {
   // A transcript with no times gets a guessed start, which may differ each time, so the stored
   // session is found by name.
-  const row = conversation.startedAt ? session : storedSessions(draft.base).find(({ name }) => name === session.name)
+  const row = conversation.startedAt ? session : sessionTable(draft.base).find(session.name)[0]
   return row && readSession(draft, row)
 }
 

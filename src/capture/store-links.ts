@@ -6,7 +6,7 @@ import { linkSession } from '../links/session-links.ts'
 import type { Clone } from '../memory/clone.ts'
 import type { Draft } from '../memory/draft.ts'
 import type { Description } from '../memory/message.ts'
-import { readSession, storedSessions } from '../memory/sessions.ts'
+import { readSession, sessionTable } from '../memory/sessions.ts'
 import { commitChange } from '../memory/write.ts'
 import type { NamedSession } from '../sessions/current.ts'
 import { isPrivate } from '../sessions/private.ts'
@@ -25,7 +25,7 @@ export function written(ledger: Ledger, how: string): Description | undefined {
 }
 
 async function linkUncaptured(draft: Draft, session: NamedSession, evidence: readonly Evidence[]) {
-  const row = storedSessions(draft.base).find(({ name }) => name === session.name)
+  const [row] = sessionTable(draft.base).find(session.name)
   const subject = { ...session, summary: row && readSession(draft, row), turns: [], roots: [] }
   const ledger = new Ledger(draft)
   await linkSession(ledger, subject, evidence)

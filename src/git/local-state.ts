@@ -47,8 +47,8 @@ export const CLONE_STATE = {
   'model-due': { holds: 'The sessions that wait for a model' },
   'model-usage': { holds: 'What the model cost, in a file for each day', keeps: 400 },
 
-  intents: { holds: 'The intent that each session works on' },
-  gates: { holds: 'When each gate was first met' },
+  intents: { holds: 'The intent that each session works on', keeps: 1000 },
+  gates: { holds: 'When each gate was first met', keeps: 1000 },
   purges: { holds: 'Purges that are not finished yet' },
   'synced-tip': { holds: 'The tip of the memory that the remote is known to have' },
   'fetch-tried': { holds: 'When a fetch was last tried' },

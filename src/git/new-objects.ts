@@ -2,9 +2,8 @@ import fs from 'node:fs'
 import { join } from 'node:path'
 import { isatty } from 'node:tty'
 import { messageOf, UserError } from '../util/errors.ts'
-import { readText, writeAtomically } from '../util/files.ts'
-import { isRunning } from '../util/lock.ts'
-import { packBlobs } from './packs.ts'
+import { writeAtomically } from '../util/files.ts'
+import { isGcRunning, packBlobs } from './packs.ts'
 import { describeObjects, GITLINK_MODE, readObjects, TREE_MODE, type TreeEntry } from './read-objects.ts'
 import { swapRef } from './refs.ts'
 import type { Repo } from './repo.ts'
@@ -62,6 +61,11 @@ export class NewObjects {
     settings: GitSettings,
   ) {
     this.native = setting(settings, 'extensions.objectformat') === 'sha256' || settings.has('core.sharedrepository')
+  }
+
+  /** The ids of all that was written. */
+  get written(): string[] {
+    return [...this.writers.keys()]
   }
 
   private async add(write: () => Promise<string>): Promise<string> {
@@ -173,7 +177,7 @@ export class NewObjects {
    */
   private async protectFromGc(): Promise<void> {
     for (let attempt = 0; attempt < SECURE_ATTEMPTS; attempt++) {
-      const collecting = isRunning(Number.parseInt(readText(join(this.repo.commonDir, 'gc.pid')) ?? '', 10))
+      const collecting = isGcRunning(this.repo)
       await this.rewriteMissing()
       if (!collecting || this.writers.size === 0) return
       const input = asLines([...this.writers.keys()])

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs'
-import { type Branch, isMain, isTrunk, listBranches } from '../git/branches.ts'
+import { type Branch, isMain, isTrunk } from '../git/branches.ts'
 import { filesBetween, listCommits, patchIds } from '../git/commits.ts'
 import { readDiffs } from '../git/line-diff.ts'
 import { forkPoint } from '../git/reach.ts'
@@ -7,7 +7,7 @@ import type { Repo } from '../git/repo.ts'
 import { BRANCH_RECORDED, type BranchData, pathsHash, readBranchRecords } from '../memory/branch-records.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
-import { readLinkEvents, readLinks } from '../memory/links.ts'
+import { linkTable, readLinkEvents } from '../memory/links.ts'
 import { localPath } from '../memory/local.ts'
 import { actorOf, derivedId, newEvent } from '../memory/mint.ts'
 import { dayLog } from '../memory/paths.ts'
@@ -15,6 +15,7 @@ import type { Snapshot } from '../memory/snapshot.ts'
 import { commitChange } from '../memory/write.ts'
 import { groupBy } from '../util/collections.ts'
 import { writeAtomically } from '../util/files.ts'
+import { listCodeBranches } from './arrivals.ts'
 import { linesByText } from './carry-lines.ts'
 import { MAX_LINES_BYTES, uniteLines } from './lines.ts'
 
@@ -39,19 +40,19 @@ interface Span extends Tip, Pick<BranchData, 'base' | 'commits'> {
   id: string
 }
 
-function unrecorded(memory: Snapshot, tips?: readonly Tip[]): Span[] {
+function unrecorded(clone: Clone, memory: Snapshot, tips?: readonly Tip[]): Span[] {
   const { repo } = memory
-  const linked = new Set(readLinks(memory).map(({ commit }) => commit))
-  if (linked.size === 0) return []
+  const links = linkTable(memory)
+  if (links.size === 0) return []
   const recorded = new Set(readBranchRecords(memory).map(({ id }) => id))
-  const branches = listBranches(repo)
+  const branches = listCodeBranches(clone)
   const distinct = new Map(
     (tips ?? branches.slice(0, MAX_BRANCHES)).map((branch) => [branch.tip + branch.name, branch]),
   )
   return [...distinct.values()].flatMap(({ name, tip }) =>
     basesOf(repo, { name, tip }, branches).flatMap((base) => {
       const all = listCommits(repo, ['--reverse', `--max-count=${MAX_COMMITS}`, tip, `^${base}`])
-      const commits = all.filter((commit) => linked.has(commit))
+      const commits = all.filter((commit) => links.find(commit).length > 0)
       const id = derivedId(BRANCH_RECORDED, base, tip, ...commits)
       return commits.length > 0 && !recorded.has(id) ? { id, name, tip, base, commits } : []
     }),
@@ -60,7 +61,7 @@ function unrecorded(memory: Snapshot, tips?: readonly Tip[]): Span[] {
 
 /** Who wrote the branch's whole change, for a clone that will see its squash and never its commits. */
 function linesOfWhole(memory: Snapshot, { base, tip, commits }: Omit<Span, 'id' | 'name'>): BranchData['lines'] {
-  const own = readLinks(memory).filter(({ commit }) => commits.includes(commit))
+  const own = commits.flatMap(linkTable(memory).find)
   const links = readLinkEvents(memory, own).filter(({ data }) => data.lines?.length)
   if (links.length === 0) return undefined
   const whole = readDiffs(memory.repo, [tip], base).get(tip) ?? []
@@ -75,15 +76,15 @@ function linesOfWhole(memory: Snapshot, { base, tip, commits }: Omit<Span, 'id' 
 // The pre-push hook starts Node for a tip that has this file.
 const markerOf = (repo: Repo, tip: string) => localPath(repo, 'tips', tip)
 
-export function markIfUnrecorded(memory: Snapshot, branch: Tip): void {
-  if (unrecorded(memory, [branch]).length > 0) writeAtomically(markerOf(memory.repo, branch.tip), '')
+export function markIfUnrecorded(clone: Clone, memory: Snapshot, branch: Tip): void {
+  if (unrecorded(clone, memory, [branch]).length > 0) writeAtomically(markerOf(memory.repo, branch.tip), '')
 }
 
 /** Records these tips, or else the branches that were committed to last. */
 export async function recordBranches(clone: Clone, tips?: readonly Tip[]): Promise<void> {
   const { repo, redact } = clone
   const memory = await readMemory(clone)
-  const spans = unrecorded(memory, tips)
+  const spans = unrecorded(clone, memory, tips)
   const events = spans.flatMap(({ id, name, tip, base, commits }) => {
     const patch = patchIds(repo, [tip], base).get(tip)
     if (!patch) return []

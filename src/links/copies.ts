@@ -1,37 +1,31 @@
 import { isTrunk, listBranches } from '../git/branches.ts'
-import { type Commit, listCommits, patchIds, readCommits, walkCommits } from '../git/commits.ts'
+import { type Commit, listCommits, patchIds, readCommits } from '../git/commits.ts'
+import { shallowBoundary } from '../git/history.ts'
 import { readDiffs } from '../git/line-diff.ts'
 import { existingCommits, forkPoint } from '../git/reach.ts'
 import type { Move } from '../git/reflog.ts'
 import { pathsHash, readBranchRecords } from '../memory/branch-records.ts'
-import { type Link, type LinkEvent, readLinkEvents, readLinks } from '../memory/links.ts'
+import { readCache, writeCache } from '../memory/cache.ts'
+import { inOrder } from '../memory/event.ts'
+import { type Link, type LinkEvent, linkTable, readLinkEvents } from '../memory/links.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import type { Table } from '../memory/table.ts'
 import { readUnlinks, withoutUnlinked } from '../memory/unlinks.ts'
-import { firstOf, groupBy } from '../util/collections.ts'
+import { firstOf } from '../util/collections.ts'
 import { type Carry, carriedLinks } from './carry.ts'
 import { linesByPosition } from './carry-lines.ts'
 import { authoredHash, mergeLinkData } from './ledger.ts'
 import { findSquashes } from './squashes.ts'
 
-/** Finds squashes and cherry-picks of linked commits that no hook reported. It writes nothing. */
+/** Finds squashes and cherry-picks of linked commits that no hook reported. It stores no link. */
 
 const MAX_SEARCHED = 1000
 
 /** The links of other commits with this one's author and date. */
-function linksWithSameAuthorDate(
-  memory: Snapshot,
-  byAuthored: Map<string | undefined, Link[]>,
-  commit: Commit,
-): LinkEvent[] {
-  const links = byAuthored.get(authoredHash(commit)) ?? []
-  return readLinkEvents(
-    memory,
-    links.filter((link) => link.commit !== commit.id),
-  )
+function linksWithSameAuthorDate(memory: Snapshot, links: Table<Link>, commit: Commit): LinkEvent[] {
+  const others = links.find(authoredHash(commit)).filter((link) => link.commit !== commit.id)
+  return readLinkEvents(memory, others)
 }
-
-const byAuthored = (links: readonly Link[]) => groupBy(links, ({ authored }) => authored)
 
 const pickOf = (commit: Commit, sources: readonly LinkEvent[]): Carry[] =>
   sources.length > 0
@@ -40,7 +34,7 @@ const pickOf = (commit: Commit, sources: readonly LinkEvent[]): Carry[] =>
 
 /** For a commit known to be a cherry-pick. Resolving a conflict changes its patch, and leaves its subject. */
 export function findPicked(memory: Snapshot, commit: Commit): Carry[] {
-  const namesakes = linksWithSameAuthorDate(memory, byAuthored(readLinks(memory)), commit)
+  const namesakes = linksWithSameAuthorDate(memory, linkTable(memory), commit)
   if (namesakes.length === 0) return []
   const patch = patchIds(memory.repo, [commit.id]).get(commit.id)
   const samePatch = namesakes.filter(({ data }) => patch && data.patch === patch)
@@ -87,17 +81,15 @@ function filteredFrom({ repo }: Snapshot, commit: Commit, namesakes: readonly Li
 }
 
 /** As a forge's "rebase and merge", a stacking tool or a filter makes them: the same author, date and change. */
-export function findRebased(memory: Snapshot, links: readonly Link[], commits: readonly Commit[]): Carry[] {
-  const linked = new Set(links.map(({ commit }) => commit))
-  const index = byAuthored(links)
-  const candidates = commits.filter((one) => !linked.has(one.id) && index.has(authoredHash(one)))
+export function findRebased(memory: Snapshot, links: Table<Link>, commits: readonly Commit[]): Carry[] {
+  const candidates = commits.filter((one) => links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0)
   const patches = patchIds(
     memory.repo,
     candidates.map(({ id }) => id),
   )
   return candidates.flatMap((commit) => {
     const patch = patches.get(commit.id)
-    const namesakes = linksWithSameAuthorDate(memory, index, commit)
+    const namesakes = linksWithSameAuthorDate(memory, links, commit)
     const samePatch = namesakes.filter(({ data }) => patch && data.patch === patch)
     return pickOf(commit, samePatch.length > 0 ? samePatch : filteredFrom(memory, commit, namesakes))
   })
@@ -111,24 +103,37 @@ export const trunkTips = (memory: Snapshot): string[] => [
   ),
 ]
 
+const NEWEST_COMMITS = 'trunk-commits-1'
+
+/** They are cached, since nearly all were among the newest last time too. Deepening a clone changes its oldest ones. */
+function newestCommits({ repo }: Snapshot, tips: readonly string[]): Commit[] {
+  const ids = tips.length > 0 ? listCommits(repo, ['--no-merges', `--max-count=${MAX_SEARCHED}`, ...tips]) : []
+  const boundary = [...shallowBoundary(repo)].join()
+  const cached = readCache<{ boundary: string; commits: Commit[] }>(repo, NEWEST_COMMITS)
+  const known = new Map((cached?.boundary === boundary ? cached.commits : []).map((commit) => [commit.id, commit]))
+  const unread = readCommits(repo, ids.filter((id) => !known.has(id)))
+  const commits = ids.flatMap((id) => known.get(id) ?? unread.get(id) ?? [])
+  if (unread.size > 0) writeCache(repo, NEWEST_COMMITS, { boundary, commits })
+  return commits
+}
+
 /** Among the newest commits that these tips reach, and the `older` ones. */
 export function findCopies(
   memory: Snapshot,
-  links: readonly Link[],
+  links: Table<Link>,
   tips: readonly string[],
   older: readonly Commit[] = [],
 ): Carry[] {
-  if (links.length === 0) return []
-  const newest =
-    tips.length > 0 ? walkCommits(memory.repo, ['--no-merges', `--max-count=${MAX_SEARCHED}`, ...tips]) : []
+  if (links.size === 0) return []
+  const newest = newestCommits(memory, tips)
   const commits = [...new Map([...newest, ...older].map((commit) => [commit.id, commit])).values()]
-  const squashes = findSquashes(memory.repo, readBranchRecords(memory), links, commits)
+  const squashes = findSquashes(memory.repo, readBranchRecords(memory), links.find, commits)
   const rest = commits.filter(({ id }) => !squashes.some(({ to }) => to === id))
   return [...squashes, ...findRebased(memory, links, rest)]
 }
 
-function linksOfCopy(memory: Snapshot, links: readonly Link[], carry: Carry, { files }: Commit): LinkEvent[] {
-  const sources = links.filter((link) => carry.from.includes(link.commit))
+function linksOfCopy(memory: Snapshot, links: Table<Link>, carry: Carry, { files }: Commit): LinkEvent[] {
+  const sources = carry.from.flatMap(links.find).sort(inOrder)
   const bySession = new Map<string, LinkEvent>()
   for (const link of carriedLinks(memory, readLinkEvents(memory, sources), [carry])) {
     const carried = { ...link.data, files }
@@ -146,9 +151,8 @@ export function unstoredLinks(memory: Snapshot, stored: Table<Link>, ids: readon
     (commit) => stored.find(authoredHash(commit)).length > 0 || paths.has(pathsHash(commit.files)),
   )
   if (suspects.length === 0) return []
-  const links = [...stored]
-  return findCopies(memory, links, trunkTips(memory), suspects).flatMap((carry) => {
+  return findCopies(memory, stored, trunkTips(memory), suspects).flatMap((carry) => {
     const commit = suspects.find(({ id }) => id === carry.to)
-    return commit ? linksOfCopy(memory, links, carry, commit) : []
+    return commit ? linksOfCopy(memory, stored, carry, commit) : []
   })
 }

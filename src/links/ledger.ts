@@ -1,8 +1,10 @@
 import { type Commit, patchIds, readCommits } from '../git/commits.ts'
 import type { Draft } from '../memory/draft.ts'
-import { COMMIT_LINKED, type Link, type LinkData, type LinkEvent, readLinkEvents, readLinks } from '../memory/links.ts'
+import { inOrder } from '../memory/event.ts'
+import { COMMIT_LINKED, type Link, type LinkData, type LinkEvent, linkTable, readLinkEvents } from '../memory/links.ts'
 import { derivedId } from '../memory/mint.ts'
 import { dayLog } from '../memory/paths.ts'
+import type { Table } from '../memory/table.ts'
 import { isAmendOf, readUnlinks, withoutUnlinked } from '../memory/unlinks.ts'
 import { readRewrites } from '../queue/rewrites.ts'
 import { privateSessionNames } from '../sessions/private.ts'
@@ -74,14 +76,14 @@ const overrules = (next: LinkData, known: LinkData) =>
 
 /** The links as one change to the memory leaves them. Adding what is already known changes nothing. */
 export class Ledger {
-  readonly stored: readonly Link[]
+  private readonly stored: Table<Link>
   private readonly loaded = new Map<string, NewLink>()
   private readonly changed = new Map<string, NewLink>()
   private readonly forgotten: Set<string>
   private readonly privateSessions: Set<string>
 
   constructor(readonly draft: Draft) {
-    this.stored = readLinks(draft.base)
+    this.stored = linkTable(draft.base)
     this.forgotten = draft.forgotten()
     this.privateSessions = privateSessionNames(draft.clone.repo)
   }
@@ -90,11 +92,13 @@ export class Ledger {
     return [...this.changed.values()].some((link) => link.session === session)
   }
 
-  /** The links that pass the test, in full. */
-  where(test: (link: Pick<Link, 'commit' | 'session'>) => boolean): NewLink[] {
-    const unread = this.stored.filter((link) => test(link) && !this.loaded.has(keyOf(link)))
+  /** The links of these commits or sessions, in full. */
+  of(commitsOrSessions: readonly string[]): NewLink[] {
+    const keys = new Set(commitsOrSessions)
+    const stored = uniqueBy([...keys].flatMap(this.stored.find), keyOf)
+    const unread = stored.sort(inOrder).filter((link) => !this.loaded.has(keyOf(link)))
     for (const link of readLinkEvents(this.draft.base, unread)) this.loaded.set(keyOf(link), link)
-    return [...this.loaded.values()].filter(test)
+    return [...this.loaded.values()].filter(({ commit, session }) => keys.has(commit) || keys.has(session))
   }
 
   /** Adds the links, and carries them to whatever their commits have been rewritten into. */
@@ -106,11 +110,10 @@ export class Ledger {
   }
 
   carry(carries: readonly Carry[]): void {
-    const sources = new Set(carries.flatMap(({ from }) => from))
     const time = new Date().toISOString()
     const carried = carriedLinks(
       this.draft.base,
-      this.where(({ commit }) => sources.has(commit)),
+      this.of(carries.flatMap(({ from }) => from)),
       carries,
     )
     this.add(carried.map((link) => ({ ...link, time })))
@@ -118,8 +121,7 @@ export class Ledger {
 
   /** Returns the links that were new or added to a known one. */
   private put(links: readonly NewLink[]): NewLink[] {
-    const keys = new Set(links.map(keyOf))
-    this.where((link) => keys.has(keyOf(link)))
+    this.of(links.map(({ commit }) => commit))
     return links.filter((link) => {
       const { commit, session } = link
       const ids = [session, derivedId(COMMIT_LINKED, commit, session)]
@@ -151,13 +153,13 @@ export class Ledger {
       [...this.changed.values()].map(({ commit }) => commit),
     )
     const patches = patchIds(repo, [...commits.keys()])
-    const known = new Set(this.stored.map(keyOf))
     const events = [...this.changed.values()].flatMap((link) => {
       const commit = commits.get(link.commit)
       if (!commit) return []
       const files = commit.files.slice(0, MAX_FILES).map((file) => redact(oneLine(file)))
       const data = { ...link.data, files, authored: authoredHash(commit), patch: patches.get(commit.id) }
-      const content = known.has(keyOf(link)) ? contentOf(data) : []
+      const isStored = this.stored.find(link.commit).some(({ session }) => session === link.session)
+      const content = isStored ? contentOf(data) : []
       return { ...link, id: derivedId(COMMIT_LINKED, link.commit, link.session, ...content), type: COMMIT_LINKED, data }
     })
     const allowed = this.notUnlinked(events).sort(

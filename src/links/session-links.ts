@@ -167,7 +167,7 @@ export async function linkSession(
 ): Promise<boolean> {
   const { draft } = ledger
   const sighted = subject.sighted ?? transcriptCommitsIn(draft.clone, subject.turns)
-  const linked = ledger.where(({ session }) => session === subject.name)
+  const linked = ledger.of([subject.name])
   const unfinished = linked.filter(({ data }) => data.via === 'session' && !data.from).slice(-1)
   const revisited = [
     ...readCommits(

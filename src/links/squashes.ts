@@ -10,13 +10,13 @@ import type { Carry } from './carry.ts'
 export function findSquashes(
   repo: Repo,
   records: readonly BranchRecord[],
-  links: readonly Link[],
+  linksOf: (commit: string) => Link[],
   commits: readonly Commit[],
 ): Carry[] {
-  const linksOf = groupBy(links, ({ commit }) => commit)
+  if (records.length === 0) return []
   const withPaths = groupBy(commits, ({ files }) => pathsHash(files))
   const isSettled = ({ commits: own }: BranchRecord, { id }: Commit) =>
-    own.includes(id) || linksOf.get(id)?.some(({ from = '' }) => own.includes(from))
+    own.includes(id) || linksOf(id).some(({ from = '' }) => own.includes(from))
   const open = records
     .map((record) => ({ record, alike: withPaths.get(record.paths) ?? [] }))
     .filter(({ record, alike }) => alike.length > 0 && !alike.some((commit) => isSettled(record, commit)))
@@ -25,7 +25,7 @@ export function findSquashes(
     const [only, ...more] = alike.filter(
       ({ id }) => patches.get(id) === record.patch && id !== record.base && isAncestor(repo, record.base, id),
     )
-    const sessions = new Set(record.commits.flatMap((id) => linksOf.get(id) ?? []).map(({ session }) => session))
+    const sessions = new Set(record.commits.flatMap((id) => linksOf(id)).map(({ session }) => session))
     return only && more.length === 0 ? { from: record.commits, to: only.id, sessions, record } : []
   })
   // A rebased branch has several fingerprints that match. The one with all their sessions is

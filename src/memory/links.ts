@@ -1,11 +1,12 @@
 import * as z from 'zod/mini'
 import { type AuditEvent, inOrder, ofType, parseLog, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId } from './fields.ts'
+import { forgottenIds } from './forgotten.ts'
 import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
-import { type Projection, readProjection } from './projection.ts'
+import { openProjection, type Projection } from './projection.ts'
 import type { Files, Snapshot } from './snapshot.ts'
-import { readTable, type Table } from './table.ts'
-import { readUnlinks, withoutUnlinked } from './unlinks.ts'
+import type { Table } from './table.ts'
+import { readUnlinks, type Unlink, withoutUnlinked } from './unlinks.ts'
 
 /** Which session made which code commit. */
 
@@ -80,28 +81,41 @@ export function linkRow({
   return { id, clock, time, commit, session, from, authored, patch, files, decisions: decisions.map(({ id }) => id) }
 }
 
+export const keysOfLink = ({ commit, session, authored, decisions }: Link): string[] =>
+  authored ? [commit, session, authored, ...decisions] : [commit, session, ...decisions]
+
 const LINK_ROWS: Projection<Link> = {
   name: 'links-2',
   folders: [DAY_LOG],
   rowsOf: (path, text) => linksInLog(path, text).map(linkRow),
+  keysOf: keysOfLink,
 }
 
 /** One link for each commit and session, oldest first. Of several, the last counts. */
-export function readLinks(memory: Snapshot): Link[] {
-  const all = readProjection(memory, LINK_ROWS).sort(inOrder)
-  const rows = all.length > 0 ? withoutUnlinked(all, readUnlinks(memory)) : []
-  const forgotten = rows.length > 0 ? memory.forgotten() : new Set()
+function inForce(links: Link[], unlinks: readonly Unlink[], forgotten: ReadonlySet<string>): Link[] {
   const current = new Map<string, Link>()
-  for (const link of rows) if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)
+  for (const link of withoutUnlinked(links.sort(inOrder), unlinks))
+    if (!forgotten.has(link.session)) current.set(link.commit + link.session, link)
   return [...current.values()].filter(({ id }) => !forgotten.has(id))
 }
 
-export const keysOfLink = ({ commit, session, authored, decisions }: Link): string[] =>
-  [commit, session, authored ?? [], decisions].flat()
+/** The links in force, oldest first and by any of their keys. Its size is the number of commits that ever had one. */
+export function linkTable(memory: Snapshot): Table<Link> {
+  const { rows, count, tip } = openProjection(memory, LINK_ROWS)
+  const unlinks = count > 0 ? readUnlinks(memory) : []
+  const forgotten = count > 0 ? forgottenIds(memory) : new Set<string>()
+  const unlinkedSessions = new Set(unlinks.map(({ session }) => session))
+  function find(key: string): Link[] {
+    // A link may be replaced by a later one of its commit, or taken back with any earlier one of its session.
+    const rivalKeys = rows.find(key).map(({ commit, session }) => (unlinkedSessions.has(session) ? session : commit))
+    const rivals = new Set([...new Set(rivalKeys)].flatMap((rivalKey) => rows.find(rivalKey)))
+    return inForce([...rivals], unlinks, forgotten).filter((link) => keysOfLink(link).includes(key))
+  }
+  return { size: count, tip, lags: false, find, [Symbol.iterator]: () => inForce(rows.all(), unlinks, forgotten).values() }
+}
 
-/** The same by any of their keys, for a reader that wants only a few. */
-export const linkTable = (memory: Snapshot): Table<Link> =>
-  readTable(memory, { name: 'link-table-2', rowsOf: readLinks, keysOf: keysOfLink })
+/** All of them, which in a long history takes time. */
+export const readLinks = (memory: Snapshot): Link[] => [...linkTable(memory)]
 
 /** These links in full and in the same order, without the decisions that were forgotten. */
 export function readLinkEvents(files: Files, links: readonly Link[]): LinkEvent[] {

@@ -1,7 +1,7 @@
 import type { Clone } from './clone.ts'
 import { ERRAND_MARK, type LogLine, logLinesOf } from './daily.ts'
 import type { Draft } from './draft.ts'
-import { parseEvent, readEvents } from './event.ts'
+import { parseEvent, readEvents, readSomeEvents } from './event.ts'
 import { INDEX_HEADER } from './format.ts'
 import {
   DECISION_LOG,
@@ -13,12 +13,13 @@ import {
   INDEX_FILE,
   INDEX_LOG,
   INTENTS,
+  isSessionPath,
   isUnder,
   sessionFolder,
   sessionPath,
 } from './paths.ts'
 import { formatMemoryLine, memoryLinesOf } from './recorded.ts'
-import { readSessions } from './sessions.ts'
+import { parseSessionHeader } from './session-file.ts'
 
 function renderIndex(draft: Draft): void {
   const lines = memoryLinesOf(readEvents(draft, INDEX_LOG)).map((memoryLine) => `${formatMemoryLine(memoryLine)}\n`)
@@ -34,8 +35,12 @@ export const formatDay = (day: string, lines: readonly LogLine[]): string =>
   `# ${day}\n\n${lines.map(dailyLine).join('')}`
 
 function renderDay(draft: Draft, day: string): void {
-  const events = readEvents(draft, dayLog(day), decisionLog(day))
-  const lines = logLinesOf(readSessions(draft, sessionFolder(day)), events).filter(({ time }) => dayOf(time) === day)
+  // A decision log covers a month.
+  const events = readSomeEvents(draft, [dayLog(day), decisionLog(day)], (line) => line.includes(day))
+  const sessions = [...draft.readAll(sessionFolder(day))].flatMap(
+    ([path, text]) => (isSessionPath(path) && parseSessionHeader(path, text)) || [],
+  )
+  const lines = logLinesOf(sessions, events).filter(({ time }) => dayOf(time) === day)
   if (lines.length > 0) draft.write(dailyPath(day), formatDay(day, lines))
   else draft.remove(dailyPath(day))
 }

@@ -134,7 +134,7 @@ function parseItems(body: string): Item[] {
     if (!section || !line.startsWith('- ')) continue
     const markerAt = line.lastIndexOf('<!--')
     const [marker, turn = 0, speaker, rank = items.length + 1] = MARKER.exec(line.slice(markerAt).trim()) ?? []
-    const text = oneLine(line.slice(2, marker ? markerAt : undefined))
+    const text = oneLine(line.slice(2, marker ? markerAt : undefined).trimEnd())
     items.push({
       section,
       text,
@@ -147,7 +147,7 @@ function parseItems(body: string): Item[] {
 }
 
 /** Undefined, with a warning, if the file is not a session. */
-export function parseSession(path: string, text: string): Session | undefined {
+function splitSession(path: string, text: string) {
   try {
     const end = text.indexOf('\n---', 3)
     if (!text.startsWith('---\n') || end < 0) throw new Error('it has no front matter')
@@ -155,10 +155,18 @@ export function parseSession(path: string, text: string): Session | undefined {
     const { data, error } = FrontMatter.safeParse(frontMatter)
     if (!data) throw new Error(`its ${error?.issues[0]?.path.join('.') || 'front matter'} is missing or invalid`)
     if (path !== sessionPath(data.name, data.startedAt)) throw new Error('its path does not match its name and start')
-    const itemFields = ItemFields.safeParse(frontMatter).data
-    return { ...data, items: parseItems(text.slice(end)).map((item) => withItemFields(item, itemFields)) }
+    return { header: data, frontMatter, body: text.slice(end) }
   } catch (error) {
     addWarning(`Skipped ${path}: ${messageOf(error).replace(/\.$/, '')}.`)
     return undefined
   }
+}
+
+export const parseSessionHeader = (path: string, text: string): SessionHeader | undefined => splitSession(path, text)?.header
+
+export function parseSession(path: string, text: string): Session | undefined {
+  const parts = splitSession(path, text)
+  if (!parts) return undefined
+  const itemFields = ItemFields.safeParse(parts.frontMatter).data
+  return { ...parts.header, items: parseItems(parts.body).map((item) => withItemFields(item, itemFields)) }
 }

@@ -1,11 +1,12 @@
 import { uniqueBy } from '../util/collections.ts'
 import { compareText } from '../util/text.ts'
 import { DAY_MS } from '../util/time.ts'
-import { isSessionPath, SESSIONS, sessionPath } from './paths.ts'
-import { type Projection, readProjection } from './projection.ts'
-import { parseSession, type Session, type SessionHeader } from './session-file.ts'
+import { dayOf, isSessionPath, SESSIONS, sessionPath } from './paths.ts'
+import type { Projected } from './projected.ts'
+import { openProjection, type Projection } from './projection.ts'
+import { parseSession, parseSessionHeader, type Session, type SessionHeader } from './session-file.ts'
 import type { Files, Snapshot } from './snapshot.ts'
-import { readTable, type Table } from './table.ts'
+import type { Table } from './table.ts'
 
 /** The sessions at or under these paths. */
 export const readSessions = (files: Files, ...paths: string[]): Session[] =>
@@ -26,27 +27,46 @@ const SESSION_ROWS: Projection<SessionRow> = {
   name: 'sessions-2',
   folders: [SESSIONS],
   rowsOf(path, text) {
-    const session = isSessionPath(path) ? parseSession(path, text) : undefined
+    const session = isSessionPath(path) ? parseSessionHeader(path, text) : undefined
     return session ? [rowOf(session)] : []
   },
+  keysOf: ({ name, email }) => [name, email.toLowerCase()],
 }
 
-/** Every stored session, the last started first. */
-export function storedSessions(memory: Snapshot): SessionRow[] {
-  const rows = readProjection(memory, SESSION_ROWS).sort(
-    (a, b) => compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name),
-  )
+const lastStartedFirst = (a: SessionRow, b: SessionRow) =>
+  compareText(b.startedAt, a.startedAt) || compareText(a.name, b.name)
 
-  return uniqueBy(rows, ({ name }) => name)
+/** A session's path begins with the day that it started, so only one day at a time needs sorting. */
+function* inOrderOfStart(rows: Projected<SessionRow>): Generator<SessionRow> {
+  const seen = new Set<string>()
+  const day: SessionRow[] = []
+  const takeDay = () =>
+    day
+      .splice(0)
+      .sort(lastStartedFirst)
+      .filter(({ name }) => !seen.has(name) && seen.add(name))
+  for (const [, [row]] of rows.files()) {
+    if (!row) continue
+    if (day[0] && dayOf(day[0].startedAt) !== dayOf(row.startedAt)) yield* takeDay()
+    day.push(row)
+  }
+  yield* takeDay()
 }
 
-/** The same by name, for a reader that wants only a few. */
-export const sessionTable = (memory: Snapshot, { mayLag = false } = {}): Table<SessionRow> =>
-  readTable(
-    memory,
-    { name: 'session-table-2', rowsOf: storedSessions, keysOf: ({ name }) => [name] },
-    mayLag ? SESSION_ROWS.name : undefined,
-  )
+/** The stored sessions, the last started first. One is found by its name, and a person's by their address in lower case. */
+export function sessionTable(memory: Snapshot, { mayLag = false } = {}): Table<SessionRow> {
+  const { rows, count, tip } = openProjection(memory, SESSION_ROWS, { mayLag })
+  return {
+    size: count,
+    tip,
+    lags: tip !== memory.tip,
+    find: (key) => uniqueBy(rows.find(key).sort(lastStartedFirst), ({ name }) => name),
+    [Symbol.iterator]: () => inOrderOfStart(rows),
+  }
+}
+
+/** All of them, which in a long history takes time. */
+export const storedSessions = (memory: Snapshot): SessionRow[] => [...sessionTable(memory)]
 
 export const readSession = (files: Files, row: Pick<SessionRow, 'name' | 'startedAt'>): Session | undefined =>
   readSessions(files, sessionPath(row.name, row.startedAt))[0]

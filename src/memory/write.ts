@@ -1,29 +1,18 @@
 import { NewObjects } from '../git/new-objects.ts'
-import { packLooseObjects } from '../git/packs.ts'
 import { readRef } from '../git/refs.ts'
 import { signsCommits } from '../git/settings.ts'
-import { messageOf } from '../util/errors.ts'
-import { addWarning } from '../util/warnings.ts'
 import type { Clone } from './clone.ts'
 import { Draft } from './draft.ts'
 import { assertWritable, FOUNDING_FILES, formatOf } from './format.ts'
 import { readMemory } from './intake.ts'
 import { commitMessage, type Description } from './message.ts'
-import { MEMORY_REF, NOTES_REF } from './paths.ts'
+import { MEMORY_REF } from './paths.ts'
 import { Snapshot } from './snapshot.ts'
 import { untilSwapped, writeDraftTree } from './swap.ts'
+import { tidyObjects } from './tidy.ts'
 
 /** Edits the draft and describes the commit, or returns undefined to commit nothing. It runs again after a race. */
 type Change = (draft: Draft) => Description | undefined | Promise<Description | undefined>
-
-/** Packs loose objects. The write has already succeeded, so a failure here is only a warning. */
-function tidy({ repo }: Clone): void {
-  try {
-    packLooseObjects(repo, [MEMORY_REF, NOTES_REF])
-  } catch (error) {
-    addWarning(`The memory's loose objects could not be packed: ${messageOf(error)}`)
-  }
-}
 
 interface PlannedChange<Plan> {
   /** Reads the draft and edits nothing. It runs again after a race. */
@@ -59,7 +48,7 @@ export async function commitPlan<Plan>(
       sign: signsCommits(clone.settings),
     })
     if (!(await objects.publish(MEMORY_REF, commit, base.tip))) return false
-    tidy(clone)
+    tidyObjects(clone.repo)
     return { plan, memory: new Snapshot(clone.repo, commit) }
   })
 }

@@ -7,7 +7,7 @@ import { allDecisions } from '../memory/decisions.ts'
 import { readMemory } from '../memory/intake.ts'
 import { readLinks } from '../memory/links.ts'
 import { localPath } from '../memory/local.ts'
-import { storedSessions } from '../memory/sessions.ts'
+import { sessionTable, storedSessions } from '../memory/sessions.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { findSources, isPending, type Source } from '../sessions/sources.ts'
 import { readSince } from '../sessions/watching.ts'
@@ -30,8 +30,8 @@ export async function pastSessions(repo: Repo): Promise<Source[]> {
 /** How many of this person's stored sessions ended before Baton was set up. */
 export async function countStoredPast(clone: Clone): Promise<number> {
   const since = readSince(clone.repo) ?? 0
-  const sessions = storedSessions(await readMemory(clone))
-  return sessions.filter(({ email, endedAt }) => email === clone.person.email && Date.parse(endedAt) < since).length
+  const sessions = sessionTable(await readMemory(clone)).find(clone.person.email.toLowerCase())
+  return sessions.filter(({ endedAt }) => Date.parse(endedAt) < since).length
 }
 
 export interface Learned {

@@ -73,5 +73,5 @@ export async function runGitJob(clone: Clone, job: GitJob): Promise<void> {
     for (const commit of readCommits(clone.repo, [tip]).values()) await afterCommit(clone, job, commit)
   }
   if (hook === 'post-merge' || (hook === 'post-rewrite' && followsFetch(clone, job))) await afterPull(clone)
-  if (tip && name) markIfUnrecorded(await readMemory(clone), { name, tip })
+  if (tip && name) markIfUnrecorded(clone, await readMemory(clone), { name, tip })
 }

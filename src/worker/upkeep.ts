@@ -1,6 +1,4 @@
-import { rmSync } from 'node:fs'
 import { refreshLinks } from '../capture/refresh-links.ts'
-import { CLONE_STATE, type CloneStateName } from '../git/local-state.ts'
 import type { Repo } from '../git/repo.ts'
 import { repeatTable } from '../knowledge/repeats/repeats.ts'
 import { surveyRules } from '../knowledge/rules/survey.ts'
@@ -8,18 +6,11 @@ import { warmStandings } from '../knowledge/warm.ts'
 import { removeStaleCache } from '../memory/cache.ts'
 import { readMemory } from '../memory/intake.ts'
 import { linkTable } from '../memory/links.ts'
-import { newestFiles } from '../memory/local.ts'
 import { sessionTable } from '../memory/sessions.ts'
 import { warmBrief } from '../recall/brief/warm.ts'
 import { refreshIndex } from '../search/store.ts'
 import { openClone } from './open-clone.ts'
-
-function trimLocalState(repo: Repo): void {
-  for (const [folder, place] of Object.entries(CLONE_STATE)) {
-    if (!('keeps' in place)) continue
-    for (const path of newestFiles(repo, folder as CloneStateName).slice(place.keeps)) rmSync(path, { force: true })
-  }
-}
+import { trimLocalState } from './trim-state.ts'
 
 /** What the worker does once the queue is empty, so that the next hook finds little to do. */
 export async function upkeep(repo: Repo): Promise<void> {
@@ -36,5 +27,5 @@ export async function upkeep(repo: Repo): Promise<void> {
   surveyRules(clone, memory)
   await warmBrief(clone, memory)
   refreshIndex(memory)
-  trimLocalState(repo)
+  await trimLocalState(repo)
 }

@@ -1,8 +1,7 @@
-import { cacheBytes } from '../../memory/cache.ts'
 import { type Decision, recordedDecisions } from '../../memory/decisions.ts'
 import { parseLog } from '../../memory/event.ts'
 import { DECISION_LOG, isLogPath, isSessionPath, SESSIONS } from '../../memory/paths.ts'
-import { type Projection, readProjection } from '../../memory/projection.ts'
+import { type Projection, projectionBytes, readProjection } from '../../memory/projection.ts'
 import { parseSession } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { readTable, type Table, tableBuiltAt } from '../../memory/table.ts'
@@ -56,7 +55,7 @@ const REST_MS_PER_BYTE = MINUTE_MS / 1_000_000
 export function repeatTable(memory: Snapshot, { fresh = false } = {}): Table<Repeat[]> {
   const isRested = () =>
     Math.abs(Date.now() - tableBuiltAt(memory, TABLE.name)) >
-    (cacheBytes(memory.repo, POINTS.name) ?? 0) * REST_MS_PER_BYTE
+    (projectionBytes(memory.repo, POINTS.name) ?? 0) * REST_MS_PER_BYTE
   return readTable(memory, TABLE, fresh && isRested() ? undefined : POINTS.name)
 }
 

@@ -194,7 +194,7 @@ function withRecordedSquashes(
   const main = branches.tips.get(branches.main ?? '')
   if (records.length === 0 || !main) return verdicts
   const recent = walkCommits(repo, ['--no-merges', `--max-count=${SQUASHES_SEARCHED}`, ...main])
-  const squashes = findSquashes(repo, records, [], recent)
+  const squashes = findSquashes(repo, records, () => [], recent)
   if (squashes.length === 0) return verdicts
   const withSquashes = (commits: string[]) => [
     ...commits,

@@ -7,8 +7,11 @@ import { purgesBeyond, readTombstones } from '../forget/tombstone.ts'
 import { MEMORY_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
+import { tidyObjects } from '../tidy.ts'
 import type { Tip } from './records.ts'
 import { type Merge, mergeTips } from './tips.ts'
+
+const TIME_TO_TIDY_MS = 5000
 
 export const memoryAt = ({ repo }: Clone, tip: string): Tip => new Snapshot(repo, tip) as Tip
 
@@ -30,7 +33,11 @@ export async function advanceTo(clone: Clone, theirs: string, maxWaitMs?: number
       ? await mergeTips(clone, objects, memoryAt(clone, ours), fetched, { maxWaitMs })
       : { tip: theirs, purges: purgesBeyond(readTombstones(fetched), []) }
     notePurges(repo, 'sweep', purges)
-    return (tip === ours || (await objects.publish(MEMORY_REF, tip, ours))) && tip
+    if (tip === ours) return tip
+    if (!(await objects.publish(MEMORY_REF, tip, ours))) return false
+    // Git leaves the objects of a small fetch loose. A sync with a deadline has no time for them.
+    if (maxWaitMs === undefined || maxWaitMs > TIME_TO_TIDY_MS) tidyObjects(repo)
+    return tip
   }
   const tip = await untilSwapped(clone, attempt, maxWaitMs)
   await sweepPurged(clone)

@@ -12,6 +12,7 @@ import { linksInLog, linkTable, readLinkEvents, readLinks } from '../links.ts'
 import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
+import { noteRendering } from '../tidy.ts'
 import type { NoteMarks, Stamps } from './marks.ts'
 import { noteOf } from './text.ts'
 
@@ -67,7 +68,7 @@ function noteEdits(
 ): Draft {
   const draft = new Draft(clone, notes)
   const present = commits ? notes.list(...[...commits].map(pathOf)) : notes.list('.')
-  const links = readLinks(memory).filter(({ commit }) => commits?.has(commit) ?? true)
+  const links = commits ? [...commits].flatMap(linkTable(memory).find) : readLinks(memory)
   for (const [commit, own] of groupBy(readLinkEvents(memory, links), (link) => link.commit)) {
     const text = noteOf(commit, marks.revise(own))
     if (present.get(pathOf(commit))?.oid !== draft.blobId(text)) draft.write(pathOf(commit), text)
@@ -95,11 +96,14 @@ async function commitNotes({ clone, base, edits }: Draft): Promise<string | fals
   const texts = [...edits.values()].flatMap((edit) => edit?.text ?? [])
   if (texts.length >= WORTH_A_PACK) packBlobs(clone.repo, texts)
   else for (const text of texts) await objects.blob(Buffer.from(text))
+  const blobs = objects.written
   const tree = await editTree(objects, base.tip, edits)
+  const trees = objects.written.slice(blobs.length)
   const message = 'Notes rendered by Baton from its memory\n'
   const commit = await objects.commit({ tree, parents: [], message, author: clone.person, sign: false })
   if (!(await objects.publish(NOTES_REF, commit, base.tip))) return false
   emptyReflog(clone.repo, NOTES_REF)
+  noteRendering(clone.repo, { commit, trees, blobs })
   return commit
 }
 

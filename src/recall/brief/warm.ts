@@ -4,12 +4,11 @@ import { findHarness } from '../../harness/by-name.ts'
 import { writeCache } from '../../memory/cache.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { sessionPath } from '../../memory/paths.ts'
-import { isBy } from '../../memory/person.ts'
 import { ageNote } from '../../memory/quote.ts'
-import { storedSessions } from '../../memory/sessions.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import { forgottenIds } from '../../search/forgotten.ts'
 import { recentlySeen, type Seen } from '../../sessions/seen.ts'
+import { sessionTable } from '../../memory/sessions.ts'
+import { forgottenIds } from '../../memory/forgotten.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { recency } from '../../util/time.ts'
 import { frameOf } from '../at-start.ts'
@@ -23,8 +22,8 @@ const OWN_KEPT = 6
 
 /** This person's last sessions, and their last on each branch, however old. That takes the whole history. */
 function ownPast(clone: Clone, memory: Snapshot): string[] {
-  const own = storedSessions(memory)
-    .filter((row) => isBy(row, clone.person))
+  const own = sessionTable(memory)
+    .find(clone.person.email.toLowerCase())
     .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   const lastOnBranch = uniqueBy(own, ({ branch }) => branch)
   const kept = [...new Set([...own.slice(0, OWN_KEPT), ...lastOnBranch.slice(0, OWN_KEPT)])]

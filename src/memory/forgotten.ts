@@ -1,5 +1,5 @@
-import type { Snapshot } from '../memory/snapshot.ts'
-import { readTable } from '../memory/table.ts'
+import type { Snapshot } from './snapshot.ts'
+import { readTable } from './table.ts'
 
 /** The ids that have a tombstone, cached. An index holds a record for as long as any file on the branch does. */
 export const forgottenIds = (memory: Snapshot): Set<string> =>
