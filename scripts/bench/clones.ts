@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Work } from './measure.ts'
 import { Workplace } from './workplace.ts'
@@ -35,12 +35,24 @@ export function emptyWorkplace(top: string, name: string): Workplace {
   return new Workplace(top, name)
 }
 
-/** Sets Baton up to share, and warms its caches. In a kept clone it points the hooks at this build. */
-export function setUp(place: Workplace): Workplace {
-  place.baton('init', '--agent', 'claude-code', '--share', '--yes')
+/** Sets Baton up and warms its caches. In a kept clone it points the hooks at this build. */
+function setUp(place: Workplace, ...flags: string[]): Workplace {
+  place.baton('init', '--agent', 'claude-code', '--yes', ...flags)
   place.baton('sync')
   place.settle()
   place.baton('worker')
+  return place
+}
+
+/** A new clone with the caches and the notes of one that is kept for that, since building them is most of a set-up. */
+export function warmCloneOf(top: string, sessions: number, remote: string, name: string): Workplace {
+  const seed = new Workplace(top, `seed-${sessions}`)
+  if (!existsSync(seed.path('.git'))) cloneOf(top, historyOf(top, sessions), `seed-${sessions}`)
+  setUp(seed)
+  const place = cloneOf(top, remote, name)
+  place.git('fetch', '-q', seed.dir, 'refs/notes/baton:refs/notes/baton')
+  const cache = ['.git', 'baton', 'cache']
+  cpSync(seed.path(...cache), place.path(...cache), { recursive: true })
   return place
 }
 
@@ -54,10 +66,10 @@ export function repositoryOf(top: string, sessions: number, purpose = 'app', rem
   const place = new Workplace(top, name)
   if (!existsSync(place.path('.git'))) {
     if (!remote) emptyWorkplace(top, `${name}.git`).git('clone', '-q', '--bare', historyOf(top, sessions), '.')
-    cloneOf(top, remote ?? `${place.dir}.git`, name)
+    warmCloneOf(top, sessions, remote ?? `${place.dir}.git`, name)
   }
   opened.set(name, place)
-  return setUp(place)
+  return setUp(place, '--share')
 }
 
 export function bareNode(place: Workplace): Work {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync, writeFileSync } from 'node:fs'
 import { sessionName } from '../../src/memory/session-name.ts'
-import { cloneOf, historyOf, repositoryOf } from './clones.ts'
+import { cloneOf, historyOf, repositoryOf, warmCloneOf } from './clones.ts'
 import { type CpuWork, compare, expectIn, type Result } from './measure.ts'
 import { writeEditingSession } from './transcript.ts'
 import { CLI, NO_HOOKS, type Workplace } from './workplace.ts'
@@ -111,7 +111,7 @@ function firstInit(top: string, sessions: number): CpuWork {
 const forget =
   (...flags: string[]) =>
   (top: string, sessions: number): CpuWork => {
-    const place = cloneOf(top, historyOf(top, sessions), `new-${sessions}`)
+    const place = warmCloneOf(top, sessions, historyOf(top, sessions), `new-${sessions}`)
     place.baton(...INIT)
     place.baton('sync')
     place.git(...NO_HOOKS, 'remote', 'remove', 'origin')

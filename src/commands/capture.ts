@@ -1,9 +1,7 @@
-import { surveyRules } from '../knowledge/rules/survey.ts'
-import { readMemory } from '../memory/intake.ts'
-import { warmRecall } from '../recall/brief/warm.ts'
 import { currentSession } from '../sessions/current.ts'
 import { captureNow, describeCapture } from '../worker/capture-now.ts'
 import { openClone } from '../worker/open-clone.ts'
+import { warmForHooks } from '../worker/warm.ts'
 import type { Action } from './shell/command.ts'
 import { progress, warn } from './shell/terminal.ts'
 
@@ -22,9 +20,6 @@ export const capture: Action = async (args) => {
     const { refineDue } = await import('../worker/refine-due.ts')
     for (const problem of await refineDue(clone.repo, { wait: true })) warn(problem)
   }
-  // A session may start before any worker runs, and its hooks wait for neither of these.
-  const memory = await readMemory(clone)
-  surveyRules(clone, memory)
-  warmRecall(clone, memory)
+  await warmForHooks(clone)
   return { json: report, text: describeCapture(report), exitCode: report.errors.length > 0 ? 1 : 0 }
 }

@@ -34,7 +34,7 @@ export const distill: Action = async (args) => {
   const redact = createRedactor(config['redact.patterns'])
 
   const harness = await harnessOfTranscript(path)
-  const { conversation } = await (await harness.transcripts()).read(path, { redact })
+  const { conversation } = await (await harness.transcripts()).read(path, { redact, skipsLines: true })
   const { id, cwd = folderOfEdits(conversation.turns), records, unreadable, usage } = conversation
   if (unreadable > 0) addWarning(`${plural(unreadable, 'record')} of ${path} could not be read.`)
   const roots = cwd ? [findRepo(cwd)?.root ?? cwd] : []

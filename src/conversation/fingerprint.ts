@@ -50,7 +50,8 @@ export function changedLines(before: readonly string[], after: readonly string[]
   function count(lines: readonly string[], step: number): void {
     for (const line of lines) {
       const long = fingerprintOf(line)
-      const [tally, fingerprint] = long === undefined ? [shortGains, looseFingerprintOf(line)] : [gains, long]
+      const fingerprint = long ?? looseFingerprintOf(line)
+      const tally = long === undefined ? shortGains : gains
       if (fingerprint !== undefined) tally.set(fingerprint, (tally.get(fingerprint) ?? 0) + step)
     }
   }

@@ -1,3 +1,4 @@
+import { DIFF, readPatches } from './patches.ts'
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
 import { asLines, git, linesOf, runGit, tryGit } from './run.ts'
@@ -15,8 +16,6 @@ export interface Commit {
   files: string[]
 }
 
-// Plumbing, so that no setting of the user's changes what is read.
-const DIFF = ['diff-tree', '--stdin', '--root', '-r', '--no-renames', '--no-ext-diff', '--no-textconv']
 const HEADER = '--format=%H%x09%P%x09%at%x09%ct%x09%ae%x09%ce%x09%s'
 
 /** The full id of each commit, or undefined where the clone has none or several by that abbreviation. */
@@ -75,22 +74,15 @@ export const sinceOption = (time: number): string => `--max-age=${Math.max(0, Ma
 export const filesBetween = (repo: Repo, base: string, tip: string): string[] =>
   describe(repo, [`${tip} ${base}`])[0]?.files ?? []
 
-export const PATCH = [
-  ...['-c', 'core.quotePath=false', '-c', 'core.bigFileThreshold=2m'],
-  ...DIFF,
-  ...['-p', '--full-index', '--indent-heuristic'],
-  '-U0', // with context lines, a change on main near the branch's own would give another id
-]
-
 /**
  * The patch id of each commit that changes something, against its parent or against `base`, from one run of git.
- * Undefined if a partial clone lacks the files of any. Ids are stored in the memory, so `PATCH` must never change.
+ * Undefined if a partial clone lacks the files of any.
  */
 export function allPatchIds(repo: Repo, ids: readonly string[], base?: string): Map<string, string> | undefined {
   if (ids.length === 0) return new Map()
-  const diff = runGit(repo, PATCH, { input: asLines(ids.map((id) => (base ? `${id} ${base}` : id))) })
-  if (diff.status !== 0) return undefined
-  const pairs = linesOf(tryGit(repo, ['patch-id', '--stable'], { input: diff.stdout })).map((line) => line.split(' '))
+  const input = readPatches(repo, ids, base)
+  if (!input) return undefined
+  const pairs = linesOf(tryGit(repo, ['patch-id', '--stable'], { input })).map((line) => line.split(' '))
   return new Map(pairs.map(([patch = '', id = '']) => [id, patch]))
 }
 

@@ -1,6 +1,5 @@
-import { PATCH } from './commits.ts'
+import { readPatches } from './patches.ts'
 import type { Repo } from './repo.ts'
-import { asLines, runGit } from './run.ts'
 
 /** The lines that commits add and remove, from the same diff that gives their patch ids. */
 
@@ -56,7 +55,7 @@ export function parseDiffs(output: string): Map<string, FileDiff[]> {
 /** Each commit against its parent, or against `base`. One whose files a partial clone lacks is left out. */
 export function readDiffs(repo: Repo, ids: readonly string[], base?: string): Map<string, FileDiff[]> {
   if (ids.length === 0) return new Map()
-  const { status, stdout } = runGit(repo, PATCH, { input: asLines(ids.map((id) => (base ? `${id} ${base}` : id))) })
-  if (status === 0) return parseDiffs(stdout.toString())
+  const patches = readPatches(repo, ids, base)
+  if (patches) return parseDiffs(patches.toString())
   return new Map(ids.length > 1 ? ids.flatMap((id) => [...readDiffs(repo, [id], base)]) : [])
 }

@@ -60,6 +60,8 @@ export interface ReadOptions {
   previous?: Reading
   /** Keep every turn, where a very long conversation would be thinned to bound memory. */
   whole?: boolean
+  /** Nothing is to be linked, so a reader may leave out the lines that edits changed. */
+  skipsLines?: boolean
 }
 
 /** Whether a search of folders also takes the sessions that started below them. */

@@ -62,7 +62,8 @@ export function copiesAmong(memory: Snapshot, { commits }: Arrivals): Carry[] {
   const links = linkTable(memory)
   if (links.size === 0) return []
   const carries = findFiltered(memory.repo, links)
-  const unexplained = () => commits.filter(({ id }) => links.find(id).length === 0 && !carries.some(({ to }) => to === id))
+  const unexplained = () =>
+    commits.filter(({ id }) => links.find(id).length === 0 && !carries.some(({ to }) => to === id))
   carries.push(...findRebased(memory, links, unexplained()))
   const rest = unexplained()
   return rest.length > 0 ? [...carries, ...findByLines(memory.repo, [...links], rest)] : carries

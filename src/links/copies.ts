@@ -82,7 +82,9 @@ function filteredFrom({ repo }: Snapshot, commit: Commit, namesakes: readonly Li
 
 /** As a forge's "rebase and merge", a stacking tool or a filter makes them: the same author, date and change. */
 export function findRebased(memory: Snapshot, links: Table<Link>, commits: readonly Commit[]): Carry[] {
-  const candidates = commits.filter((one) => links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0)
+  const candidates = commits.filter(
+    (one) => links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0,
+  )
   const patches = patchIds(
     memory.repo,
     candidates.map(({ id }) => id),
@@ -111,7 +113,10 @@ function newestCommits({ repo }: Snapshot, tips: readonly string[]): Commit[] {
   const boundary = [...shallowBoundary(repo)].join()
   const cached = readCache<{ boundary: string; commits: Commit[] }>(repo, NEWEST_COMMITS)
   const known = new Map((cached?.boundary === boundary ? cached.commits : []).map((commit) => [commit.id, commit]))
-  const unread = readCommits(repo, ids.filter((id) => !known.has(id)))
+  const unread = readCommits(
+    repo,
+    ids.filter((id) => !known.has(id)),
+  )
   const commits = ids.flatMap((id) => known.get(id) ?? unread.get(id) ?? [])
   if (unread.size > 0) writeCache(repo, NEWEST_COMMITS, { boundary, commits })
   return commits

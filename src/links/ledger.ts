@@ -111,11 +111,7 @@ export class Ledger {
 
   carry(carries: readonly Carry[]): void {
     const time = new Date().toISOString()
-    const carried = carriedLinks(
-      this.draft.base,
-      this.of(carries.flatMap(({ from }) => from)),
-      carries,
-    )
+    const carried = carriedLinks(this.draft.base, this.of(carries.flatMap(({ from }) => from)), carries)
     this.add(carried.map((link) => ({ ...link, time })))
   }
 

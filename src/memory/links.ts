@@ -111,7 +111,13 @@ export function linkTable(memory: Snapshot): Table<Link> {
     const rivals = new Set([...new Set(rivalKeys)].flatMap((rivalKey) => rows.find(rivalKey)))
     return inForce([...rivals], unlinks, forgotten).filter((link) => keysOfLink(link).includes(key))
   }
-  return { size: count, tip, lags: false, find, [Symbol.iterator]: () => inForce(rows.all(), unlinks, forgotten).values() }
+  return {
+    size: count,
+    tip,
+    lags: false,
+    find,
+    [Symbol.iterator]: () => inForce(rows.all(), unlinks, forgotten).values(),
+  }
 }
 
 /** All of them, which in a long history takes time. */

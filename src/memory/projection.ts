@@ -110,7 +110,9 @@ const countedKeys = <Row>({ keysOf = noKeys }: Projection<Row>, rows: readonly R
 function built<Row>(memory: Snapshot, tip: string, projection: Projection<Row>): Stored<Row> {
   const warnings = {}
   const files = project(memory, projection, [...memory.list(...projection.folders)], warnings)
-  return { recent: { tip, files: [...files], count: countedKeys(projection, [...files.values()].flat()).size, warnings } }
+  return {
+    recent: { tip, files: [...files], count: countedKeys(projection, [...files.values()].flat()).size, warnings },
+  }
 }
 
 /** Undefined if the stored tip has gone. */
@@ -126,7 +128,10 @@ function updated<Row>(memory: Snapshot, tip: string, projection: Projection<Row>
 
   const before = projectedOf(stored, projection)
   const touched = changes.map(({ path }) => path).filter((path) => fresh.has(path) || before.ofFile(path).length > 0)
-  const files = new Map([...stored.recent.files, ...touched.map((path): FileRows<Row> => [path, fresh.get(path) ?? []])])
+  const files = new Map([
+    ...stored.recent.files,
+    ...touched.map((path): FileRows<Row> => [path, fresh.get(path) ?? []]),
+  ])
   const next = { older: stored.older, recent: { ...stored.recent, tip, files: [...files] } }
   const after = projectedOf(next, projection)
   const changedRows = touched.flatMap((path) => [...before.ofFile(path), ...after.ofFile(path)])

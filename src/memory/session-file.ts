@@ -162,7 +162,8 @@ function splitSession(path: string, text: string) {
   }
 }
 
-export const parseSessionHeader = (path: string, text: string): SessionHeader | undefined => splitSession(path, text)?.header
+export const parseSessionHeader = (path: string, text: string): SessionHeader | undefined =>
+  splitSession(path, text)?.header
 
 export function parseSession(path: string, text: string): Session | undefined {
   const parts = splitSession(path, text)

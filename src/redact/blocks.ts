@@ -1,4 +1,4 @@
-import type { Finder, Finding } from './rule.ts'
+import { type Finder, type Finding, matchesIn } from './rule.ts'
 
 /** A tag that stands alone in backticks is being talked about, not used. */
 const PRIVATE_TAG = /(?<!`)< ?(\/?) ?private(?:\s[^<>]{0,100})?>|< ?(\/?) ?private(?:\s[^<>]{0,100})?>(?!`)/gi
@@ -8,7 +8,7 @@ export const privateBlocks: Finder = (text) => {
   const findings: Finding[] = []
   let depth = 0
   let start = 0
-  for (const tag of text.matchAll(PRIVATE_TAG)) {
+  for (const tag of matchesIn(text, PRIVATE_TAG)) {
     if (!(tag[1] || tag[2])) {
       if (depth++ === 0) start = tag.index
     } else if (depth > 0 && --depth === 0)
@@ -42,7 +42,7 @@ export const privateKeys: Finder = (text) => {
   const findings: Finding[] = []
   let read = 0
   let opened: Finding | undefined
-  for (const edge of text.matchAll(KEY_EDGE)) {
+  for (const edge of matchesIn(text, KEY_EDGE)) {
     if (edge.index < read) continue
     const after = edge.index + edge[0].length
     const closes = edge[1] === 'END'

@@ -19,9 +19,11 @@ function finderFor(userPatterns: readonly string[]): Finder {
   const finders = [privateBlocks, privateKeys, vendorKeys, placedSecrets, labelledSecrets, tabledSecrets, ...own]
   return (text) => {
     const spaced = plainSpaces(text)
+    const findings: Finding[] = []
+    for (const find of finders) for (const found of find(spaced)) findings.push(found)
     // A user's pattern may itself contain a no-break space, so it is also tried on the text as written.
     const asWritten = spaced === text ? [] : own.flatMap((find) => find(text))
-    return [...finders.flatMap((find) => find(spaced)), ...asWritten].sort((a, b) => a.start - b.start || b.end - a.end)
+    return findings.concat(asWritten).sort((a, b) => a.start - b.start || b.end - a.end)
   }
 }
 

@@ -27,12 +27,26 @@ export interface Rule {
 
 export const finderOf =
   (rules: readonly Rule[]): Finder =>
-  (text) =>
-    rules.flatMap((rule) => (rule.hint.test(text) ? findingsOf(rule, text) : []))
+  (text) => {
+    const findings: Finding[] = []
+    for (const rule of rules) if (rule.hint.test(text)) for (const found of findingsOf(rule, text)) findings.push(found)
+    return findings
+  }
+
+/** Like `matchAll`, which copies its pattern first and so costs more than the search of a short text. */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    matches.push(match)
+    if (match[0] === '') pattern.lastIndex++
+  }
+  return matches
+}
 
 function findingsOf({ kind, pattern, judge }: Rule, text: string): Finding[] {
   const findings: Finding[] = []
-  for (const match of text.matchAll(pattern)) {
+  for (const match of matchesIn(text, pattern)) {
     const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length]
     const verdict = judge?.(text.slice(start, end), match.groups ?? {}) ?? 'secret'
     if (verdict !== 'harmless') findings.push({ kind, start, end, doubtful: verdict === 'doubtful' })

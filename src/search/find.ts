@@ -1,7 +1,7 @@
+import { forgottenIds } from '../memory/forgotten.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { byUnit, type Document, documentsOf } from './documents.ts'
-import { forgottenIds } from '../memory/forgotten.ts'
 import type { Query } from './query.ts'
 import { type Candidate, Ranker, type Scope } from './rank.ts'
 import { buildSegment } from './segment.ts'

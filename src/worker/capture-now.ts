@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import type { Outcome } from '../capture/capture.ts'
 import { linkHistory } from '../capture/link-history.ts'
 import { refreshLinks } from '../capture/refresh-links.ts'
+import { rememberingPatches } from '../git/patches.ts'
 import { harnessOfTranscript } from '../harness/detect.ts'
 import type { Clone } from '../memory/clone.ts'
 import { readMemory } from '../memory/intake.ts'
@@ -15,6 +16,7 @@ import { explain, UserError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
 import { snapshotIntentFolders } from '../workflow/session/snapshot.ts'
 import { backfill, type CapturedRow } from './backfill.ts'
+import { onSecondThread } from './second-thread.ts'
 import { drainQueue } from './worker.ts'
 
 interface CaptureRequest {
@@ -30,6 +32,8 @@ interface CaptureReport {
   /** What could not be captured or is still queued. */
   errors: string[]
 }
+
+const WORTH_WARMING_APART = 30
 
 const looksLikeFile = (target: string) => existsSync(target) || /[/\\]|\.jsonl?$/.test(target)
 
@@ -69,14 +73,19 @@ export async function captureNow(clone: Clone, request: CaptureRequest): Promise
     ...(await backfill(clone, others, { final: true, linksLater: request.all }, onEach)),
   ]
   const captured = results.flatMap((result) => ('row' in result && result.row.outcome !== 'empty' ? result.source : []))
-  await linkHistory(clone, captured, { mayGuess: request.all }).catch((error) => errors.push(explain(error)))
+  // Linking changes no session, so the caches that are made from those can be built beside it.
+  const warmed = captured.length >= WORTH_WARMING_APART && onSecondThread({ kind: 'warm', repo: clone.repo })
+  if (total === 0) await snapshotIntentFolders(clone, request.current)
+  await rememberingPatches(async () => {
+    await linkHistory(clone, captured, { mayGuess: request.all }).catch((error) => errors.push(explain(error)))
+    await refreshLinks(clone, { isMatched: request.all && errors.length === 0 })
+  })
+  await warmed
   const sessions: CaptureReport['sessions'] = []
   for (const result of results) {
     if ('error' in result) errors.push(total > 1 ? `${result.source.path}: ${result.error}` : result.error)
     else sessions.push(result.row)
   }
-  if (total === 0) await snapshotIntentFolders(clone, request.current)
-  await refreshLinks(clone)
   return { sessions, errors: [...new Set(errors)] }
 }
 

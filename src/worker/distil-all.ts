@@ -1,26 +1,16 @@
-import { once } from 'node:events'
-import { availableParallelism } from 'node:os'
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
-import type { Repo } from '../git/repo.ts'
+import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import type { Clone } from '../memory/clone.ts'
 import type { Source } from '../sessions/sources.ts'
 import { type Distilled, summarise } from '../sessions/summarise.ts'
 import { explain } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
+import { type DistilTask, onSecondThread } from './second-thread.ts'
 
 /** Distils many transcripts on two cores: this thread and a second one take them from one list. */
 
 export interface Failure {
   source: Source
   error: string
-}
-
-export interface ThreadTask {
-  repo: Repo
-  sources: readonly Source[]
-  /** One shared number: how many of the sources have been taken. */
-  taken: Int32Array
-  port: MessagePort
 }
 
 export interface ThreadMessage {
@@ -31,14 +21,12 @@ export interface ThreadMessage {
 
 /** For less, starting a thread and warming its code take longer than it saves. */
 const WORTH_A_THREAD_BYTES = 16 * 1024 * 1024
-/** A smaller young generation than the default costs little time, and keeps the peak of memory down. */
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 16 }
 
 export const distilOrFail = (clone: Clone, source: Source): Promise<Distilled | Failure> =>
   summarise(clone, source).catch((error) => ({ source, error: explain(error) }))
 
 /** Takes sources from the list until none is left. */
-export function* takeTurns({ sources, taken }: Pick<ThreadTask, 'sources' | 'taken'>): Generator<[number, Source]> {
+export function* takeTurns({ sources, taken }: Pick<DistilTask, 'sources' | 'taken'>): Generator<[number, Source]> {
   for (;;) {
     const index = Atomics.add(taken, 0, 1)
     const source = sources[index]
@@ -47,19 +35,20 @@ export function* takeTurns({ sources, taken }: Pick<ThreadTask, 'sources' | 'tak
   }
 }
 
-/** Resolves when the thread has ended, however it ended. */
-async function runThread(task: ThreadTask): Promise<void> {
-  const bytes = task.sources.reduce((sum, { size }) => sum + size, 0)
-  if (task.sources.length < 2 || bytes < WORTH_A_THREAD_BYTES || availableParallelism() < 2) return
-  const options = { argv: ['--distil-thread'], workerData: task, transferList: [task.port] }
-  await once(new Worker(process.argv[1] ?? '', { ...options, resourceLimits: THREAD_LIMITS }), 'exit')
-}
+const isWorthAThread = (sources: readonly Source[]) =>
+  sources.length > 1 && sources.reduce((sum, { size }) => sum + size, 0) >= WORTH_A_THREAD_BYTES
 
 /** Yields one result for each source, in about their order. */
 export async function* distilAll(clone: Clone, sources: readonly Source[]): AsyncGenerator<Distilled | Failure> {
   const { port1: inbox, port2: port } = new MessageChannel()
-  const task = { repo: clone.repo, sources, taken: new Int32Array(new SharedArrayBuffer(4)), port }
-  const threadEnded = runThread(task).catch(() => {})
+  const task: DistilTask = {
+    kind: 'distil',
+    repo: clone.repo,
+    sources,
+    taken: new Int32Array(new SharedArrayBuffer(4)),
+    port,
+  }
+  const threadEnded = isWorthAThread(sources) && onSecondThread(task)
   const missing = new Map(sources.entries())
   function* received(): Generator<Distilled | Failure> {
     for (let next = receiveMessageOnPort(inbox); next; next = receiveMessageOnPort(inbox)) {

@@ -61,7 +61,11 @@ export async function runWorker(repo: Repo): Promise<void> {
     if (!lock) return
     try {
       const errors = await drainQueue(repo, tried, lock.renew)
-      const tidy = async () => (await import('./upkeep.ts')).upkeep(repo)
+      const mayGoOn = () => {
+        lock.renew()
+        return !untried(repo, tried)
+      }
+      const tidy = async () => (await import('./upkeep.ts')).upkeep(repo, mayGoOn)
       await asActivity(repo, 'upkeep', tidy).catch((error) => errors.push(error))
       if (errors.length === 0 && failedFiles(repo).length === 0) endProblems(repo, 'worker')
       for (const message of new Set(errors.map(explain))) logProblem(repo, 'worker', message)

@@ -2,7 +2,7 @@ import { type ChangedLines, changedLinesOfHunks } from '../../conversation/finge
 import type { Todo } from '../../conversation/turn.ts'
 import type { ConversationBuilder } from '../shared/builder.ts'
 import type { Call } from '../shared/calls.ts'
-import { changesOfTool } from '../shared/changes.ts'
+import { changesOfTool, pathOfTool } from '../shared/changes.ts'
 import { MAX_LENGTH, MAX_TODOS } from '../shared/clean.ts'
 import { statusOf, todosEntry } from '../shared/entries.ts'
 import { type Fields, fieldsOf, listOf, stringOf, stringsOf, textsOf } from '../shared/fields.ts'
@@ -41,7 +41,9 @@ export class Tools {
     const id = stringOf(block.id) ?? ''
     const input = fieldsOf(block.input)
     if (EDITORS.has(block.name)) {
-      this.builder.openCall(id, { changes: changesOfTool(input).filter(({ path }) => !OWN_FILE.test(path)), ...where })
+      const path = this.builder.skipsLines && pathOfTool(input)
+      const changes = path ? [{ path }] : changesOfTool(input)
+      this.builder.openCall(id, { changes: changes.filter(({ path }) => !OWN_FILE.test(path)), ...where })
     } else if (block.name === 'Bash' || block.name === 'PowerShell') {
       this.builder.openCall(id, {
         command: stringOf(input.command) ?? '',

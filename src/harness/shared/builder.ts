@@ -54,6 +54,10 @@ export class ConversationBuilder {
     return this.state.nextTurn
   }
 
+  get skipsLines(): boolean {
+    return this.options.skipsLines ?? false
+  }
+
   get subagentOffsets(): BuilderState['subagentOffsets'] {
     return this.state.subagentOffsets
   }
@@ -164,7 +168,7 @@ export class ConversationBuilder {
    * which may hold parts of lines, or a whole file of which little changed.
    */
   correctLines(id: string, linesOfResult: () => ChangedLines | undefined): void {
-    const call = this.openCallOf(id)
+    const call = this.skipsLines ? undefined : this.openCallOf(id)
     const [change, another] = call && !call.messages ? call.changes : []
     if (change && !another) change.lines = linesOfResult() ?? change.lines
   }

@@ -35,7 +35,9 @@ function linesOfTool(args: Fields): ChangedLines {
   const linesUnder = (keys: readonly string[]) =>
     parts
       .flatMap((part) => stringsOf([fieldUnder(part, keys)].flat()))
-      .flatMap((text) => (isCell ? cellLines(text) : text.split('\n')))
+      .map((text) => (isCell ? cellLines(text).join('\n') : text))
+      .join('\n')
+      .split('\n')
   return changedLines(linesUnder(KEYS.before), linesUnder(KEYS.after))
 }
 

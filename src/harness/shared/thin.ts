@@ -39,10 +39,10 @@ function subjectOf(entry: Entry, turn: Turn): string | number | undefined {
   }
 }
 
-function slotsOf(turns: readonly Turn[]): Slot[] {
+function slotsOf(turns: readonly Turn[], size: number): Slot[] {
   const slots: Slot[] = []
   const latestOfKind: Partial<Record<Entry['kind'], Map<string | number, Slot>>> = {}
-  const recentFrom = sizeOf(turns) - RECENT_SIZE
+  const recentFrom = size - RECENT_SIZE
   let position = 0
   for (const [index, turn] of turns.entries()) {
     const turnEnd = position + sizeOf([turn])
@@ -95,8 +95,8 @@ const dropMiddle: Pass = (entry, { place }) =>
 
 /** Gives up the least useful entries, oldest first. The result depends on nothing but the turns. */
 export function thinTalk(turns: readonly Turn[]): Turn[] {
-  const slots = slotsOf(turns)
   let size = sizeOf(turns)
+  const slots = slotsOf(turns, size)
   for (const pass of [dropNoise, dropOldReplies, shortenTheRest, dropMiddle]) {
     let turn: Turn | undefined
     for (const slot of slots) {

@@ -106,12 +106,22 @@ export class Repeats {
 export const leaderOf = (repeats: readonly Repeat[]): Repeat | undefined =>
   repeats.findLast(({ recorded }) => recorded) ?? repeats.at(-1)
 
+/** By group, since each member of a large one would otherwise go through all the others. */
+const amendedIds = new WeakMap<Amendments, WeakMap<readonly Repeat[], string[]>>()
+
+function amendedAmong(repeats: readonly Repeat[], amendments: Amendments): string[] {
+  const known = amendedIds.get(amendments) ?? new WeakMap()
+  const ids = known.get(repeats) ?? repeats.flatMap(idsOf).filter((id) => amendments.concerns(id))
+  amendedIds.set(amendments, known.set(repeats, ids))
+  return ids
+}
+
 /** The item, known also by its repeats' ids, so that what is said of one of them holds for all. */
 export function withIdsOf<Each extends StoredItem>(
   item: Each,
   repeats: readonly Repeat[],
   amendments: Amendments,
 ): Each {
-  const amended = repeats.flatMap(idsOf).filter((id) => amendments.concerns(id))
+  const amended = amendedAmong(repeats, amendments)
   return amended.length > 0 ? { ...item, aliases: [...new Set([...(item.aliases ?? []), ...amended])] } : item
 }

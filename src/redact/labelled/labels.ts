@@ -1,4 +1,5 @@
 /** Step 1: the names and words that announce a secret. */
+import { matchesIn } from '../rule.ts'
 import { wordSet } from '../words.ts'
 
 /** How surely a label means a secret. */
@@ -148,7 +149,7 @@ function endOfName(text: string, from: number): number {
 
 export function* labelsIn(text: string): Generator<Label> {
   let readTo = 0
-  for (const stem of text.matchAll(STEM)) {
+  for (const stem of matchesIn(text, STEM)) {
     if (stem.index < readTo) continue
     let start = stem.index
     while (start > stem.index - LONGEST_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--
