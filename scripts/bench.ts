@@ -6,17 +6,24 @@ import { parseArgs } from 'node:util'
 import { generatedBackfill, realHistory } from './bench/backfill.ts'
 import { hooks } from './bench/hooks.ts'
 import { largeClone, largeHooks } from './bench/large.ts'
-import { type Result, row } from './bench/measure.ts'
+import { limits, type Result, row } from './bench/measure.ts'
 import { blame, gitCommands, reads } from './bench/repositories.ts'
 import { packedSize, transcripts } from './bench/transcripts.ts'
 import { seldom, writes } from './bench/writes.ts'
 
-// npm run bench -- [GROUP…] [--real DIR] [--corpus DIR] [--keep DIR]
+// npm run bench -- [GROUP…] [--real DIR] [--corpus DIR] [--keep DIR] [--pairs N]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpus: { type: 'string' }, keep: { type: 'string' }, real: { type: 'string' } },
+  options: {
+    corpus: { type: 'string' },
+    keep: { type: 'string' },
+    pairs: { type: 'string' },
+    real: { type: 'string' },
+  },
 })
-const { corpus, keep, real } = values
+const { corpus, keep, pairs, real } = values
+if (pairs !== undefined && !/^[1-9]\d*$/.test(pairs)) throw new Error(`--pairs takes a count, not "${pairs}".`)
+if (pairs) limits.pairs = Number(pairs)
 const groups: Record<string, (top: string) => Iterable<Result>> = {
   hooks,
   reads,

@@ -41,9 +41,15 @@ function time(work: Timed): number {
 const median = (values: readonly number[]) =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
 
+/** For a quick look, fewer pairs than a row asks for. */
+export const limits = { pairs: Number.POSITIVE_INFINITY }
+
 /** Runs pairs side by side, after one pair to warm up, and gives the median of a figure for each pair. */
 function inPairs(work: Timed, baseline: Timed, pairs: number, figureOf: (own: number, base: number) => number) {
-  const times = Array.from({ length: pairs + 1 }, () => [time(baseline), time(work)] as const).slice(1)
+  const times = Array.from(
+    { length: Math.min(pairs, limits.pairs) + 1 },
+    () => [time(baseline), time(work)] as const,
+  ).slice(1)
   const milliseconds = (side: 0 | 1) => Math.round(median(times.map((pair) => pair[side])))
   const figure = median(times.map(([base, own]) => figureOf(own, base)))
   return { figure, detail: `${milliseconds(1)} ms against ${milliseconds(0)} ms` }

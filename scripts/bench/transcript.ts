@@ -110,8 +110,10 @@ export function writeEditingSession(path: string, edit: { id: string; cwd: strin
   )
 }
 
+// A real transcript has a few damaged lines.
 const PARSE_EACH_LINE = `for (const path of process.argv.slice(1))
-  require('readline').createInterface({ input: require('fs').createReadStream(path) }).on('line', JSON.parse)`
+  require('readline').createInterface({ input: require('fs').createReadStream(path) }).on('line', parse)
+  function parse(line) { try { JSON.parse(line) } catch {} }`
 
 /** The least that any reader of these transcripts would do. */
 export const parseEachLine = (place: Workplace, paths: readonly string[]): Work => ({
