@@ -44,6 +44,19 @@ function build<Row>(memory: Snapshot, { name, rowsOf, keysOf = noKeys }: TableSp
 export const tableBuiltAt = ({ repo }: Snapshot, name: string): number =>
   writtenAt(localPath(repo, 'cache', cacheName(name))) ?? 0
 
+/** A large table is asked for several times in one run of the worker, and its file is replaced whole. */
+const lastRead = new Map<string, { path: string; writtenAt: number; entry: CacheEntry<Head> }>()
+const WORTH_REMEMBERING_ROWS = 500
+
+function readSaved(memory: Snapshot, name: string): CacheEntry<Head> | undefined {
+  const file = { path: memory.repo.commonDir, writtenAt: tableBuiltAt(memory, name) }
+  const known = lastRead.get(name)
+  if (known?.path === file.path && known.writtenAt === file.writtenAt) return known.entry
+  const entry = readCacheEntry<Head>(memory.repo, cacheName(name))
+  if (entry && entry.partCount >= WORTH_REMEMBERING_ROWS) lastRead.set(name, { ...file, entry })
+  return entry
+}
+
 const emptyEntry = () => unsavedEntry<Head>({ tip: undefined, warnings: [] }, partsOfRows([], noKeys))
 
 /**
@@ -51,7 +64,7 @@ const emptyEntry = () => unsavedEntry<Head>({ tip: undefined, warnings: [] }, pa
  * table is given as the worker last left it, so that a reader who can do without the newest rows never waits for it.
  */
 export function readTable<Row>(memory: Snapshot, source: TableSpec<Row>, lagsWith?: string): Table<Row> {
-  const cached = readCacheEntry<Head>(memory.repo, cacheName(source.name))
+  const cached = readSaved(memory, source.name)
   const isFresh = cached !== undefined && cached.head.tip === memory.tip
   const lags = !isFresh && lagsWith !== undefined && isSlowToRead(memory, lagsWith)
   const entry = isFresh || lags ? (cached ?? emptyEntry()) : build(memory, source)

@@ -20,21 +20,25 @@ import { noteOf } from './text.ts'
 interface Rendered {
   memory?: string
   notes?: string
+  /** That of the marks. Their stamps are in a file of their own, which is large and seldom changes. */
   basis: number
-  stamps: Stamps
 }
 
-const RENDERED = 'notes-3'
+const RENDERED = 'notes-4'
+const STAMPS = 'note-stamps-1'
 const WORTH_A_PACK = 50
 
 const pathOf = (commit: string) => `${commit.slice(0, 2)}/${commit.slice(2)}`
 
-type Marks = Omit<NoteMarks, 'stamps'> & { stamps: Stamps }
+type Marks = Omit<NoteMarks, 'stamps'> & {
+  /** Undefined if they are as they were at the last rendering. */
+  stamps?: Stamps
+}
 
 async function marksOf(clone: Clone, memory: Snapshot): Promise<Marks> {
   const marks = await clone.noteMarks(memory)
   const last = readCache<Rendered>(clone.repo, RENDERED)
-  return { ...marks, stamps: last?.basis === marks.basis ? last.stamps : marks.stamps() }
+  return { ...marks, stamps: last?.basis === marks.basis ? undefined : marks.stamps() }
 }
 
 /** The commits whose links differ between two states of the memory. Undefined if any note may have changed. */
@@ -50,7 +54,10 @@ function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefi
 }
 
 /** The commits with a decision whose marks have changed. Undefined if any note may have. */
-function remarkedCommits(memory: Snapshot, before: Stamps, { stamps, superseded }: Marks): string[] | undefined {
+function remarkedCommits(memory: Snapshot, last: Rendered, { stamps, superseded }: Marks): string[] | undefined {
+  if (!stamps) return []
+  const [basis, before] = readCache<[number, Stamps]>(memory.repo, STAMPS) ?? []
+  if (!before || basis !== last.basis) return undefined
   const changed = Object.keys({ ...before, ...stamps }).filter((id) => before[id] !== stamps[id])
   if (changed.length === 0) return []
   const { find } = linkTable(memory)
@@ -84,7 +91,7 @@ function pendingEdits(clone: Clone, memory: Snapshot, notes: Snapshot, marks: Ma
   const isAsLeft = last !== undefined && last.notes === notes.tip
   const relinked =
     isAsLeft && (last.memory === memory.tip ? [] : touchedCommits(new Snapshot(clone.repo, last.memory), memory))
-  const remarked = isAsLeft && relinked && remarkedCommits(memory, last.stamps, marks)
+  const remarked = isAsLeft && relinked && remarkedCommits(memory, last, marks)
   const commits = relinked && remarked ? new Set([...relinked, ...remarked]) : undefined
   const draft = commits?.size === 0 ? undefined : noteEdits(clone, memory, notes, marks, commits)
   return draft?.edits.size ? draft : undefined
@@ -121,14 +128,8 @@ export async function renderNotes(clone: Clone): Promise<void> {
     const marks = await marksOf(clone, memory)
     const draft = pendingEdits(clone, memory, notes, marks)
     const tip = draft ? await commitNotes(draft) : notes.tip
-    return (
-      tip !== false &&
-      writeCache(repo, RENDERED, {
-        memory: memory.tip,
-        notes: tip,
-        basis: marks.basis,
-        stamps: marks.stamps,
-      } satisfies Rendered)
-    )
+    if (tip === false) return false
+    if (marks.stamps) writeCache(repo, STAMPS, [marks.basis, marks.stamps])
+    return writeCache(repo, RENDERED, { memory: memory.tip, notes: tip, basis: marks.basis } satisfies Rendered)
   })
 }
