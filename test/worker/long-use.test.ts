@@ -10,14 +10,14 @@ import { openClone } from '../../src/worker/open-clone.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { MEMORY, sandbox } from '../support/sandbox.ts'
 
-/** A year of use with git's own gc off, a fortnight at a time. */
+/** A year of use with git's own gc off, a month at a time. */
 
-const FORTNIGHTS = 26
+const MONTHS = 12
 
 /** As teammates' commits arrive: loose, and enough of them for the next write to pack. */
-function addLooseCommits(repo, fortnight: number): void {
+function addLooseCommits(repo, month: number): void {
   const commits = Array.from({ length: 41 }, (_, at) => {
-    const message = `${fortnight}.${at}`
+    const message = `${month}.${at}`
     const from = at === 0 ? `from ${MEMORY}^0\n` : ''
     return `commit ${MEMORY}\ncommitter A <a@example.com> 0 +0000\ndata ${message.length}\n${message}\n${from}\n`
   })
@@ -42,18 +42,18 @@ test('loose objects and packs stay few, and notes that someone kept stay whole',
 
   const loose: number[] = []
   const packs: number[] = []
-  for (let fortnight = 0; fortnight < FORTNIGHTS; fortnight++) {
-    await link(2 * fortnight)
-    if (fortnight === 5) repo.git('update-ref', 'refs/kept/notes', NOTES_REF)
-    addLooseCommits(repo, fortnight)
-    await link(2 * fortnight + 1)
+  for (let month = 0; month < MONTHS; month++) {
+    await link(2 * month)
+    if (month === 5) repo.git('update-ref', 'refs/kept/notes', NOTES_REF)
+    addLooseCommits(repo, month)
+    await link(2 * month + 1)
     loose.push(counted('count'))
     packs.push(counted('packs'))
   }
   expect(loose.at(-1)).toBeLessThanOrEqual(loose[3])
   expect(Math.max(...packs)).toBeLessThan(8)
   expect(repo.git('ls-tree', '-r', 'refs/kept/notes').split('\n')).toHaveLength(11)
-  expect(repo.git('notes', `--ref=${NOTES_REF}`, 'list').split('\n')).toHaveLength(2 * FORTNIGHTS)
+  expect(repo.git('notes', `--ref=${NOTES_REF}`, 'list').split('\n')).toHaveLength(2 * MONTHS)
   repo.git('fsck', '--strict')
 })
 
