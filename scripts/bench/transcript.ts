@@ -111,9 +111,11 @@ export function writeEditingSession(path: string, edit: { id: string; cwd: strin
 }
 
 // A real transcript has a few damaged lines.
-const PARSE_EACH_LINE = `for (const path of process.argv.slice(1))
-  require('readline').createInterface({ input: require('fs').createReadStream(path) }).on('line', parse)
-  function parse(line) { try { JSON.parse(line) } catch {} }`
+const PARSE_EACH_LINE = `(function read([path, ...rest]) {
+  if (path) require('readline').createInterface({ input: require('fs').createReadStream(path) })
+    .on('line', (line) => { try { JSON.parse(line) } catch {} })
+    .on('close', () => read(rest))
+})(process.argv.slice(1))`
 
 /** The least that any reader of these transcripts would do. */
 export const parseEachLine = (place: Workplace, paths: readonly string[]): Work => ({

@@ -7,7 +7,7 @@ import { readProjection } from './projection.ts'
 import { decisionsOf } from './recorded.ts'
 import { parseSession, type Session } from './session-file.ts'
 import type { Snapshot } from './snapshot.ts'
-import { readTable, type Table } from './table.ts'
+import { readTable } from './table.ts'
 
 /** A decision that someone recorded, or that was inferred from a session. */
 export interface Decision {
@@ -79,14 +79,11 @@ function monthsOf(memory: Snapshot): string[] {
     .reverse()
 }
 
-function decisionsInMonth(memory: Snapshot, month: string): Table<Decision> {
-  const name = month.replace('/', '-')
+function decisionsInMonth(memory: Snapshot, month: string): Decision[] {
+  const name = `decisions-${month.replace('/', '-')}-4`
   const folders = [`${SESSIONS}/${month}`, `${DECISION_LOG}/${month}`]
-  function rowsOf(): Decision[] {
-    const rows = readProjection(memory, { name: `decisions-${name}-4`, folders, rowsOf: decisionsInFile })
-    return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
-  }
-  return readTable(memory, { name: `decision-table-${name}-4`, rowsOf })
+  const rows = readProjection(memory, { name, folders, rowsOf: decisionsInFile })
+  return [...new Map(rows.map((decision) => [decision.id, decision])).values()].sort(newestFirst)
 }
 
 /** Every decision, a month at a time from the newest, so that a reader who stops early pays for no more. */

@@ -8,13 +8,12 @@ import { wordingOf } from '../../distill/topics.ts'
 import type { Clone } from '../../memory/clone.ts'
 import { itemId } from '../../memory/item-ids.ts'
 import { isSessionPath, SESSIONS } from '../../memory/paths.ts'
-import { isBy } from '../../memory/person.ts'
-import { type Projection, readProjection } from '../../memory/projection.ts'
+import { openProjection, type Projection } from '../../memory/projection.ts'
 import { parseSession, type Session } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { privateSessionNames } from '../../sessions/private.ts'
 import { OFFLINE } from '../../sessions/summarise.ts'
-import { groupBy, uniqueBy } from '../../util/collections.ts'
+import { firstOf, groupBy, uniqueBy } from '../../util/collections.ts'
 import { compareText } from '../../util/text.ts'
 import { recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import { amendmentsOf } from '../amended.ts'
@@ -70,8 +69,9 @@ const isScripted = ({ errand, automation, items }: Session) =>
   errand || (automation && new Set(items.map(({ turn }) => turn)).size <= 1)
 
 const SAYINGS: Projection<Row> = {
-  name: 'sayings-1',
+  name: 'sayings-2',
   folders: [SESSIONS],
+  keysOf: ({ email }) => [email.toLowerCase()],
   rowsOf(path, text) {
     const session = isSessionPath(path) ? parseSession(path, text) : undefined
     const row = session && !isScripted(session) ? rowOf(session) : undefined
@@ -101,16 +101,20 @@ function mentionsIn(rows: readonly Row[]): Mentions {
   return (topic) => counts.get(topic) ?? 0
 }
 
-export function readSayings(clone: Clone, memory: Snapshot): { sayings: Saying[]; mentions: Mentions } {
-  const hidden = new Set([...memory.forgotten(), ...privateSessionNames(clone.repo)])
-  const all = readProjection(memory, SAYINGS)
-    .filter(({ name }) => !hidden.has(name))
+const lastEndedFirst = (rows: readonly Row[]): Row[] =>
+  rows
     .map((row) => ({ row, at: recency(row.endedAt, TEAM_SLACK_MS) }))
     .sort((a, b) => b.at - a.at || compareText(a.row.name, b.row.name))
     .map(({ row }) => row)
-  const own = all.filter((row) => isBy(row, clone.person))
-  const newest = uniqueBy([...all.slice(0, NEWEST.ofTheTeam), ...own.slice(0, NEWEST.ofThisPerson)], ({ name }) => name)
-  const rows = withoutForkedCopies(newest)
+
+export function readSayings(clone: Clone, memory: Snapshot): { sayings: Saying[]; mentions: Mentions } {
+  const hidden = new Set([...memory.forgotten(), ...privateSessionNames(clone.repo)])
+  const stored = openProjection(memory, SAYINGS).rows
+  const isShown = ({ name }: Row) => !hidden.has(name)
+  const team = firstOf(stored.files(), NEWEST.ofTheTeam, ([, own]) => own.some(isShown)).flatMap(([, own]) => own)
+  const own = lastEndedFirst(stored.find(clone.person.email.toLowerCase()).filter(isShown))
+  const newest = uniqueBy([...team, ...own.slice(0, NEWEST.ofThisPerson)], ({ name }) => name)
+  const rows = withoutForkedCopies(lastEndedFirst(newest))
   const amendments = amendmentsOf(clone, memory)
   function stillStands({ item, text }: Row['sayings'][number]): boolean {
     const { retired, corrected } = amendments.apply({ id: item, text, inferred: true })
