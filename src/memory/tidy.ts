@@ -1,8 +1,7 @@
 import { listCommits } from '../git/commits.ts'
 import { isLoose, joinSmallPacks, packLooseObjects, removeLooseObjects } from '../git/packs.ts'
-import { readRefs } from '../git/refs.ts'
+import { readRefs, resolveCommit } from '../git/refs.ts'
 import type { Repo } from '../git/repo.ts'
-import { tryGit } from '../git/run.ts'
 import { messageOf } from '../util/errors.ts'
 import { addWarning } from '../util/warnings.ts'
 import { readCache, writeCache } from './cache.ts'
@@ -39,7 +38,7 @@ export function noteRendering(repo: Repo, rendering: Rendering): void {
 }
 
 function hasManyLooseCommits(repo: Repo): boolean {
-  const old = tryGit(repo, ['rev-parse', '-q', '--verify', `${MEMORY_REF}~${LOOSE_COMMITS_KEPT}`])
+  const old = resolveCommit(repo, `${MEMORY_REF}~${LOOSE_COMMITS_KEPT}`)
   return old !== undefined && isLoose(repo, old)
 }
 
