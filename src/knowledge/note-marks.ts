@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib'
 import type { Clone } from '../memory/clone.ts'
 import { newestFirst } from '../memory/decisions.ts'
+import { forgottenIds } from '../memory/forgotten.ts'
 import type { LinkEvent } from '../memory/links.ts'
 import type { NoteMarks, Stamps } from '../memory/notes/marks.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
@@ -77,7 +78,9 @@ export async function noteMarksOf(clone: Clone, memory: Snapshot): Promise<NoteM
   return {
     revise,
     stamps,
-    basis: crc32(JSON.stringify([table.tip, amendments.all, amendments.superseders, [...verdicts]])),
+    basis: crc32(
+      JSON.stringify([table.tip, [...forgottenIds(memory)], amendments.all, amendments.superseders, [...verdicts]]),
+    ),
     superseded: new Set(amendments.superseders.flatMap(({ supersedes }) => supersedes ?? [])),
   }
 }

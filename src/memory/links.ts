@@ -85,10 +85,10 @@ export const keysOfLink = ({ commit, session, authored, decisions }: Link): stri
   authored ? [commit, session, authored, ...decisions] : [commit, session, ...decisions]
 
 const LINK_ROWS: Projection<Link> = {
-  name: 'links-2',
+  name: 'links-3',
   folders: [DAY_LOG],
   rowsOf: (path, text) => linksInLog(path, text).map(linkRow),
-  keysOf: keysOfLink,
+  keysOf: (link) => [...keysOfLink(link), link.id],
 }
 
 /** One link for each commit and session, oldest first. Of several, the last counts. */
@@ -119,6 +119,12 @@ export function linkTable(memory: Snapshot): Table<Link> {
     [Symbol.iterator]: () => inForce(rows.all(), unlinks, forgotten).values(),
   }
 }
+
+/** The commits of the links that have this key or id, in force or not. */
+export const commitsEverLinkedBy = (memory: Snapshot, key: string): string[] =>
+  openProjection(memory, LINK_ROWS)
+    .rows.find(key)
+    .map(({ commit }) => commit)
 
 /** All of them, which in a long history takes time. */
 export const readLinks = (memory: Snapshot): Link[] => [...linkTable(memory)]

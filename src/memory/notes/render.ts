@@ -8,8 +8,8 @@ import { readCache, writeCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'
 import { Draft } from '../draft.ts'
 import { readMemory } from '../intake.ts'
-import { linksInLog, linkTable, readLinkEvents, readLinks } from '../links.ts'
-import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF } from '../paths.ts'
+import { commitsEverLinkedBy, linksInLog, linkTable, readLinkEvents, readLinks } from '../links.ts'
+import { DAY_LOG, FORGOTTEN, isUnder, NOTES_REF, UNLINK_LOG } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { untilSwapped } from '../swap.ts'
 import { noteRendering } from '../tidy.ts'
@@ -43,14 +43,18 @@ async function marksOf(clone: Clone, memory: Snapshot): Promise<Marks> {
 
 /** The commits whose links differ between two states of the memory. Undefined if any note may have changed. */
 function touchedCommits(before: Snapshot, after: Snapshot): Set<string> | undefined {
-  const changes = before.tip && after.tip && diffTrees(after.repo, before.tip, after.tip, [DAY_LOG, FORGOTTEN])
-  if (!changes || changes.some(({ path }) => isUnder(path, FORGOTTEN))) return undefined
-  const paths = changes.map(({ path }) => path)
+  const changes =
+    before.tip && after.tip && diffTrees(after.repo, before.tip, after.tip, [DAY_LOG, FORGOTTEN, UNLINK_LOG])
+  if (!changes || changes.some(({ path }) => isUnder(path, UNLINK_LOG))) return undefined
+  const tombstones = changes.filter(({ path }) => isUnder(path, FORGOTTEN))
+  const forgotten = tombstones.flatMap(({ path }) => commitsEverLinkedBy(after, path.slice(FORGOTTEN.length + 1)))
+  const paths = changes.flatMap(({ path }) => (isUnder(path, DAY_LOG) ? path : []))
   const [old = new Map(), fresh = new Map()] = [before, after].map((memory) => {
     const links = [...memory.readAll(...paths)].flatMap(([path, text]) => linksInLog(path, text))
     return new Map(links.map((link) => [JSON.stringify(link), link.commit]))
   })
-  return new Set([...old, ...fresh].flatMap(([link, commit]) => (old.has(link) && fresh.has(link) ? [] : commit)))
+  const relinked = [...old, ...fresh].flatMap(([link, commit]) => (old.has(link) && fresh.has(link) ? [] : commit))
+  return new Set([...relinked, ...forgotten])
 }
 
 /** The commits with a decision whose marks have changed. Undefined if any note may have. */
