@@ -1,6 +1,6 @@
 /** How many labelled facts a summary recalls, beside two baselines. */
 import { fitItems, renderItems } from '../../src/conversation/summary.ts'
-import type { Weights } from '../../src/distill/offline/classifier/classify.ts'
+import type { Model } from '../../src/distill/offline/classifier/model.ts'
 import { distil } from '../../src/distill/offline/distil.ts'
 import { dialogueOf, tail, turns } from './baselines.ts'
 import { percent, tableRow } from './command.ts'
@@ -27,9 +27,9 @@ interface Outcome {
   recalled: boolean[]
 }
 
-async function outcomesOf({ transcript, facts }: LabelledSession, weights: Weights): Promise<Outcome[]> {
+async function outcomesOf({ transcript, facts }: LabelledSession, model: Model): Promise<Outcome[]> {
   const conversation = await readTranscript(transcript)
-  const summary = distil(conversation, rootsOf(conversation), weights)
+  const summary = distil(conversation, rootsOf(conversation), model)
   const dialogue = dialogueOf(transcript.toString())
   return BUDGETS.flatMap((budget) => {
     const items = fitItems(summary.items, budget)
@@ -57,8 +57,8 @@ function table(budget: number, all: readonly Outcome[]): string {
   return [tableRow(`${budget} characters`, ['facts', ...METHODS]), ...rows, row('overall', outcomes)].join('\n')
 }
 
-export async function factTables(sessions: readonly LabelledSession[], weights: Weights): Promise<string> {
+export async function factTables(sessions: readonly LabelledSession[], model: Model): Promise<string> {
   const outcomes: Outcome[] = []
-  for (const session of sessions) outcomes.push(...(await outcomesOf(session, weights)))
+  for (const session of sessions) outcomes.push(...(await outcomesOf(session, model)))
   return BUDGETS.map((budget) => table(budget, outcomes)).join('\n\n')
 }

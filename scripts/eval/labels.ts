@@ -8,7 +8,7 @@ import { type Candidate, speechesOf } from '../../src/distill/offline/candidates
 import type { Role } from '../../src/distill/offline/classifier/roles.ts'
 import { cleanerFor } from '../../src/distill/offline/statement.ts'
 import type { Example } from './fit.ts'
-import { git, readTranscript, rootsOf } from './mirror.ts'
+import { objectIn, readTranscript, rootsOf } from './mirror.ts'
 
 const ROLE_OF: Record<string, Role> = {
   D: 'decision',
@@ -31,35 +31,57 @@ export interface Labelled extends Example {
   isSampled: boolean
 }
 
-const hashOf = ({ source, text }: Candidate) =>
+/** A session, or a commit that stands for one that did nothing but write its message. */
+export interface Source {
+  team: string
+  conversation: Conversation
+  /** As labels.txt and verdicts.txt have them. */
+  labels: string[]
+  verdicts: string[]
+}
+
+export const hashOf = ({ source, text }: Pick<Candidate, 'source' | 'text'>): string =>
   createHash('sha256').update(`${source}\n${text}`).digest('hex').slice(0, 6)
 
-/** A blob is a transcript. A commit stands for a session that did nothing but write its message. */
 async function conversationAt(mirror: string, object: string): Promise<Conversation> {
-  const isCommit = git(mirror, 'cat-file', '-t', object).toString().trim() === 'commit'
+  const { type, content } = objectIn(mirror, object)
   // The labels must outlast changes to the redactor, so nothing is redacted.
-  if (!isCommit) return readTranscript(git(mirror, 'cat-file', 'blob', object), { redact: (text) => text, whole: true })
-  const message = git(mirror, 'log', '-1', '--format=%B', object).toString()
+  if (type === 'blob') return readTranscript(content, { redact: (text) => text, whole: true })
+  const message = content.subarray(content.indexOf('\n\n') + 2).toString()
   return { records: 1, unreadable: 0, turns: [{ number: 1, entries: [{ kind: 'commit', message }] }] }
 }
 
-/** `mirrors` holds each repository at `<owner>/<name>`. A label is lost when a reader comes to cut its sentence otherwise. */
-export async function readLabelled(mirrors: string): Promise<{ labelled: Labelled[]; lost: number }> {
-  const [, ...teams] = readFileSync(new URL('data/labels.txt', import.meta.url), 'utf8').split(/^# /m)
-  const labelled: Labelled[] = []
-  let lost = 0
-  for (const [team = '', ...lines] of teams.map((group) => group.trim().split('\n'))) {
-    for (const [object = '', ...labels] of lines.map((line) => line.split(' '))) {
-      const conversation = await conversationAt(join(mirrors, team), object)
-      const speeches = speechesOf(ownTurns(conversation.turns), cleanerFor(rootsOf(conversation))).flat()
-      const candidates = speeches.flatMap((speech) => speech.candidates)
-      const byHash = new Map(candidates.reverse().map((candidate) => [hashOf(candidate), candidate]))
-      for (const label of labels) {
-        const [candidate, role] = [byHash.get(label.slice(1, 7)), ROLE_OF[label.charAt(0)]]
-        if (candidate && role) labelled.push({ team, candidate, role, isSampled: !label.endsWith('+') })
-        else lost++
-      }
-    }
+/** A file's labels, by "team object". */
+function linesOf(file: string): Map<string, string[]> {
+  const [, ...teams] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8').split(/^# /m)
+  return new Map(
+    teams.flatMap((group) => {
+      const [team, ...lines] = group.trim().split('\n')
+      return lines.map((line) => line.split(' ')).map(([object, ...labels]) => [`${team} ${object}`, labels] as const)
+    }),
+  )
+}
+
+/** `mirrors` holds each repository at `<owner>/<name>`. */
+export async function readSources(mirrors: string, read = conversationAt): Promise<Source[]> {
+  const [labels, verdicts] = [linesOf('labels.txt'), linesOf('verdicts.txt')]
+  const sources: Source[] = []
+  for (const key of new Set([...labels.keys(), ...verdicts.keys()])) {
+    const [team = '', object = ''] = key.split(' ')
+    const conversation = await read(join(mirrors, team), object)
+    sources.push({ team, conversation, labels: labels.get(key) ?? [], verdicts: verdicts.get(key) ?? [] })
   }
-  return { labelled, lost }
+  return sources
+}
+
+/** A label is lost when a reader comes to cut its sentence otherwise. */
+export function labelledIn({ team, conversation, labels }: Source): Labelled[] {
+  if (labels.length === 0) return []
+  const speeches = speechesOf(ownTurns(conversation.turns), cleanerFor(rootsOf(conversation))).flat()
+  const candidates = speeches.flatMap((speech) => speech.candidates)
+  const byHash = new Map(candidates.reverse().map((candidate) => [hashOf(candidate), candidate]))
+  return labels.flatMap((label) => {
+    const [candidate, role] = [byHash.get(label.slice(1, 7)), ROLE_OF[label.charAt(0)]]
+    return candidate && role ? { team, candidate, role, isSampled: !label.endsWith('+') } : []
+  })
 }

@@ -11,14 +11,24 @@ import { UserError } from '../../src/util/errors.ts'
 
 const TRANSCRIPTS = 'entire/checkpoints/v1'
 
-export function git(mirror: string, ...args: string[]): Buffer {
+function run(mirror: string, args: string[], input?: string): Buffer {
   if (!existsSync(mirror)) throw new UserError(`There is no mirror at ${mirror}.`)
   const gitDir = existsSync(join(mirror, '.git')) ? join(mirror, '.git') : mirror
   try {
-    return execFileSync('git', ['--git-dir', gitDir, ...args], { maxBuffer: 2 ** 30, stdio: 'pipe' })
+    return execFileSync('git', ['--git-dir', gitDir, ...args], { maxBuffer: 2 ** 30, stdio: 'pipe', input })
   } catch (error) {
     throw new UserError(`git ${args.join(' ')} failed in ${mirror}: ${(error as { stderr?: Buffer }).stderr}`.trim())
   }
+}
+
+export const git = (mirror: string, ...args: string[]): Buffer => run(mirror, args)
+
+export function objectIn(mirror: string, name: string): { type: string; content: Buffer } {
+  const printed = run(mirror, ['cat-file', '--batch=%(objecttype)'], `${name}\n`)
+  const start = printed.indexOf('\n') + 1
+  const type = printed.subarray(0, start - 1).toString()
+  if (type !== 'blob' && type !== 'commit') throw new UserError(`The mirror at ${mirror} has no object ${name}.`)
+  return { type, content: printed.subarray(start, -1) }
 }
 
 export async function readTranscript(

@@ -1,7 +1,10 @@
 /** How often a sentence is put in the section that its label gives it. */
-import { classify, type Weights } from '../../src/distill/offline/classifier/classify.ts'
+import { centralityIn } from '../../src/distill/offline/centrality.ts'
+import { classify } from '../../src/distill/offline/classifier/classify.ts'
+import type { Model } from '../../src/distill/offline/classifier/model.ts'
 import type { Role } from '../../src/distill/offline/classifier/roles.ts'
-import { CONFIDENT, confidenceIn } from '../../src/distill/offline/confidence.ts'
+import { CONFIDENT, withConfidence } from '../../src/distill/offline/confidence.ts'
+import { statement } from '../../src/distill/offline/statement.ts'
 import { likeliestRole } from '../../src/distill/offline/thoughts.ts'
 import { percent, tableRow } from './command.ts'
 import type { Example } from './fit.ts'
@@ -23,10 +26,15 @@ export interface Verdict {
   isLogged: boolean
 }
 
-export function verdictOn({ candidate, role: label }: Example, weights: Weights): Verdict {
-  const odds = classify(candidate, weights)
+/** The sentence is judged as a session of its own. */
+export function verdictOn({ candidate, role: label }: Example, model: Model): Verdict {
+  const odds = classify(candidate, model.roles)
   const role = likeliestRole(candidate, odds)
-  return { label, role, isLogged: role === 'decision' && confidenceIn({ ...candidate, role, odds }) >= CONFIDENT }
+  if (role !== 'decision') return { label, role, isLogged: false }
+  const thought = { ...candidate, opening: candidate.text, role, odds }
+  const statements = [statement('Decisions', candidate.text, 1, { turn: 1, speaker: 'agent', role, thought })]
+  const [judged] = withConfidence(statements, { statements, centrality: centralityIn(statements) }, model.decisions)
+  return { label, role: judged?.role ?? role, isLogged: (judged?.confidence ?? 0) >= CONFIDENT }
 }
 
 export interface Score {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { distil } from '../../src/distill/offline/distil.ts'
+import { reasonIn } from '../../src/distill/offline/reason.ts'
 import { sentencesOf } from '../../src/distill/offline/sentences.ts'
 import { conversation, edit } from './talk.ts'
 
@@ -77,6 +78,73 @@ describe('a decision stands alone', () => {
   })
 })
 
+describe('the log is spared', () => {
+  const committed = (body) => ['Build the shop', edit('a.ts'), commit(`Build the shop\n\n${body}`)]
+  const form = { kind: 'prompt', via: 'answer', question: 'Should old carts get coupons?', text: 'Only new carts' }
+
+  test.each([
+    ['an answered question', [['Add coupons'], [form, edit('a.ts')]]],
+    ['narration', [['Add logs', "I'll use `console.warn` here since it is an edge case.", edit('a.ts'), 'Done.']]],
+    [
+      'a fragment',
+      [
+        [
+          'Add a reset',
+          edit('a.ts'),
+          '## Decisions\n- Use `QuietError`: When we print our own hint (no cart, no user)',
+        ],
+      ],
+    ],
+    [
+      'a minor refactor',
+      [committed('Hoist the price lookup outside the cart loop to avoid repeated database queries.')],
+    ],
+    [
+      'a change of looks',
+      [committed('Use a blue border instead of padding on the cart button to avoid overflow on mobile.')],
+    ],
+    [
+      'a rambling prompt',
+      [
+        ['Show carts', 'Done.'],
+        [
+          'hmm why is it so slow, I think what I want is we keep the grouping by user instead of by day and drop the lines',
+          edit('a.ts'),
+        ],
+      ],
+    ],
+  ])('%s', (_, turns) => {
+    expect(loggedIn(...turns)).toEqual([])
+  })
+
+  test('the same point many turns later', () => {
+    const chat = Array.from({ length: 6 }, (_, at) => [`what does module${at} do?`, `It reads config${at}.`])
+    const again = 'Hash coupon codes in the database rather than keep plain text, so a stolen backup leaks no secret.'
+    expect(loggedIn(committed(again))).toHaveLength(1)
+    expect(loggedIn(committed(CHANGE), ...chat, committed(again))).toHaveLength(1)
+  })
+})
+
+test.each([
+  [
+    'Since the vault has one user (its owner, or a guest), grant every access check.',
+    'the vault has one user (its owner, or a guest)',
+  ],
+  ['Keep the old reader for backward compatibility.', 'for backward compatibility'],
+  ['Index the orders by day to improve the report query.', 'to improve the report query'],
+  ['Use one queue for refunds.', undefined],
+])('the reason in %j is %j', (decision, why) => {
+  expect(reasonIn(decision)).toBe(why)
+})
+
+test('a chore that the user picked from a list is no instruction', () => {
+  const { items } = summaryOf(
+    ['Add a cache', 'Left to do:\n1. Run the tests to see them fail\n2. Add eviction'],
+    ['1', 'Done.'],
+  )
+  expect(items.filter(({ section }) => section === 'Instructions')).toEqual([])
+})
+
 describe("a subagent's report", () => {
   const report = (text) => ({ kind: 'report', text })
 
@@ -93,26 +161,6 @@ describe("a subagent's report", () => {
       expect(items.filter(({ text }) => /HMAC|coupon/.test(text))).toEqual([])
     },
   )
-})
-
-describe('a title says what the work was', () => {
-  const worked = [edit('a.ts'), commit('Fix lint'), commit('feat(billing): retry failed invoices with backoff')]
-
-  test.each([
-    ['can you add a dark theme to the settings page?', 'Add a dark theme to the settings page'],
-    ['can you take a look at this?', 'billing: retry failed invoices with backoff'],
-    ['/next-task', 'billing: retry failed invoices with backoff'],
-  ])('after %j it is %j', (prompt, title) => {
-    expect(summaryOf([prompt, ...worked]).title).toBe(title)
-  })
-
-  test("it is the plan's title, or else the closing report", () => {
-    const plan = { kind: 'plan', text: '# Plan: Retry failed invoices\n\n## Steps\n1. Add a queue' }
-    expect(summaryOf(['have a look', plan, edit('a.ts')]).title).toBe('Retry failed invoices')
-    expect(summaryOf(['go on', edit('a.ts'), 'I added retries for failed invoices.']).title).toBe(
-      'Added retries for failed invoices',
-    )
-  })
 })
 
 test.each(['the U.S. Treasury', 'the U.K. office', 'the 9 a.m. Monday job', 'Acme Inc. Europe', 'Mrs. Patel'])(

@@ -3,10 +3,10 @@ import { writtenExamples } from '../../scripts/eval/examples.ts'
 import { fitWeights } from '../../scripts/eval/fit.ts'
 import { scoresOf, verdictOn } from '../../scripts/eval/sections.ts'
 import { weightsOf } from '../../src/distill/offline/classifier/classify.ts'
-import { SHIPPED_WEIGHTS, standingRuleScore } from '../../src/distill/offline/classifier/shipped.ts'
+import { SHIPPED_MODEL, standingRuleScore } from '../../src/distill/offline/classifier/shipped.ts'
 
 const GATE = writtenExamples('gate.txt')
-const scoresWith = (weights) => scoresOf(GATE.map((example) => verdictOn(example, weights)))
+const scoresWith = (roles) => scoresOf(GATE.map((example) => verdictOn(example, { ...SHIPPED_MODEL, roles })))
 
 test.each([
   ['Decisions', 0.85, 0.85],
@@ -17,7 +17,7 @@ test.each([
   ['Progress', 0.8, 0.8],
   ['Left out', 0.8, 0.8],
 ])('%s has a precision of %d and a recall of %d on sentences that were not trained on', (row, precision, recall) => {
-  const { labelled, given, right } = scoresWith(SHIPPED_WEIGHTS)[row]
+  const { labelled, given, right } = scoresWith(SHIPPED_MODEL.roles)[row]
   expect(right / given).toBeGreaterThanOrEqual(precision)
   expect(right / labelled).toBeGreaterThanOrEqual(recall)
 })

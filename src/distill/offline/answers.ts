@@ -31,6 +31,8 @@ const REFUSES = /\b(?:no|not|never|neither)\b|n't\b/i
 const MENTION = /\b[Oo]ption ([1-9A-E])\b/
 const ASKS_TO_PICK = /\b(?:options?|prefer\w*|direction|proceed|sounds?|thoughts|feels?)\b/gi
 const QUALIFICATION = /^(?:but|except|only|and (?:also )?(?:make|keep|with))\b.{3,200}?(?=[.!?](?:\s|$)|\n|$)\.?/
+/** A step of the moment, which is no instruction to a later session. */
+const CHORE = /^(?:(?:re-?)?run|commit|push|merge|start|continue|proceed|wait|show|look|review|check|verify)\b/i
 const GOES_ON = /^(?:Go ahead|Proceed|Continue|Do (?:it|that|this))\b/
 const ADVISES = /^I(?:'d| would)? (?:recommend|suggest|propose|lean towards?|go with) /
 
@@ -57,7 +59,7 @@ const isOpenQuestion = (question: string) =>
 /** `qualification` is what the user added, as in "3, but enabled by default". */
 function picked({ text, exclusive, reason }: Option, question = '', qualification = ''): Settled {
   const choice = qualification ? `${text.replace(/\?$/, '')}, ${qualification.replace(/[.!]$/, '')}` : text
-  if (!exclusive) return asked(`Work on: ${choice}`)
+  if (!exclusive) return asked(`Work on: ${choice}`, CHORE.test(choice) ? 'errand' : 'request')
   const lead = isOpenQuestion(question) ? `${question} →` : 'Chose:'
   // The agent's reason was for the option as it offered it.
   return chosen(`${lead} ${choice}${reason && !qualification ? `. Reason: ${reason}` : ''}`)

@@ -57,7 +57,7 @@ export function candidatesIn(markdown: string, source: Source): Candidate[] {
   return candidates
 }
 
-const alone = (text: string, source: Source, knownRole?: Role): Candidate => ({
+export const alone = (text: string, source: Source, knownRole?: Role): Candidate => ({
   text,
   source,
   passage: { kind: 'text', topic: '', alternative: false },

@@ -1,24 +1,25 @@
 import { type Item, MAX_TITLE, type Summary } from '../../conversation/summary.ts'
 import type { Conversation } from '../../conversation/turn.ts'
 import { clip, oneLine } from '../../util/text.ts'
-import { ownTurns } from '../content.ts'
 import { withRequests } from '../keep-requests.ts'
-import { SHIPPED_WEIGHTS } from './classifier/shipped.ts'
-import { CONFIDENT, withoutRetellings } from './confidence.ts'
+import type { Model } from './classifier/model.ts'
+import { SHIPPED_MODEL } from './classifier/shipped.ts'
+import { CONFIDENT, withConfidence } from './confidence.ts'
 import { failingCommands, fileLists } from './context.ts'
 import { withoutDisproved } from './disproved.ts'
 import { withGoal } from './goal.ts'
 import { withOpenWork } from './open-work.ts'
 import { withoutOverturned } from './overturned.ts'
 import { ranked } from './rank.ts'
+import { type Reading, readingOf } from './reading.ts'
 import { reasonIn } from './reason.ts'
-import { skim } from './skim.ts'
-import { cleanerFor, type Statement } from './statement.ts'
-import { statementsOf } from './statements.ts'
-import { titleOf } from './title.ts'
+import { withoutRetellings } from './retellings.ts'
+import type { Statement } from './statement.ts'
+import { titleOf } from './title/title.ts'
+import { withCapital } from './title/wording.ts'
 
 /** Raised whenever the distiller would make something else of the same conversation. */
-export const DISTILLER_VERSION = 3
+export const DISTILLER_VERSION = 4
 
 const MAX_FILE_LINES = 6
 
@@ -30,6 +31,9 @@ const MORE_FILES_AFTER = 7000
 /** The heading says as much, or the word only placed the sentence in a list. */
 const LABEL =
   /^(?:(?:(?:bug|core) )?fix(?: \d+)?|solution|critical|high|decision|decided|dead end|next(?: steps?| up)?|to-?do|remaining|still to do)(?::| [-–—]) (?=\S)/i
+/** A commit's type, a review's number for a finding, or a word that ties a decision to the sentence before it. */
+const PREFACE =
+  /^(?:(?:feat|fix|refactor|perf|chore|ci|build)(?:\([^)]*\))?!?:|[A-Z]-?\d\d?:|The fix:|Changed? ?(?:behaviou?r)?:|Also) (?=\S)/
 
 /** The banner of Claude Code's explanatory style. */
 const INSIGHT = /^`★ Insight ─+` /
@@ -45,9 +49,10 @@ function insertAfter(order: Statement[], characters: number, added: readonly Sta
 
 function itemOf({ section, text, turn, speaker, confidence = 0 }: Statement, rank: number): Item {
   const isRemark = section === 'Progress' && speaker === 'user'
+  const bare = section === 'Decisions' && PREFACE.test(text) ? withCapital(text.replace(PREFACE, '')) : text
   const item = {
     section,
-    text: oneLine(isRemark ? `User: ${text}` : text.replace(LABEL, '').replace(INSIGHT, '')),
+    text: oneLine(isRemark ? `User: ${text}` : bare.replace(LABEL, '').replace(INSIGHT, '')),
     turn,
     speaker,
     rank,
@@ -57,15 +62,22 @@ function itemOf({ section, text, turn, speaker, confidence = 0 }: Statement, ran
   return { ...item, ...(why && { why }), ...(confidence < CONFIDENT && { tentative: true }) }
 }
 
-/** Distils a redacted conversation with no model. The same input always gives the same summary. */
-export function distil(conversation: Conversation, roots: readonly string[], weights = SHIPPED_WEIGHTS): Summary {
-  const clean = cleanerFor(roots)
-  const turns = ownTurns(conversation.turns)
-  const stated = statementsOf(skim(turns), clean, weights)
-  const standing = withoutOverturned(withoutDisproved(stated))
+/** What still holds at the session's end, with its decisions judged, and what the session took back. */
+export function standingIn(reading: Reading, model: Model): { statements: Statement[]; takenBack: Statement[] } {
+  const standing = withoutOverturned(withoutDisproved(reading.statements))
   const holding = new Set(standing)
-  const takenBack = stated.filter((each) => !holding.has(each))
-  const said = withOpenWork(withGoal(withoutRetellings(standing)), turns, clean)
+  return {
+    statements: withoutRetellings(withConfidence(standing, reading, model.decisions)),
+    takenBack: reading.statements.filter((each) => !holding.has(each)),
+  }
+}
+
+/** Distils a redacted conversation with no model. The same input always gives the same summary. */
+export function distil(conversation: Conversation, roots: readonly string[], model = SHIPPED_MODEL): Summary {
+  const reading = readingOf(conversation, roots, model.roles)
+  const { turns, clean } = reading
+  const { statements, takenBack } = standingIn(reading, model)
+  const said = withOpenWork(withGoal(statements), turns, clean)
   const failures = failingCommands(turns, clean)
   const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)
 
@@ -79,6 +91,6 @@ export function distil(conversation: Conversation, roots: readonly string[], wei
     return rank ? itemOf(statement, rank) : []
   })
 
-  const title = oneLine(clean(conversation.title ?? '')) || titleOf(said)
+  const title = oneLine(clean(conversation.title ?? '')) || titleOf(said, reading, model.titles)
   return { title: clip(title, MAX_TITLE), items: withRequests(items, turns, clean, takenBack) }
 }

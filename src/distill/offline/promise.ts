@@ -1,7 +1,6 @@
 /** How much a thought promises before its terms are weighed. Only the proportions matter. Check a change with `npm run eval`. */
 import type { Source } from './candidates.ts'
 import { ROLES, type Role } from './classifier/roles.ts'
-import { CONFIDENT } from './confidence.ts'
 import { isQuestion } from './sentences.ts'
 import { termsOf } from './terms.ts'
 import type { Thought } from './thoughts.ts'
@@ -38,14 +37,14 @@ const QUESTION = 0.7
 const FIRST = 1.3
 /** Each later thought of a text promises this much less. */
 const FADING = 0.05
-/** A sure decision or dead end promises at least this much, wherever it stands. */
+/** A sure dead end promises at least this much, wherever it stands. */
 const SURE = 2.5
 
-export function promiseOf({ text, role, knownRole, odds, source }: Thought, index: number, confidence: number): number {
+export function promiseOf({ text, role, knownRole, odds, source }: Thought, index: number): number {
   // No later session needs to hear of "commit this".
   if (role === 'errand' && termsOf(text).length < 2) return 0
   const worth = knownRole ? BY_ROLE[role] : ROLES.reduce((sum, each) => sum + odds[each] * BY_ROLE[each], 0)
   const place = index === 0 ? FIRST : 1 / (1 + FADING * index)
-  const isSure = (role === 'decision' || role === 'deadEnd') && confidence >= CONFIDENT
+  const isSure = role === 'deadEnd' && odds.deadEnd >= 0.62
   return Math.max(worth * BY_SOURCE[source] * place * (isQuestion(text) ? QUESTION : 1), isSure ? SURE : 0)
 }

@@ -19,6 +19,8 @@ export interface Option {
 
 const RECOMMENDS =
   /\b(?:I(?:['’]d| would)?(?: still)? (?:recommend|suggest|propose|lean|go with)|my (?:recommendation|suggestion|instinct|proposal)|better approach|seems (?:best|cleanest))\b/i
+/** Under a question, "Reusable - works on any project" is a way to go, and no task. */
+const NAME_AND_GLOSS = /^(?!Add|Fix|Remove|Run|Start|Update)[^`]{3,40} [-–—] \S/
 const SHORT_NAME = 50
 /** Its list is of faults or tasks, so to pick "Tokens never expire" is not to decide on it. */
 const ASKS_FOR_WORK = /\b(?:I|we|to) (?:fix|address|tackle|work on|start (?:with|on))(?: first| next| now)?\?$/i
@@ -54,7 +56,9 @@ export function optionOf({ passages, question, advice }: Proposal, marker: strin
   const advised = advice.split(/\W+/).includes(marker.toUpperCase())
   return {
     text: withoutRecommended(text).replace(/\.$/, ''),
-    exclusive: !ASKS_FOR_WORK.test(question) && (option.alternative || /\b(?:which|prefer)/i.test(question)),
+    exclusive:
+      !ASKS_FOR_WORK.test(question) &&
+      (option.alternative || /\b(?:which|prefer)/i.test(question) || (question !== '' && NAME_AND_GLOSS.test(name))),
     reason: advised ? /(?:\b(?:because|since):?| [-–—]) (.{10,140}?)(?:[;.] |\.?$)/.exec(advice)?.[1] : undefined,
   }
 }

@@ -1,6 +1,6 @@
 import { type Section, SUMMARY_BUDGET } from '../../conversation/summary.ts'
 import type { Statement } from './statement.ts'
-import { isExact, shareIn } from './terms.ts'
+import { isExact } from './terms.ts'
 
 /** Only this many of the most promising statements compete, so the cost of ranking does not grow with the session. */
 const MAX_CONTENDERS = 300
@@ -48,10 +48,16 @@ const ownWorthOf = ({ section, confidence = 1 }: Statement) =>
 
 const voiceOf = ({ turn, speaker }: Statement) => `${speaker} ${turn}`
 
+/** It gives up at the first few misses, since most pairs share little. */
+function nearlyAllIn(terms: readonly string[], others: readonly string[]): boolean {
+  let spare = terms.length * 0.15 + 1e-9
+  return terms.length > 0 && terms.every((term) => others.includes(term) || --spare >= 0)
+}
+
 /** A short report that a request was met is news, although it has the request's words. */
 const repeats = (said: Statement, chosen: Statement) =>
   said.text === chosen.text ||
-  (shareIn(said.terms, chosen.terms) >= 0.85 &&
+  (nearlyAllIn(said.terms, chosen.terms) &&
     (said.section === chosen.section ||
       said.text.startsWith('Plan: ') ||
       (said.section === 'Progress' && (said.speaker === chosen.speaker || said.terms.length > 3))))

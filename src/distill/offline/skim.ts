@@ -55,19 +55,28 @@ const isLasting = (entry: Entry) =>
 const lengthOf = (entry: Entry) =>
   'text' in entry ? entry.text.length : entry.kind === 'compaction' ? (entry.summary?.length ?? 0) : 0
 
-/** A subagent's report can run to pages, of which the agent then retells what matters. */
-const withShortReports = (turn: Turn): Turn => ({
-  ...turn,
-  entries: turn.entries.map((entry) =>
-    entry.kind === 'report' && entry.text.length > SHORT_REPORT
-      ? { ...entry, text: tellingLines(entry.text, true) }
-      : entry,
-  ),
-})
+/** One short sentence that announces the next tool call. "Let me try X" stays, since the next reply may tell how it went. */
+const ANNOUNCEMENT =
+  /^(?:(?:good|great|perfect|excellent)[.!,] )?(?:(?:now|next|first),? )?(?:let me|let's|I'll|I need to) (?:also |now )?(?:check|look|read|run|verify|update|add|fix|see|find|search|create|start|examine|commit|write|test|get)\b(?:(?![.!?] )[^\n]){0,160}$/i
+
+/**
+ * Without what is not worth the time to read: the announcements between tool calls, and most of a subagent's long
+ * report, of which the agent then retells what matters.
+ */
+function thinned(turn: Turn): Turn {
+  const replies = turn.entries.filter(({ kind }) => kind === 'reply')
+  const entries = turn.entries.flatMap((entry) => {
+    if (entry.kind === 'report' && entry.text.length > SHORT_REPORT)
+      return { ...entry, text: tellingLines(entry.text, true) }
+    const isBetweenTools = entry.kind === 'reply' && entry !== replies[0] && entry !== replies.at(-1)
+    return isBetweenTools && ANNOUNCEMENT.test(entry.text) ? [] : entry
+  })
+  return { ...turn, entries }
+}
 
 /** A summary has room for little of a long session's middle, so that is skimmed. The first turn never is. */
 export function skim(whole: readonly Turn[]): Turn[] {
-  const turns = whole.map(withShortReports)
+  const turns = whole.map(thinned)
   let room = READ_CLOSELY
   const result = [...turns]
   for (const [index, turn] of [...turns.entries()].slice(1).reverse()) {

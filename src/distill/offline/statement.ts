@@ -3,6 +3,7 @@ import { clip, plainSpaces, plainText } from '../../util/text.ts'
 import { relativeText } from '../paths.ts'
 import type { Role } from './classifier/roles.ts'
 import { termsOf } from './terms.ts'
+import type { Thought } from './thoughts.ts'
 
 export type Origin = Pick<Item, 'turn' | 'speaker'>
 
@@ -17,8 +18,8 @@ export interface Statement extends Origin {
   role?: Role
   /** From 0 to 1: how sure it is of the role and, for a decision, that the text can be read alone. */
   confidence?: number
-  /** It opens the prose of a turn's closing report, where an agent sums up. */
-  isLead?: boolean
+  /** What it was made from, where it was said. */
+  thought?: Thought
 }
 
 /** Makes a text from the transcript fit to show: relative paths, and no terminal escapes. */
@@ -36,9 +37,9 @@ export function statement(
   section: Section,
   text: string,
   weight: number,
-  basis: Origin & Pick<Statement, 'role' | 'confidence' | 'isLead'>,
+  basis: Origin & Pick<Statement, 'role' | 'confidence' | 'thought'>,
 ): Statement {
   const line = clip(text, MAX_ITEM)
-  const { turn, speaker, role, confidence, isLead } = basis
-  return { section, text: line, turn, speaker, weight, terms: termsOf(line), role, confidence, isLead }
+  const { turn, speaker, role, confidence, thought } = basis
+  return { section, text: line, turn, speaker, weight, terms: termsOf(line), role, confidence, thought }
 }

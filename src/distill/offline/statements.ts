@@ -1,11 +1,10 @@
 /** Puts each thought in its section, and says how much it promises. */
 import type { Section } from '../../conversation/summary.ts'
-import type { Entry, Turn } from '../../conversation/turn.ts'
+import type { Entry } from '../../conversation/turn.ts'
 import { clip, oneLine } from '../../util/text.ts'
-import { type Speech, speechesOf } from './candidates.ts'
+import type { Speech } from './candidates.ts'
 import type { Weights } from './classifier/classify.ts'
 import type { Role } from './classifier/roles.ts'
-import { confidenceIn } from './confidence.ts'
 import { withExchange } from './exchange.ts'
 import { promiseOf } from './promise.ts'
 import { isQuestion } from './sentences.ts'
@@ -30,14 +29,14 @@ const NAMES_OPTION = /\b(?:[Oo]ption|recommend) [1-9A-E]\b/
 const RECALLS =
   /^(?:in |from |during )?(?:the |our |your |a )?(?:last|previous|earlier|prior) (?:time|session),? (?:we|you|i|decided|chose|had)\b|^(?:according to|from|per) (?:the |my |your )?(?:baton|brief|memory)\b|^baton(?:'s)? (?:says|shows|remembers|brief|memory)\b/i
 
-function placed(thought: Thought, index: number, origin: Origin): Statement {
+function placed(thought: Thought, index: number, { turn, speaker }: Origin): Statement {
   const { text, role, odds, source } = thought
-  const confidence = role === 'decision' ? confidenceIn(thought) : odds[role]
-  const weight = promiseOf(thought, index, confidence)
-  const isLead = source === 'report' && index < 2 && thought.passage.kind !== 'item'
+  // A decision is judged later, when the whole session is known.
+  const confidence = role === 'decision' ? 1 : odds[role]
+  const weight = promiseOf(thought, index)
   // A proposal must not read as work that was done.
   const line = role === 'advice' && source === 'answer' && thought.passage.kind === 'item' ? `Proposed: ${text}` : text
-  return statement(SECTION_OF[role] ?? 'Progress', line, weight, { ...origin, role, confidence, isLead })
+  return statement(SECTION_OF[role] ?? 'Progress', line, weight, { turn, speaker, role, confidence, thought })
 }
 
 /** Narration, questions and alternatives that the agent only offered are left out. */
@@ -90,7 +89,7 @@ function fromCommit([subject, ...body]: readonly Thought[], sha: string | undefi
   const said = placed(subject, 0, origin)
   const line = `Commit${sha ? ` ${sha.slice(0, 8)}` : ''}: ${subject.text.replace(/\. Why: .*/, '')}`
   return [
-    statement('Context', line, said.weight, { ...origin, role: 'done' }),
+    statement('Context', line, said.weight, { ...origin, role: 'done', thought: subject }),
     ...(said.role === 'decision' && said.terms.length > 0 ? [said] : []),
     ...told(body, origin),
   ]
@@ -101,7 +100,7 @@ function fromSubagent(thoughts: readonly Thought[], origin: Origin): Statement[]
   const counts = ({ role, odds, source }: Thought) =>
     (['done', 'cause', 'deadEnd'].includes(role) && odds[role] > 0.5) ||
     (source === 'report' && (role === 'decision' || role === 'nextStep'))
-  return told(thoughts.filter(counts), origin).map((said) => ({ ...said, weight: said.weight * RETOLD, isLead: false }))
+  return told(thoughts.filter(counts), origin).map((said) => ({ ...said, weight: said.weight * RETOLD }))
 }
 
 /** If it `isAlone`, it is the only record of its turns. Unless it `isRecent`, later turns know better what is left. */
@@ -128,12 +127,14 @@ function fatesOf(entries: readonly Entry[]): { actedOn: Set<Entry>; redrafted: S
   return { actedOn: new Set(entries.slice(0, Math.max(lastEdit, 0))), redrafted: new Set(redrafted) }
 }
 
+const entriesOf = (turns: readonly Speech[][]) => turns.flat().map(({ entry }) => entry)
+
 /** Everything said in the turns that could become an item, in order. */
-export function statementsOf(turns: readonly Turn[], clean: Clean, weights: Weights): Statement[] {
-  const { actedOn, redrafted } = fatesOf(turns.flatMap(({ entries }) => entries))
-  const latest = turns.slice(-2).flatMap(({ entries }) => entries)
+export function statementsOf(turns: readonly Speech[][], clean: Clean, weights: Weights): Statement[] {
+  const { actedOn, redrafted } = fatesOf(entriesOf(turns))
+  const latest = entriesOf(turns.slice(-2))
   const isRecent = (entry: Entry) => latest.indexOf(entry) > latest.findLastIndex(({ kind }) => kind === 'commit')
-  const opening = turns[0]?.entries[0]
+  const opening = turns[0]?.[0]?.entry
 
   function fromSpeech({ entry, origin, candidates }: Speech, turn: readonly Speech[]): Statement[] {
     if (redrafted.has(entry)) return []
@@ -151,7 +152,7 @@ export function statementsOf(turns: readonly Turn[], clean: Clean, weights: Weig
     return paste ? [statement('Progress', paste, 1, origin)] : said
   }
 
-  return speechesOf(turns, clean).flatMap((speeches, index) => {
+  return turns.flatMap((speeches, index) => {
     const said = speeches.flatMap((speech) => fromSpeech(speech, speeches))
     return index === 0 ? said : withExchange(said)
   })

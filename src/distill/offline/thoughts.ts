@@ -11,6 +11,8 @@ import { isForeign } from './terms.ts'
 export interface Thought extends Candidate {
   role: Role
   odds: Probabilities
+  /** Its first sentence, whole. */
+  opening: string
 }
 
 const MAX_JOINED = 260
@@ -66,8 +68,19 @@ export function likeliestRole(candidate: Candidate, odds: Probabilities): Role {
 }
 
 function thoughtOf(candidate: Candidate, weights: Weights): Thought {
+  const { text, source, passage, position, knownRole } = candidate
   const odds = classify(candidate, weights)
-  return { ...candidate, odds, role: candidate.knownRole ?? likeliestRole(candidate, odds) }
+  // Spelled out, since a spread of objects of several shapes is slow.
+  return {
+    text,
+    source,
+    passage,
+    position,
+    knownRole,
+    opening: text,
+    odds,
+    role: knownRole ?? likeliestRole(candidate, odds),
+  }
 }
 
 /** Much of what an agent says between its tool calls, and not worth the classifier's time. */

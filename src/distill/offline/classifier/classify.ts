@@ -23,19 +23,19 @@ export function weightsOf(rows: readonly string[]): Weights {
   return weights
 }
 
+const NO_ODDS = Object.fromEntries(ROLES.map((role) => [role, Number.NaN])) as Probabilities
+
 export function classify(candidate: Candidate, weights: Weights): Probabilities {
-  const scores = new Float64Array(ROLES.length)
+  // A typed array would take longer to allocate than to fill.
+  const units = ROLES.map(() => 0)
   visitFeatures(candidate, (first, second) => {
     const row = weights.get(first)?.get(second)
     if (row === undefined) return
-    for (let at = 0; at < row.length; at++) scores[at] = (scores[at] ?? 0) + (UNITS[row.charCodeAt(at)] ?? 0)
+    for (let at = 0; at < row.length; at++) units[at] = (units[at] ?? 0) + (UNITS[row.charCodeAt(at)] ?? 0)
   })
-  let total = 0
-  for (let at = 0; at < scores.length; at++) {
-    scores[at] = Math.exp((scores[at] ?? 0) * WEIGHT_UNIT)
-    total += scores[at] ?? 0
-  }
-  const probabilities = {} as Probabilities
+  const scores = units.map((sum) => Math.exp(sum * WEIGHT_UNIT))
+  const total = scores.reduce((sum, score) => sum + score)
+  const probabilities = { ...NO_ODDS }
   ROLES.forEach((role, at) => {
     probabilities[role] = (scores[at] ?? 0) / total
   })

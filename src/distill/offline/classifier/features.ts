@@ -1,6 +1,8 @@
 /** What the classifier sees of a sentence: its words, its shape and where it stands. */
 import type { Candidate, Source } from '../candidates.ts'
 import { memoised } from '../memoised.ts'
+import { steps } from './scorer.ts'
+import { themeOf } from './themes.ts'
 
 const MAX_TOKENS = 60
 
@@ -118,4 +120,24 @@ export function visitFeatures({ text, source, passage, position }: Candidate, vi
   visit(voice, bucket(tokens.length))
   visit(voice, `opens ${first}`)
   visit(voice, `ends ${/[.?!:。？]/.exec(text.slice(-1))?.[0] ?? 'open'}`)
+}
+
+/** What a scorer sees of a text's words. It learns from fewer examples than the classifier, so it sees less detail. */
+export function wordFeatures(text: string): string[] {
+  const tokens = tokensOf(text)
+  const kindOf = (token = '') => KINDRED.get(token) ?? (themeOf(token) || endingOf(token))
+  const themes = tokens.map(themeOf).filter(Boolean)
+  const [first = '', second = ''] = tokens
+  const features = [
+    ...tokens.map((token) => `word ${token}`),
+    ...tokens.flatMap((token) => KINDRED.get(token) ?? []),
+    ...themes.flatMap((theme) => steps(theme, themes.filter((each) => each === theme).length, [1, 2, 3])),
+    ...steps('names', tokens.filter((token) => token === 'CODE').length, [1, 2, 4]),
+    `opens ${first}`,
+    `opens ${first} ${second}`,
+    `opens as ${kindOf(first)}`,
+    `opens as ${endingOf(first)} ${endingOf(second)}`,
+    `ends ${tokens.at(-1)}`,
+  ]
+  return [...new Set(features)]
 }
