@@ -7,7 +7,7 @@ import { readingOf } from '../../src/distill/offline/reading.ts'
 import { titleCandidates } from '../../src/distill/offline/title/title.ts'
 import { percent, tableRow } from './command.ts'
 import { fitModel } from './fit-model.ts'
-import { hashOf, labelledIn, type Source } from './labels.ts'
+import { hashOf, type Source } from './labels.ts'
 import { rootsOf } from './mirror.ts'
 import { sectionTable, verdictOn } from './sections.ts'
 import { decisionVerdicts, hashOfThought, titleVerdicts } from './verdicts.ts'
@@ -48,7 +48,7 @@ export function acrossTeams(sources: readonly Source[]): string {
     const { model } = fitModel(sources.filter((source) => !isLeftOut(source)))
     return sources.filter(isLeftOut).map((source) => ({
       ...outcomeOf(source, model),
-      verdicts: labelledIn(source).map((example) => ({ ...verdictOn(example, model), isSampled: example.isSampled })),
+      verdicts: source.labelled.map((example) => ({ ...verdictOn(example, model), isSampled: example.isSampled })),
     }))
   }).flat()
   const verdicts = results.flatMap((result) => result.verdicts)

@@ -3,7 +3,7 @@ import type { Model } from '../../src/distill/offline/classifier/model.ts'
 import { writtenExamples } from './examples.ts'
 import { fitWeights } from './fit.ts'
 import { fitScorer } from './fit-scorer.ts'
-import { labelledIn, type Source } from './labels.ts'
+import type { Source } from './labels.ts'
 import { judgedIn } from './verdicts.ts'
 
 /** The penalties that did best on teams that were left out. */
@@ -12,7 +12,7 @@ const TITLE_RIDGE = 5
 
 /** The scorers see the statements that the roles make, so the roles are fitted first. `rows` spells their weights. */
 export function fitModel(sources: readonly Source[]): { model: Model; rows: string[]; report: string } {
-  const labelled = sources.flatMap(labelledIn)
+  const labelled = sources.flatMap((source) => source.labelled)
   const rows = fitWeights([...writtenExamples(), ...labelled])
   const roles = weightsOf(rows)
   const judged = sources.map((source) => judgedIn(source, roles))

@@ -38,6 +38,8 @@ export interface Source {
   /** As labels.txt and verdicts.txt have them. */
   labels: string[]
   verdicts: string[]
+  /** The sentences that its labels were found to mean. */
+  labelled: Labelled[]
 }
 
 export const hashOf = ({ source, text }: Pick<Candidate, 'source' | 'text'>): string =>
@@ -69,13 +71,14 @@ export async function readSources(mirrors: string, read = conversationAt): Promi
   for (const key of new Set([...labels.keys(), ...verdicts.keys()])) {
     const [team = '', object = ''] = key.split(' ')
     const conversation = await read(join(mirrors, team), object)
-    sources.push({ team, conversation, labels: labels.get(key) ?? [], verdicts: verdicts.get(key) ?? [] })
+    const source = { team, conversation, labels: labels.get(key) ?? [], verdicts: verdicts.get(key) ?? [] }
+    sources.push({ ...source, labelled: labelledIn(source) })
   }
   return sources
 }
 
 /** A label is lost when a reader comes to cut its sentence otherwise. */
-export function labelledIn({ team, conversation, labels }: Source): Labelled[] {
+function labelledIn({ team, conversation, labels }: Omit<Source, 'labelled'>): Labelled[] {
   if (labels.length === 0) return []
   const speeches = speechesOf(ownTurns(conversation.turns), cleanerFor(rootsOf(conversation))).flat()
   const candidates = speeches.flatMap((speech) => speech.candidates)

@@ -2,15 +2,17 @@
 import { MAX_TITLE } from '../../../conversation/summary.ts'
 import { groupBy } from '../../../util/collections.ts'
 import { oneLine } from '../../../util/text.ts'
+import { changesCode } from '../../content.ts'
 import { type Scorer, scoreOf } from '../classifier/scorer.ts'
 import type { Reading } from '../reading.ts'
 import type { Statement } from '../statement.ts'
+import { termsOf } from '../terms.ts'
 import { featuresOfOffers } from './features.ts'
 import { type Offer, offersIn } from './offers.ts'
 import { shortened } from './shorten.ts'
 import { countSpecific, POINTS_ELSEWHERE, requestAsTitle } from './wording.ts'
 
-/** A session that says this little is about its opening words, if they make a request or nothing was committed. */
+/** A session that says this little is about its opening words, if they make a request or nothing else tells what was done. */
 const FEW = 12
 
 const THIS_BRANCH = /\b(?:this|the current|the local) (?:branch|PR)\b(?!\/| #?\d)/i
@@ -23,13 +25,12 @@ function mostEditedFile({ speeches }: Reading): string {
 }
 
 /** "Fix tests" and "Review this branch" say what the work was only with the branch or the file that it was in. */
-function withPlace({ text, terms }: Offer, reading: Reading): string {
-  const branch = TRUNK.test(reading.branch) ? '' : reading.branch
-  if (branch && THIS_BRANCH.test(text)) return shortened(text.replace(THIS_BRANCH, () => branch)).text
-  if (countSpecific(terms) > 0) return text
-  const file = mostEditedFile(reading)
-  const places = [branch && ` on ${branch}`, file && ` in ${file}`]
-  return text + (places.find((place) => place && text.length + place.length <= MAX_TITLE) ?? '')
+function withPlace(text: string, branch: string, file = ''): string {
+  const isOwn = !TRUNK.test(branch)
+  if (isOwn && THIS_BRANCH.test(text)) return shortened(text.replace(THIS_BRANCH, () => branch)).text
+  if (countSpecific(termsOf(text)) > 0) return text
+  const places = [isOwn && ` on ${branch}`, file && /^(?:fix|address)/i.test(text) && ` in ${file}`]
+  return text + (places.find((place) => place && text.length + place.length <= MAX_TITLE) || '')
 }
 
 /** Each text that could be the title, with what the scorer sees of it. */
@@ -39,19 +40,25 @@ export function titleCandidates(reading: Reading): { offer: Offer; features: str
   return offers.map((offer, at) => ({ offer, features: features[at] ?? [] }))
 }
 
-function openingWords(statements: readonly Statement[], hasCommits: boolean): string | undefined {
-  const goals = statements.filter(({ section, terms }) => section === 'Goal' && terms.length > 0)
-  const request = goals.find(({ role, text }) => role === 'request' && !POINTS_ELSEWHERE.test(requestAsTitle(text)))
-  const opening = request ?? (hasCommits ? undefined : goals[0])
-  return opening && shortened(requestAsTitle(opening.text)).text
+function openingWords(statements: readonly Statement[], { speeches }: Reading): string | undefined {
+  const goal = statements.find(({ section, terms }) => section === 'Goal' && terms.length > 0)
+  if (!goal) return undefined
+  const { text, cut } = shortened(requestAsTitle(goal.text))
+  const entries = speeches.flat().map(({ entry }) => entry)
+  const isPlain = cut !== 'ellipsis' && !POINTS_ELSEWHERE.test(text)
+  if (goal.role === 'request' && isPlain) return text
+  if (entries.some(({ kind }) => kind === 'commit')) return undefined
+  const isWholePrompt = speeches[0]?.[0]?.candidates.length === 1
+  return (isPlain && isWholePrompt) || !entries.some(changesCode) ? text : undefined
 }
 
 export function titleOf(statements: readonly Statement[], reading: Reading, scorer: Scorer): string {
-  const hasCommits = reading.speeches.some((turn) => turn.some(({ entry }) => entry.kind === 'commit'))
-  const opening = statements.length <= FEW && openingWords(statements, hasCommits)
-  if (opening) return oneLine(opening)
+  const opening = statements.length <= FEW && openingWords(statements, reading)
+  if (opening) return oneLine(withPlace(opening, reading.branch))
   const scored = titleCandidates(reading).map(({ offer, features }) => ({ offer, score: scoreOf(features, scorer) }))
   const best = scored.sort((a, b) => b.score - a.score)[0]?.offer
-  const title = best ? withPlace(best, reading) : shortened(requestAsTitle(statements[0]?.text ?? '')).text
+  const title = best
+    ? withPlace(best.text, reading.branch, mostEditedFile(reading))
+    : shortened(requestAsTitle(statements[0]?.text ?? '')).text
   return oneLine(title) || 'Untitled session'
 }

@@ -52,7 +52,9 @@ export function subjectAsTitle(subject: string): string {
   const rest = subject.slice(label.length)
   const told = name === 'fix' && !IMPERATIVE.test(rest) ? `Fix: ${rest}` : rest
   const isScopeNews = /^[a-z]\D*$/i.test(scope) && shareIn(termsOf(scope), termsOf(rest)) < 1
-  return isScopeNews && scope.length + told.length + 2 <= MAX_TITLE ? `${scope}: ${told}` : withCapital(told)
+  return isScopeNews && told === rest && scope.length + told.length + 2 <= MAX_TITLE
+    ? `${scope}: ${told}`
+    : withCapital(told)
 }
 
 /** What these point at is not in the title. */
