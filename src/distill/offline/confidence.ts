@@ -103,7 +103,8 @@ export function withConfidence(
       featuresOf ??= decisionFeaturesIn(reading)
       return scoreOf(featuresOf(said, thought), scorer)
     }
-    const confidence = said.terms.length < 2 ? 0 : confidenceIn(thought, score)
+    const saysEnough = said.terms.length >= (givesReason(said.text) ? 1 : 2)
+    const confidence = saysEnough ? confidenceIn(thought, score) : 0
     return { ...said, confidence, weight: Math.max(said.weight, confidence >= CONFIDENT ? SURE_WEIGHT : 0) }
   })
 }
