@@ -6,7 +6,7 @@ import type { Conversation } from '../../src/conversation/turn.ts'
 import { ownTurns } from '../../src/distill/content.ts'
 import { type Candidate, speechesOf } from '../../src/distill/offline/candidates.ts'
 import type { Role } from '../../src/distill/offline/classifier/roles.ts'
-import { cleanerFor } from '../../src/distill/offline/statement.ts'
+import { cleanerFor } from '../../src/distill/offline/clean.ts'
 import type { Example } from './fit.ts'
 import { objectIn, readTranscript, rootsOf } from './mirror.ts'
 

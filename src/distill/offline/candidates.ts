@@ -1,11 +1,14 @@
 /** Cuts a conversation into the sentences that the classifier is asked about. */
+import type { Item } from '../../conversation/summary.ts'
 import type { Entry, Turn } from '../../conversation/turn.ts'
 import { changesCode, type Prompt } from '../content.ts'
 import { answered, formAnswer } from './answers.ts'
 import type { Role } from './classifier/roles.ts'
+import type { Clean } from './clean.ts'
 import { type Passage, passagesOf } from './passages.ts'
 import { withoutFiller } from './sentences.ts'
-import type { Clean, Origin } from './statement.ts'
+
+export type Origin = Pick<Item, 'turn' | 'speaker'>
 
 /** The kind of text that a sentence stands in. */
 export type Source =

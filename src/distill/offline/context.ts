@@ -1,7 +1,8 @@
 import type { Entry, Turn } from '../../conversation/turn.ts'
 import { clip, oneLine } from '../../util/text.ts'
 import { editedFiles } from '../paths.ts'
-import { type Clean, type Statement, statement } from './statement.ts'
+import type { Clean } from './clean.ts'
+import { type Statement, statement } from './statement.ts'
 
 const MAX_FILE_LIST = 160
 const MAX_FAILING = 3

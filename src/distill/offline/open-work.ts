@@ -4,9 +4,10 @@ import type { Turn } from '../../conversation/turn.ts'
 import { capitalised } from '../../util/text.ts'
 import { changesCode } from '../content.ts'
 import { OFFER } from './answers.ts'
-import { candidatesIn } from './candidates.ts'
+import { candidatesIn, type Origin } from './candidates.ts'
+import type { Clean } from './clean.ts'
 import { isQuestion, sentencesOf } from './sentences.ts'
-import { type Clean, type Origin, type Statement, statement } from './statement.ts'
+import { type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
 
 /** Only this many of the latest steps are checked against what followed them. Older ones are dropped. */

@@ -3,8 +3,9 @@ import { ownTurns } from '../content.ts'
 import { type Speech, speechesOf } from './candidates.ts'
 import { type Centrality, centralityIn } from './centrality.ts'
 import type { Weights } from './classifier/classify.ts'
+import { type Clean, cleanerFor } from './clean.ts'
 import { skim } from './skim.ts'
-import { type Clean, cleanerFor, type Statement } from './statement.ts'
+import type { Statement } from './statement.ts'
 import { statementsOf } from './statements.ts'
 
 /** A conversation cut into statements, before any is chosen. Training starts from here, as distilling does. */

@@ -1,11 +1,9 @@
-import type { Item, Section } from '../../conversation/summary.ts'
-import { clip, plainSpaces, plainText } from '../../util/text.ts'
-import { relativeText } from '../paths.ts'
+import type { Section } from '../../conversation/summary.ts'
+import { clip } from '../../util/text.ts'
+import type { Origin } from './candidates.ts'
 import type { Role } from './classifier/roles.ts'
 import { termsOf } from './terms.ts'
 import type { Thought } from './thoughts.ts'
-
-export type Origin = Pick<Item, 'turn' | 'speaker'>
 
 /** Something said in the session that could become an item. */
 export interface Statement extends Origin {
@@ -21,14 +19,6 @@ export interface Statement extends Origin {
   /** What it was made from, where it was said. */
   thought?: Thought
 }
-
-/** Makes a text from the transcript fit to show: relative paths, and no terminal escapes. */
-export type Clean = (text: string) => string
-
-export const cleanerFor =
-  (roots: readonly string[]): Clean =>
-  (text) =>
-    relativeText(plainSpaces(plainText(text)), roots)
 
 const MAX_ITEM = 480
 

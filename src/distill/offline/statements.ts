@@ -2,13 +2,14 @@
 import type { Section } from '../../conversation/summary.ts'
 import type { Entry } from '../../conversation/turn.ts'
 import { clip, oneLine } from '../../util/text.ts'
-import type { Speech } from './candidates.ts'
+import type { Origin, Speech } from './candidates.ts'
 import type { Weights } from './classifier/classify.ts'
 import type { Role } from './classifier/roles.ts'
+import type { Clean } from './clean.ts'
 import { withExchange } from './exchange.ts'
 import { promiseOf } from './promise.ts'
 import { isQuestion } from './sentences.ts'
-import { type Clean, type Origin, type Statement, statement } from './statement.ts'
+import { type Statement, statement } from './statement.ts'
 import { type Thought, thoughtsOf } from './thoughts.ts'
 
 export const SECTION_OF: Partial<Record<Role, Section>> = {

@@ -3,6 +3,7 @@ import { uniqueBy } from '../../../util/collections.ts'
 import { oneLine } from '../../../util/text.ts'
 import { changesCode } from '../../content.ts'
 import { alone, type Candidate, type Speech } from '../candidates.ts'
+import type { Clean } from '../clean.ts'
 import { termsOf } from '../terms.ts'
 import { type Cut, shortened } from './shorten.ts'
 import { countSpecific, headingAsTitle, replyAsTitle, requestAsTitle, subjectAsTitle } from './wording.ts'
@@ -85,7 +86,7 @@ function* sentencesIn(speeches: readonly Speech[], isFirst: boolean): Generator<
   }
 }
 
-export function offersIn(turns: readonly Speech[][], clean: (text: string) => string): Offer[] {
+export function offersIn(turns: readonly Speech[][], clean: Clean): Offer[] {
   const offers: Offer[] = []
   for (const [turn, speeches] of turns.entries()) {
     for (const [kind, candidate] of sentencesIn(speeches, turn === 0)) {
