@@ -115,6 +115,13 @@ test("a teammate's records stay text in notes, paths, git arguments and the term
   repo.baton('remember', 'Another good line')
   repo.baton('capture')
   expectPlainNote(noteOn(repo, commit))
-  expectOnlyText(box, repo, [['why', 'a.ts'], ['why', 'a.ts', '--json'], ['doctor'], ['pickup', 'zebra']])
+  expectOnlyText(box, repo, [
+    ['why', 'a.ts'],
+    ['why', 'a.ts', '--json'],
+    ['doctor'],
+    ['open'],
+    ['status'],
+    ['pickup', 'zebra'],
+  ])
   expect(repo.git('for-each-ref', '--format=%(refname)')).not.toContain('escaped')
 })
