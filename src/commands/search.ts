@@ -42,7 +42,8 @@ async function searchEveryClone(searchIn: (clone: Clone) => Promise<Hit[]>, limi
     const repository = hits.find((each) => each === hit)?.repository ?? ''
     return `In ${oneLine(fromHome(repository))}:\n${highlighted(described, hit)}`
   })
-  return { json: hits, text, page: true, cutShort: more ? MORE_HITS : undefined }
+  const where = hits.some(({ kind }) => kind === 'session' || kind === 'artifact') ? ' Run that in its repository.' : ''
+  return { json: hits, text: text + where, page: true, cutShort: more ? MORE_HITS : undefined }
 }
 
 export const search: Action = async (args) => {

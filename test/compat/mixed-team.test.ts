@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { noteOn } from '../support/linked.ts'
+import { MEMORY } from '../support/sandbox.ts'
 import { BRANCH, reachable, team, treeOf } from '../support/team.ts'
 import { installRelease } from './installation.ts'
 import { PURGED, writeNewRecords } from './new-records.ts'
@@ -131,7 +132,7 @@ test("what this build says of the release's session outlasts the release capturi
   expect(shown.map(({ text }) => text)).toEqual(
     expect.arrayContaining(['Use SQLite in WAL mode', expect.stringContaining('expire prices')]),
   )
-  expect(shown.find(({ text }) => text.includes('in-memory Map'))).toMatchObject({ state: 'retired' })
+  expect(shown.find(({ text }) => text.includes('in-memory Map'))).toMatchObject({ retired: { author: 'Alice' } })
   expect(noteOn(alice)).toBe('')
   expect(purgedIn(reachable(origin))).toEqual([])
 })
@@ -149,13 +150,17 @@ test('what the release forgets and purges goes for this build too, with what was
 
   for (const id of [name, decision.id]) bob.baton('forget', id, '--purge', '--yes')
   alice.baton('diary', 'Written before the purge arrived')
-  for (const person of [bob, alice, bob]) person.baton('sync')
+  // The release does not know that a correction goes with its item. Alice's sync hides those, and names the purge to repeat.
+  const [, repeat] = alice.tryBaton('sync').stderr.match(/history again with: baton (.*)/)
+  expect(purgedIn(alice.git('grep', '-h', '', MEMORY))).toEqual([])
+  alice.baton(...repeat.split(' '), '--yes')
+  syncAll(bob, alice)
 
   expect([alice.json('list'), alice.json('log')]).toEqual([[], []])
   for (const word of ['narwhal', 'quokka']) expect(alice.json('search', word)).toEqual([])
   expect(alice.baton('show', 'today')).toContain('Written before the purge arrived')
   expect(bob.baton('brief')).toContain('Prices are integer cents')
-  expect(purgedIn(reachable(origin))).toEqual([])
+  for (const place of [origin, alice, bob]) expect(purgedIn(reachable(place)), place.dir).toEqual([])
 })
 
 test('a handover passes either way', async () => {

@@ -1,14 +1,13 @@
 import fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { isLocked } from '../../src/util/lock.ts'
 import { DIALECTS } from '../harness/dialects.ts'
 import { simulate } from '../harness/simulate.ts'
 import { snapshot } from '../setup/snapshot.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { sessionThrough } from '../support/installed-hooks.ts'
 import { change, noteOn } from '../support/linked.ts'
-import { sandbox, until } from '../support/sandbox.ts'
+import { sandbox } from '../support/sandbox.ts'
 import { BRANCH, script, team } from '../support/team.ts'
 import { installRelease } from './installation.ts'
 import { cacheSession } from './story.ts'
@@ -61,6 +60,7 @@ test('an upgraded clone goes on capturing, linking and sharing, before and after
   const installation = installRelease(box)
   const alice = installation.usedIn(joinTeam('Alice', { share: false }))
   script(alice, '.git/hooks/post-commit', 'echo ran >> ../own-hook.log')
+  alice.write('.git/info/exclude', `${CLAUDE_HOOKS}\n`)
   alice.write(CLAUDE_HOOKS, '{\n\t"model": "small"\n}\n')
   const settings = () => Object.entries(snapshot(alice)).filter(([path]) => path.startsWith('.'))
   const untouched = settings()
@@ -112,13 +112,12 @@ test('a job that the release queued is done after the upgrade, and its launcher 
   const plain = box.repo()
   const repo = installation.usedIn(plain).with({ PATH: plain.env.PATH })
   repo.baton('init', '--agent', 'claude-code')
-  // With its ref locked, the release can queue the capture and not commit it.
-  const lock = repo.write('.git/refs/baton/memory.lock', '')
+  // While the lock names a live process, the release queues the capture and starts no worker.
+  const lock = repo.write(repo.state('worker.lock'), String(process.pid))
   const session = claudeSession(repo)
     .prompt('Choose a mail service')
     .reply('We will use Postfix because it is installed.')
   session.hook('session-end', { reason: 'other' })
-  await until(() => fs.existsSync(repo.state('problems.jsonl')) && !isLocked(repo.state('worker.lock')), 'the worker')
   expect(repo.stored('sessions')).toEqual([])
   expect(fs.readdirSync(repo.state('queue'))).not.toEqual([])
   installation.upgrade()
