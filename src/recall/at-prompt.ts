@@ -13,11 +13,12 @@ export const ITEMS_JUDGED = 14
 export async function recallAtPrompt(listener: Listener, prompt: string): Promise<string> {
   const { repo, reader } = listener
   const question = questionOf(prompt)
-  const followsClear = readSeen(repo, reader)?.cleared !== undefined
+  const seen = readSeen(repo, reader)
+  const followsClear = seen?.cleared !== undefined
   if (!hasSubject(question) && !followsClear) return ''
   const told = readTold(repo, reader)
   const needsRules = followsClear && !told.wasBriefed
-  const situation = situationOf(repo, reader, told)
+  const situation = { ...situationOf(repo, reader, told), isUnderWay: (seen?.prompts ?? 0) > 1 }
   const select = (index: RecallIndex) =>
     hasSubject(question) ? untold(forPrompt(index, question, situation), told.keys, ITEMS_JUDGED) : []
   const glanced = glance(repo, select)

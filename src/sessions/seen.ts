@@ -17,6 +17,8 @@ export interface Seen extends SessionRef {
   openedAt?: number
   /** The last prompt that a person typed. */
   lastPromptAt?: number
+  /** How many a person has typed. */
+  prompts?: number
   captureAskedAt?: number
   /** Why it ended. It is cleared if the session becomes active again. */
   ended?: string

@@ -90,3 +90,14 @@ test('in a short history an ordinary word is rare by chance, and a name from the
   expect(recalled(sessions, 'is the mail integration already logged and scoped?')).toEqual([])
   expect(recalled(sessions, 'is shipLogs part of the mail integration?')).toEqual(['logs'])
 })
+
+test('words that many sessions have are enough at a first prompt, and not once the session is under way', () => {
+  const about = (text, count) => Array.from({ length: count }, (_, at) => [`${text} ${at}`, { texts: [text] }])
+  const sessions = Object.fromEntries([
+    ...about('The stale lock warning shows once.', 20),
+    ...about('Prices are cents.', 60),
+  ])
+  const prompt = 'when is the stale lock warning shown?'
+  expect(recalled(sessions, prompt)).not.toEqual([])
+  expect(recalled(sessions, prompt, { isUnderWay: true })).toEqual([])
+})

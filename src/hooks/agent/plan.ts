@@ -31,7 +31,8 @@ function onEvent(event: HookEvent, seen: Seen, input: HookInput, now: number): H
     case 'session-start':
       return onStart(seen, input)
     case 'prompt':
-      return { seen: { ...seen, compacting: undefined, lastPromptAt: input.automated ? seen.lastPromptAt : now } }
+      if (input.automated) return { seen: { ...seen, compacting: undefined } }
+      return { seen: { ...seen, compacting: undefined, lastPromptAt: now, prompts: (seen.prompts ?? 0) + 1 } }
     case 'file':
       return { seen }
     case 'stop':

@@ -26,8 +26,6 @@ export const RANKING = {
   runnerUp: 0.6,
   /** The part of the largest overlap that another entry needs, with its closeness counted in. */
   secondSource: 0.8,
-  /** The part of the best match of all that an item needs in its own words. */
-  ownWords: 0.35,
   /** Where no entry is about this part of the prompt, or of its first units, the match may be chance. Then only a few items are told, which have a tie besides. */
   sureCoverage: 0.27,
   unitsCovered: 14,
@@ -49,6 +47,12 @@ export const RANKING = {
   /** Each further item of one entry keeps this much, so that a second source is heard. */
   repeat: 0.97,
 }
+
+/**
+ * What a finding needs: a part of the best match of all in its own words, and a shared word of this weight. An agent
+ * knows nothing at its first prompt. Later it has context of its own, and a prompt's common words mostly refer to that.
+ */
+const NEEDED = { atFirst: { ownWords: 0.35, rarestWord: 0 }, underWay: { ownWords: 0.5, rarestWord: 0.5 } }
 
 /** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
 const WARNING = { factor: 1.7, minShare: 0.35 }
@@ -75,10 +79,11 @@ const isTellable = (item: Item, entry: Entry): boolean =>
 
 const isWarning = ({ section }: Item, entry: Entry): boolean => section === 'Dead ends' || 'record' in entry
 
-function evidenceOf(entry: Entry, weighed: Weighed): Pick<Source, 'evidence' | 'urgency'> {
+function evidenceOf(entry: Entry, matches: readonly number[], weighed: Weighed): Pick<Source, 'evidence' | 'urgency'> {
   let [evidence, urgency] = [0, 0]
   for (const [at, item] of entry.items.entries()) {
-    const shared = item.section === 'Instructions' ? 0 : weighed.evidenceIn(entry.terms[at] ?? '')
+    if (!matches[at] || item.section === 'Instructions') continue
+    const shared = weighed.evidenceIn(entry.terms[at] ?? '')
     const warns = isWarning(item, entry) && shared >= WARNING.minShare * weighed.total
     evidence = Math.max(evidence, shared)
     urgency = Math.max(urgency, warns ? shared * WARNING.factor : shared)
@@ -114,11 +119,12 @@ function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situation): 
       onFiles.has(number) && 'edited files that this session has touched',
       days < RANKING.halfLifeDays && 'recent',
     ]
+    const matches = entry.terms.map(weighed.matchIn)
     return {
       entry,
       overlap,
-      matches: entry.terms.map(weighed.matchIn),
-      ...evidenceOf(entry, weighed),
+      matches,
+      ...evidenceOf(entry, matches, weighed),
       closeness: placeFactor(number) + RANKING.recent * 0.5 ** (days / RANKING.halfLifeDays),
       reasons: reasons.filter((reason) => reason !== false),
     }
@@ -156,13 +162,14 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   const least = isCovered ? Math.min(bar, RANKING.ofShortPrompt) : bar
   if (!sources.some(({ urgency }) => urgency > 0 && urgency >= least)) return []
 
+  const { ownWords, rarestWord } = NEEDED[situation.isUnderWay ? 'underWay' : 'atFirst']
   const bestMatch = Math.max(...sources.map(({ matches }) => Math.max(...matches)))
   // A record is one sentence, so it overlaps less than a session does.
   const isClose = ({ entry, overlap, closeness }: Source) =>
     'record' in entry || overlap * closeness >= RANKING.secondSource * covered
   const ranked = sources
     .filter((source) => source.urgency >= RANKING.runnerUp * strongest && (isAsked || isClose(source)))
-    .flatMap((source) => candidatesOf(source, RANKING.ownWords * bestMatch))
+    .flatMap((source) => candidatesOf(source, ownWords * bestMatch))
     .sort(bestFirst)
   const isSure = isAsked || covered >= RANKING.sureCoverage * Math.min(RANKING.unitsCovered, weighed.total)
   const termsOf = ({ entry, item }: Candidate) => entry.terms[entry.items.indexOf(item)] ?? ''
@@ -170,7 +177,9 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
     isWarning(candidate.item, candidate.entry) ||
     candidate.reasons.includes(ON_BRANCH) ||
     weighed.hasName(termsOf(candidate))
+  const isTelling = (candidate: Candidate) => isTied(candidate) || weighed.rarestIn(termsOf(candidate)) >= rarestWord
   return ranked
+    .filter(isTelling)
     .filter((candidate) => candidate.score >= RANKING.tail * (ranked[0]?.score ?? 0) && (isSure || isTied(candidate)))
     .slice(0, MAX_CANDIDATES[isSure ? 'sure' : 'inDoubt'])
     .map((candidate) => {

@@ -11,6 +11,8 @@ export interface Weighed {
   evidenceIn(line: string): number
   /** Whether the item has one of the prompt's names, and one that few entries have. */
   hasName(line: string): boolean
+  /** The weight of the weightiest term that the item has, as it would be in a long history. */
+  rarestIn(line: string): number
   /** The prompt's words that the item has, the weightiest first. */
   wordsIn(line: string): string[]
 }
@@ -60,6 +62,7 @@ export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighe
     matchIn: (line) => weightIn(line, terms),
     evidenceIn: (line) => weightIn(line, withPhrases),
     hasName: (line) => names.some(({ spaced }) => line.includes(spaced)),
+    rarestIn: (line) => (terms.find(({ spaced }) => line.includes(spaced))?.weight ?? 0) / trust,
     wordsIn: (line) =>
       [...new Set(terms.flatMap(({ spaced, typed }) => (line.includes(spaced) ? typed : [])))].slice(0, WORDS_NAMED),
   }
