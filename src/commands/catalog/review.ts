@@ -1,4 +1,4 @@
-import { FILTERS, inGroup, YES } from '../shell/command.ts'
+import { FILTERS, ITEM_FILTERS, inGroup, YES } from '../shell/command.ts'
 
 export const REVIEW_COMMANDS = inGroup('Share and review', [
   {
@@ -27,6 +27,7 @@ export const REVIEW_COMMANDS = inGroup('Share and review', [
     summary: 'Show the decision history',
     options: {
       ...FILTERS,
+      ...ITEM_FILTERS,
       '--grep <pattern>': 'Only those that match this text or regular expression',
       '--range <commits>': 'Only those behind these commits, such as main..HEAD',
       '--markdown': "Write it for a pull request's description",
