@@ -50,7 +50,9 @@ function describeItem(item: ReturnType<typeof itemJson>): string {
     'It said': original !== withReason(item) && original,
   }
   const history = changes.map((change) => {
-    const said = [change.text, change.why && `Why: ${change.why}`].filter(Boolean).join(' ')
+    const said = [change.text, change.why && (change.text ? `Why: ${change.why}` : change.why)]
+      .filter(Boolean)
+      .join(' ')
     return `${dayOf(change.time)}  ${change.change} by ${whoDid(change)}${said && `: ${said}`}`
   })
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `${name.padEnd(12)}${value}` : []))

@@ -13,6 +13,10 @@ const LANDING = new Set(
     review run stage suite test those verification`),
 )
 const COMMITTING = new Set(termsOf('change create message ready stage those'))
+/** A merged branch was committed, built and tested, whatever else these steps say of how. */
+const BEFORE_A_MERGE =
+  /^(?:commit\b|(?:re-?)?run\b.*\b(?:tests?|lint\w*|ci)\b)|\b(?:failing tests?|tests? (?:\w+ )?(?:still|now) failing|(?:compil\w+|lint|type) (?:errors?|warnings?))\b/i
+const AFTER_A_MERGE = /\b(?:prod(?:uction)?|staging|deploy\w*|releas\w*|after|later|follow-up)\b/i
 const UNFINISHED =
   /\b(todo|wip|not|later|should|will|need(s|ed)?|next|plan(s|ned)?|yet|revert(ed)?|pending|defer(red)?|skip(ped)?)\b|n['’]t|\?|^User:/i
 const UNDOING = /\b(remov|delet|drop|disabl)\w*/i
@@ -31,6 +35,7 @@ export function choreOf(step: string): 'commit' | 'landing' | undefined {
   const gist = gistOf(step)
   const terms = subjectOf(gist)
   if (/\bcommit\b/i.test(gist) && terms.every((term) => COMMITTING.has(term))) return 'commit'
+  if (BEFORE_A_MERGE.test(gist) && !AFTER_A_MERGE.test(gist)) return 'landing'
   const isChore = /\b(commit|push|merge|open|create|run|review)\b/i.test(gist)
   return isChore && terms.every((term) => LANDING.has(term) || /^\d+$/.test(term)) ? 'landing' : undefined
 }

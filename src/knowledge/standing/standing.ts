@@ -108,12 +108,13 @@ const DETACHED = 'a detached HEAD'
 const joined = (labels: readonly (string | false | undefined)[]) => labels.filter(Boolean).join('; ')
 
 /** The label that every listing gives an item. `branch` is the item's own. Empty where there is nothing to say. */
-export function describeStanding(standing: Standing, branch = DETACHED): string {
-  const { corrected, confirmed } = standing
+export function describeStanding(standing: Standing & { section?: string }, branch = DETACHED): string {
+  const { state, section, corrected, confirmed } = standing
   return joined([
     corrected && `corrected by ${whoDid(corrected)}`,
     confirmed && stillHolds(standing) && `confirmed by ${whoDid(confirmed)}`,
-    describeState(standing, branch),
+    // On a step, "merged" alone would read as if it had been done.
+    state === 'merged' && section === 'Next steps' ? 'open; the rest is merged' : describeState(standing, branch),
     ...disputesOf(standing),
   ])
 }
