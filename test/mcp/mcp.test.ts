@@ -27,6 +27,8 @@ test('the official client calls every tool and reads the resource', async () => 
   )
   await call('record_correction', { text: 'Ask before pushing' })
   expect(alice.events().at(-1)).toMatchObject({ type: 'rule.proposed', data: { text: 'Ask before pushing' } })
+  await call('settle_rules', { verdicts: [{ action: 'accept', text: 'Sign releases' }] })
+  expect(await call('list_rules')).toMatch(/^> .*Sign releases/m)
   expect(await call('search', { query: 'readers' })).toMatch(/^> .*Use WAL mode/m)
   expect(await call('list_decisions')).toMatch(/^> .*Use WAL mode/m)
   expect(await call('recall', { text: 'Turn off WAL?', explain: true })).toMatch(/Use WAL mode.*\n> +Score .*WAL/)

@@ -72,7 +72,7 @@ const COMMAND_ROWS = {
 const COMMANDS_WITHOUT_TEXT = `init, uninstall, doctor, status, completions, private, recover, brief, list, show, distill,
   confirm, search, sync, forget, log, why, blame, trace, link, unlink, view, pickup, run, hook, mcp, slash recover, worker, complete, flow, flow status,
   flow list, flow resume, flow redo, flow scope, flow approve, flow summary, flow cost, flow replay, flow outcomes,
-  rules, rules review, rules dismiss, rules export`
+  open, recall, review, rules, rules review, rules dismiss, rules export`
 
 const TOOL_ROWS = {
   remember: (call, text) => call('remember', { text }),
@@ -81,6 +81,7 @@ const TOOL_ROWS = {
   record_correction: (call, text) => call('record_correction', { text }),
   correct_item: (call, text, app) => call('correct_item', { id: decided(app, 'Name tests'), text }),
   retire_item: (call, why, app) => call('retire_item', { id: decided(app, 'Pin versions'), why }),
+  settle_rules: (call, text) => call('settle_rules', { verdicts: [{ action: 'accept', text }] }),
   async flow(call, text) {
     await call('flow', { action: 'start', text, scope: 'task' })
     await call('flow', { action: 'note', kind: 'deviation', text })
