@@ -12,6 +12,8 @@ export interface Carry {
   via: 'rewrite' | 'cherry-pick' | 'squash'
   /** For a squash that was known by a branch's fingerprint. */
   record?: BranchRecord
+  /** It has only some of their lines, so a session whose lines it lacks stays behind. */
+  mayBePart?: boolean
 }
 
 /** The links that these carries make of those among `sources`, with their lines where the new commits have them. */
@@ -37,12 +39,10 @@ export function carriedLinks<Link extends Pick<LinkEvent, 'commit' | 'session' |
     const whole = record ? linesOfBranch(memory, record, link.session) : from.length === 1 ? lines : undefined
     return whole ? linesByPosition(whole, after) : before && linesByText(lines, before, after)
   }
-  return moves.map((move) => {
-    const { link, to, via } = move
-    return {
-      ...link,
-      commit: to,
-      data: { ...link.data, via, from: link.commit, matched: undefined, lines: linesAfter(move) },
-    }
+  return moves.flatMap((move) => {
+    const { link, to, via, mayBePart } = move
+    const lines = linesAfter(move)
+    if (mayBePart && link.data.lines?.length && lines?.length === 0) return []
+    return { ...link, commit: to, data: { ...link.data, via, from: link.commit, matched: undefined, lines } }
   })
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { HARNESSES } from '../../src/harness/registry.ts'
 import { simulate } from '../harness/simulate.ts'
+import { connect } from '../mcp/client.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { change, initialised, noteOn } from '../support/linked.ts'
 import { CLI, sandbox, until } from '../support/sandbox.ts'
@@ -85,6 +86,9 @@ test('a superproject keeps the whole session, its submodule a part, and why goes
   await lib.settle()
   expect(app.baton('why', 'lib/queue.js:1')).toMatch(/^In the repository lib .*turn 2 wrote this line.*poll the table/s)
   expect(app.json('blame', 'lib/queue.js').lines[0].session).toBe(app.json('list')[0].name)
+  expect(JSON.stringify(await (await connect(app)).call('why', { target: 'lib/queue.js:1' }))).toContain(
+    'poll the table',
+  )
   expect(app.json('why', 'lib')).toMatchObject({ repository: null, total: 1 })
   expect(memoryOf(lib)).not.toMatch(/Zebra|checkout|ACME/)
   expect(memoryOf(app)).toMatch(/charge through Zebra.*poll the table/s)

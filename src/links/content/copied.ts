@@ -48,6 +48,6 @@ export function findByLines(repo: Repo, links: readonly Link[], unlinked: readon
       (original) =>
         holds(linesOf(id), linesOf(original)) && !isAncestor(repo, original, id) && !isAncestor(repo, id, original),
     )
-    return from.length > 0 ? { from, to: id, via: from.length > 1 ? 'squash' : 'rewrite' } : []
+    return from.length > 0 ? { from, to: id, via: from.length > 1 ? 'squash' : 'rewrite', mayBePart: true } : []
   })
 }

@@ -1,5 +1,6 @@
-import { pathInRepo } from '../../git/repo.ts'
+import { pathInRepo, repoOfTyped } from '../../git/repo.ts'
 import { flagOfSection, ITEM_SECTIONS, parseItemFilter } from '../../knowledge/items.ts'
+import type { Clone } from '../../memory/clone.ts'
 import { readMemory } from '../../memory/intake.ts'
 import { quotedRecords } from '../../memory/quote.ts'
 import { askMemory } from '../../recall/ask.ts'
@@ -11,6 +12,7 @@ import { describeExplanation } from '../../review/describe-why.ts'
 import { DEFAULT_LOG_LIMIT, readDecisionLog } from '../../review/log.ts'
 import { explainTarget } from '../../review/why.ts'
 import { parseFilter } from '../../sessions/filter.ts'
+import { openClone } from '../../worker/open-clone.ts'
 import { type Call, FILTERS, flag, optionalText, type Tool, text, tool } from '../tool.ts'
 
 const PATH = 'Only for this file or folder, from the top of the repository'
@@ -21,6 +23,12 @@ const ITEM_FILTERS = {
   ...FILTERS,
 }
 const pathOf = ({ clone: { repo } }: Call, typed: string | undefined) => typed && pathInRepo(repo, repo.root, typed)
+
+/** A path may lead into a submodule, which has its own history and memory. */
+async function cloneOf(clone: Clone, typed: string): Promise<Clone> {
+  const repo = repoOfTyped(clone.repo.root, typed, clone.repo)
+  return repo.root === clone.repo.root ? clone : openClone(repo)
+}
 
 export const MEMORY_TOOLS: Tool[] = [
   tool({
@@ -56,14 +64,15 @@ export const MEMORY_TOOLS: Tool[] = [
     input: { target: text('FILE:LINE, FILE or COMMIT. A path is from the top of the repository') },
     reads: true,
     run: async ({ target }, { clone }) =>
-      quotedRecords(describeExplanation(await explainTarget(clone, clone.repo.root, target))),
+      quotedRecords(describeExplanation(await explainTarget(await cloneOf(clone, target), clone.repo.root, target))),
   }),
   tool({
     name: 'blame',
     description: 'Which session wrote which lines of a file.',
     input: { path: text('From the top of the repository') },
     reads: true,
-    run: async ({ path }, { clone }) => quotedRecords(summariseBlame(await blameFile(clone, clone.repo.root, path))),
+    run: async ({ path }, { clone }) =>
+      quotedRecords(summariseBlame(await blameFile(await cloneOf(clone, path), clone.repo.root, path))),
   }),
   tool({
     name: 'list_decisions',
