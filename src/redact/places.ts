@@ -32,6 +32,7 @@ const PASSWORD_OPTIONS: readonly (readonly [programs: string, option: string])[]
   [String.raw`ldap(?:search|add|modify|delete|whoami)|security add-\w{1,10}-password`, '-w ?'],
   ['ssh-keygen', '-[NP] '],
   ['codecov', '-t '],
+  ['snmp-server', 'community '],
   ['snmp-server user', 'auth (?:md5|sha) '],
   ['snmp-server user', String.raw`priv (?:3?des|aes(?: \d{3})?) `],
   ['openssl', '(?:-k |-pass(?:in|out|word)? pass:)'],
@@ -202,6 +203,12 @@ const LOGINS: Rule[] = [
     pattern:
       /(?:auth\w{0,12}|credentials?|creds|login|signin|connect(?:ion)?|PDO|WiFi\.begin)(?: ?[=:] ?[([]|\()\s{0,20}(?:(?:["'][^"'\n]{0,200}["']|[\w.$]{1,40}),\s{0,20}){1,2}["'](?<secret>[^"'\n]{1,200})["']/dgi,
     judge: perhaps('word'),
+  },
+  {
+    kind: 'password in a call',
+    hint: /NetworkCredential/,
+    pattern: /NetworkCredential\(["'][^"'\n]{1,200}["'],\s{0,20}["'](?<secret>[^"'\n]{1,200})["']/dg,
+    judge: asCredential,
   },
   {
     kind: 'password after a user name',

@@ -20,7 +20,7 @@ export const isAtLeast = (shape: Shape, least: Shape): boolean => SHAPES.indexOf
 const EXAMINED_LENGTH = 200
 
 const TEMPLATE =
-  /^(?:<[^>]*>?$|\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[A-Za-z_]+(?:$|\[|->|\.)|\$\d$|\$env:|%\w+%$|%\(?\w*\)?[svdq]$|[#@%]?\{(?:[{%]|[\w. ]*(?:\}(?!\w)|[([]|$))|<%|\[[A-Za-z _-]+\]?$|__\w+__$|@\w+@$)/
+  /^(?:<[^>]*>?$|\$[{(]|\$[A-Z_][A-Z\d_]*(?:$|\/)|(?:PASSWORD|PASS|TOKEN|SECRET)$|@[A-Z]+(?:[:/][A-Z_]+)+$|\$[A-Za-z_]+(?:$|\[|->|\.)|\$\d$|\$env:|%\w+%$|%\(?\w*\)?[svdq]$|[#@%]?\{(?:[{%]|[\w. ]*(?:\}(?!\w)|[([]|$))|<%|\[[A-Za-z _-]+\]?$|__\w+__$|@\w+@$)/
 const FILL_ME_IN =
   /^(?:[\W_]*$|(?:\w{1,8}[-_]){0,3}x{3,}$|x+$|(?:your|insert|replace|enter|paste|put|add)(?:[-_ ][a-z]+){1,6}$|your[a-z]*(?:key|token|password|secret)$|(?:my|the|some)[-_ ](?:api[-_ ]?key|token|password|secret)$|change[-_ ]?me$)|[-_ ]here$|x{6}|\*{3}|•{3}|\.{3}$|…$|placeholder|redacted/i
 const KEYWORD =

@@ -35,7 +35,7 @@ const QUALITIES = wordSet(`
   separate duplicate complete incomplete default standard custom tricky risky flaky messy ugly lengthy tiny huge large small big
   slow fast quick free open full fixed solid robust strict cheap odd strange weird overkill bogus junk garbage corrupt moot toast
   due overdue later soon today tomorrow yesterday anyway instead though however otherwise indeed rather quite almost away back
-  yours mine ours theirs tbc wip key king trust balance practice timeouts readonly fail fails pass passes works success error
+  sorry yours mine ours theirs tbc wip key king trust balance practice timeouts readonly fail fails pass passes works success error
   falsch richtig korrekt leer kurz lang schwach stark sicher unsicher geheim alt neu weg pflicht bekannt unbekannt optional egal
   mal bien corta larga fuerte segura insegura correcta incorrecta obligatoria necesaria opcional temporal secreta nueva vieja igual misma
   vide faux court faible fort requis bon mauvais facultatif inconnu perdu

@@ -53,7 +53,7 @@ const CREDENTIAL_OWNERS = wordSet(`
 `)
 /** Before a secret's word, these say that the value is no secret. */
 const HARMLESS_OWNERS = wordSet(`
-  public publishable pub cache sort primary foreign partition idempotency dedupe routing translation max min num page next continuation
+  public publishable pub cache sort primary foreign partition idempotency dedupe translation max min num page next continuation
   cancel cancellation design color colour theme eos bos pad unk first second render multi single has is show hide forgot needs unexpected
 `)
 /** After a secret's word, these say that the value only describes the secret. */

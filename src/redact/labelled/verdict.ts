@@ -38,7 +38,7 @@ function isCaption({ label, value: { text, quote } }: Candidate): boolean {
 
 /** A plain word is the whole answer only if the sentence stops there: "is swordfish." but not "is kind of weak". */
 const ENDS_CLAUSE =
-  /^(?:$|[.,;!)}"'`\u3000-\uffef]|\s*(?:$|\n|#|\\|[(—–&|]|--?[a-z ]|\/ |[\w-]+[=:])| (?:and|but|so|if|for|by the way|btw|now|please|on|und|y|et|e|en)\b)/
+  /^(?:$|[.,;!)}"'`\u3000-\uffef]|\s*(?:$|\n|#|\\|[(—–&|]|--?[a-z ]|\/ |[\w-]+[=:])| (?:and|but|so|if|when|for|by the way|btw|now|please|on|und|y|et|e|en)\b)/
 
 const isEnglish = (label: Label, { isProse, text }: Separator) =>
   /pass(?!wort)|pw|key|secret|token/i.test(label.name) && (!isProse || !/è| (?:ist|est?|é) /.test(text))
@@ -53,8 +53,8 @@ function isAnswer({ label, separator, value, after }: Candidate): boolean {
 }
 
 /** An id looks random, so it goes only where it is plainly given as the secret. */
-function isSecretId({ label: { kind }, separator: { tie, text }, value }: Candidate): boolean {
-  if (kind === 'key' || tie === 'nearby') return false
+function isSecretId({ label: { kind, before }, separator: { tie, text, isProse }, value }: Candidate): boolean {
+  if (kind === 'key' || tie === 'nearby' || (isProse && /\bcommit (?:that|which|where)\b/i.test(before))) return false
   if (kind === 'password' && text === ' ') return true
   return tie !== 'beside' || (kind !== 'token' && value.text.length > 12) || value.quote === '"' || value.quote === "'"
 }
