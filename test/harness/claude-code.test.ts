@@ -109,6 +109,9 @@ test('drops what neither the user nor the model said aloud', async () => {
   const conversation = await read(
     jsonl(
       user('<system-reminder>NOISE</system-reminder>Go<ide_selection>NOISE</ide_selection>'),
+      user('<system_instruction>NOISE</system_instruction>\n<system-instruction>NOISE</system-instruction>'),
+      { type: 'queue-operation', operation: 'enqueue', content: '{"task_id":"a1","description":"NOISE"}' },
+      { type: 'queue-operation', operation: 'remove' },
       user('NOISE', { isMeta: true }),
       user('NOISE', { isSidechain: true }),
       user('<agent-notification>NOISE</agent-notification>'),
@@ -120,6 +123,12 @@ test('drops what neither the user nor the model said aloud', async () => {
     ),
   )
   expect(entriesOf(conversation).map(({ text, command }) => text ?? command)).toEqual(['Go', 'baton recover', 'Done'])
+})
+
+test('the name that a fork inherits is no title, and one that the user gave is', async () => {
+  const titled = async (customTitle) => (await read(jsonl(user('Go'), { type: 'custom-title', customTitle }))).title
+  expect(await titled('What next? (Branch 2)')).toBeUndefined()
+  expect(await titled('Branch protection')).toBe('Branch protection')
 })
 
 test("a subagent's edits and commits count once, and its words do not", async () => {

@@ -4,7 +4,7 @@ import { inTag, withoutTag } from '../shared/tags.ts'
 
 /** Text in a user's record that the program wrote. */
 const MACHINE_TEXT =
-  /^(<(local-command-|bash-std|(task|agent|bash)-notification|user-prompt-submit-hook|session-start-hook|teammate-message)|\[Request interrupted|Caveat: The messages below|Base directory for this skill|Operation stopped by hook|\w+ hook feedback:|Unknown (skill|slash command):)/
+  /^(<(local-command-|bash-std|(task|agent|bash)-notification|user-prompt-submit-hook|session-start-hook|teammate-message)|\{"task_id":|\[Request interrupted|Caveat: The messages below|Base directory for this skill|Operation stopped by hook|\w+ hook feedback:|Unknown (skill|slash command):)/
 const INJECTED_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics']
 const PLAN_HANDOFF = 'Implement the following plan:'
 /** What the program adds after a handed-off plan or a compaction summary. */

@@ -32,6 +32,9 @@ interface State {
 /** `sdk-cli` is `claude -p`. The editors' extensions and the desktop app have entry points of their own. */
 const HEADLESS_ENTRY = /^(sdk-|mcp$|.*github-action$)/
 
+/** The program names a fork after its parent's first prompt, which says nothing of the fork's own work. */
+const FORK_TITLE = / \((?:Branch|Fork)(?: \d+)?\)$/
+
 const isFromPerson = ({ origin, isMeta, promptSource }: Fields): boolean =>
   !isMeta && promptSource !== 'system' && (fieldsOf(origin).kind ?? 'human') === 'human'
 
@@ -90,6 +93,7 @@ class ClaudeParser implements RecordParser {
         if (record.operation === 'enqueue') this.takeSubagent(notifiedIn(stringOf(record.content) ?? ''), record)
         return true
       case 'custom-title':
+        if (FORK_TITLE.test(stringOf(record.customTitle) ?? '')) return true
         this.state.hasOwnTitle = true
         this.builder.describe({ title: stringOf(record.customTitle) })
         return true
