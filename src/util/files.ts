@@ -60,7 +60,8 @@ export const readJson = (path: string): unknown => parseJson(readText(path) ?? '
 export const readJsonLines = (path: string): unknown[] => (readText(path) ?? '').split('\n').map(parseJson)
 
 /** When the file was last written, in milliseconds, or undefined if there is none. */
-export const writtenAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs
+export const writtenAt = (path: string): number | undefined =>
+  unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs
 
 /** Sorted names; a missing folder has none. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path).sort()) ?? []

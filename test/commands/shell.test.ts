@@ -150,7 +150,9 @@ test('a long first read shows its progress on a terminal, then erases it', async
   const repo = sandbox().repo()
   repo.baton('remember', 'Staging is reset on Mondays')
   plant(repo, Object.fromEntries(Array.from({ length: 2500 }, (_, at) => [`sessions/other/${at}`, ''])))
-  expect(await shownBy(repo, 'baton list')).toContain('Reading the memory 2000/2500\r\x1b[KNo sessions found.')
+  expect(await shownBy(repo, 'baton list')).toContain(
+    `Reading the memory 2000/2500 ${'█'.repeat(19)}░░░░░\r\x1b[KNo sessions found.`,
+  )
   repo.must('rm', ['-r', repo.state('cache')])
   expect(repo.tryBaton('list').stderr).toBe('')
 })

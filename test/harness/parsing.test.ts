@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { HOOK_EVENTS } from '../../src/harness/harness.ts'
 import { HARNESSES } from '../../src/harness/registry.ts'
-import { patchedPaths } from '../../src/harness/shared/patch.ts'
+import { pathsInPatch } from '../../src/harness/shared/changes.ts'
 import { peekField } from '../../src/harness/shared/peek.ts'
 import { salvage } from '../../src/harness/shared/salvage.ts'
 import { shellCommands } from '../../src/harness/shared/shell-script.ts'
@@ -39,7 +39,7 @@ test('records that were run together, or that follow a torn one, are saved', () 
 
 test('a patch gives its paths and none that its content quotes, and a tag gives its content', () => {
   holds(fc.array(line), fc.constantFrom('Add File', 'Update File', 'Move to'), (paths, verb) => {
-    expect(patchedPaths(paths.map((path) => `*** ${verb}: ${path}\n+*** Add File: no\n`).join(''))).toEqual(paths)
+    expect(pathsInPatch(paths.map((path) => `*** ${verb}: ${path}\n+*** Add File: no\n`).join(''))).toEqual(paths)
   })
   holds(text, text, text, (before, inside, after) => {
     const said = `${before}<own_tag>${inside}</own_tag>${after}`

@@ -62,7 +62,9 @@ test('with bad config a job waits, and is committed once the config is mended', 
   repo.write('.baton.yaml', 'redact:\n  patterns: ["("]\n')
   const session = claudeSession(repo).prompt('Rewrite the billing module.')
   expect(session.hook('session-end')).toBe('')
-  expect(repo.tryBaton('capture').stderr).toMatch(/^baton: \.baton\.yaml, line 2: redact\.patterns must be.*\n$/)
+  expect(repo.tryBaton('capture').stderr).toMatch(
+    /^baton: \.baton\.yaml, line 2: the pattern \( in redact\.patterns is not a regular expression.*\n$/,
+  )
   expect(repo.tip()).toBeUndefined()
 
   repo.write('.baton.yaml', '')

@@ -121,7 +121,8 @@ test('private and BATON_DISABLE keep a session out, also from the next start and
   expect(disabled.start()).toBe('')
   await disabled.end()
 
-  expect(claudeSession(repo, { terminal: '2' }).start()).toBe('')
+  const told = claudeSession(repo, { terminal: '2' }).start()
+  expect(told.replace(/^\[Baton\] .*\n?/gm, '').trim()).toBe('')
   await repo.settle()
   repo.baton('capture', '--all')
   repo.baton('capture', marked.path)

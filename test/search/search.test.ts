@@ -145,7 +145,7 @@ test('a damaged, deleted or unwritable index changes no result', () => {
 
 test('the worker refreshes an index that exists, and builds none', async () => {
   const repo = sandbox().repo()
-  const manifest = repo.state('cache/search-3/manifest')
+  const manifest = repo.state('cache/search-4/manifest')
   await claudeSession(repo).prompt('Add a cache.').edit('a.ts').reply('Added.').end()
   expect(fs.existsSync(manifest)).toBe(false)
   repo.baton('search', 'cache')

@@ -78,7 +78,7 @@ export function changesInPatch(patch: string): FileChange[] {
 
 /** The files that such a patch leaves changed or added. */
 export const pathsInPatch = (patch: string): string[] =>
-  [...patch.matchAll(/^\*\*\* (?:Add|Update) File: (.+)/gm)].map(([, path = '']) => path.trim())
+  [...patch.matchAll(/^\*\*\* (?:Add File|Update File|Move to): (.+)/gm)].map(([, path = '']) => path.trim())
 
 /** The lines that a unified diff of one file changes. Undefined if it has no hunk. */
 export function linesOfDiff(diff: unknown): ChangedLines | undefined {

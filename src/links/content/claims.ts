@@ -29,14 +29,14 @@ const isEnough = ({ matched: [own, all] }: Share) =>
 export const madeAt = ({ authoredAt }: Commit): number => authoredAt + 999
 
 /**
- * The sessions that wrote the commit. Where none's lines are in it, the names of files count, but only for a
- * commit by the session's own user.
+ * The sessions that wrote the commit. Short lines count only for a commit by the session's own user, and so do the
+ * names of files, where none's lines are in it.
  */
 export function writersOf(
   { commit, shares }: Finding,
   isUsersOwn: (session: string) => boolean,
 ): [session: string, via: Evidence['via']][] {
-  const writers = shares.filter(isEnough)
+  const writers = shares.filter((share) => isEnough(share) && (share.hasProof || isUsersOwn(share.session)))
   if (writers.length > 0) return writers.map(({ session }) => [session, 'content'])
   const named = shares.filter(({ session, unspelt }) => unspelt.length > 0 && isUsersOwn(session))
   const files = named.reduce((sum, { unspelt }) => sum + unspelt.length, 0)

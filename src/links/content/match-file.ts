@@ -9,6 +9,8 @@ import type { Edit } from './work.ts'
 export interface FileMatch {
   /** One for each changed line that could prove who made the change: the edit that did, if any. */
   proofs: (Edit | undefined)[]
+  /** The file has no changed line that is long enough to tell, so the proofs are its short ones. */
+  isFaint: boolean
   /** One for each added line: the edit that wrote it, if any. */
   writers: (Edit | undefined)[]
 }
@@ -72,7 +74,8 @@ export function matchFile({ added, removed }: HashedFile, context: FileContext):
   const proofs = [...additions, ...(isAnothers ? removals.map(() => undefined) : removals)]
 
   const isOpen = (at: number) => !isChanged(loose[at]) || find.any(loose[at]) !== undefined
-  const match = { proofs: proofs.length > 0 ? proofs : proofsAmong(loose), writers }
+  const isFaint = proofs.length === 0
+  const match = { proofs: isFaint ? proofsAmong(loose) : proofs, isFaint, writers }
   fillGaps(added, writers, isOpen, ({ session }) => session)
   return match
 }

@@ -13,6 +13,8 @@ export interface Share {
   session: string
   /** How many of the commit's telling lines it changed, and how many there are. */
   matched: [own: number, all: number]
+  /** At least one of those is long enough that another author would not have written it by chance. */
+  hasProof: boolean
   lines: WrittenLines
   /** The edits that changed a file of the commit in some way that the transcript does not spell out. */
   unspelt: Edit[]
@@ -80,7 +82,7 @@ export function sharesOf(matched: Matched, works: readonly Work[]): Share[] {
   const moved = movedLines(diff)
   const shares = new Map<string, Share>()
   function shareOf({ session }: Edit): Share {
-    const share = shares.get(session) ?? { session, matched: [0, 0], lines: new Map(), unspelt: [] }
+    const share = shares.get(session) ?? { session, matched: [0, 0], hasProof: false, lines: new Map(), unspelt: [] }
     shares.set(session, share)
     return share
   }
@@ -91,9 +93,12 @@ export function sharesOf(matched: Matched, works: readonly Work[]): Share[] {
       .flatMap((work) => editsOf(file.path, work, commit))
       .filter(({ at }) => at >= from && at <= to)
       .sort(byLikelihood(matched, file.path))
-    const { proofs, writers } = matchFile(file, { edits, taken, moved })
+    const { proofs, isFaint, writers } = matchFile(file, { edits, taken, moved })
     telling += proofs.length
-    for (const edit of proofs) if (edit) shareOf(edit).matched[0]++
+    for (const share of proofs.flatMap((edit) => (edit ? shareOf(edit) : []))) {
+      share.matched[0]++
+      share.hasProof ||= !isFaint
+    }
     if (proofs.some(Boolean)) explained.add(file.path)
     for (const share of new Set(writers.flatMap((edit) => (edit ? shareOf(edit) : [])))) {
       const turnAt = (at: number) => (writers[at]?.session === share.session ? writers[at].turn : 0)

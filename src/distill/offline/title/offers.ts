@@ -58,6 +58,9 @@ const MOST: Record<Kind, number> = {
 /** "Key findings" and "Fix all 5" are not worth scoring. */
 const LEAST_SPECIFIC: Partial<Record<Kind, number>> = { heading: 2, request: 2, remark: 2, report: 1, answer: 1 }
 
+/** A subject such as "Store" or "wip" names no work. */
+const ONE_WORD = /^\w+$/
+
 const MERGE = /^Merge (?:branch|remote|pull|main|master|origin)/
 const PULL_REQUEST = /\b(?:gh pr|glab mr) create\b[^\n]{0,200}? (?:--title|-t)[ =](["'])(.{3,200}?)\1/
 
@@ -96,7 +99,7 @@ export function offersIn(turns: readonly Speech[][], clean: Clean): Offer[] {
       const said = kind === 'pullRequest' ? clean(candidate.text) : candidate.text
       const { text, cut } = shortened(oneLine(WORDINGS[kind](said)))
       const terms = termsOf(text)
-      if (terms.length > 0 && countSpecific(terms) >= (LEAST_SPECIFIC[kind] ?? 0))
+      if (terms.length > 0 && !ONE_WORD.test(text) && countSpecific(terms) >= (LEAST_SPECIFIC[kind] ?? 0))
         offers.push({ kind, text, terms, candidate, cut, turn, order })
     }
   }
