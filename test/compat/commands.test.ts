@@ -60,7 +60,7 @@ test('a script written against the release gets the same exit codes and shapes, 
 
   // A step that the release refused would compare nothing.
   expect([...released].filter(([, { status }]) => status !== 0).map(([label]) => label)).toEqual([
-    'forget ? # unconfirmed',
+    'forget ? --purge # unconfirmed',
     'flow check tests -- false',
     'handover ? # unconfirmed',
     'show no-such-session',
@@ -68,7 +68,14 @@ test('a script written against the release gets the same exit codes and shapes, 
   ])
   for (const [label, { status, json }] of released) {
     expect.soft(today.get(label).status, `${label}\n${today.get(label).stderr}`).toBe(status)
-    if (json) expect.soft(brokenFields(json, today.get(label).json), label).toEqual([])
+    // The release asked for an input that no stage makes, so today's list of missing inputs is empty.
+    const broken = json ? brokenFields(json, today.get(label).json) : []
+    expect
+      .soft(
+        broken.filter((field) => !field.startsWith('.guidance.missingInputs[]')),
+        label,
+      )
+      .toEqual([])
   }
 
   const readings = readingsOf(alice)

@@ -95,8 +95,8 @@ function useRecords(run, alice, name) {
   run('search cache')
   run('search SQLite --since 1d --until 2999-01-01 --author alice --agent claude-code --limit 3 --file src')
   run('view --out ../page.html')
-  run('forget ? # unconfirmed', name)
-  run('forget ? --yes', run('remember ? # to forget', 'The office has a fern').id)
+  run('forget ? --purge # unconfirmed', name)
+  run('forget ?', run('remember ? # to forget', 'The office has a fern').id)
   run('forget ? --purge --yes', run('remember ? # to purge', 'The door code is in the drawer').id)
 }
 

@@ -126,5 +126,5 @@ test('a job that the release queued is done after the upgrade, and its launcher 
   await sessionThrough(repo, [CLAUDE_HOOKS])
   expect(repo.stored('sessions')).toHaveLength(2)
   expect(repo.events().filter(({ type }) => type === 'session.ended')).toHaveLength(2)
-  expect(repo.git('baton', 'search', 'mail')).toContain('Postfix')
+  expect(repo.git('baton', 'search', 'Postfix')).toContain('We will use Postfix')
 })

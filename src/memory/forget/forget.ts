@@ -5,7 +5,7 @@ import { sharedRemote } from '../remote.ts'
 import type { Snapshot } from '../snapshot.ts'
 import { type SyncOptions, type SyncOutcome, sync } from '../sync/sync.ts'
 import { hide } from './hide.ts'
-import { assertWholeHistory, holdsAny } from './history.ts'
+import { assertWholeHistory, eventsErasedBy, holdsAny } from './history.ts'
 import { newRepeatId } from './part-ids.ts'
 import { notePurges } from './pending.ts'
 import { finishPurges } from './purge.ts'
@@ -15,8 +15,11 @@ import { readTombstones, type Tombstone } from './tombstone.ts'
 function repeatIfRevived(memory: Snapshot, asked: readonly Tombstone[]): Tombstone[] {
   const done = readTombstones(memory).filter(({ purged }) => purged)
   const isAskedAgain = asked.some(({ id }) => done.some((tombstone) => tombstone.id === id))
-  const isRevived = isAskedAgain && memory.tip && holdsAny(memory.repo, memory.tip, undefined, done)
-  return isRevived ? [{ id: newRepeatId(), purged: true }] : []
+  const { repo, tip } = memory
+  if (!isAskedAgain || !tip || !holdsAny(repo, tip, undefined, done)) return []
+  // An older release goes by an event's own id, and would bring the others back with its next merge.
+  const events = eventsErasedBy(repo, tip, done).filter((id) => !done.some((tombstone) => tombstone.id === id))
+  return [newRepeatId(), ...events].map((id) => ({ id, purged: true }))
 }
 
 export function assertCanPurge(memory: Snapshot): void {

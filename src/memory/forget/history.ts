@@ -9,6 +9,7 @@ import { LIMITS } from '../../util/limits.ts'
 import { reportProgress } from '../../util/progress.ts'
 import type { Clone } from '../clone.ts'
 import { upkeepCommit } from '../merge/commit.ts'
+import { isLogPath } from '../paths.ts'
 import { Snapshot } from '../snapshot.ts'
 import { Eraser, logsLast } from './eraser.ts'
 import { eraseMessage } from './messages.ts'
@@ -61,6 +62,16 @@ export function holdsAny(repo: Repo, tip: string, clean: string | undefined, ask
   if (versions.some(({ path }) => eraser.withNewNames(path) !== path)) return true
   for (const found of erasures(repo, versions, eraser)) if (found.length > 0) return true
   return history.some((commit) => eraseMessage(eraser, commit, new Set()) !== commit.message.toString())
+}
+
+/** The ids of the events that these purges would take out of the history of `tip`. */
+export function eventsErasedBy(repo: Repo, tip: string, purged: readonly Tombstone[]): string[] {
+  const eraser = new Eraser(purged)
+  const logs = versionsIn(readHistory(repo, tip, undefined)).filter(({ path }) => isLogPath(path))
+  for (const batch of inBatches(repo, logs, LIMITS.recordBytes)) {
+    for (const [{ path }, bytes] of batch) eraser.erase(path, bytes)
+  }
+  return [...eraser.removed]
 }
 
 // Each signature starts a process, and a hardware key may need to be touched for each.
