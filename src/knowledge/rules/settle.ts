@@ -53,9 +53,9 @@ function find(candidates: readonly Candidate[], typed: string): Candidate {
   return found[0]
 }
 
-/** A rule stays with those whom it had, and a suggestion goes to the team unless it is personal. */
+/** A rule stays with those whom it had. A suggestion or a recorded correction goes to the team, unless it is personal. */
 function usualAudience(candidate: Candidate | undefined): Audience {
-  if (candidate?.row.scope !== 'personal') return 'team'
+  if (candidate?.row.scope !== 'personal' || candidate.rule?.scope === 'proposed') return 'team'
   return candidate.rule?.everywhere ? 'personal' : 'here'
 }
 
@@ -169,8 +169,10 @@ export async function settleRules(
     if (!candidate) throw new UsageError('To dismiss a rule, give its id.')
     return changes.dismiss(candidate, verdict)
   })
+  // A rule may move between the two stores, so it is added before it is removed.
+  await changePersonal(changes.added, [])
   await commit(clone, changes.events, outcomes)
-  await changePersonal(changes.added, changes.removed)
+  await changePersonal([], changes.removed)
   surveyRules(clone, await readMemory(clone))
   return outcomes
 }

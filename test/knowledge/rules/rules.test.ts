@@ -144,6 +144,13 @@ test("an agent's correction binds its user and is offered to the team, whose age
   expect(rulesOf(bob)).toMatchObject([{ state: 'standing', text: 'Ask before pushing', paths: ['src'] }])
 })
 
+test("accepting one's own recorded correction makes it the team's", () => {
+  const repo = sandbox().repo()
+  repo.baton('rules', 'accept', repo.json('remember', '--correction', 'Ask before pushing').id)
+  expect(repo.storedText('MEMORY.md')).toContain('- Ask before pushing (Alice, ')
+  expect(rulesOf(repo)).toMatchObject([{ state: 'standing', scope: 'team' }])
+})
+
 test('the worker mines, and a model words and merges once, leaving the quotes as they were said', async () => {
   const repo = sandbox().repo()
   said(repo, '2026-03-02', [DRAFTS[0], CHANGELOG[0]], CHANGELOG[1])
