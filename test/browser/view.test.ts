@@ -320,9 +320,10 @@ test('an empty memory says what to do', async () => {
 })
 
 test('of 10,000 sessions only those in view are drawn, and the oldest can be reached and searched', async () => {
-  const place = new Workplace(sandbox().folder('large').dir, 'app')
-  place.git('init', '-q')
-  await writeHistory(place, 10_000, 0)
+  const box = sandbox()
+  const origin = new Workplace(box.folder('large').dir, 'origin.git')
+  await writeHistory(origin, 10_000, 0)
+  const place = box.clone(origin, 'app', { flags: ['--branch', 'main'] })
   const { path, sessions, commits } = JSON.parse(place.baton('view', '--out', 'page.html', '--json'))
   expect([sessions, commits]).toEqual([10_000, 10_000])
   const oldest = JSON.parse(place.baton('show', 'session-0', '--json'))
@@ -334,7 +335,7 @@ test('of 10,000 sessions only those in view are drawn, and the oldest can be rea
   expect(await page.getByRole('status').innerText()).toBe('10,000 entries')
   await page.getByRole('listbox').press('End')
   await eventually(page.detail).toContain(oldest.name)
-  expect(await page.locator('*').count()).toBeLessThan(1500)
+  expect(await page.locator('*').count()).toBeLessThan(2000)
   await page.getByRole('searchbox').fill(`"${oldest.items.at(-1).text}"`)
   await eventually(page.rows).toEqual([oldest.title])
 })

@@ -155,13 +155,90 @@ function purge() {
   }
 }
 
+/** A command that puts one record right. A second run would repeat it, so one that got as far as its commit is not run again. */
+function amendment(argsFor, type, expectOutcome) {
+  const { box, alice } = alicesTeam()
+  const session = change(claudeSession(initialised(alice)), 'cache.ts', 'keep the cache in SQLite')
+  const commit = withoutWorker(alice, () => session.commit('Add the cache'))
+  alice.baton('capture')
+  const [{ id, session: name }] = alice.json('log')
+  const suggestion = alice.json('remember', '--correction', 'Open pull requests as drafts').id
+  const written = () => ofType(alice.events(), type)
+  const before = written().length
+  return {
+    box,
+    victim: alice,
+    args: argsFor({ id, name, commit, suggestion }),
+    isDone: () => written().length > before,
+    afterKill: guardWork(alice),
+    afterEnd() {
+      alice.baton('capture')
+      expectExactlyOnce(alice)
+      expect(written()).toHaveLength(before + 1)
+      expectOutcome(alice, commit)
+    },
+  }
+}
+
+const correct = () =>
+  amendment(
+    ({ id }) => ['correct', id, 'Keep the cache in Postgres'],
+    'item.corrected',
+    (alice, commit) => {
+      expect(alice.json('log').map(({ text }) => text)).toEqual(['Keep the cache in Postgres'])
+      expect(noteOn(alice, commit)).toContain('Keep the cache in Postgres')
+    },
+  )
+
+const acceptRule = () =>
+  amendment(
+    ({ suggestion }) => ['rules', 'accept', suggestion],
+    'memory.added',
+    (alice) => expect(alice.storedText('MEMORY.md').match(/as drafts/g)).toHaveLength(1),
+  )
+
+const unlink = () =>
+  amendment(
+    ({ commit, name }) => ['unlink', commit, name],
+    'commit.unlinked',
+    (alice, commit) => expect(noteOn(alice, commit)).toBe(''),
+  )
+
+/** Sessions and commits from before Baton was set up. */
+function backfill() {
+  const { box, alice } = alicesTeam()
+  const parts = ['cache', 'queue', 'ledger']
+  const commits = parts.map((name) => {
+    const code = `export const ${name} = openTable("${name}")\n`
+    change(claudeSession(alice), `${name}.ts`, `keep the ${name} in SQLite`, code)
+    return alice.commit(`Add the ${name}`, { [`${name}.ts`]: code })
+  })
+  initialised(alice)
+  return {
+    box,
+    victim: alice,
+    args: ['capture', '--all'],
+    afterKill: guardWork(alice),
+    afterEnd() {
+      const linked = ofType(expectExactlyOnce(alice), 'commit.linked').map(({ commit }) => commit)
+      expect(linked.sort()).toEqual(commits.toSorted())
+      expect(alice.stored('sessions')).toHaveLength(parts.length)
+      for (const commit of commits) expect(noteOn(alice, commit)).toContain('in SQLite')
+    },
+  }
+}
+
 /** With each one's share of the kills. */
 export const SCENARIOS = [
   { name: 'the worker', share: 0.1, prepare: () => capture(['worker']) },
   { name: 'capture', share: 0.1, prepare: () => capture(['capture']) },
-  { name: 'sync', share: 0.2, prepare: sync },
-  { name: 'flow approve', share: 0.1, prepare: approve },
-  { name: 'flow redo', share: 0.1, prepare: redo },
-  { name: 'pickup', share: 0.2, prepare: pickup },
-  { name: 'purge', share: 0.2, prepare: purge },
+  { name: 'a backfill', share: 0.1, prepare: backfill },
+  { name: 'correct', share: 0.05, prepare: correct },
+  { name: 'rules accept', share: 0.05, prepare: acceptRule },
+  { name: 'unlink', share: 0.05, prepare: unlink },
+  { name: 'sync', share: 0.15, prepare: sync },
+  { name: 'flow approve', share: 0.05, prepare: approve },
+  { name: 'flow redo', share: 0.05, prepare: redo },
+  { name: 'pickup', share: 0.15, prepare: pickup },
+  { name: 'purge', share: 0.15, prepare: purge },
 ]
