@@ -20,7 +20,8 @@ function nextStep(repo: Repo, { lastHook, failed, problems, pending, sessions, h
       ? 'Start a new session in your agent. If you have, `baton doctor` says why no hook ran.'
       : 'Run `baton init` to set up this clone.'
   }
-  if (pending > 0) return '`baton capture --all` stores the pending sessions.'
+  if (pending > 0)
+    return '`baton capture --all` stores the pending sessions. One that only asked a question stays local.'
   return sessions > 0 ? '`baton recover` shows your last session, and `baton --help` the rest.' : 'Work as usual.'
 }
 

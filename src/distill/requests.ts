@@ -21,7 +21,7 @@ export interface Request {
 }
 
 const CLAUSE_BREAK =
-  /[,;] |: (?=\S+ \S+ \S)|(?<!\.)\.{3,}|\s[-–—]+\s|\s\(|\)(?:\s|$)| (?:and then|and|but|then|so that|so|because|since) (?=\S+ \S)|\s(?=instead of|rather than)|[、，]/i
+  /[,;] |: (?=\S+ \S+ \S)|(?<!\.)\.{3,}|\s[-–—]+\s|\s\(|\)(?:\s|$)| (?:and then|and|but|(?<!(?:less|more|rather|other) )then|so that|so|because|since) (?=\S+ \S)|\s(?=instead of|rather than)|[、，]/i
 const OPENER =
   /^(?:(?:yes|yeah|yep|no(?=,|$)|nope|ok(?:ay)?|oh|ah|hm+|u[hm]+|well|cool|great|sorry|wait|and|but|so|then|also|now|just|maybe|actually|again|though|q|\d+\.?|i (?:think|guess|feel)(?: that)?|from now on|going forward|in (?:the )?future)(?:[\s,.!]+|$))+/i
 const POLITE =

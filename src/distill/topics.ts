@@ -57,7 +57,7 @@ const isNumber = (term: string) => /^`\d/.test(term)
 export function wordingOf(clause: string, forbids = false): Wording {
   const words = clause
     .replace(/https?:\S+/g, '0')
-    .replace(/\b(?:anymore|no longer|from now on|going forward)\b/gi, '')
+    .replace(/\b(?:any ?more|no longer|from now on|going forward)\b|^stop(?= \w+ing\b)/gi, '')
     .split(/\s+/)
   const terms = [...new Set(words.flatMap(knownTerms))]
   const isChore = (term: string) => !forbids && CHORES.has(term)

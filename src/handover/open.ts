@@ -25,6 +25,7 @@ import { exceptionsOf, workflowRecordOf } from '../workflow/reports/gates.ts'
 import { outlineOf } from '../workflow/state/describe.ts'
 import { type Intent, lastMoveOf } from '../workflow/state/intent.ts'
 import { type Reach, reachOf } from './reach.ts'
+import { setsConstraints } from './sessions.ts'
 
 /** The team's unfinished work, by branch. */
 
@@ -230,8 +231,12 @@ export async function openBranch(clone: Clone, memory: Snapshot, branch: string)
       ) ?? 'See the branches with: baton open'
     throw new UserError(`The memory has no unfinished work on a branch "${oneLine(branch)}".`, { hint })
   }
-  const inferred = judged
-    .flatMap(({ sessions }) => sessions.flatMap(itemsOfSession))
+  const recent = judged.flatMap(({ rows }) => rows.slice(0, 2 * MAX_SESSIONS))
+  const planners = readSessions(memory, ...recent.map((row) => sessionPath(row.name, row.startedAt))).filter(
+    setsConstraints,
+  )
+  const inferred = uniqueBy([...judged.flatMap(({ sessions }) => sessions), ...planners], ({ name }) => name)
+    .flatMap(itemsOfSession)
     .filter(({ section, tentative }) => !tentative && NEEDED_TO_CONTINUE.includes(section))
   const recorded = allDecisions(memory)
     .filter((each) => !each.inferred && each.branch === branch && each.time >= open.startedAt)

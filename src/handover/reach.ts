@@ -1,6 +1,7 @@
 import type { Branches } from '../git/branches.ts'
 import { readCommits } from '../git/commits.ts'
 import { existingCommits, reachedFrom, wasCopiedInto } from '../git/reach.ts'
+import { isAncestor } from '../git/refs.ts'
 import { branchFates } from '../knowledge/standing/branches.ts'
 import type { Clone } from '../memory/clone.ts'
 
@@ -47,6 +48,8 @@ export function reachOf(clone: Clone, { tips, main = '' }: Branches, works: read
     if (own.length === 0)
       return isMerged[works.length + at] || work.lastCommits.some((commit) => inMain.has(commit)) ? 'all' : some
     const isCopied = (tip: string) => mainTips.some((mainTip) => wasCopiedInto(repo, mainTip, tip))
-    return isMerged[works.length + at] || own.every(isCopied) ? 'all' : some
+    // A local branch may be behind the copy that a teammate finished and squashed.
+    const newest = own.filter((tip) => !own.some((other) => other !== tip && isAncestor(repo, tip, other)))
+    return isMerged[works.length + at] || newest.every(isCopied) ? 'all' : some
   })
 }

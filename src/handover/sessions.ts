@@ -43,6 +43,10 @@ interface Candidate {
 const MAX_TRIED = 20
 const MAX_SENT = 5
 
+/** A session that only planned the work edits nothing, and may hold all that the user forbade. */
+export const setsConstraints = ({ items, errand }: Session): boolean =>
+  !errand && items.some(({ section }) => section === 'Instructions')
+
 function fromTranscript({ session, conversation, roots }: Distilled): Candidate {
   const edits = conversation.turns.flatMap((turn) =>
     turn.entries.flatMap((entry) => {
@@ -74,8 +78,12 @@ async function readCandidates(clone: Clone, sources: readonly Source[]): Promise
   return candidates
 }
 
+const isOnOwnBranch = ({ repo }: Clone, { branch }: HandedWork) =>
+  branch !== undefined && !listBranches(repo).some((each) => each.name === branch && isTrunk(each))
+
 /** Those that edited a file of the work since that file was last pushed, or that worked on its branch. */
-function makersAmong({ repo }: Clone, candidates: readonly Candidate[], work: HandedWork): Session[] {
+function makersAmong(clone: Clone, candidates: readonly Candidate[], work: HandedWork): Session[] {
+  const { repo } = clone
   const { commit, branch, unpushed } = work
   const pushed = unpushed[0] ? `${unpushed[0]}^` : commit
   const committed =
@@ -86,7 +94,7 @@ function makersAmong({ repo }: Clone, candidates: readonly Candidate[], work: Ha
     ...candidates.flatMap(({ edits }) => files.flatMap((file) => edits.get(file) ?? [])),
   )
   const pushedAt = pushed ? commitTimesOfFiles(repo, [pushed], firstEdit) : new Map<string, number>()
-  const isOwnBranch = branch !== undefined && !listBranches(repo).some((each) => each.name === branch && isTrunk(each))
+  const isOwnBranch = isOnOwnBranch(clone, work)
   const made = ({ session, edits, mayBeHere }: Candidate) =>
     (isOwnBranch && session.branch === branch && session.files.length > 0) ||
     (mayBeHere && files.some((file) => (edits.get(file) ?? -1) >= (pushedAt.get(file) ?? 0)))
@@ -99,7 +107,7 @@ function pickedUpNames(clone: Clone, memory: Snapshot, branch: string | undefine
   return taken ? [taken.session, ...(taken.data.earlier ?? []).map(({ id }) => id)] : []
 }
 
-/** The sessions that made the work, the last active first. If none did, the current one or else the last. */
+/** The sessions that made the work, the last active first, and then those that planned it. If none did, the current one or else the last. */
 export async function sessionsOfWork(
   clone: Clone,
   memory: Snapshot,
@@ -141,7 +149,15 @@ export async function sessionsOfWork(
     [...makersAmong(clone, candidates, work), ...rows.filter(({ name, errand }) => linked.has(name) && !errand)],
     ({ name }) => name,
   )
-  if (makers.length > 0) return makers.sort((a, b) => recency(b.endedAt) - recency(a.endedAt)).slice(0, MAX_SENT)
+  if (makers.length > 0) {
+    const planners = candidates
+      .map(({ session }) => session)
+      .filter((each) => each.branch === work.branch && setsConstraints(each))
+    const sent = [makers, isOnOwnBranch(clone, work) ? planners : []].flatMap((some) =>
+      some.toSorted((a, b) => recency(b.endedAt) - recency(a.endedAt)),
+    )
+    return uniqueBy(sent, ({ name }) => name).slice(0, MAX_SENT)
+  }
 
   // If the last session is private, an earlier one would pass for it.
   const [last] = recent.filter(

@@ -12,6 +12,7 @@ import { findItem } from './find-item.ts'
 import { type Inspected, inspect } from './inspect.ts'
 import { isDecisionOrDeadEnd, sectionOf } from './items.ts'
 import { record, storable } from './record.ts'
+import { lineOfRule, ruleOfLine } from './rules/rule.ts'
 import { shortId, stillHolds } from './standing/standing.ts'
 
 /** Putting one item right. Each change is an event beside the item, which itself is never edited. */
@@ -47,6 +48,13 @@ function newLine(actor: Actor, { line }: Inspected, text: string): NewEvent | un
   return last && newEvent(actor, last.type, { ...last.data, text })
 }
 
+/** A dead end keeps its label, and a rule its paths unless the new words give others. */
+function inFormOf({ item, now, line }: Inspected, words: string): string {
+  if (isDeadEnd(item) && !words.startsWith(DEAD_END_LABEL)) return DEAD_END_LABEL + words
+  const keepsPaths = line && ruleOfLine(words).paths.length === 0
+  return keepsPaths ? lineOfRule({ text: words, paths: ruleOfLine(now.text).paths }) : words
+}
+
 /** The commit's message names the item by its id alone, so that a purge of the item finds no copy there. */
 async function store(clone: Clone, verb: string, before: Inspected, events: NewEvent[]): Promise<Outcome> {
   const { item } = before
@@ -64,7 +72,7 @@ export async function correct(
   const words = storable(clone, typed.text, 'The correction')
   const why = typed.why === undefined ? undefined : storable(clone, typed.why, 'The reason')
   const before = await lookUp(clone, id)
-  const { item, now } = before
+  const { now } = before
   if (why && !isDecisionOrDeadEnd(now)) {
     throw new UsageError(
       `Only a decision or a dead end has a reason, and ${shortId(now.id)} is under ${now.section}.`,
@@ -78,7 +86,7 @@ export async function correct(
       hint: `To bring it back first: baton confirm ${shortId(now.id)}`,
     })
   }
-  const text = isDeadEnd(item) && !words.startsWith(DEAD_END_LABEL) ? DEAD_END_LABEL + words : words
+  const text = inFormOf(before, words)
   if (text === now.text && (why ?? now.why) === now.why) return { ...before, isChanged: false }
   const actor = actorOf(clone, session)
   const added = newLine(actor, before, text)

@@ -106,7 +106,7 @@ export function onlyItem(found: readonly Located[], typed: string, what = 'item'
   const shown = clip(oneLine(typed), 80)
   if (!first) {
     throw new UserError(`There is no ${what} "${shown}".`, {
-      hint: `Give at least ${MIN_PREFIX_LENGTH} characters of an id from \`baton log\`, \`baton search\` or \`baton show SESSION --ids\`.`,
+      hint: `Give at least ${MIN_PREFIX_LENGTH} characters of an id from \`baton log\`, \`baton search\` or \`baton show SESSION --ids\`. A personal rule is changed with \`baton rules\`.`,
     })
   }
   if (!second) return first

@@ -25,6 +25,7 @@ import type { RecordJob } from '../queue/job.ts'
 import { queuedFiles } from '../queue/waiting.ts'
 import { wakeWorker } from '../queue/wake.ts'
 import type { NamedSession } from '../sessions/current.ts'
+import { isPrivate } from '../sessions/private.ts'
 import { cancelReminder } from '../sessions/reminder.ts'
 import { readSeen, writeSeen } from '../sessions/seen.ts'
 import { explain, UsageError, UserError } from '../util/errors.ts'
@@ -152,6 +153,11 @@ export async function decide(
   session?: NamedSession,
   moment?: Moment,
 ): Promise<Recorded & NewDecision> {
+  // Its agent may have been told to record before the session was made private.
+  if (session && isPrivate(clone.repo, session))
+    throw new UserError('This session is private, so nothing was recorded.', {
+      hint: 'The user can record it from their own terminal, or first run: baton private --off',
+    })
   const retired =
     typed.supersedes === undefined
       ? undefined

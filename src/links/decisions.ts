@@ -62,6 +62,8 @@ interface Period {
   to: string
   /** The commit's parent: a decision made there was made on the way to it. */
   parent?: string
+  /** The sessions that made the parent. What one recorded there with nothing left to commit is about the parent. */
+  ofParent: readonly string[]
   /** Whose commit it is. */
   email: string
   branch?: string
@@ -79,7 +81,9 @@ export function recordedConcerning(
   function concerns({ id, time, data, ...by }: RecordedDecision): boolean {
     const said = `${data.text} ${data.why}`
     const isOwn = by.session === session
-    const isMeanwhile = time >= period.from || by.commit === period.parent
+    const isAtParent = by.commit === period.parent
+    if (!isOwn && isAtParent && !data.files?.length && period.ofParent.includes(by.session ?? '')) return false
+    const isMeanwhile = time >= period.from || isAtParent
     if (namesAny(said, files)) return isOwn || isMeanwhile
     if (period.spent.has(id) || namesAny(said, otherFiles)) return false
     if (isOwn) return true

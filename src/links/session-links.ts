@@ -61,7 +61,7 @@ function evidenceOf({ commit, turn }: TranscriptCommit, turns: readonly Turn[]):
 }
 
 interface Context {
-  draft: Draft
+  ledger: Ledger
   subject: Subject
   outline: Outline
   recorded: readonly RecordedDecision[]
@@ -69,9 +69,9 @@ interface Context {
   links: NewLink[]
 }
 
-function linkOf({ draft, subject, outline, recorded, links }: Context, evidence: Evidence): NewLink {
+function linkOf({ ledger, subject, outline, recorded, links }: Context, evidence: Evidence): NewLink {
   const { commit, via } = evidence
-  const { person, redact } = draft.clone
+  const { person, redact } = ledger.draft.clone
   const { name: session, agent, summary } = subject
   const known = links.find((link) => link.commit === commit.id)
   const time = known?.time ?? iso(evidence.at)
@@ -107,6 +107,7 @@ function linkOf({ draft, subject, outline, recorded, links }: Context, evidence:
       time,
     to: endsTurn && last.turn.endedAt && last.turn.endedAt > time ? last.turn.endedAt : time,
     parent: commit.parents[0],
+    ofParent: recorded.length > 0 ? ledger.of(commit.parents.slice(0, 1)).map((link) => link.session) : [],
     email: commit.committerEmail,
     branch,
     spent: new Set(earlier.flatMap(({ data }) => data.decisions.map(({ id }) => id))),
@@ -186,7 +187,7 @@ export async function linkSession(
   const outline = outlineOf(subject.turns, subject.roots, { sighted, linked, claimed: made })
   const commits = evidence.map(({ commit }) => commit)
   const context: Context = {
-    draft,
+    ledger,
     subject: withShares(draft, subject, commits, linked),
     outline,
     recorded: decisionsAround(draft, times),

@@ -8,7 +8,7 @@ import { lastActiveSession } from '../sessions/current.ts'
 import { glanceAt } from '../sessions/glance.ts'
 import { type Known, knownSessions } from '../sessions/known.ts'
 import { isPrivate } from '../sessions/private.ts'
-import { readSeen } from '../sessions/seen.ts'
+import { clearedSessions } from '../sessions/seen.ts'
 import { isSameSession, type SessionRef } from '../sessions/session-ref.ts'
 import { isCaptured } from '../sessions/sources.ts'
 import { findVisitors } from '../sessions/visits/find.ts'
@@ -18,17 +18,8 @@ import { recency } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
 import { type Loaded, loadSession } from './load.ts'
 
-const MAX_CLEARS_FOLLOWED = 20
-
-/** The sessions that were cleared before this one, the most recent first. */
-function clearedBefore(clone: Clone, session: SessionRef | undefined): SessionRef[] {
-  const chain: SessionRef[] = []
-  for (let at = session; at && chain.length < MAX_CLEARS_FOLLOWED; ) {
-    at = readSeen(clone.repo, at)?.cleared
-    if (at) chain.push(at)
-  }
-  return chain
-}
+const clearedBefore = ({ repo }: Clone, session: SessionRef | undefined) =>
+  session ? clearedSessions(repo, session) : []
 
 /**
  * When the session was last active. Agents also write to a transcript for bookkeeping, so the

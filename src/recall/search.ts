@@ -12,6 +12,7 @@ import {
 import type { Clone } from '../memory/clone.ts'
 import { dayOf, MEMORY_REF } from '../memory/paths.ts'
 import { MEMORY_NOTICE, quoted } from '../memory/quote.ts'
+import { withReason } from '../memory/recorded.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { warnIfNotFetched } from '../memory/sync/state.ts'
 import { queuedEvents } from '../queue/waiting.ts'
@@ -87,7 +88,7 @@ function queryOf({ words, file }: SearchRequest): Query {
   throw new UsageError(fault, { hint: 'For example: baton search retry backoff, or baton search --file src/api' })
 }
 
-async function judge(clone: Clone, memory: Snapshot, found: readonly Match[]): Promise<JudgedMatch[]> {
+async function judge(clone: Clone, memory: Snapshot, found: readonly Match[], query: Query): Promise<JudgedMatch[]> {
   const stored = found.map(
     ({ document, snippet }) => itemsOfDocument(document)[snippet.line ?? (document.kind === 'session' ? -1 : 0)],
   )
@@ -96,9 +97,13 @@ async function judge(clone: Clone, memory: Snapshot, found: readonly Match[]): P
     memory,
     stored.flatMap((item) => item ?? []),
   )
-  return found.map((match, at) => {
+  return found.flatMap((match, at) => {
     const item = items.find(({ id }) => id === stored[at]?.id)
-    return { ...match, item, score: match.score * (!item || stillHolds(item) ? 1 : ENDED_WEIGHT) }
+    const judged = { ...match, item, score: match.score * (!item || stillHolds(item) ? 1 : ENDED_WEIGHT) }
+    // A repeat is corrected with its point, which the line that was found does not show.
+    const isOutdated = item?.corrected && match.document.lines[match.snippet.line ?? 0]?.text !== withReason(item)
+    if (!isOutdated) return judged
+    return query.words.length > 0 ? [] : { ...judged, snippet: { ...match.snippet, text: withReason(item) } }
   })
 }
 
@@ -149,7 +154,7 @@ export async function searchMemory(clone: Clone, memory: Snapshot, request: Sear
   for (let count = (limit + EXTRA_CANDIDATES) * (section ? 4 : 1); ; count *= 4) {
     const found = find(memory, search, count)
     if (found.matches.length <= limit && found.isCut) continue
-    const judged = await judge(clone, memory, found.matches)
+    const judged = await judge(clone, memory, found.matches, query)
     // With no words every score is the same, and the order is by time alone.
     const ranked = withoutRepeatedHits(query.words.length > 0 ? judged.sort(bestFirst) : judged)
     if (ranked.length > limit || !found.isCut) {

@@ -5,7 +5,10 @@ import { describeCommits, historyOf } from '../git/file-history.ts'
 import { resolveCommit } from '../git/refs.ts'
 import type { Repo } from '../git/repo.ts'
 import { pathInRepo } from '../git/repo.ts'
+import { asTheyStand } from '../knowledge/current.ts'
 import { decisionsOfLink, type History, openHistory } from '../knowledge/history.ts'
+import { itemsOfSession } from '../knowledge/items.ts'
+import { stillHolds } from '../knowledge/standing/standing.ts'
 import type { Clone } from '../memory/clone.ts'
 import { itemId } from '../memory/item-ids.ts'
 import type { LinkEvent } from '../memory/links.ts'
@@ -77,8 +80,10 @@ async function locate(repo: Repo, folder: string, typed: string): Promise<Locate
 }
 
 /** The dead ends met on the way to the commit or, if there are none, all of the session's. */
-function deadEndsOf({ data: { turns } }: LinkEvent, session: Session | undefined): string[] {
-  const all = session?.items.filter(({ section }) => section === 'Dead ends') ?? []
+async function deadEndsOf(history: History, { data: { turns } }: LinkEvent, session: Session | undefined) {
+  const stored = session ? itemsOfSession(session).filter(({ section }) => section === 'Dead ends') : []
+  const judged = await asTheyStand(history.clone, history.memory, stored, { evidence: history })
+  const all = judged.filter((item) => stillHolds(item))
   const onTheWay = all.filter(({ turn }) => turns && turn >= turns[0] && turn <= turns[1])
   return (onTheWay.length > 0 ? onTheWay : all).slice(0, DEAD_ENDS_SHOWN).map(({ text }) => text)
 }
@@ -122,7 +127,12 @@ async function originOf(
   const { via, likely = false, matched = null, stage = null, asked, request } = link.data
   const goal = likely ? undefined : session?.items.find(({ section }) => section === 'Goal')?.text
   const ofTurn = new Set(session?.items.flatMap((item) => (item.turn === turn ? itemId(session.name, item) : [])))
-  const decisions = await present(history, decisionsOfLink(link))
+  // A link's copy of a decision does not say what that supersedes, which is how a conflict shows.
+  const linked = decisionsOfLink(link).map((decision) => ({
+    ...decision,
+    supersedes: history.supersessions.find(([, by]) => by === decision.id)?.[0],
+  }))
+  const decisions = await present(history, linked)
   return {
     name: link.session,
     title: session?.title ?? link.data.title,
@@ -135,7 +145,7 @@ async function originOf(
     stage,
     request: asked?.find((one) => one.turn === turn)?.request || request || (goal ?? ''),
     decisions: decisions.toSorted((a, b) => Number(ofTurn.has(b.id)) - Number(ofTurn.has(a.id))),
-    deadEnds: likely ? [] : deadEndsOf(link, session),
+    deadEnds: likely ? [] : await deadEndsOf(history, link, session),
   }
 }
 

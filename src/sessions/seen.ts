@@ -75,3 +75,11 @@ export function readTerminal(repo: Repo, agent: string, terminal: string | undef
 export function writeTerminal(repo: Repo, terminal: string | undefined, { agent, id }: SessionRef): void {
   writeAtomically(terminalPath(repo, agent, terminal), JSON.stringify({ agent, id }))
 }
+
+const CLEARS_FOLLOWED = 20
+
+/** The session that was cleared to open this one, the one that was cleared to open that, and so on. */
+export function clearedSessions(repo: Repo, session: SessionRef, most = CLEARS_FOLLOWED): SessionRef[] {
+  const cleared = most > 0 ? readSeen(repo, session)?.cleared : undefined
+  return cleared ? [cleared, ...clearedSessions(repo, cleared, most - 1)] : []
+}

@@ -340,3 +340,8 @@ test('an emoji goes whole, and a joiner that is part of a word stays', () => {
   const { Decisions } = sections(['Add a cache', "👩🏽‍💻 We'll use SQLite ❤️‍🔥 because ශ්‍රී needs no server."])
   expect(Decisions).toEqual(["We'll use SQLite because ශ්‍රී needs no server."])
 })
+
+test.each(['I was wrong.', 'Looking at the code, my reply was misleading.', 'I was editing the wrong file.'])(
+  '%j names nothing that was tried, so it is no dead end',
+  (confession) => expect(sections(['Build the importer', confession])['Dead ends']).toBeUndefined(),
+)

@@ -71,3 +71,13 @@ test('an unknown recipient, and work in a submodule, are warned of', () => {
   lib.commit('Only here', { 'new.txt': 'x\n' })
   expect(warnings()).toMatch(/^[^\n]*submodule lib is at a commit that its remotes lack[^\n]*\n$/)
 })
+
+test('a session that only planned the branch goes too, after those that made it, and open has its constraints', () => {
+  const { alice, join } = alicesTeam()
+  alice.git('switch', '-qc', 'csv')
+  const plan = claudeSession(alice).prompt('Plan a CSV parser. Do not add dependencies.').reply('A state machine.')
+  const work = claudeSession(alice).prompt('Write the parser').edit('csv.js').reply('Written.')
+  expect(ids(alice.json('handover', 'Over to you', '--yes'))).toEqual([work.id, plan.id])
+  const bob = join()
+  for (const told of [bob.baton('open', 'csv'), bob.baton('pickup')]) expect(told).toContain('Do not add dependencies')
+})

@@ -136,3 +136,10 @@ test("every form of a remote's address names the same project, and a folder name
     ['/srv/acme/shop.git', '../shop', 'C:\\acme\\shop', 'file:///acme/shop'].flatMap((url) => projectAt(url) ?? []),
   ).toEqual([])
 })
+
+test('on main, HEAD by name is its last commit, and with no name what is not pushed', () => {
+  const repo = sandbox().repo()
+  const id = repo.commit('Squash a branch', { 'a.js': 'a\n' })
+  expect(repo.json('review', 'HEAD').commits).toMatchObject([{ id }])
+  expect(repo.json('review').commits).toEqual([])
+})

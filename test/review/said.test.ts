@@ -9,7 +9,7 @@ const link = (commit, request, turns, lines = 10) => ({
   data: { request, turns, matched: [lines, lines] },
 })
 const commit = (id, subject = 'Change', minutesAfter = -1) => ({
-  ...{ id, subject },
+  ...{ id, subject, files: ['receipt.js'] },
   authoredAt: Date.parse(ENDED) + minutesAfter * 60_000,
 })
 
@@ -89,4 +89,14 @@ test("an earlier decision of a wide commit needs the change's symbol or its subj
     { text: 'Have roundTotal round down', through: 'roundTotal' },
     { text: 'Tax bands come from a table', through: 'a.js' },
   ])
+})
+
+test("commits of other files than the session's do not finish its next step", () => {
+  const own = share('one', [item('Next steps', 'Handle line breaks inside quoted cells')], [])
+  const later = ['a', 'b', 'c'].map((id) => commit(id, 'Change', 5))
+  const withFiles = (files) => [{ ...own, session: { ...own.session, files } }]
+  expect(said('Next steps', withFiles(['csv.js']), later)).toEqual([
+    'Handle line breaks inside quoted cells [3 commits came after]',
+  ])
+  expect(said('Next steps', withFiles(['receipt.js']), later)).toEqual([])
 })

@@ -99,6 +99,16 @@ test('an agent cannot jump past a required check by itself', () => {
   expect(app.json('flow', 'jump', '--stage', 'verify', '--yes').currentStage).toBe('verify')
 })
 
+test('nor can it close the workflow or change its scope, but it can abandon it', () => {
+  const app = sandbox().repo()
+  app.write(GUIDES, 'plan:\n  required_checks: [lint]\n')
+  start(app, 'quick')
+  const { shell } = claudeSession(app).prompt('Hurry')
+  for (const move of [['close'], ['scope', 'bugfix']])
+    expect(refusal(shell, ...move)).toContain('cannot waive a required check (lint)')
+  expect(shell.baton('flow', 'close', '--abandon')).toContain('is abandoned')
+})
+
 test('a teammate on another branch approves the code that was put up', () => {
   const { alice, bob } = team()
   requireTests(alice)

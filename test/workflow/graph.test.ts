@@ -28,7 +28,9 @@ test('the default graph keeps the released scopes, and adds quick with three sta
 
 test.each([
   ['fix security bug', 'bugfix'],
-  ['Fix a typo in the help', 'bugfix'],
+  ['Fix a typo in the help', 'quick'],
+  ['Fix the login', 'bugfix'],
+  ['A small security patch', 'security-patch'],
   ['Reword the tooltip', 'quick'],
   ['A Proof-of-Concept for the importer', 'poc'],
   ['Close cve-2026-1234', 'security-patch'],

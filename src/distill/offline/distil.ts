@@ -38,6 +38,10 @@ const PREFACE =
 /** The banner of Claude Code's explanatory style. */
 const INSIGHT = /^`★ Insight ─+` /
 
+/** "I was wrong" takes back what came before it, and by itself names nothing that was tried. */
+const CONFESSION = /^(?:[^,]{0,30}, )?(?:I|my|that)\b[a-z ]{0,30}\b(?:wrong|misleading|mistaken?|bug)(?: \w+)?[.!]?$/i
+const isConfession = ({ section, text }: Statement) => section === 'Dead ends' && CONFESSION.test(text)
+
 function insertAfter(order: Statement[], characters: number, added: readonly Statement[]): void {
   let size = 0
   const at = order.findIndex(({ text }) => {
@@ -77,7 +81,7 @@ export function distil(conversation: Conversation, roots: readonly string[], mod
   const reading = readingOf(conversation, roots, model.roles)
   const { turns, clean } = reading
   const { statements, takenBack } = standingIn(reading, model)
-  const said = withOpenWork(withGoal(statements), turns, clean)
+  const said = withOpenWork(withGoal(statements.filter((each) => !isConfession(each))), turns, clean)
   const failures = failingCommands(turns, clean)
   const files = fileLists(turns, roots).slice(0, MAX_FILE_LINES)
 

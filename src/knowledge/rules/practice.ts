@@ -31,6 +31,7 @@ const FILED_ISSUE = /(?<=\b(?:create|file|log|open|raise) (?:[\w-]+ ){0,2})(?:su
 export const inCommonWords = (clause: string): string =>
   clause
     .replace(FILED_ISSUE, 'ticket')
+    .replace(/\b(?:pull|merge) requests?\b/gi, 'PR')
     .replace(
       /(?<![\w./`@-])[a-z]+(?:-[a-z]+)?(?![\w/`-]|\.\w)/gi,
       (word) => FIRST_WORDS.get(stem(word.toLowerCase())) ?? word,

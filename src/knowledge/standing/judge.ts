@@ -52,7 +52,9 @@ function gather(repo: Repo, branches: Branches, head: Head, subjects: readonly S
     ),
   ])
 
-  const live = [...new Set(subjects.flatMap(({ commits }) => commits))].filter((commit) => reachable.has(commit))
+  const live = [
+    ...new Set(subjects.flatMap(({ commits, sessionCommits, isReport }) => (isReport ? sessionCommits : commits))),
+  ].filter((commit) => reachable.has(commit))
   const ownTips = subjects.flatMap(({ branch }) => branches.tips.get(branch ?? '') ?? [])
   // A commit on main counts as reverted only by a revert on main or on the current branch, not on
   // someone's unmerged one.
@@ -146,6 +148,7 @@ function stateOf(subject: Subject, evidence: Evidence, head: Head): State {
   const { branch, commits, sessionCommits } = subject
   const byCommits = stateOfCommits(commits, evidence)
   if (byCommits) return byCommits
+  if (subject.isReport && stateOfCommits(sessionCommits, evidence) === 'reverted') return 'reverted'
   if (wasDropped(subject, evidence)) return 'dropped'
   if (branch === undefined || branch === 'HEAD' || branch === (evidence.branches.main ?? head.branch)) return 'current'
   if (!evidence.branches.tips.has(branch) && branch !== head.branch) return stateOfDeletedBranch(subject, evidence)

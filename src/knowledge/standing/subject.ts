@@ -16,6 +16,8 @@ export interface Subject {
   commits: string[]
   /** All the commits of its session. */
   sessionCommits: string[]
+  /** It only reports the session's work, so it is undone when all of that is. */
+  isReport?: boolean
   madeAt?: string
   files: string[]
 }
@@ -57,7 +59,7 @@ export function filesOf(decision: Decision, links: LinkIndex): string[] {
   return linked.length > 0 ? [...new Set(linked.flatMap(({ files }) => files))] : decision.files
 }
 
-export function subjectOf(decision: Decision, links: LinkIndex, person: Person): Subject {
+export function subjectOf(decision: Decision & { section?: string }, links: LinkIndex, person: Person): Subject {
   const commitsOf = (linked: Linked[]) => linked.map(({ commit }) => commit)
   return {
     branch: decision.branch,
@@ -67,6 +69,7 @@ export function subjectOf(decision: Decision, links: LinkIndex, person: Person):
     isOwn: isBy(decision, person),
     commits: commitsOf(links.ofDecision(decision.id)),
     sessionCommits: commitsOf(links.ofSession(decision.session)),
+    isReport: decision.section === 'Progress' || undefined,
     madeAt: decision.commit,
     files: filesOf(decision, links),
   }

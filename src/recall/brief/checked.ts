@@ -25,10 +25,12 @@ export interface Wanted {
 
 type Judged = StoredItem & Item & Standing
 
-function checkedSession({ head }: BriefContext, session: Essence, items: readonly Judged[]): CheckedSession {
+function checkedSession({ head, digest }: BriefContext, session: Essence, items: readonly Judged[]): CheckedSession {
   const fallen = items.filter((item) => item.section === 'Decisions' && !stillHolds(item))
   // The goal or an instruction may have the same words as a decision.
-  const holding = items.filter((item) => stillHolds(item) && !fallen.some(({ text }) => text === item.text))
+  const standing = items.filter((item) => stillHolds(item) && !fallen.some(({ text }) => text === item.text))
+  // A point that was also recorded is told once, among the decisions and dead ends.
+  const holding = standing.filter(({ repeatOf }) => !repeatOf || !digest.decisions.some(({ id }) => id === repeatOf))
   return {
     ...session,
     items: holding.map((item) => {

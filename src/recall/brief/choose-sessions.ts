@@ -3,7 +3,7 @@ import type { Handover } from '../../memory/handovers.ts'
 import { isBy, NO_DOMAIN } from '../../memory/person.ts'
 import type { Session, SessionHeader } from '../../memory/session-file.ts'
 import { privateSessionNames } from '../../sessions/private.ts'
-import { readSeen } from '../../sessions/seen.ts'
+import { clearedSessions, readSeen } from '../../sessions/seen.ts'
 import { isSameSession } from '../../sessions/session-ref.ts'
 import { findSource, isCaptured, type Source } from '../../sessions/sources.ts'
 import { firstOf, uniqueBy } from '../../util/collections.ts'
@@ -79,13 +79,18 @@ export async function chooseSessions(
 ): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
   const kept = privateSessionNames(clone.repo)
+  const leftOut = session ? [session, ...clearedSessions(clone.repo, session)] : []
+  const isWanted = (each: SessionHeader) => !leftOut.some((other) => isSameSession(each, other)) && !kept.has(each.name)
   const stored = uniqueBy([...digest.sessions, ...near.sessions], ({ name }) => name)
-    .filter((each) => !isSameSession(each, session) && !kept.has(each.name))
+    .filter(isWanted)
     .sort((a, b) => recency(b.endedAt) - recency(a.endedAt))
   const storedOwn = stored.filter((each) => isOwn(context, each))
   const storedUntil = storedOwn[0] ? Math.max(0, recency(storedOwn[0].endedAt)) : 0
   const uncaptured = context.isAhead ? undefined : await lastUncaptured(context, storedUntil)
-  const mine = uncaptured ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)] : storedOwn
+  const mine =
+    uncaptured && isWanted(uncaptured)
+      ? [uncaptured, ...storedOwn.filter(({ name }) => name !== uncaptured.name)]
+      : storedOwn
   const theirs = stored.filter((each) => !storedOwn.includes(each))
 
   const isOnBranch = ({ branch }: SessionHeader) => branch !== undefined && branch === head.branch

@@ -6,6 +6,7 @@ import type { AuditEvent } from '../../memory/event.ts'
 import { dayOf, INDEX_FILE } from '../../memory/paths.ts'
 import { isBy } from '../../memory/person.ts'
 import type { Session } from '../../memory/session-file.ts'
+import { privateSessionNames } from '../../sessions/private.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { isTrunkName } from '../../util/trunks.ts'
 import { asEntry } from '../index/build.ts'
@@ -90,8 +91,9 @@ export function logPart(context: BriefContext, queued: readonly AuditEvent[], sh
   const limit = clone.config['brief.daily_lines']
   const all = uniqueBy([...digest.log, ...logLinesOf([], queued)], ({ id }) => id)
   const amendments = all.some(({ kind }) => kind === 'diary') ? amendmentsOf(clone, memory) : undefined
+  const kept = privateSessionNames(clone.repo)
   const newest = all
-    .filter(({ kind, id, errand }) => kind !== 'decision' && !errand && !shown.includes(id))
+    .filter(({ kind, id, errand }) => kind !== 'decision' && !errand && !shown.includes(id) && !kept.has(id))
     .map((line) => amendments?.apply({ ...line, inferred: false }) ?? line)
     .filter((line) => !('retired' in line))
     .reverse()

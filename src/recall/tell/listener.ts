@@ -10,8 +10,7 @@ import { sessionName } from '../../memory/session-name.ts'
 import { Snapshot } from '../../memory/snapshot.ts'
 import { wakeWorker } from '../../queue/wake.ts'
 import { privateSessionNames } from '../../sessions/private.ts'
-import { readSeen } from '../../sessions/seen.ts'
-import type { SessionRef } from '../../sessions/session-ref.ts'
+import { clearedSessions } from '../../sessions/seen.ts'
 import { LOADED_VARIABLE } from '../brief/context.ts'
 import type { RecallIndex } from '../index/entry.ts'
 import { indexedTip, tryRecallIndex } from '../index/store.ts'
@@ -32,13 +31,6 @@ export interface Listener {
 }
 
 const FILES_CONSIDERED = 8
-const CLEARS_FOLLOWED = 10
-
-/** The session that was cleared to open this one, the one that was cleared to open that, and so on. */
-function clearedSessions(repo: Repo, session: SessionRef, most = CLEARS_FOLLOWED): SessionRef[] {
-  const cleared = most > 0 ? readSeen(repo, session)?.cleared : undefined
-  return cleared ? [cleared, ...clearedSessions(repo, cleared, most - 1)] : []
-}
 
 /** A session knows its own past, and one that `run` loaded, until it is compacted. */
 export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {

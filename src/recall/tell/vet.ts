@@ -7,6 +7,7 @@ import { isForgottenItem } from '../../memory/forget/items.ts'
 import { forgottenIds } from '../../memory/forgotten.ts'
 import { withReason } from '../../memory/recorded.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
+import { privateSessionNames } from '../../sessions/private.ts'
 import { clip } from '../../util/text.ts'
 import type { Candidate } from '../index/entry.ts'
 import { describeItem, type Line, lineOf, pointKey } from './lines.ts'
@@ -56,12 +57,14 @@ interface Vetting {
 export async function vet(clone: Clone, memory: Snapshot, candidates: readonly Candidate[], { agent, quick }: Vetting) {
   if (candidates.length === 0) return []
   const forgotten = forgottenIds(memory)
+  const kept = privateSessionNames(clone.repo)
   const hasRules = candidates.some(({ entry }) => 'record' in entry && entry.record.section === 'Memory')
   const rules = new Set(hasRules ? rulesInForce(clone, memory, agent).standing.map(({ id }) => id) : [])
   const stored = candidates.flatMap((candidate): (StoredItem & { candidate: Candidate })[] => {
     const { entry, item } = candidate
     if ('record' in entry) {
-      const { id, section } = entry.record
+      const { id, section, session = '' } = entry.record
+      if (section !== 'Memory' && kept.has(session)) return []
       return forgotten.has(id) || (section === 'Memory' && !rules.has(id)) ? [] : [{ ...entry.record, candidate }]
     }
     if (forgotten.has(entry.name) || isForgottenItem(entry.name, item, forgotten)) return []

@@ -56,13 +56,15 @@ const plain = (text: string): Line => ({ text })
 /** What a workflow left undone or let through. */
 function troublesOf(workflow: BranchWorkflow): string[] {
   const { gates, checks, openQuestions } = workflow
+  const exceptions = exceptionsOf(workflow)
+  const isUntold = ({ text }: { text: string }) => !exceptions.some((exception) => exception.includes(text))
   return [
     ...lastRunsOf({ ...workflow, checks: checks.filter(({ passed }) => !passed) }),
-    ...exceptionsOf(workflow),
+    ...exceptions,
     ...gates.flatMap(({ stage, state, decidedBy, skipReason }) =>
       state === 'skipped' ? `${decidedBy ?? 'A jump'} skipped ${stage}${skipReason ? `: ${skipReason}` : ''}` : [],
     ),
-    ...openQuestions.map(({ text }) => `Open question: ${text}`),
+    ...openQuestions.filter(isUntold).map(({ text }) => `Open question: ${text}`),
   ]
 }
 
@@ -75,7 +77,7 @@ function workflowLines({ description, scope, position, gates, checks }: BranchWo
   return [
     { text: description, note: `scope ${scope}; ${position}` },
     ...(passed.length > 0 ? [plain(`Gates approved: ${passed.join(', ')}`)] : []),
-    ...(green.length > 0 ? [plain(`Checks passed: ${green.join(', ')}`)] : []),
+    ...(green.length > 0 ? [plain(`Checks that passed when last run: ${green.join(', ')}`)] : []),
   ]
 }
 

@@ -49,24 +49,25 @@ export function endsOfLanded({ id, parents: [first, merged], subject }: Commit):
 }
 
 /** From what was typed: `A..B`, a branch to set against main, or a commit that main already has. */
-export function endsOf(repo: Repo, typed = 'HEAD'): Ends {
+export function endsOf(repo: Repo, typed?: string): Ends {
   const branches = listBranches(repo)
   const { main, tips } = groupBranches(branches)
-  const [, from, to] = /^(.*?)\.{2,3}(.*)$/.exec(typed) ?? [undefined, undefined, typed]
+  const [, from, to] = /^(.*?)\.{2,3}(.*)$/.exec(typed ?? '') ?? [undefined, undefined, typed]
   const revision = to || 'HEAD'
   const head = commitNamed(repo, revision)
   const named = branchNamedBy(repo, revision)
   const branch = branches.find((each) => (named ? each.name === named : each.tip === head) && !isTrunk(each))?.name
   const ends = { head, branch, isOpen: branch !== undefined }
-  if (from !== undefined) return { ...ends, label: typed, bases: [commitNamed(repo, from || 'HEAD')] }
+  if (from !== undefined) return { ...ends, label: typed ?? '', bases: [commitNamed(repo, from || 'HEAD')] }
 
   if (main === undefined) throw new UserError('This clone has no main branch to compare with.', { hint: HINT })
-  if (named === main) {
+  const isOneCommit = !named || (named === main && typed === 'HEAD')
+  if (named === main && !isOneCommit) {
     const pushed = branches.filter(({ name, isRemote }) => isRemote && name === main).map(({ tip }) => tip)
     return { ...ends, label: `${main}, not yet pushed`, bases: pushed.length > 0 ? pushed : [head] }
   }
   const bases = tips.get(main) ?? []
-  const landed = !named && reachedFrom(repo, bases, [head]).size > 0 && readCommits(repo, [head]).get(head)
+  const landed = isOneCommit && reachedFrom(repo, bases, [head]).size > 0 && readCommits(repo, [head]).get(head)
   return landed ? endsOfLanded(landed) : { ...ends, label: `${main}..${named ?? revision}`, bases }
 }
 

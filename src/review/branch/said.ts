@@ -92,7 +92,7 @@ const decisionsIn = (share: Share): Said[] =>
   )
 
 const STEPS_PER_SESSION = 3
-/** Few steps are seen to be done, so one that more commits than this have followed is taken for done. */
+/** Few steps are seen to be done, so one that more commits of its session's files than this have followed is taken for done. */
 const MAX_LATER_COMMITS = 2
 /** More steps than this are a plan's checklist, which the next commit carries out. */
 const MAX_LOOSE_STEPS = 8
@@ -106,15 +106,17 @@ function stepsIn(share: Share, { commits }: Range, asked: readonly Said[]): Said
     const turns = links.find(({ commit }) => commit === id)?.data.turns
     return turns ? turns[1] > turn : authoredAt > Date.parse(session.endedAt)
   }
+  const mayFinish = ({ files }: Range['commits'][number]) =>
+    files.some((file) => session.files.length === 0 || session.files.includes(file))
   const requests = [...asked.map(({ text }) => text), ...links.flatMap(({ data }) => data.request || [])]
   const steps = itemsOf(share, 'Next steps')
   const mostLater = steps.length > MAX_LOOSE_STEPS ? 0 : MAX_LATER_COMMITS
   return steps
     .filter(({ text }) => !choreOf(text) && !RUNS_CHECKS.test(text) && !requests.includes(text))
     .flatMap((item) => {
-      const later = commits.filter((commit) => isLater(commit, item.turn)).length
-      if (later > mostLater && !LEFT_OUT.test(item.text)) return []
-      return { ...item, remark: later > 0 ? `${plural(later, 'commit')} came after` : undefined }
+      const later = commits.filter((commit) => isLater(commit, item.turn))
+      if (later.filter(mayFinish).length > mostLater && !LEFT_OUT.test(item.text)) return []
+      return { ...item, remark: later.length > 0 ? `${plural(later.length, 'commit')} came after` : undefined }
     })
     .slice(0, STEPS_PER_SESSION)
 }

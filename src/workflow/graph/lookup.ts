@@ -68,16 +68,19 @@ const wordsOf = (text: string) => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/g
 
 export const QUICK_SCOPE = 'quick'
 
-/**
- * The scopes whose keywords the description has as whole words. They are in alphabetical order, but `quick` goes
- * last, so that a script gets the scope that it got before `quick` existed.
- */
+/** "Fix a typo" is small work, and "a small security patch" is still a security patch. */
+const YIELD_TO_QUICK = ['bugfix', 'refactor']
+
+/** The scopes whose keywords the description has as whole words, in alphabetical order but for `quick`. */
 export function matchingScopes(graph: Graph, description: string): { scope: string; keyword: string }[] {
   const words = wordsOf(description)
-  return graph.scopes
+  const matching = graph.scopes
     .toSorted((a, b) => Number(a.name === QUICK_SCOPE) - Number(b.name === QUICK_SCOPE) || compareText(a.name, b.name))
     .flatMap(({ name, keywords }) => {
       const keyword = keywords.find((one) => words.includes(wordsOf(one)))
       return keyword === undefined ? [] : [{ scope: name, keyword }]
     })
+  const others = matching.filter(({ scope }) => scope !== QUICK_SCOPE)
+  const yields = others.every(({ scope }) => YIELD_TO_QUICK.includes(scope))
+  return yields ? [...matching.slice(others.length), ...others] : matching
 }

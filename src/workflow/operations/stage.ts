@@ -57,10 +57,20 @@ export async function redoStage(context: WorkflowContext): Promise<Arrival> {
   )
 }
 
+const unfinishedStages = ({ progress }: Intent): string[] =>
+  progress.stages.flatMap(({ slug, planned, state }) =>
+    planned && state !== 'completed' && state !== 'skipped' ? slug : [],
+  )
+
 export async function changeScope(context: WorkflowContext, typed: string): Promise<Arrival> {
   const intent = await selectIntent(context)
-  const { name } = scopeNamed(intent.graph, typed)
+  const { name, stages } = scopeNamed(intent.graph, typed)
   if (name === intent.progress.scope) return arrival(context, intent, `The scope is already ${name}.`)
+  await assertMaySkip(
+    context,
+    intent,
+    unfinishedStages(intent).filter((slug) => slug === intent.progress.current && !stages.includes(slug)),
+  )
   const { before, after } = await commitDecision(context, intent.id, () => ({
     move: { type: 'intent.rescoped', scope: name },
   }))
@@ -78,7 +88,9 @@ export async function changeScope(context: WorkflowContext, typed: string): Prom
 
 export async function closeIntent(context: WorkflowContext, options: { abandon?: boolean; reason?: string }) {
   const reason = optionalLine(context, options.reason, 'The reason')
-  const { id } = await selectIntent(context)
+  const intent = await selectIntent(context)
+  const { id } = intent
+  if (!options.abandon) await assertMaySkip(context, intent, unfinishedStages(intent))
   const { after } = await commitDecision(context, id, () => ({
     move: { type: 'intent.closed', as: options.abandon ? 'abandoned' : 'ended', reason },
   }))
