@@ -1,4 +1,5 @@
 import type { Clone } from '../memory/clone.ts'
+import { sharedRemote } from '../memory/remote.ts'
 import { glanceAt } from '../sessions/glance.ts'
 import { readSeen } from '../sessions/seen.ts'
 import { findSources, isCaptured } from '../sessions/sources.ts'
@@ -10,7 +11,7 @@ import { captureSource } from './capture.ts'
 
 /**
  * Captures the sessions that ended with no hook. Of those from before `init` it takes only the last,
- * which the brief shows: the others are for `capture --all`.
+ * which the brief shows, and none where it would be shared unseen. The others are for `capture --all`.
  */
 export async function catchUp(clone: Clone, startingId: string | undefined): Promise<void> {
   const { repo } = clone
@@ -24,7 +25,7 @@ export async function catchUp(clone: Clone, startingId: string | undefined): Pro
   let foundContent = false
   for (const source of sources) {
     const isOld = source.modifiedAt < since && !readSeen(repo, source)
-    if (source.id === startingId || (isOld && foundContent)) continue
+    if (source.id === startingId || (isOld && (foundContent || sharedRemote(clone)))) continue
     try {
       const captured = isCaptured(repo, source)
       if (!captured && !(await glanceAt(clone, source)).hasContent) continue

@@ -10,6 +10,7 @@ import {
   nothingMatches,
   severalMatches,
 } from '../knowledge/forget-target.ts'
+import { readPersonal } from '../knowledge/rules/personal.ts'
 import type { Clone } from '../memory/clone.ts'
 import { assertCanPurge, purge } from '../memory/forget/forget.ts'
 import { hide } from '../memory/forget/hide.ts'
@@ -22,7 +23,7 @@ import { sharedRemote } from '../memory/remote.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { fetchAndMerge } from '../memory/sync/sync.ts'
 import { dropLocalLines } from '../sessions/purged.ts'
-import { tombstonesOfUnstored } from '../sessions/unstored-words.ts'
+import { unstoredWords } from '../sessions/unstored-words.ts'
 import { uniqueBy } from '../util/collections.ts'
 import { openClone } from '../worker/open-clone.ts'
 import { drainQueue } from '../worker/worker.ts'
@@ -50,8 +51,8 @@ async function tombstonesOf(
 ): Promise<Tombstone[]> {
   const stored = targets.flatMap(({ tombstones }) => tombstones)
   const sessions = new Set(stored.map(({ session }) => session))
-  const unstored = phrase && isPurge ? await tombstonesOfUnstored(clone, memory, phrase, sessions) : []
-  return uniqueBy([...stored, ...unstored], ({ id }) => id)
+  const unstored = phrase && isPurge ? await unstoredWords(clone, memory, phrase, sessions) : []
+  return uniqueBy([...stored, ...unstored.flatMap(({ tombstones }) => tombstones)], ({ id }) => id)
 }
 
 async function hideMeant(args: Arguments, clone: Clone, memory: Snapshot, meant: Meant): Promise<Report> {
@@ -133,6 +134,11 @@ export const forget: Action = async (args) => {
   if (isPurge && meant.phrase) {
     const snapshots = snapshotsHolding(clone, memory, meant.phrase)
     meant.targets = uniqueBy([...snapshots, ...meant.targets], ({ id }) => id)
+    if (meant.targets.length === 0) meant.targets = await unstoredWords(clone, memory, meant.phrase, new Set())
+  }
+  for (const { id, text } of readPersonal(clone).rules) {
+    if (meant.phrase?.isIn(text))
+      warn(`A personal rule of yours has these words. Remove it with: baton rules dismiss ${id}`)
   }
   if (meant.targets.length === 0) throw nothingMatches(typed, isPurge)
   return (isPurge ? purgeMeant : hideMeant)(args, clone, memory, meant)

@@ -1,4 +1,5 @@
 import { carryOutFromShell, type Recording } from '../knowledge/recording.ts'
+import { assertCovers } from '../sessions/coverage.ts'
 import { currentSession } from '../sessions/current.ts'
 import { UsageError } from '../util/errors.ts'
 import { plural } from '../util/text.ts'
@@ -7,7 +8,9 @@ import type { Action, Arguments, Report } from './shell/command.ts'
 
 async function record(recording: Recording): Promise<Report> {
   const clone = await openClone()
-  return carryOutFromShell(clone, recording, currentSession(clone.repo))
+  const session = currentSession(clone.repo)
+  assertCovers(clone.repo, session)
+  return carryOutFromShell(clone, recording, session)
 }
 
 function reasonFor(what: string, args: Arguments): string {

@@ -4,7 +4,7 @@ import { parseJson } from '../util/text.ts'
 import { type ConfigFile, projectFiles, strayUserFiles, userFiles } from './find-files.ts'
 import { isList, KEY_NAMES, type KeyName } from './keys.ts'
 import { refuseIfAboutPrivacy } from './misplaced.ts'
-import { patternsInText } from './patterns.ts'
+import { patternsInText, patternsOf } from './patterns.ts'
 import { type Config, type ConfigLayer, resolveConfig, type Setting } from './resolve.ts'
 
 export type Flags = Partial<Record<KeyName, string | undefined>>
@@ -79,13 +79,28 @@ function workingFolder(root: string): string {
   }
 }
 
+interface Project {
+  root: string
+  git: GitValues
+  /** Given the patterns of the checked-out files, any more that the team has committed. */
+  morePatterns?(committed: readonly string[]): string[]
+}
+
+async function fromProjectFiles({ root, morePatterns }: Project): Promise<Setting[]> {
+  const settings = await fromFiles(projectFiles(root, workingFolder(root)), 'committed')
+  const name = 'redact.patterns'
+  const committed = settings.flatMap((each) => (each.name === name ? patternsOf(each.value, each.place) : []))
+  const value = morePatterns?.(committed) ?? []
+  return value.length > 0 ? [...settings, { name, value, source: 'committed', place: 'On the main branch' }] : settings
+}
+
 /** Outside a repository there is only what the user set. */
-export async function loadConfig(project: { root: string; git: GitValues } | undefined, flags: Flags): Promise<Config> {
+export async function loadConfig(project: Project | undefined, flags: Flags): Promise<Config> {
   return resolveConfig([
     ...fromFlags(flags),
     ...fromEnvironment(process.env),
     ...(project ? fromGit(project.git) : []),
-    ...(project ? await fromFiles(projectFiles(project.root, workingFolder(project.root)), 'committed') : []),
+    ...(project ? await fromProjectFiles(project) : []),
     ...(await fromFiles(userFiles(), 'user')),
     ...(await fromFiles(strayUserFiles(), 'user')).filter(({ name }) => name === 'redact.patterns'),
   ])

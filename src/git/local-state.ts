@@ -19,6 +19,7 @@ export const CLONE_STATE = {
   bin: { holds: "The hooks' launcher" },
   adopted: { holds: 'The mark of a clone that has Baton only through a global set-up or a plugin' },
   'past-captured': { holds: 'The mark that `init` has captured the sessions from before it' },
+  'main-patterns': { holds: 'The redaction patterns that were last committed on the main branch' },
   since: { holds: 'When Baton began to watch this clone' },
   uninstalled: { holds: 'The mark that `uninstall` leaves' },
 

@@ -62,6 +62,14 @@ const URLS: Rule[] = [
     judge: asCredential,
   },
   {
+    // A database's address has no path with an @ in it, so the password runs to the last one.
+    kind: 'password in a connection string',
+    hint: /:\/\//,
+    pattern:
+      /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb(?:\+srv)?|rediss?|amqps?|mssql):\/\/[^\s:/@]{0,128}:(?!\d{1,5}[/?#,])(?<secret>[^\s"'`<>?,]{1,256})@(?=\w)/dg,
+    judge: asCredential,
+  },
+  {
     kind: 'password in a connection string',
     hint: /@(?:tcp|unix|\()|oracle:/,
     pattern: /(?:\w:(?=[^\s:]{1,128}@(?:tcp\d?|unix)?\()|oracle:\w{1,8}:\w{1,40}\/)(?<secret>[^\s"'`]{1,128})@/dg,

@@ -11,7 +11,7 @@ const GRAMMAR = wordSet(`
   is are was were be been being has have had do does did will would can cannot could may might must shall should
   not no never now still also too very just only always often already again ever yet then than so as if but and or nor
   of to in on at by for from with without within into onto via per over under inside outside about above below before after
-  between through because since until unless while when where what which who why how there here all any some each both
+  between through because since until unless while when where what which who why how there here all any some each every both
   either neither more most less least much many such same other another up down out off once twice please
   der die das den dem ein eine einer nicht kein keine zu sehr noch schon nur auch und oder im mit von bei ist wird muss nie immer
   el la los las un una muy es del en con por para que se su tu debe ya demasiado nunca siempre

@@ -4,8 +4,11 @@ import type { Origin } from '../harness/harness.ts'
 import { globalPath } from '../harness/shared/origin.ts'
 import { homeOf, spellingsOf } from '../harness/shared/places.ts'
 import { localPath } from '../memory/local.ts'
+import { UserError } from '../util/errors.ts'
 import { readText, writeAtomically } from '../util/files.ts'
 import { isInside } from '../util/roots.ts'
+import { readSeen } from './seen.ts'
+import type { SessionRef } from './session-ref.ts'
 import { isUninstalled, watchingSince } from './watching.ts'
 
 /** A global set-up or a plugin starts Baton in every folder. This decides in which repositories it may then act. */
@@ -58,3 +61,13 @@ export const takesVisitors = (repo: Repo): boolean =>
 
 export const isCovered = (repo: Repo, origin: Origin | undefined): boolean =>
   !isUninstalled(repo) && reaches(origin, repo)
+
+/** Skills that were installed for the user are offered in every repository. Refuses an agent's command where the hooks stay silent. */
+export function assertCovers(repo: Repo, session: SessionRef | undefined): void {
+  if (!session || (namedFolders() === undefined && !isUninstalled(repo))) return
+  // A project's committed hooks act without `init`, and have then seen the session.
+  if (isCovered(repo, readSeen(repo, session) ? 'project' : 'plugin')) return
+  throw new UserError('Baton is not set up for this repository, so it stores nothing here.', {
+    hint: 'The user can set it up with: baton init',
+  })
+}

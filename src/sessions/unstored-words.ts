@@ -3,7 +3,7 @@ import type { Clone } from '../memory/clone.ts'
 import { fingerprintsOf } from '../memory/forget/fingerprints.ts'
 import { sessionTombstones } from '../memory/forget/items.ts'
 import type { Phrase } from '../memory/forget/phrase.ts'
-import type { Tombstone } from '../memory/forget/tombstone.ts'
+import type { Target } from '../memory/forget/targets.ts'
 import { placeId, textId } from '../memory/item-ids.ts'
 import { readSession } from '../memory/sessions.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
@@ -27,25 +27,27 @@ async function tombstonesIn(clone: Clone, memory: Snapshot, { name, stored, sour
 }
 
 /**
- * Tombstones for the sentences that hold the phrase in this machine's transcripts, since a later capture could store
+ * The sentences that hold the phrase in this machine's transcripts, since a later capture could store
  * any of them. It reads the named sessions, and those of the last day.
  */
-export async function tombstonesOfUnstored(
+export async function unstoredWords(
   clone: Clone,
   memory: Snapshot,
   phrase: Phrase,
   names: ReadonlySet<string | undefined>,
-): Promise<Tombstone[]> {
-  const tombstones: Tombstone[] = []
+): Promise<Target[]> {
+  const targets: Target[] = []
   for (const session of await knownSessions(clone, memory)) {
     const { name, source } = session
     if (!source || isPrivate(clone.repo, source)) continue
     if (!names.has(name) && Date.now() - source.modifiedAt > DAY_MS) continue
     try {
-      tombstones.push(...(await tombstonesIn(clone, memory, session, phrase)))
+      const tombstones = await tombstonesIn(clone, memory, session, phrase)
+      if (tombstones.length > 0)
+        targets.push({ kind: 'words not yet stored of the session', id: name, text: '', tombstones, says: [] })
     } catch (error) {
       addWarning(`The transcript of ${name} was not searched: ${explain(error)}`)
     }
   }
-  return tombstones
+  return targets
 }

@@ -6,12 +6,16 @@ import { personOf } from '../memory/person.ts'
 import { createRedactor } from '../redact/redactor.ts'
 import { asActivity, endProblems } from '../sessions/problems.ts'
 import { projectRepo } from '../sessions/project.ts'
+import { patternsOfMain } from './main-patterns.ts'
 
 /** Where every operation starts: by default, the project around the working folder. */
 export async function openClone(repo: Repo = projectRepo(), flags: Flags = {}): Promise<Clone> {
   const settings = readSettings(repo)
   const config = await asActivity(repo, 'config', async () => {
-    const loaded = await loadConfig({ root: repo.root, git: settings }, flags)
+    const loaded = await loadConfig(
+      { root: repo.root, git: settings, morePatterns: (committed) => patternsOfMain(repo, committed) },
+      flags,
+    )
     if (loaded['llm.compaction.llm'] !== 'none')
       (await import('../capture/model/choices.ts')).checkConfiguredLlm(loaded)
     return loaded

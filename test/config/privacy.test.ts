@@ -95,3 +95,20 @@ test('a session waits while a setting is misspelt, and is stored redacted once i
   expect(repo.allObjects()).toContain('Refund the order [REDACTED]')
   expect(repo.allObjects()).not.toContain('ACME-12345678')
 })
+
+test("the main branch's patterns hold on a branch that is older than they are, until main drops them", () => {
+  const repo = sandbox().repo()
+  const rememberOn = (branch, text) => {
+    repo.git('switch', '-q', branch)
+    return repo.json('remember', text).text
+  }
+  repo.git('branch', 'old')
+  repo.commit('Hide customers', { '.baton.yaml': "redact:\n  patterns: ['ACME-\\d+']\n" })
+  expect([rememberOn('main', 'One ACME-1'), rememberOn('old', 'Two ACME-2')]).toEqual([
+    'One [REDACTED]',
+    'Two [REDACTED]',
+  ])
+  repo.git('switch', '-q', 'main')
+  repo.commit('Show customers', { '.baton.yaml': '' })
+  expect([rememberOn('main', 'ACME-3'), rememberOn('old', 'ACME-4')]).toEqual(['ACME-3', 'ACME-4'])
+})

@@ -57,3 +57,14 @@ test('turning sharing on later says that the captured past will go too', () => {
   repo.baton('init', '--capture')
   expect(repo.baton('init', '--share')).toContain('2 sessions of yours from before Baton was set up')
 })
+
+test('a clone that shares captures no old session unasked, and its first brief still has the last one', async () => {
+  const { repo } = withRemote()
+  repo.baton('init', '--share', '--yes')
+  expect(claudeSession(repo).start()).toContain('keep the queue in files')
+  await repo.settle()
+  repo.commit('Later')
+  repo.git('push', '-q')
+  await repo.settle()
+  expect(repo.stored('sessions')).toEqual([])
+})

@@ -247,3 +247,17 @@ test('the folder is asked for and never guessed, and a wrong one changes nothing
   await screen.done
   expect(home.json('init', '--global').folders).toEqual([app.path('..')])
 })
+
+test("outside the named folders an agent's skills neither recover nor record", () => {
+  const { box, repo } = setUp()
+  for (const [place, isCovered] of [
+    [box.repo('elsewhere'), false],
+    [repo('app'), true],
+  ]) {
+    claudeSession(place).prompt('Add a cache').edit('cache.js').reply('Added.')
+    const { shell } = claudeSession(place)
+    expect(shell.baton('slash', 'recover').includes('Add a cache')).toBe(isCovered)
+    expect(shell.tryBaton('decide', 'Use SQLite', '--why', 'no server').status).toBe(isCovered ? 0 : 1)
+    expect(place.tip() !== undefined).toBe(isCovered)
+  }
+})

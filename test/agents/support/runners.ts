@@ -20,7 +20,7 @@ const claudeCode = {
   program: 'claude',
   wire: anthropic,
   fullContext: 990_000,
-  configure(place, url, { unapproved }) {
+  configure(place, url, { unapproved = false } = {}) {
     // Root is refused --dangerously-skip-permissions.
     const permissions = {
       defaultMode: 'acceptEdits',

@@ -148,3 +148,14 @@ test('a workflow note and a handover go by their ids', () => {
   for (const each of [id, name]) purge(app, each)
   expect(reachable(app)).not.toMatch(/Zebulon|Okapi|unfinished/)
 })
+
+test('a purge reaches words that are only in a transcript so far, and names a personal rule that has them', async () => {
+  const repo = sandbox().repo()
+  const session = claudeSession(repo).prompt('Look at the Tarragon account please')
+  const { id } = [repo.json('rules', 'add', 'Never bill Tarragon', '--here')].flat()[0]
+  const { status, stderr } = repo.tryBaton('forget', 'Tarragon', '--purge', '--yes')
+  expect([status, stderr]).toEqual([0, expect.stringContaining(`baton rules dismiss ${id}`)])
+  await session.edit('bill.js').reply('We will use SQLite instead of Redis because it needs no server.').end()
+  expect(repo.allObjects()).toContain('SQLite')
+  expect(repo.allObjects()).not.toContain('Tarragon')
+})
