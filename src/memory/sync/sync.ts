@@ -43,6 +43,12 @@ const PUSH_ATTEMPTS = 25
 const LOCK_MAX_WAIT_MS = 30_000
 const FETCH_INTERVAL_MS = 30_000
 
+const MAX_PAUSE = { inAttempts: 32, ms: 20_000 }
+
+/** One clone wins each race. So the others must spread out over several times what an attempt takes, or they collide again. */
+const longestPause = (attempt: number, tookMs: number) =>
+  Math.min(tookMs * Math.min(2 ** (attempt - 1), MAX_PAUSE.inAttempts), MAX_PAUSE.ms)
+
 export const timeoutsOf = ({ deadlineMs, mayPrompt }: SyncOptions): NetworkTimeouts => ({
   until: deadlineMs === undefined ? undefined : performance.now() + deadlineMs,
   mayPrompt,
@@ -81,6 +87,7 @@ class Exchange {
 
   async pullAndPush(): Promise<Pushed | undefined> {
     for (let attempt = 1; attempt <= PUSH_ATTEMPTS && timeLeft(this.timeouts) > 0; attempt++) {
+      const began = performance.now()
       const { ours, theirs } = await this.pull()
       if (!ours) return undefined
       if (!theirs) await refuseFirstBranch(this.clone, this.timeouts)
@@ -89,7 +96,9 @@ class Exchange {
         this.sent = pushed.unpurged ? 0 : this.commitsBeyond(pushed.tip, theirs)
         return pushed
       }
-      await sleep(Math.min(Math.random() * 100 * attempt, timeLeft(this.timeouts)))
+      await sleep(
+        Math.random() * Math.min(longestPause(attempt, performance.now() - began), timeLeft(this.timeouts) / 2),
+      )
     }
     throw new RemoteError(`the memory on ${memoryRemote(this.clone)} stayed locked or kept moving`)
   }
