@@ -14,7 +14,7 @@ export function* reads(top: string): Generator<Result> {
     [['list'], 'distilled', 4],
     [['why', `${file}:1`], 'We will use', 4],
     [['log'], 'We will use', 4],
-    [['search', 'cefo', 'dijiHandler'], 'cefo', 6],
+    [['search', 'cefo', 'dijiHandler'], 'dijiHandler', 6],
   ]
   for (const [words, expected, target] of commands) {
     const work = { run: () => expectIn(place.baton(...words), expected) }

@@ -57,7 +57,7 @@ function sessionTexts(memory: Snapshot, subjects: readonly Subject[]): Map<strin
 export function evidenceAt(memory: Snapshot, { mayLag }: { mayLag: boolean }): CodeEvidence {
   let table: Table<Link> | undefined
   function linksBy(key = ''): Link[] {
-    table ??= linkTable(memory)
+    table ??= linkTable(memory, { mayLag })
     return table.find(key)
   }
   return {

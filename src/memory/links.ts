@@ -100,8 +100,8 @@ function inForce(links: Link[], unlinks: readonly Unlink[], forgotten: ReadonlyS
 }
 
 /** The links in force, oldest first and by any of their keys. Its size is the number of commits that ever had one. */
-export function linkTable(memory: Snapshot): Table<Link> {
-  const { rows, count, tip } = openProjection(memory, LINK_ROWS)
+export function linkTable(memory: Snapshot, { mayLag = false } = {}): Table<Link> {
+  const { rows, count, tip } = openProjection(memory, LINK_ROWS, { mayLag })
   const unlinks = count > 0 ? readUnlinks(memory) : []
   const forgotten = count > 0 ? forgottenIds(memory) : new Set<string>()
   const unlinkedSessions = new Set(unlinks.map(({ session }) => session))
@@ -114,7 +114,7 @@ export function linkTable(memory: Snapshot): Table<Link> {
   return {
     size: count,
     tip,
-    lags: false,
+    lags: tip !== memory.tip,
     find,
     [Symbol.iterator]: () => inForce(rows.all(), unlinks, forgotten).values(),
   }

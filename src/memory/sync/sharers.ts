@@ -1,7 +1,9 @@
 import { type Author, listAuthors } from '../../git/authors.ts'
+import type { Repo } from '../../git/repo.ts'
 import { uniqueBy } from '../../util/collections.ts'
 import { oneLine } from '../../util/text.ts'
 import { DAY_MS } from '../../util/time.ts'
+import { readCache, writeCache } from '../cache.ts'
 import type { Clone } from '../clone.ts'
 import { readTips } from '../intake.ts'
 import { isBy } from '../person.ts'
@@ -19,11 +21,21 @@ const MAX_COMMITS = 5000
 /** A forge often gives a person's merges another address. */
 const isSame = (a: Author, b: Author) => isBy(a, b) || a.name.toLowerCase() === b.name.toLowerCase()
 
+const CACHE = 'sharers-1'
+
+function authorsOfMemory(repo: Repo, tip: string): Author[] {
+  const cached = readCache<{ tip: string; authors: Author[] }>(repo, CACHE)
+  if (cached?.tip === tip) return cached.authors
+  const authors = listAuthors(repo, [tip], { most: MAX_COMMITS })
+  writeCache(repo, CACHE, { tip, authors })
+  return authors
+}
+
 /** Who has shared, the latest first, and then who has lately pushed code and not shared. As of the last fetch. */
 export function listSharers(clone: Clone): Sharer[] {
   const { theirs } = readTips(clone)
   if (!theirs) return []
-  const shared = listAuthors(clone.repo, [theirs], { most: MAX_COMMITS })
+  const shared = authorsOfMemory(clone.repo, theirs)
   const coding = listAuthors(clone.repo, ['--remotes', `^${theirs}`], {
     most: MAX_COMMITS,
     since: Date.now() - ACTIVE_MS,

@@ -54,6 +54,12 @@ export const RANKING = {
  */
 const NEEDED = { atFirst: { ownWords: 0.35, rarestWord: 0 }, underWay: { ownWords: 0.5, rarestWord: 0.5 } }
 
+/**
+ * What any finding needs besides: this much in its own words, and an entry that is about the prompt. That is the entry's
+ * overlap over the root of the prompt's weight, which favours neither a long prompt nor a short one.
+ */
+const FINDING = { leastMatch: 0.7, leastLikeness: 0.78 }
+
 /** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
 const WARNING = { factor: 1.7, minShare: 0.35 }
 const MAX_CANDIDATES = { sure: 24, inDoubt: 4 }
@@ -141,7 +147,7 @@ function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source, l
     const match = (matches[at] ?? 0) + RANKING.sameTurn * (ofTurn.get(item.turn) ?? 0)
     // A session wanders, so an item that hardly matches is about something else.
     if (!isTellable(item, entry) || match < RANKING.onSubject * best) return []
-    if (!isLesson(item) && (matches[at] ?? 0) < leastMatch) return []
+    if (!isLesson(item) && !('record' in entry) && (matches[at] ?? 0) < leastMatch) return []
     const score = (match + RANKING.sameEntry * overlap) * closeness * worthOf(item, entry.items.length)
     return { entry, item, score, reasons }
   })
@@ -167,9 +173,14 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   // A record is one sentence, so it overlaps less than a session does.
   const isClose = ({ entry, overlap, closeness }: Source) =>
     'record' in entry || overlap * closeness >= RANKING.secondSource * covered
+  const leastMatchIn = ({ overlap }: Source) => {
+    if (isAsked) return ownWords * bestMatch
+    const isAlike = overlap >= FINDING.leastLikeness * Math.sqrt(weighed.total)
+    return isAlike ? Math.max(FINDING.leastMatch, ownWords * bestMatch) : Number.POSITIVE_INFINITY
+  }
   const ranked = sources
     .filter((source) => source.urgency >= RANKING.runnerUp * strongest && (isAsked || isClose(source)))
-    .flatMap((source) => candidatesOf(source, ownWords * bestMatch))
+    .flatMap((source) => candidatesOf(source, leastMatchIn(source)))
     .sort(bestFirst)
   const isSure = isAsked || covered >= RANKING.sureCoverage * Math.min(RANKING.unitsCovered, weighed.total)
   const termsOf = ({ entry, item }: Candidate) => entry.terms[entry.items.indexOf(item)] ?? ''
