@@ -101,3 +101,18 @@ test('words that many sessions have are enough at a first prompt, and not once t
   expect(recalled(sessions, prompt)).not.toEqual([])
   expect(recalled(sessions, prompt, { isUnderWay: true })).toEqual([])
 })
+
+test('a few rare words of a long prompt bring no finding from a session that is about something else', () => {
+  const others = Array.from({ length: 60 }, (_, at) => [`s${at}`, { texts: ['Prices are cents.'] }])
+  const sessions = {
+    ...Object.fromEntries(others),
+    hooks: { texts: ['The policy enforcement scripts survive a clone.'] },
+  }
+  expect(recalled(sessions, 'do the policy enforcement scripts survive?')).toEqual(['hooks'])
+  const prompt =
+    'the palette finds no session titled policy enforcement scripts in the sidebar, the drawer, the toolbar, the banner, the footer, the modal, the carousel, the wizard, the calendar, the tooltip, the avatar or the spinner'
+  expect(recalled(sessions, prompt, { branch: 'palette' })).toEqual([])
+  expect(
+    recalled({ ...sessions, hooks: { ...sessions.hooks, branch: 'palette' } }, prompt, { branch: 'palette' }),
+  ).toEqual([])
+})

@@ -55,10 +55,10 @@ export const RANKING = {
 const NEEDED = { atFirst: { ownWords: 0.35, rarestWord: 0 }, underWay: { ownWords: 0.5, rarestWord: 0.5 } }
 
 /**
- * What any finding needs besides: this much in its own words, and an entry that is about the prompt. That is the entry's
- * overlap over the root of the prompt's weight, which favours neither a long prompt nor a short one.
+ * A finding that shares no name, and less than `mostOfPrompt`, needs `match` in its own words and an entry that is about
+ * the prompt. `likeness` is the entry's overlap over the root of the prompt's weight, which favours no length of prompt.
  */
-const FINDING = { leastMatch: 0.7, leastLikeness: 0.78 }
+const FINDING = { mostOfPrompt: 0.7, match: 0.8, likeness: 0.78 }
 
 /** Ignoring a dead end or a recorded decision costs most, so one rare word is enough if it is much of the prompt. */
 const WARNING = { factor: 1.7, minShare: 0.35 }
@@ -147,7 +147,7 @@ function candidatesOf({ entry, overlap, matches, closeness, reasons }: Source, l
     const match = (matches[at] ?? 0) + RANKING.sameTurn * (ofTurn.get(item.turn) ?? 0)
     // A session wanders, so an item that hardly matches is about something else.
     if (!isTellable(item, entry) || match < RANKING.onSubject * best) return []
-    if (!isLesson(item) && !('record' in entry) && (matches[at] ?? 0) < leastMatch) return []
+    if (!isLesson(item) && (matches[at] ?? 0) < leastMatch) return []
     const score = (match + RANKING.sameEntry * overlap) * closeness * worthOf(item, entry.items.length)
     return { entry, item, score, reasons }
   })
@@ -173,14 +173,9 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
   // A record is one sentence, so it overlaps less than a session does.
   const isClose = ({ entry, overlap, closeness }: Source) =>
     'record' in entry || overlap * closeness >= RANKING.secondSource * covered
-  const leastMatchIn = ({ overlap }: Source) => {
-    if (isAsked) return ownWords * bestMatch
-    const isAlike = overlap >= FINDING.leastLikeness * Math.sqrt(weighed.total)
-    return isAlike ? Math.max(FINDING.leastMatch, ownWords * bestMatch) : Number.POSITIVE_INFINITY
-  }
   const ranked = sources
     .filter((source) => source.urgency >= RANKING.runnerUp * strongest && (isAsked || isClose(source)))
-    .flatMap((source) => candidatesOf(source, leastMatchIn(source)))
+    .flatMap((source) => candidatesOf(source, ownWords * bestMatch))
     .sort(bestFirst)
   const isSure = isAsked || covered >= RANKING.sureCoverage * Math.min(RANKING.unitsCovered, weighed.total)
   const termsOf = ({ entry, item }: Candidate) => entry.terms[entry.items.indexOf(item)] ?? ''
@@ -189,8 +184,18 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
     candidate.reasons.includes(ON_BRANCH) ||
     weighed.hasName(termsOf(candidate))
   const isTelling = (candidate: Candidate) => isTied(candidate) || weighed.rarestIn(termsOf(candidate)) >= rarestWord
+  const alike = sources.filter(({ overlap }) => overlap >= FINDING.likeness * Math.sqrt(weighed.total))
+  function isOnSubject(candidate: Candidate): boolean {
+    const { item, entry } = candidate
+    if (isAsked || isLesson(item) || isWarning(item, entry) || weighed.hasName(termsOf(candidate))) return true
+    const match = weighed.evidenceIn(termsOf(candidate))
+    return (
+      match >= FINDING.mostOfPrompt * weighed.total ||
+      (match >= FINDING.match && alike.some((source) => source.entry === entry))
+    )
+  }
   return ranked
-    .filter(isTelling)
+    .filter((candidate) => isTelling(candidate) && isOnSubject(candidate))
     .filter((candidate) => candidate.score >= RANKING.tail * (ranked[0]?.score ?? 0) && (isSure || isTied(candidate)))
     .slice(0, MAX_CANDIDATES[isSure ? 'sure' : 'inDoubt'])
     .map((candidate) => {
