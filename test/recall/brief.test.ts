@@ -151,3 +151,21 @@ test('a long session is told by what it kept returning to, without narration, fr
   ])
   expect(essenceOf(session, true, false)).toMatchObject({ items: { length: 3 }, omitted: 6 })
 })
+
+test('a short last session leaves its room to the long one before it on the same branch', () => {
+  const repo = sandbox().repo()
+  repo.git('checkout', '-qb', 'uploads')
+  const long = claudeSession(repo)
+  for (const part of ['chunk', 'quota', 'retry', 'token', 'proxy', 'cursor', 'digest', 'lease', 'shard', 'codec']) {
+    long.prompt(`Work on the ${part}`).edit(`${part}.js`)
+    long.reply(
+      `I added \`${part}Reader\` and \`${part}Writer\`, which share \`${part}State\` and \`${part}Limits\` through \`${part}Store\`, \`${part}Lock\` and \`${part}Clock\`.`,
+    )
+  }
+  claudeSession(repo).prompt('Mend the merge conflict.').edit('chunk.js').reply('Mended.')
+  repo.baton('capture', '--all')
+  const earlier = /# An earlier session.*?\n\n|# An earlier session.*/s.exec(
+    repo.with({ BATON_BRIEF_BUDGET: '4000' }).baton('brief'),
+  )[0]
+  expect(earlier.length).toBeGreaterThan(4000 * 0.25)
+})

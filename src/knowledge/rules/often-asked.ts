@@ -7,6 +7,7 @@ import type { Suggestion } from './mine.ts'
 
 const MAX_ASKED = 20
 const MAX_CHARACTERS = 1400
+const HABIT_SESSIONS = 3
 /** What has not recurred must show by its wording that it is a rule. */
 const LEAST_LIKENESS = { recurring: 0.5, alone: 1, secondQuote: 0.65 }
 /** A longer sentence is mostly about its own occasion, so only the clause that asks is quoted. */
@@ -37,7 +38,10 @@ function quotesOf({ isPractice }: Suggestion, own: readonly Ask[]): string[] {
     (ask) =>
       ruleLikeness(ask) >= LEAST_LIKENESS.secondQuote && ask.practices.some((term) => !first?.terms.includes(term)),
   )
-  return [first, second].flatMap((ask) => (ask && quoteOf(ask)) || [])
+  // What is asked again and again is often put most briefly, and a fuller wording says how.
+  const isHabit = new Set(own.map(({ saying }) => saying.session)).size >= HABIT_SESSIONS
+  const fuller = isHabit ? others.find((ask) => ask.terms.some((term) => !first?.terms.includes(term))) : undefined
+  return [first, second ?? fuller].flatMap((ask) => (ask && quoteOf(ask)) || [])
 }
 
 /** The strongest first, and only in this person's own words. */

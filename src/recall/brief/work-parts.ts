@@ -1,3 +1,4 @@
+import { renderItems } from '../../conversation/summary.ts'
 import type { Handover } from '../../memory/handovers.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { isTrunkName } from '../../util/trunks.ts'
@@ -51,8 +52,12 @@ export async function workParts(
     ...teammates.map((session) => under("# A teammate's session", session)),
     ...earlier.map((session) => under(`# ${isLater(session) ? 'A later' : 'An earlier'} session of yours`, session)),
   ]
+  // What a short session on this work leaves of its portion goes to the next one on it.
+  let unused = 0
   const continued = headed.map((each, at) => {
-    const portion = PORTIONS[isRelated(each.session) ? 'related' : 'recent'][at] ?? 0
+    const isOnThisWork = isRelated(each.session)
+    const portion = (PORTIONS[isOnThisWork ? 'related' : 'recent'][at] ?? 0) + (isOnThisWork ? unused : 0)
+    if (isOnThisWork) unused = Math.max(0, portion - (MIN_ROOM + renderItems(each.session.items).length) / budget)
     return { ...each, share: (own ? 40 : 100) * portion, room: Math.max(MIN_ROOM, Math.floor(budget * portion)) }
   })
   const whole = [own, handed].flatMap((session) => (session ? { session, room: budget } : []))

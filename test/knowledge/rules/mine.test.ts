@@ -146,3 +146,9 @@ test('a rule is written down only where a sentence starts with it', () => {
   ]
   expect(texts.map(isWritten)).toEqual([false, true, true, true, false])
 })
+
+test('what is asked in three sessions is quoted in a second wording too, where that says more', () => {
+  const asked = ['respond to the PR comments', 'please respond to the PR comments', 'reply directly to the PR comments']
+  expect(quoted(asked).join(' / ')).toMatch(/respond to the PR comments.* \/ reply directly/)
+  expect(quoted(asked.slice(1))).toHaveLength(1)
+})
