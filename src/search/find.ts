@@ -5,8 +5,9 @@ import { byUnit, type Document, documentsOf } from './documents.ts'
 import type { Query } from './query.ts'
 import { type Candidate, Ranker, type Scope } from './rank.ts'
 import { buildSegment } from './segment.ts'
+import { withIndex } from './segmented.ts'
 import { type Snippet, snippetFinder, snippetOnFile } from './snippet.ts'
-import { withIndex } from './store.ts'
+import { SEARCH } from './store.ts'
 
 export interface Match extends Candidate {
   document: Document
@@ -56,7 +57,7 @@ function rankNarrowed(read: readonly { document: Document }[], { query, narrow }
 export function find(memory: Snapshot, search: Search, count: number): { matches: Match[]; isCut: boolean } {
   const { query, file = '', unindexed, narrow } = search
   const snippetOf = query.words.length > 0 ? snippetFinder(query) : (each: Document) => snippetOnFile(each, file)
-  return withIndex(memory, (parts) => {
+  return withIndex(memory, SEARCH, (parts) => {
     const candidates = new Ranker([...parts, partOf(unindexed)]).rank(query, search, count)
     const read = readCandidates(memory, candidates, search)
     const matches = (narrow ? rankNarrowed(read, search) : read).flatMap((each) => {

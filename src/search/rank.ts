@@ -1,7 +1,7 @@
 import type { Origin } from './documents.ts'
 import type { Query, QueryToken, Word } from './query.ts'
-import { visitPostings } from './segment.ts'
-import type { Part } from './store.ts'
+import { type Segment, visitPostings } from './segment.ts'
+import type { Part } from './segmented.ts'
 import { pathTerm } from './terms.ts'
 
 /** BM25 over all the segments. Documents are numbered on from one segment to the next. */
@@ -37,7 +37,7 @@ export class Ranker {
   private readonly live: number
   private readonly meanLength: number
 
-  constructor(private readonly parts: readonly Omit<Part, 'name'>[]) {
+  constructor(private readonly parts: readonly Omit<Part<Segment>, 'name'>[]) {
     this.lengths = new Float32Array(parts.reduce((sum, { segment }) => sum + segment.table.unit.length, 0))
     let [next, live, total] = [0, 0, 0]
     for (const { segment, struck } of parts) {
