@@ -2,7 +2,7 @@
 
 import { stem } from '../util/stem.ts'
 import { memoised } from './offline/memoised.ts'
-import { isExact, termsOf } from './offline/terms.ts'
+import { isExact, isNumber, termsOf } from './offline/terms.ts'
 
 const stemsOf = (words: string) => new Set(words.split(/\s+/).map(stem))
 
@@ -51,7 +51,6 @@ function termsOfWord(word: string): string[] {
 }
 
 const knownTerms = memoised(termsOfWord)
-const isNumber = (term: string) => /^`\d/.test(term)
 
 /** A chore is no topic when it is asked for, but it is one when it is forbidden. */
 export function wordingOf(clause: string, forbids = false): Wording {

@@ -17,7 +17,7 @@ export interface BlamedLine {
 }
 
 /** The output of `git blame --porcelain`, which names a commit's file only when that has changed. */
-export function parseBlame(output: string): BlamedLine[] {
+function parseBlame(output: string): BlamedLine[] {
   const lines: BlamedLine[] = []
   const paths = new Map<string, string>()
   let [id, lineThen, line] = ['', '', '']

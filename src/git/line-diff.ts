@@ -28,7 +28,7 @@ export function unquotedPath(text: string): string {
 }
 
 /** The output of `diff-tree --stdin -p -U0`, by commit. */
-export function parseDiffs(output: string): Map<string, FileDiff[]> {
+function parseDiffs(output: string): Map<string, FileDiff[]> {
   const diffs = new Map<string, FileDiff[]>()
   let files: FileDiff[] = []
   let file: FileDiff = { path: '', added: [], removed: [] }

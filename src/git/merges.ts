@@ -31,7 +31,7 @@ const NAMING = [
 const NUMBERING = [/^Merge pull request #?(\d+)/, /^Merged PR (\d+):/, /\((?:pull request )?[#!](\d+)\)/]
 const LOCAL_SQUASH = 'Squashed commit of the following:'
 
-export function parseMerge(commit: string, time: number, parents: number, message: string): Merge | undefined {
+function parseMerge(commit: string, time: number, parents: number, message: string): Merge | undefined {
   const [subject = '', ...body] = message.split('\n')
   const branches = NAMING.flatMap((pattern) => pattern.exec(subject)?.[1] ?? [])
   const number = NUMBERING.map((pattern) => pattern.exec(subject)?.[1]).find(Boolean)

@@ -31,7 +31,7 @@ export const idsOf = ({ id, aliases = [] }: Pick<StoredItem, 'id' | 'aliases'>):
 export const flagOfSection = (section: ItemSection): string => section.toLowerCase().replace(' ', '-')
 
 /** In any case and with any separator. The start of a name is enough if it fits only one. */
-export function parseSection(typed: string): ItemSection {
+function parseSection(typed: string): ItemSection {
   const letters = (text: string) => text.toLowerCase().replace(/[\s_-]/g, '')
   const [section, other] = ITEM_SECTIONS.filter((each) => letters(each).startsWith(letters(typed)))
   if (section && !other) return section

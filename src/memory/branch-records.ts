@@ -31,7 +31,7 @@ export interface BranchRecord extends Omit<BranchData, 'lines'> {
 
 export const pathsHash = (files: readonly string[]): string => derivedId('paths', ...files.toSorted())
 
-export const branchRecordsAmong = (events: readonly AuditEvent[]): BranchRecord[] =>
+const branchRecordsAmong = (events: readonly AuditEvent[]): BranchRecord[] =>
   ofType(events, BRANCH_RECORDED, BranchData).map(({ id, time, data: { lines: _, ...data } }) => ({
     id,
     time,

@@ -6,7 +6,7 @@ import { parseJson } from '../util/text.ts'
 import { localPath } from './local.ts'
 
 /**
- * Every cached file is a checksum and a line of JSON, its head. Parts may follow: their count, where each ends, and
+ * A cached file is a checksum and a line of JSON, its head. Parts may follow: their count, where each ends, and
  * their bytes, so that a reader parses only those that it needs.
  * The cache only saves time, so failing to read or write it is never an error.
  */

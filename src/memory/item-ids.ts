@@ -21,13 +21,6 @@ export const idsOfItem = (session: string, item: Item): string[] => [
   ...new Set([itemId(session, item), ...(item.formerIds ?? []), textId(session, item.text)]),
 ]
 
-/** The items as programs are given them: with their ids, and without what those are made from. */
-export const itemsWithIds = ({ name, items }: Pick<Session, 'name' | 'items'>): (Item & { id: string })[] =>
-  items.map((item) => {
-    const { places: _places, keptId: _keptId, formerIds: _formerIds, ...shown } = item
-    return { id: itemId(name, item), ...shown }
-  })
-
 /** For an item that has no sentence to itself. A list of files moves from turn to turn, so its turn is left out. */
 function sparePlace({ section, turn }: Item, sharedPlace: string | undefined, isFree: (place: string) => boolean) {
   const stem = sharedPlace ?? `${section === 'Context' ? 0 : turn}x${SECTIONS.indexOf(section)}`

@@ -5,7 +5,7 @@ import type { KeyedRows, KeysOf } from './keyed-rows.ts'
 
 export type FileRows<Row> = [path: string, rows: Row[]]
 
-export const lastPathFirst = (a: FileRows<unknown>, b: FileRows<unknown>): number => compareText(b[0], a[0])
+const lastPathFirst = (a: FileRows<unknown>, b: FileRows<unknown>): number => compareText(b[0], a[0])
 
 export class Projected<Row> {
   private recentByKey?: Map<string, Row[]>

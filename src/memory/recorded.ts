@@ -46,7 +46,7 @@ export function logOf({ type, time }: { type: string; time: string }): string {
 
 /** Every addition that stands, including those that repeat another's text. */
 export function unremovedMemoryLines(events: readonly AuditEvent[]): MemoryLine[] {
-  const removed = new Set(ofType(events, MEMORY_LINE_REMOVED, Removal).map(({ data }) => data.target))
+  const removed = removedLineIds(events)
   return ofType(events, MEMORY_LINE_ADDED, Text).filter(({ id }) => !removed.has(id))
 }
 
@@ -76,3 +76,6 @@ export const withReason = ({
 
 export const formatMemoryLine = ({ data, author, time }: MemoryLine): string =>
   `- ${data.text} (${author}, ${dayOf(time)})`
+
+export const removedLineIds = (events: readonly AuditEvent[]): Set<string> =>
+  new Set(ofType(events, MEMORY_LINE_REMOVED, Removal).map(({ data }) => data.target))

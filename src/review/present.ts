@@ -49,11 +49,3 @@ export async function present(history: History, items: readonly StoredItem[]): P
   const judged = await withoutRepeats(history.clone, history.memory, items, { evidence: history })
   return judged.map((item) => presented(item, history.links))
 }
-
-/** The entries that stand for these items, in the items' order. */
-export const standingFor = (
-  entries: readonly PresentedDecision[],
-  items: readonly { id: string }[],
-): PresentedDecision[] => [
-  ...new Set(items.flatMap(({ id }) => entries.find((entry) => entry.id === id || entry.repeats.includes(id)) ?? [])),
-]

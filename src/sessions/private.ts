@@ -18,7 +18,8 @@ export function isPrivateAtHome(session: SessionRef, folder: string): boolean {
 }
 
 /** For a session that began where no repository can keep the mark. */
-export const setPrivateEverywhere = (session: SessionRef): void => writeAtomically(userMarkPath(session), '')
+export const setPrivateEverywhere = (session: SessionRef): void =>
+  writeAtomically(userMarkPath(session), '', { durable: true })
 
 export function isPrivate(repo: Repo, session: SessionRef): boolean {
   if (isMarked(repo, session)) return true
@@ -29,8 +30,8 @@ export function isPrivate(repo: Repo, session: SessionRef): boolean {
 export function setPrivate(repo: Repo, session: SessionRef, kept: boolean): void {
   const path = localPath(repo, 'private', sessionKey(session))
   if (kept) writeAtomically(path, sessionName(session.agent, session.id), { durable: true })
-  else rmSync(path, { force: true })
   if (kept) cancelReminder(repo, session)
+  else for (const mark of [path, userMarkPath(session)]) rmSync(mark, { force: true })
 }
 
 /** Each mark holds its session's name, which cannot always be told from the name of the file. */

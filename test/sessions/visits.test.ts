@@ -172,7 +172,8 @@ test('with a global set-up, a session in the named folder reaches a clone that n
     const payload = JSON.stringify({ session_id: id, transcript_path: path, cwd: parent.dir })
     parent.with(env).must(process.execPath, [CLI, 'hook', 'claude-code', 'stop', '--global'], payload)
   }
-  stop(change(claudeSession(parent), 'lib/secret.js', 'hide Zebra'), { BATON_DISABLE: '1' })
+  const secret = change(claudeSession(parent), 'lib/secret.js', 'hide Zebra')
+  stop(secret, { BATON_DISABLE: '1' })
   stop(change(claudeSession(parent), 'lib/queue.js', 'poll the table'))
   await until(() => lib.tip(), 'the capture')
   await lib.settle()
@@ -181,6 +182,15 @@ test('with a global set-up, a session in the named folder reaches a clone that n
   expect(memoryOf(lib)).toContain('poll the table')
   expect(memoryOf(lib)).not.toContain('Zebra')
   expect([fs.readdirSync(parent.dir), lib.exists('.git/hooks/post-commit')]).toEqual([['lib'], true])
+
+  // The mark outlasts the global set-up, until the user lifts it.
+  initialised(lib)
+  parent.baton('uninstall', '--global')
+  lib.baton('capture', '--all')
+  expect(memoryOf(lib)).not.toContain('Zebra')
+  lib.with({ CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: secret.id }).baton('private', '--off')
+  lib.baton('capture', '--all')
+  expect(memoryOf(lib)).toContain('Zebra')
 })
 
 test("recover prefers this worktree's session to a later one, also where one worktree lies inside the other", async () => {

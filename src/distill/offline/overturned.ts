@@ -2,7 +2,7 @@
 import { isQuestion, joined } from './sentences.ts'
 import { type Stance, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
-import { isExact, shareIn, termsOf } from './terms.ts'
+import { isExact, isNumber, shareIn, termsOf } from './terms.ts'
 
 /** How many standing choices a new one is compared with, which keeps the work linear. */
 const REACH = 40
@@ -10,7 +10,6 @@ const REACH = 40
 const REVERSAL =
   /^(?:actually|wait|no,)|\b(?:scra(?:tch|p) that|on (?:second thoughts?|reflection)|changed? (?:my mind|our minds?|of plans?)|never ?mind|forget (?:that|it|about)|after all|instead(?! of))\b/i
 
-const isNumber = (term: string) => /^`\d/.test(term)
 const isChoice = ({ section }: Statement) => section === 'Decisions' || section === 'Instructions'
 const rivals = (later: Stance, earlier: Stance) =>
   earlier.said.turn < later.said.turn &&

@@ -12,7 +12,7 @@ import { isQuestion } from './sentences.ts'
 import { type Statement, statement } from './statement.ts'
 import { type Thought, thoughtsOf } from './thoughts.ts'
 
-export const SECTION_OF: Partial<Record<Role, Section>> = {
+const SECTION_OF: Partial<Record<Role, Section>> = {
   decision: 'Decisions',
   deadEnd: 'Dead ends',
   nextStep: 'Next steps',

@@ -84,3 +84,5 @@ export function isForeign(text: string): boolean {
   const foreign = words.filter((word) => FOREIGN_GRAMMAR.has(word) || /[^ -~’]/.test(word)).length
   return foreign > words.filter((word) => word.length > 2 && GRAMMAR.has(word)).length && foreign >= words.length * 0.1
 }
+
+export const isNumber = (term: string): boolean => /^`\d/.test(term)

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
 import { readCache, writeCache } from '../../memory/cache.ts'
 import { type AuditEvent, ofType, readEvents } from '../../memory/event.ts'
-import { Identifier, Line } from '../../memory/fields.ts'
+import { Line } from '../../memory/fields.ts'
 import { INDEX_LOG } from '../../memory/paths.ts'
-import { MEMORY_LINE_ADDED, MEMORY_LINE_REMOVED } from '../../memory/recorded.ts'
+import { MEMORY_LINE_ADDED, removedLineIds } from '../../memory/recorded.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { type Rule, ruleOfLine, Settled } from './rule.ts'
 
@@ -13,7 +13,6 @@ export const RULE_PROPOSED = 'rule.proposed'
 export const RULE_DISMISSED = 'rule.dismissed'
 
 const Worded = z.object({ text: Line, quote: z.optional(Line), settles: z.optional(Settled) })
-const Removal = z.object({ target: Identifier })
 
 export interface TeamLog {
   /** Oldest first. */
@@ -23,7 +22,7 @@ export interface TeamLog {
 }
 
 export function teamLogOf(events: readonly AuditEvent[]): TeamLog {
-  const removed = new Set(ofType(events, MEMORY_LINE_REMOVED, Removal).map(({ data }) => data.target))
+  const removed = removedLineIds(events)
   const rulesOf = (type: string, scope: Rule['scope']) =>
     ofType(events, type, Worded).map(
       ({ id, author, email, time, data: { text, quote, settles } }): Rule => ({

@@ -84,7 +84,7 @@ const disputesOf = ({ state, gone, supersededOn, conflictsWith = [] }: Standing)
 ]
 
 /** The state that `--json` gives. Programs know the released ones, to which a retired decision is a superseded one. */
-export const releasedState = ({ state }: Standing): Standing['state'] => (state === 'retired' ? 'superseded' : state)
+const releasedState = ({ state }: Standing): Standing['state'] => (state === 'retired' ? 'superseded' : state)
 
 /** The fields that every `--json` listing gives an item. */
 export const standingFields = (item: Standing & { branch?: string }) => ({

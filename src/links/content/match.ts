@@ -1,10 +1,11 @@
 import type { Commit } from '../../git/commits.ts'
+import { withFolders } from '../../util/roots.ts'
 import { DAY_MS } from '../../util/time.ts'
 import type { WrittenLines } from '../lines.ts'
 import type { Taken } from './committed.ts'
 import { type HashedFile, movedLines } from './hashed.ts'
 import { matchFile } from './match-file.ts'
-import { type Edit, hasLines, nameOf, type Work, withFolders } from './work.ts'
+import { type Edit, hasLines, nameOf, type Work } from './work.ts'
 
 /** Which sessions wrote a commit, by its changed lines. Pure. */
 

@@ -1,6 +1,7 @@
 import type { Turn } from '../../conversation/turn.ts'
 import { editedFiles } from '../../distill/paths.ts'
 import { groupBy } from '../../util/collections.ts'
+import { withFolders } from '../../util/roots.ts'
 
 /** What a session did to files, in the form in which it is matched with commits. Pure. */
 
@@ -28,10 +29,6 @@ export interface Work {
 }
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
-
-/** The path, and each folder above it. */
-export const withFolders = (path: string): string[] =>
-  path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'))
 
 interface Setting {
   session: string

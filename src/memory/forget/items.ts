@@ -14,12 +14,12 @@ import { readTombstones, type Tombstone } from './tombstone.ts'
 export const titleId = (session: string): string => derivedId('title', session)
 
 /** The item's own ids, and those of all the sentences that it came from. */
-export const originIds = (session: string, item: Item): string[] => [
+const originIds = (session: string, item: Item): string[] => [
   ...new Set([...idsOfItem(session, item), ...(item.places ?? []).map((place) => placeId(session, place))]),
 ]
 
 /** A title is often an item that was cut short. */
-export const isTitleFrom = (title: string, { text }: Item): boolean =>
+const isTitleFrom = (title: string, { text }: Item): boolean =>
   text.replace(/^User: /, '').startsWith(title.replace(/…$/, ''))
 
 export const sessionTombstones = (session: string, ids: readonly string[]): Tombstone[] =>

@@ -12,7 +12,7 @@ import { worthOf } from './worth.ts'
  * enough with the prompt. The unit is one word that no other entry has.
  */
 
-export const RANKING = {
+const RANKING = {
   entriesRead: 7,
   /** What one item must share with the prompt for anything to be said unasked. */
   evidence: 1.25,

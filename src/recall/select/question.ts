@@ -22,7 +22,7 @@ export interface Question {
 /** A pasted log says what it is about near its start. */
 const MAX_READ_CHARACTERS = 2000
 const MAX_SOUGHT = 40
-export const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
+const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
 
 /** Stemming the whole list would take longer than the rest of a short prompt's hook, so the usual endings are tried. */
 const isEveryday = (term: string) =>

@@ -2,7 +2,7 @@ import type { Item } from '../../conversation/summary.ts'
 import { isLesson } from '../index/entry.ts'
 
 /** These are added to a factor of one. */
-export const WORTH = { topRanked: 0.3, namesCode: 0.5, lesson: 0.3 }
+const WORTH = { topRanked: 0.3, namesCode: 0.5, lesson: 0.3 }
 
 /** A shorter line is mostly a heading or a member of a list, and means little away from its neighbours. */
 const WHOLE_LENGTH = 100

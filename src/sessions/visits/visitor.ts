@@ -19,7 +19,7 @@ export interface Visitor extends SessionRef {
 
 function parseVisitor(path: string): Visitor | undefined {
   const value = readJson(path)
-  return isSessionRef(value) && 'folder' in value ? (value as Visitor) : undefined
+  return isSessionRef(value) && 'folder' in value && typeof value.folder === 'string' ? (value as Visitor) : undefined
 }
 
 export const readVisitor = (repo: Repo, session: SessionRef): Visitor | undefined =>

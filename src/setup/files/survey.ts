@@ -1,11 +1,10 @@
 import type { Repo } from '../../git/repo.ts'
 import { indexedPaths } from '../../git/work-tree.ts'
 import type { Installable } from '../../harness/harness.ts'
+import { withFolders } from '../../util/roots.ts'
 import { type Target, targetsOf } from './targets.ts'
 
 export type TrackedTarget = Target & { tracked: boolean }
-
-const withFolders = (path: string) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'))
 
 /**
  * The files that these installables go in, in one worktree. What is in a submodule counts as tracked,

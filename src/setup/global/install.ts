@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Repo } from '../../git/repo.ts'
 import type { Harness } from '../../harness/harness.ts'
 import mayBeCovered from '../../harness/shared/may-be-covered.sh?raw'
@@ -6,7 +7,7 @@ import { globalPath } from '../../harness/shared/origin.ts'
 import { homeOf } from '../../harness/shared/places.ts'
 import { isAdopted, namedFolders, reaches } from '../../sessions/coverage.ts'
 import { explain, UserError } from '../../util/errors.ts'
-import { readBytes, readText, writeAtomically } from '../../util/files.ts'
+import { listFolder, readBytes, readText, writeAtomically } from '../../util/files.ts'
 import { globalManifest, pluginAgents } from '../agents.ts'
 import { isExecutable, realPath } from '../files/disk.ts'
 import type { Manifest } from '../files/manifest.ts'
@@ -91,6 +92,16 @@ export async function dropFolders(typed: readonly string[]): Promise<Outcome[]> 
   return [...changes, ...(await releaseAll(clones.filter((repo) => !reaches('global', repo))))]
 }
 
+/** The marks of private sessions stay, since a clone with its own set-up could still capture those sessions. */
+function removeOwnFolder(): void {
+  const folder = globalPath(process.env)
+  const hasMarks = listFolder(globalPath(process.env, 'private')).length > 0
+  const gone = hasMarks
+    ? listFolder(folder).flatMap((name) => (name === 'private' ? [] : join(folder, name)))
+    : [folder]
+  for (const path of gone) rmSync(path, { recursive: true, force: true })
+}
+
 /** Undoes `installGlobally` and every adoption. Each memory stays, and so do the user's own settings and rules. */
 export async function uninstallGlobally(): Promise<Outcome[]> {
   const manifest = globalManifest()
@@ -105,7 +116,7 @@ export async function uninstallGlobally(): Promise<Outcome[]> {
   for (const name of ['folders', 'clones'] as const)
     rmSync(globalPath(process.env, name), { recursive: true, force: true })
   if (manifest.exists) manifest.restore(launcher, undefined, realPath(homeOf(process.env)))
-  rmSync(globalPath(process.env), { recursive: true, force: true })
+  removeOwnFolder()
 
   const plugins = (await pluginAgents()).map(({ label }) => label)
   const text = `Baton's plugin is still in ${plugins.join(' and ')}, where it works in every repository until you remove it.`

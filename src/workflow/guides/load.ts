@@ -10,7 +10,7 @@ import operation from './operation.yaml?raw'
 import { type Guide, parseGuides } from './parse.ts'
 import quick from './quick.yaml?raw'
 
-export const TEAM_GUIDES = '.baton/stages.yaml'
+const TEAM_GUIDES = '.baton/stages.yaml'
 
 const BUILT_IN = new Map(Object.entries({ ideation, inception, construction, operation, quick }))
 
