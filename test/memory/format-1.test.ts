@@ -1,31 +1,18 @@
-import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import frozen from '../fixtures/format-1.json' with { type: 'json' }
-import { MEMORY, sandbox } from '../support/sandbox.ts'
+import { cloneOfFrozen, expectAsFrozen } from '../support/frozen.ts'
+import { MEMORY } from '../support/sandbox.ts'
 
 // The bundle is a team's remote as format 1 was released, and the JSON is what that release printed of it.
 // Neither is ever made again: a change that fails here needs a migration.
-const BUNDLE = resolve(import.meta.dirname, '../fixtures/format-1.bundle')
-
-function cloneOfFrozen() {
-  const box = sandbox()
-  const origin = box.folder('origin.git', 'Forge')
-  origin.git('clone', '-q', '--mirror', BUNDLE, '.')
-  return { origin, carol: box.clone(origin, 'carol', { person: 'Carol' }) }
-}
+const FIXTURE = 'format-1'
 
 test('every record opens without a warning, and says what it said', () => {
-  const { carol } = cloneOfFrozen()
-  for (const [command, printed] of Object.entries(frozen.printed)) {
-    const { stdout, stderr } = carol.tryBaton(...command.split(' '), '--json')
-    expect(stderr, command).toBe('')
-    expect(JSON.parse(stdout), command).toMatchObject(printed)
-  }
-  expect([...new Set(carol.events().map(({ type }) => type))].sort()).toEqual(frozen.eventTypes)
+  expectAsFrozen(cloneOfFrozen(FIXTURE).carol, frozen)
 })
 
 test('its notes, artifacts and waiting handover come out whole', () => {
-  const { carol } = cloneOfFrozen()
+  const { carol } = cloneOfFrozen(FIXTURE)
   carol.baton('init', '--agent', 'claude-code')
   expect(carol.git('log', '-1', '--format=%N')).toContain('We will round half up')
 
@@ -38,7 +25,7 @@ test('its notes, artifacts and waiting handover come out whole', () => {
 })
 
 test('it can be added to and shared, and no stored fact changes, not even one of an unknown kind', () => {
-  const { origin, carol } = cloneOfFrozen()
+  const { origin, carol } = cloneOfFrozen(FIXTURE)
   const before = origin.git('rev-parse', 'baton/memory')
   carol.baton('init', '--agent', 'claude-code', '--share', '--yes')
   carol.baton('remember', 'Refunds take five days')

@@ -1,34 +1,21 @@
-import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { PURGED } from '../compat/new-records.ts'
 import frozen from '../fixtures/release-0.2.json' with { type: 'json' }
+import { cloneOfFrozen, expectAsFrozen } from '../support/frozen.ts'
 import { noteOn } from '../support/linked.ts'
-import { MEMORY, sandbox } from '../support/sandbox.ts'
+import { MEMORY } from '../support/sandbox.ts'
 import { reachable } from '../support/team.ts'
 
 // The bundle is a team's remote with the kinds of record that 0.2 added, and the JSON is what 0.2 printed of it.
 // `test/compat/freeze.ts` made them. Neither is ever made again: a change that fails here needs a migration.
-const BUNDLE = resolve(import.meta.dirname, '../fixtures/release-0.2.bundle')
-
-function cloneOfFrozen() {
-  const box = sandbox()
-  const origin = box.folder('origin.git', 'Forge')
-  origin.git('clone', '-q', '--mirror', BUNDLE, '.')
-  return { origin, carol: box.clone(origin, 'carol', { person: 'Carol' }) }
-}
+const FIXTURE = 'release-0.2'
 
 test('every record opens without a warning, and says what it said', () => {
-  const { carol } = cloneOfFrozen()
-  for (const [command, printed] of Object.entries(frozen.printed)) {
-    const { stdout, stderr } = carol.tryBaton(...command.split(' '), '--json')
-    expect(stderr, command).toBe('')
-    expect(JSON.parse(stdout), command).toMatchObject(printed)
-  }
-  expect([...new Set(carol.events().map(({ type }) => type))].sort()).toEqual(frozen.eventTypes)
+  expectAsFrozen(cloneOfFrozen(FIXTURE).carol, frozen)
 })
 
 test('its rules, notes and workflow come out whole, and it is added to with no stored fact changed or revived', async () => {
-  const { origin, carol } = cloneOfFrozen()
+  const { origin, carol } = cloneOfFrozen(FIXTURE)
   const before = origin.git('rev-parse', 'baton/memory')
   carol.baton('init', '--agent', 'claude-code', '--share', '--yes')
   await carol.settle()
