@@ -43,13 +43,13 @@ export function reachOf(clone: Clone, { tips, main = '' }: Branches, works: read
   const isMerged = branchFates(clone, [...sinceStart, ...sinceLastCommit]).map(({ fate }) => fate === 'merged')
 
   return works.map((work, at) => {
+    if (isMerged[works.length + at]) return 'all'
     const some = isMerged[at] || work.commits.some((commit) => inMain.has(commit)) ? 'part' : 'none'
     const own = aheadOf(work)
-    if (own.length === 0)
-      return isMerged[works.length + at] || work.lastCommits.some((commit) => inMain.has(commit)) ? 'all' : some
+    if (own.length === 0) return work.lastCommits.some((commit) => inMain.has(commit)) ? 'all' : some
     const isCopied = (tip: string) => mainTips.some((mainTip) => wasCopiedInto(repo, mainTip, tip))
     // A local branch may be behind the copy that a teammate finished and squashed.
     const newest = own.filter((tip) => !own.some((other) => other !== tip && isAncestor(repo, tip, other)))
-    return isMerged[works.length + at] || newest.every(isCopied) ? 'all' : some
+    return newest.every(isCopied) ? 'all' : some
   })
 }

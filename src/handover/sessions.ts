@@ -78,12 +78,13 @@ async function readCandidates(clone: Clone, sources: readonly Source[]): Promise
   return candidates
 }
 
-const isOnOwnBranch = ({ repo }: Clone, { branch }: HandedWork) =>
-  branch !== undefined && !listBranches(repo).some((each) => each.name === branch && isTrunk(each))
-
 /** Those that edited a file of the work since that file was last pushed, or that worked on its branch. */
-function makersAmong(clone: Clone, candidates: readonly Candidate[], work: HandedWork): Session[] {
-  const { repo } = clone
+function makersAmong(
+  { repo }: Clone,
+  candidates: readonly Candidate[],
+  work: HandedWork,
+  isOwnBranch: boolean,
+): Session[] {
   const { commit, branch, unpushed } = work
   const pushed = unpushed[0] ? `${unpushed[0]}^` : commit
   const committed =
@@ -94,7 +95,6 @@ function makersAmong(clone: Clone, candidates: readonly Candidate[], work: Hande
     ...candidates.flatMap(({ edits }) => files.flatMap((file) => edits.get(file) ?? [])),
   )
   const pushedAt = pushed ? commitTimesOfFiles(repo, [pushed], firstEdit) : new Map<string, number>()
-  const isOwnBranch = isOnOwnBranch(clone, work)
   const made = ({ session, edits, mayBeHere }: Candidate) =>
     (isOwnBranch && session.branch === branch && session.files.length > 0) ||
     (mayBeHere && files.some((file) => (edits.get(file) ?? -1) >= (pushedAt.get(file) ?? 0)))
@@ -145,17 +145,20 @@ export async function sessionsOfWork(
     ...local.filter(({ session }) => !session.errand),
     ...stored.map((session) => fromSummary(session, isOwn(session) || pickedUp.includes(session.name))),
   ]
+  const isOwnBranch =
+    work.branch !== undefined && !listBranches(repo).some((each) => each.name === work.branch && isTrunk(each))
   const makers = uniqueBy(
-    [...makersAmong(clone, candidates, work), ...rows.filter(({ name, errand }) => linked.has(name) && !errand)],
+    [
+      ...makersAmong(clone, candidates, work, isOwnBranch),
+      ...rows.filter(({ name, errand }) => linked.has(name) && !errand),
+    ],
     ({ name }) => name,
   )
   if (makers.length > 0) {
     const planners = candidates
       .map(({ session }) => session)
-      .filter((each) => each.branch === work.branch && setsConstraints(each))
-    const sent = [makers, isOnOwnBranch(clone, work) ? planners : []].flatMap((some) =>
-      some.toSorted((a, b) => recency(b.endedAt) - recency(a.endedAt)),
-    )
+      .filter((each) => isOwnBranch && each.branch === work.branch && setsConstraints(each))
+    const sent = [makers, planners].flatMap((some) => some.toSorted((a, b) => recency(b.endedAt) - recency(a.endedAt)))
     return uniqueBy(sent, ({ name }) => name).slice(0, MAX_SENT)
   }
 
