@@ -18,9 +18,6 @@ import { recency } from '../util/time.ts'
 import { addWarning } from '../util/warnings.ts'
 import { type Loaded, loadSession } from './load.ts'
 
-const clearedBefore = ({ repo }: Clone, session: SessionRef | undefined) =>
-  session ? clearedSessions(repo, session) : []
-
 /**
  * When the session was last active. Agents also write to a transcript for bookkeeping, so the
  * last message's time is preferred.
@@ -47,7 +44,7 @@ async function ownSessions(clone: Clone, memory: Snapshot): Promise<Known[]> {
 async function candidates(clone: Clone, own: readonly Known[], current: SessionRef | undefined): Promise<Known[]> {
   const formats = current ? await Promise.all(HARNESSES.map((harness) => harness.transcripts())) : []
   const open = new Set(formats.flatMap((format) => format.openSessions?.(process.env) ?? []))
-  const cleared = clearedBefore(clone, current).flatMap(
+  const cleared = clearedSessions(clone.repo, current).flatMap(
     (ref) => own.find((session) => isSameSession(session, ref)) ?? [],
   )
   // A private session comes back only to the terminal that it was cleared in.
@@ -85,7 +82,7 @@ async function nothingFound(clone: Clone, what: string): Promise<UserError> {
  * A machine's errand counts only if it was cleared in this terminal, or if there is nothing else.
  */
 export async function recoverSession(clone: Clone, memory: Snapshot, current: SessionRef | undefined): Promise<Loaded> {
-  const cleared = clearedBefore(clone, current)
+  const cleared = clearedSessions(clone.repo, current)
   let errand: Known | undefined
   for (const session of await candidates(clone, await ownSessions(clone, memory), current)) {
     const content = await contentOf(clone, session)

@@ -79,7 +79,7 @@ export function writeTerminal(repo: Repo, terminal: string | undefined, { agent,
 const CLEARS_FOLLOWED = 20
 
 /** The session that was cleared to open this one, the one that was cleared to open that, and so on. */
-export function clearedSessions(repo: Repo, session: SessionRef, most = CLEARS_FOLLOWED): SessionRef[] {
-  const cleared = most > 0 ? readSeen(repo, session)?.cleared : undefined
+export function clearedSessions(repo: Repo, session: SessionRef | undefined, most = CLEARS_FOLLOWED): SessionRef[] {
+  const cleared = session && most > 0 ? readSeen(repo, session)?.cleared : undefined
   return cleared ? [cleared, ...clearedSessions(repo, cleared, most - 1)] : []
 }

@@ -79,7 +79,7 @@ export async function chooseSessions(
 ): Promise<ChosenSessions> {
   const { clone, digest, head, session } = context
   const kept = privateSessionNames(clone.repo)
-  const leftOut = session ? [session, ...clearedSessions(clone.repo, session)] : []
+  const leftOut = [session, ...clearedSessions(clone.repo, session)]
   const isWanted = (each: SessionHeader) => !leftOut.some((other) => isSameSession(each, other)) && !kept.has(each.name)
   const stored = uniqueBy([...digest.sessions, ...near.sessions], ({ name }) => name)
     .filter(isWanted)
