@@ -1,83 +1,38 @@
-import { readFileSync, rmSync, statSync } from 'node:fs'
-import { crc32 } from 'node:zlib'
+import { closeSync, fstatSync, openSync, readFileSync, readSync, rmSync, statSync } from 'node:fs'
 import type { Repo } from '../git/repo.ts'
 import { listFolder, writeAtomically, writtenAt } from '../util/files.ts'
-import { parseJson } from '../util/text.ts'
+import {
+  type CacheEntry,
+  DamagedCache,
+  encodeEntry,
+  entryByParts,
+  entryIn,
+  isIntact,
+  type Part,
+} from './cache-encoding.ts'
 import { localPath } from './local.ts'
 
-/**
- * A cached file is a checksum and a line of JSON, its head. Parts may follow: their count, where each ends, and
- * their bytes, so that a reader parses only those that it needs.
- * The cache only saves time, so failing to read or write it is never an error.
- */
-
-export interface CacheEntry<Head> {
-  head: Head
-  partCount: number
-  bytes(part: number): Buffer
-  json<Value>(part: number): Value
-}
-
-type Part = string | Buffer
-
-const CHECKSUM_LENGTH = 8
-const WIDTH = Uint32Array.BYTES_PER_ELEMENT
-
-const checksumOf = (body: Buffer) => crc32(body).toString(16).padStart(CHECKSUM_LENGTH, '0')
-
-function encode(head: unknown, parts: readonly Part[]): Buffer {
-  if (parts.length === 0) return Buffer.from(JSON.stringify(head))
-  const bodies = parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))
-  const numbers = Buffer.alloc(WIDTH * (1 + parts.length))
-  numbers.writeUInt32LE(parts.length)
-  let end = 0
-  for (const [at, { length }] of bodies.entries()) {
-    end += length
-    numbers.writeUInt32LE(end, WIDTH * (1 + at))
-  }
-  return Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), numbers, ...bodies])
-}
-
-const headEnd = (body: Buffer) => {
-  const lineEnd = body.indexOf('\n')
-  return lineEnd < 0 ? body.length : lineEnd
-}
-
-function entryOf<Head>(head: Head, body: Buffer): CacheEntry<Head> {
-  const numbersAt = headEnd(body) + 1
-  const partCount = numbersAt < body.length ? body.readUInt32LE(numbersAt) : 0
-  const partsAt = numbersAt + WIDTH * (1 + partCount)
-  const startOf = (part: number) => partsAt + (part === 0 ? 0 : body.readUInt32LE(numbersAt + WIDTH * part))
-  return {
-    head,
-    partCount,
-    bytes: (part) => body.subarray(startOf(part), startOf(part + 1)),
-    json: (part) => JSON.parse(body.toString('utf8', startOf(part), startOf(part + 1))),
-  }
-}
+// The cache only saves time, so failing to read or write it is never an error.
 
 /** Undefined if the file is missing or damaged. */
 function readEntry<Head>(path: string): CacheEntry<Head> | undefined {
   try {
-    const bytes = readFileSync(path)
-    const body = bytes.subarray(CHECKSUM_LENGTH)
-    if (bytes.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(body)) return undefined
-    const head = parseJson(body.toString('utf8', 0, headEnd(body)))
-    return head === undefined ? undefined : entryOf(head as Head, body)
+    const file = readFileSync(path)
+    return isIntact(file) ? entryIn(file) : undefined
   } catch {
     return undefined
   }
 }
 
-function writeBody(path: string, body: Buffer): void {
+function writeFile(path: string, file: Buffer): void {
   try {
-    writeAtomically(path, Buffer.concat([Buffer.from(checksumOf(body)), body]))
+    writeAtomically(path, file)
   } catch {}
 }
 
 /** What `writeChecked` left at the path, or undefined if that is missing or damaged. */
 export const readChecked = <Value>(path: string): Value | undefined => readEntry<Value>(path)?.head
-export const writeChecked = (path: string, value: unknown): void => writeBody(path, encode(value, []))
+export const writeChecked = (path: string, value: unknown): void => writeFile(path, encodeEntry(value, []))
 
 /** A name ends in a version, raised whenever the value's shape changes. */
 const cachePath = (repo: Repo, name: string) => localPath(repo, 'cache', name)
@@ -97,14 +52,53 @@ export function cacheBytes(repo: Repo, name: string): number | undefined {
   }
 }
 
-export const unsavedEntry = <Head>(head: Head, parts: readonly Part[]): CacheEntry<Head> =>
-  entryOf(head, encode(head, parts))
+/** `file` is what `encodeEntry` made. */
+export const writeCacheFile = (repo: Repo, name: string, file: Buffer): void => writeFile(cachePath(repo, name), file)
 
 /** Returns the entry even where it could not be written. */
 export function writeCacheEntry<Head>(repo: Repo, name: string, head: Head, parts: readonly Part[]): CacheEntry<Head> {
-  const body = encode(head, parts)
-  writeBody(cachePath(repo, name), body)
-  return entryOf(head, body)
+  const file = encodeEntry(head, parts)
+  writeCacheFile(repo, name, file)
+  return entryIn(file)
+}
+
+/** A cached file whose parts are read one by one. Every read may throw `DamagedCache`. */
+export interface CacheFile<Head> {
+  entry(): CacheEntry<Head>
+  /** Until then the file can be read even if it is deleted. The next read opens it again. */
+  close(): void
+}
+
+export function openCacheFile<Head>(repo: Repo, name: string): CacheFile<Head> {
+  let file: number | undefined
+  let size = 0
+  function read(offset: number, length: number): Buffer {
+    try {
+      if (file === undefined) {
+        file = openSync(cachePath(repo, name), 'r')
+        size = fstatSync(file).size
+      }
+      // A damaged offset must not have gigabytes set aside.
+      const bytes = Buffer.allocUnsafe(Math.min(length, size))
+      const count = readSync(file, bytes, 0, bytes.length, offset)
+      return count < bytes.length ? bytes.subarray(0, count) : bytes
+    } catch (cause) {
+      throw new DamagedCache(`${name} cannot be read.`, { cause })
+    }
+  }
+  return {
+    entry: () => entryByParts(read),
+    close() {
+      if (file !== undefined) closeSync(file)
+      file = undefined
+    },
+  }
+}
+
+export function removeCache(repo: Repo, name: string): void {
+  try {
+    rmSync(cachePath(repo, name))
+  } catch {}
 }
 
 export function clearCache(repo: Repo): void {

@@ -2,9 +2,10 @@ import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
 import { reportProgress } from '../util/progress.ts'
 import { addWarning, warningsDuring } from '../util/warnings.ts'
-import { cacheBytes, readCache, readCacheEntry, writeCache, writeCacheEntry } from './cache.ts'
+import { cacheBytes, readCache, writeCache, writeCacheEntry } from './cache.ts'
 import { type KeyedRows, type KeysOf, partsOfRows, rowsOfEntry } from './keyed-rows.ts'
 import { type FileRows, Projected } from './projected.ts'
+import { MAX_QUICK_BYTES, peekRows, readRows } from './saved-rows.ts'
 import { isOrdinaryFile, Snapshot } from './snapshot.ts'
 
 /**
@@ -63,21 +64,24 @@ const projectedOf = <Row>({ older, recent }: Stored<Row>, { keysOf = noKeys }: P
 /** The last `older` of each projection that this process read. What a tip projects to never changes. */
 const lastOlder = new Map<string, { tip: string; rows: KeyedRows<unknown> }>()
 
-function readOlder<Row>(repo: Repo, projection: Projection<Row>, tip: string): KeyedRows<FileRows<Row>> | undefined {
+function readOlder<Row>(repo: Repo, projection: Projection<Row>, tip: string, isPeeked: boolean): Stored<Row>['older'] {
   const known = lastOlder.get(projection.name)
   if (known?.tip === tip) return known.rows as KeyedRows<FileRows<Row>>
-  const entry = readCacheEntry<string>(repo, olderName(projection.name))
-  const rows = entry?.head === tip ? rowsOfEntry(entry, keysOfFile(projection)) : undefined
-  if (rows) lastOlder.set(projection.name, { tip, rows })
-  return rows
+  const saved = (isPeeked ? peekRows : readRows)(repo, olderName(projection.name), keysOfFile(projection))
+  if (saved?.head !== tip) return undefined
+  if (!isPeeked) lastOlder.set(projection.name, { tip, rows: saved.rows })
+  return saved.rows
 }
 
-function readStored<Row>(repo: Repo, projection: Projection<Row>, isRetry = false): Stored<Row> | undefined {
-  const recent = readCache<Recent<Row>>(repo, recentName(projection.name))
-  if (!recent?.olderTip) return recent && { recent }
-  const older = readOlder(repo, projection, recent.olderTip)
+function readStored<Row>(repo: Repo, projection: Projection<Row>, isPeeked: boolean): Stored<Row> | undefined {
+  function read(): Stored<Row> | undefined {
+    const recent = readCache<Recent<Row>>(repo, recentName(projection.name))
+    if (!recent?.olderTip) return recent && { recent }
+    const older = readOlder(repo, projection, recent.olderTip, isPeeked)
+    return older && { recent, older }
+  }
   // Another process may have been between its two writes.
-  return older ? { recent, older } : isRetry ? undefined : readStored(repo, projection, true)
+  return read() ?? read()
 }
 
 /** Each file's rows. It adds the files' warnings to `warnings`. */
@@ -161,7 +165,6 @@ export function projectionBytes(repo: Repo, name: string): number | undefined {
   return recent && recent + (cacheBytes(repo, olderName(name)) ?? 0)
 }
 
-const MAX_QUICK_BYTES = 500_000
 const MAX_QUICK_DAYS = 120
 
 /** Whether reading all of it would hold a hook up. */
@@ -177,8 +180,9 @@ export function openProjection<Row>(
   { mayLag = false } = {},
 ): OpenProjection<Row> {
   const { repo, tip } = memory
-  let stored = tip ? readStored(repo, projection) : undefined
-  if (tip && stored?.recent.tip !== tip && !(mayLag && isSlowToRead(memory, projection.name)))
+  const isPeeked = mayLag && (projectionBytes(repo, projection.name) ?? 0) > MAX_QUICK_BYTES
+  let stored = tip ? readStored(repo, projection, isPeeked) : undefined
+  if (tip && stored?.recent.tip !== tip && !isPeeked && !(mayLag && isSlowToRead(memory, projection.name)))
     stored = upToDate(memory, tip, projection, stored)
   if (!stored) return { rows: new Projected<Row>(undefined, new Map(), noKeys), count: 0, tip: undefined }
   for (const warning of Object.values(stored.recent.warnings).flat()) addWarning(warning)

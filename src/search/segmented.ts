@@ -1,7 +1,8 @@
 import { rmSync, statSync } from 'node:fs'
 import { diffTrees, type TreeEntry } from '../git/read-objects.ts'
 import type { Repo } from '../git/repo.ts'
-import { readCache, writeCache } from '../memory/cache.ts'
+import { readCache, removeCache, writeCache } from '../memory/cache.ts'
+import { DamagedCache } from '../memory/cache-encoding.ts'
 import { localPath, randomId } from '../memory/local.ts'
 import { Snapshot } from '../memory/snapshot.ts'
 import { listFolder } from '../util/files.ts'
@@ -25,7 +26,7 @@ export interface IndexKind<Segment> {
   unitsOf(segment: Segment): readonly string[]
   /** `name` is a name in the cache. */
   save(repo: Repo, name: string, segment: Segment): void
-  /** Throws `DamagedIndex`, now or at a later read. */
+  /** Throws `DamagedCache`, now or at a later read. */
   open(repo: Repo, name: string): Segment
 }
 
@@ -41,9 +42,6 @@ interface Manifest {
   parts: Omit<Part<never>, 'segment'>[]
 }
 
-/** A file of the index is missing or fails its checksum. */
-export class DamagedIndex extends Error {}
-
 /** Bounds the memory and the time that building one segment takes. */
 export const UNITS_PER_SEGMENT = 2500
 const ABANDONED_MS = 10 * 60_000
@@ -55,8 +53,14 @@ const YOUNG_CLOCK = 50
 type Named = Pick<IndexKind<unknown>, 'name'>
 const manifestName = ({ name }: Named) => `${name}/manifest`
 
+interface SavedIndex<Segment> {
+  tip: string
+  names: string[]
+  open(): Part<Segment>[]
+}
+
 /** The index as it was last saved, which may be behind the memory. It runs no git. */
-export function savedIndex<Segment>(repo: Repo, kind: IndexKind<Segment>) {
+function savedIndex<Segment>(repo: Repo, kind: IndexKind<Segment>): SavedIndex<Segment> | undefined {
   const manifest = readCache<Manifest>(repo, manifestName(kind))
   const open = (part: Manifest['parts'][number]) => ({ ...part, segment: kind.open(repo, `${kind.name}/${part.name}`) })
   return (
@@ -68,10 +72,13 @@ export function savedIndex<Segment>(repo: Repo, kind: IndexKind<Segment>) {
   )
 }
 
-/** The next update then builds the index again. */
-export function discardIndex(repo: Repo, kind: Named): void {
-  rmSync(localPath(repo, 'cache', manifestName(kind)), { force: true })
-}
+/** An update deletes the segments that it replaces, so a missing one is no damage if the manifest has changed since. */
+const wasReplaced = <Segment>(repo: Repo, kind: IndexKind<Segment>, read: SavedIndex<Segment> | undefined) =>
+  String(savedIndex(repo, kind)?.names) !== String(read?.names)
+
+/** The tip of the memory that the saved index is of. */
+export const tipOfIndex = (repo: Repo, kind: Named): string | undefined =>
+  readCache<Manifest>(repo, manifestName(kind))?.tip
 
 /** The new segments stay in memory too, so the index works where the cache cannot be written. */
 function indexed<Segment>({ repo, tip }: Snapshot, kind: IndexKind<Segment>, files: Map<string, TreeEntry>) {
@@ -157,10 +164,12 @@ export function withIndex<Segment, Result>(
   task: (parts: Part<Segment>[]) => Result,
   mergeLimit = MERGED_WHILE_WAITING,
 ): Result {
+  const saved = savedIndex(memory.repo, kind)
   try {
     return task(openIndex(memory, kind, mergeLimit, false))
   } catch (error) {
-    if (!(error instanceof DamagedIndex)) throw error
+    if (!(error instanceof DamagedCache)) throw error
+    if (wasReplaced(memory.repo, kind, saved)) return withIndex(memory, kind, task, mergeLimit)
     return task(openIndex(memory, kind, mergeLimit, true))
   }
 }
@@ -170,15 +179,33 @@ function unitsIfYoung(memory: Snapshot, { folders }: Pick<IndexKind<unknown>, 'f
   return memory.clock() <= YOUNG_CLOCK ? new Set([...memory.list(...folders).keys()].map(unitOf)) : undefined
 }
 
-/**
- * For hooks, which run side by side and may not wait. It saves nothing, and indexes in passing the little that has
- * changed since the index was saved. Undefined if that is more than a few files.
- */
-export function indexIfNear<Segment>(memory: Snapshot, kind: IndexKind<Segment>): Part<Segment>[] | undefined {
-  if (!memory.tip) return []
-  const saved = savedIndex(memory.repo, kind)
-  if (saved?.tip === memory.tip) return saved.open()
+/** Indexes in passing the little that has changed since the index was saved. Undefined if that is more than a few files. */
+function indexIfNear<Segment>(memory: Snapshot, kind: IndexKind<Segment>, saved: SavedIndex<Segment> | undefined) {
+  const parts = saved?.open() ?? []
+  if (saved?.tip === memory.tip) return parts
   const changed = saved ? changedUnits(memory, kind, saved.tip) : unitsIfYoung(memory, kind)
   if (!changed || changed.size > MERGED_WHILE_WAITING) return undefined
-  return updated(memory, { ...kind, save() {} }, saved?.open() ?? [], changed, 0)
+  return updated(memory, { ...kind, save() {} }, parts, changed, 0)
+}
+
+/**
+ * For hooks, which run side by side and may not wait, so it saves nothing. Undefined if the index is missing, far behind
+ * or damaged, which the worker then mends.
+ */
+export function tryIndex<Segment, Result>(
+  memory: Snapshot,
+  kind: IndexKind<Segment>,
+  task: (parts: Part<Segment>[]) => Result,
+): Result | undefined {
+  if (!memory.tip) return task([])
+  const saved = savedIndex(memory.repo, kind)
+  try {
+    const parts = indexIfNear(memory, kind, saved)
+    return parts && task(parts)
+  } catch (error) {
+    if (!(error instanceof DamagedCache)) throw error
+    if (wasReplaced(memory.repo, kind, saved)) return tryIndex(memory, kind, task)
+    removeCache(memory.repo, manifestName(kind))
+    return undefined
+  }
 }

@@ -1,14 +1,15 @@
 import type { Repo } from '../git/repo.ts'
 import { readCache, readCacheEntry, writeCache, writeCacheEntry } from '../memory/cache.ts'
+import { DamagedCache } from '../memory/cache-encoding.ts'
 import type { Snapshot } from '../memory/snapshot.ts'
 import { documentsOf, SEARCHED_FOLDERS } from './documents.ts'
 import { buildSegment, type Segment, type Shard, type Table } from './segment.ts'
-import { DamagedIndex, type IndexKind, savedIndex, UNITS_PER_SEGMENT, withIndex } from './segmented.ts'
+import { type IndexKind, tipOfIndex, UNITS_PER_SEGMENT, withIndex } from './segmented.ts'
 
 /** The search index. A segment is a table and its shards, so a search reads only the shards of its words. */
 
 function whole<Value>(value: Value | undefined): Value {
-  if (!value) throw new DamagedIndex()
+  if (!value) throw new DamagedCache()
   return value
 }
 
@@ -40,5 +41,5 @@ export const SEARCH: IndexKind<Segment> = {
 
 /** Updates the index only if there is one, so that someone who never searches pays nothing. */
 export function refreshIndex(memory: Snapshot): void {
-  if (savedIndex(memory.repo, SEARCH)) withIndex(memory, SEARCH, () => {}, UNITS_PER_SEGMENT)
+  if (tipOfIndex(memory.repo, SEARCH)) withIndex(memory, SEARCH, () => {}, UNITS_PER_SEGMENT)
 }

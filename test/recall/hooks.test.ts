@@ -178,6 +178,24 @@ test('a missing or damaged index is left to the worker, and the prompt goes on w
   }
 })
 
+test('a hook still recalls when the index is replaced while it looks', async () => {
+  const { repo } = withFinding()
+  await repo.settle()
+  const segments = () => fs.readdirSync(repo.state('cache', 'recall-1'))
+  const before = segments()
+  plant(repo, { 'audit/days/2025/03/10/other.jsonl': storedEvent('diary.entry', { text: 'Lunch' }) })
+  // The hook asks git what has changed since the index was saved, and at that moment another process brings it up to date.
+  const { PATH } = repo.env
+  const update = `case "$*" in *diff-tree*) baton recall lunch >/dev/null </dev/null ;; esac`
+  const shim = repo.write('.git/shims/git', `#!/bin/sh\nPATH='${PATH}'\n${update}\nexec git "$@"\n`)
+  fs.chmodSync(shim, 0o755)
+
+  const session = claudeSession(repo.with({ PATH: `${repo.path('.git/shims')}:${PATH}` }))
+  expect(ask(session, ABOUT_LEDGER)).toContain('date index')
+  expect(segments().filter((name) => before.includes(name))).toEqual(['manifest'])
+  await repo.settle()
+})
+
 test('baton recall explains its ranking, and says when nothing is recorded', () => {
   const { repo } = withFinding()
   expect(repo.baton('recall', ABOUT_LEDGER, '--explain')).toMatch(

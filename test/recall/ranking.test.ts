@@ -1,11 +1,8 @@
-import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { encodeLookup, lookupInBytes } from '../../src/recall/index/lookup-file.ts'
 import { postingsOf } from '../../src/recall/index/postings.ts'
 import { termLine } from '../../src/recall/index/topics.ts'
 import { forPrompt } from '../../src/recall/select/for-prompt.ts'
 import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
-import { DamagedIndex } from '../../src/search/segmented.ts'
 
 /** The names of the sessions that are recalled, the best first. */
 function recalled(sessions, prompt, situation = {}) {
@@ -54,28 +51,6 @@ test.each([
   'fix the failing tests, please',
   'see https://example.com/a/b',
 ])('"%s" is not looked up', (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false))
-
-test('a lookup file gives back every value, and with any byte changed gives that value or says that it is damaged', () => {
-  const values = fc.dictionary(fc.string({ unit: 'binary' }), fc.array(fc.string({ unit: 'binary' })))
-  fc.assert(
-    fc.property(values, fc.nat(), fc.integer({ min: 1, max: 255 }), (given, at, change) => {
-      const bytes = encodeLookup(new Map(Object.entries(given)))
-      for (const [key, value] of Object.entries(given)) expect(lookupInBytes(bytes).get(key)).toEqual(value)
-      expect(lookupInBytes(bytes).get('not a key of any')).toBeUndefined()
-      bytes[at % bytes.length] ^= change
-      for (const [key, value] of Object.entries(given)) {
-        let found = value
-        try {
-          found = lookupInBytes(bytes).get(key)
-        } catch (error) {
-          expect(error).toBeInstanceOf(DamagedIndex)
-        }
-        expect(found).toEqual(value)
-      }
-    }),
-    { seed: 1 },
-  )
-})
 
 test('one rare word is enough where it is most of the prompt, and not among many that nobody has used', () => {
   const sessions = {

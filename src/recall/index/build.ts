@@ -45,8 +45,11 @@ function entriesOf(unit: string, texts: Map<string, string>): (Session | Recorde
   return session && !session.errand ? [session] : []
 }
 
-/** All that one segment holds, by key. */
-export function segmentValues(units: Map<string, Map<string, string>>): Map<string, unknown> {
+/** All that one segment holds. */
+export function segmentOf(units: Map<string, Map<string, string>>): {
+  head: SegmentHead
+  values: Map<string, unknown>
+} {
   const topics = new Map<string, Topic>()
   function knownTopicOf(token: string): Topic {
     const topic = topics.get(token) ?? topicOf(token)
@@ -65,11 +68,11 @@ export function segmentValues(units: Map<string, Map<string, string>>): Map<stri
     )
     .sort((a, b) => b.time - a.time)
   const head: SegmentHead = { size: rows.length, newest: rows[0]?.time ?? 0 }
-  return new Map<string, unknown>([
+  const values = new Map<string, unknown>([
     ...postingsOf(rows.map(({ entry }) => entry)),
     ...rows.map(({ entry }, number) => [SEGMENT_KEY.entry(number), entry] as const),
-    [SEGMENT_KEY.head, head],
     [SEGMENT_KEY.units, filled.map(({ unit }) => unit)],
     [SEGMENT_KEY.unitOfEntry, rows.map(({ unit }) => unit)],
   ])
+  return { head, values }
 }

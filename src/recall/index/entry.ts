@@ -35,7 +35,7 @@ export const isLesson = ({ section, tentative }: Item): boolean =>
 export type Posting = [entry: number, weight: number]
 
 export interface Postings {
-  /** How many entries have the key, which may be more than are listed. */
+  /** How many entries have the key, which may be more than are listed. Of a common key it is an estimate. */
   count: number
   /** The newest first. */
   listed: Posting[]
@@ -67,7 +67,6 @@ export const KEY = {
 
 /** What a segment holds besides the postings of each key. */
 export const SEGMENT_KEY = {
-  head: '#head',
   units: '#units',
   /** For each entry, the number of its unit. */
   unitOfEntry: '#unit-of',

@@ -3,7 +3,7 @@ import { isTrunkName } from '../../util/trunks.ts'
 import { type Entry, isLesson, KEY, type Postings } from './entry.ts'
 
 /** A key that is in more entries than this is too common to choose among them, so only its newest are listed. */
-const MAX_LISTED = 120
+export const MAX_LISTED = 120
 const SATURATION = 2
 const USUAL_ITEMS = 45
 const LENGTH_WEIGHT = 0.5

@@ -1,84 +1,43 @@
 import type { Repo } from '../../git/repo.ts'
-import { localPath } from '../../memory/local.ts'
+import { type CacheFile, openCacheFile, writeCacheFile } from '../../memory/cache.ts'
+import { encodeEntry, entryIn } from '../../memory/cache-encoding.ts'
 import { DAY_LOG, DECISION_LOG, INDEX_LOG, SESSIONS } from '../../memory/paths.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
-import {
-  DamagedIndex,
-  discardIndex,
-  type IndexKind,
-  indexIfNear,
-  type Part,
-  savedIndex,
-  UNITS_PER_SEGMENT,
-  withIndex,
-} from '../../search/segmented.ts'
-import { writeAtomically } from '../../util/files.ts'
-import { segmentValues } from './build.ts'
-import { type Entry, type Posting, type Postings, type RecallIndex, SEGMENT_KEY, type SegmentHead } from './entry.ts'
-import { encodeLookup, type Lookup, lookupInBytes, lookupInFile } from './lookup-file.ts'
+import { type IndexKind, tipOfIndex, tryIndex, UNITS_PER_SEGMENT, withIndex } from '../../search/segmented.ts'
+import { segmentOf } from './build.ts'
+import { type RecallIndex, SEGMENT_KEY, type SegmentHead } from './entry.ts'
+import { joined, required, type Segment } from './joined.ts'
+import { partsOfLookup } from './lookup.ts'
 
 /** Search reads its hits from git. A hook has no time for that, so this index holds the items themselves. */
 
-/** A segment has its bytes until it is saved. */
-type Segment = Lookup & { bytes?: Buffer }
+/** One that was just built has the bytes to save. */
+type Stored = Segment & { file?: Buffer }
 
-function required<Value>(segment: Segment, key: string): Value {
-  const value = segment.get<Value>(key)
-  if (value === undefined) throw new DamagedIndex()
-  return value
-}
-
-const RECALL: IndexKind<Segment> = {
+const RECALL: Omit<IndexKind<Stored>, 'open'> = {
   name: 'recall-1',
   folders: [SESSIONS, DECISION_LOG, DAY_LOG, INDEX_LOG],
   build(units) {
-    const bytes = encodeLookup(segmentValues(units))
-    return { ...lookupInBytes(bytes), bytes }
+    const { head, values } = segmentOf(units)
+    const file = encodeEntry(head, partsOfLookup(values))
+    return { ...entryIn(file), file }
   },
   unitsOf: (segment) => required(segment, SEGMENT_KEY.units),
-  save(repo, name, { bytes }) {
-    try {
-      if (bytes) writeAtomically(localPath(repo, 'cache', name), bytes)
-    } catch {} // the cache only saves time
-  },
-  open: (repo, name) => lookupInFile(localPath(repo, 'cache', name)),
+  save: (repo, name, { file }) => file && writeCacheFile(repo, name, file),
 }
 
-/** An entry's number is its segment's number times this, and its own number there. */
-const SEGMENT_SPAN = 2 ** 24
-
-function postingsIn({ segment, struck }: Part<Segment>, partNumber: number): (key: string) => Postings {
-  let unitOfEntry: number[] | undefined
-  function isLive([number]: Posting): boolean {
-    unitOfEntry ??= required<number[]>(segment, SEGMENT_KEY.unitOfEntry)
-    return !struck.includes(unitOfEntry[number] ?? 0)
+/** The segments stay open until the task is done, so the worker may delete them meanwhile. */
+function withSegmentsOpen<Result>(task: (kind: IndexKind<Stored>) => Result): Result {
+  const opened: CacheFile<SegmentHead>[] = []
+  function open(repo: Repo, name: string): Stored {
+    const file = openCacheFile<SegmentHead>(repo, name)
+    opened.push(file)
+    return file.entry()
   }
-  return (key) => {
-    const { count, listed } = segment.get<Postings>(key) ?? { count: 0, listed: [] }
-    const live = struck.length > 0 ? listed.filter(isLive) : listed
-    for (const posting of live) posting[0] += partNumber * SEGMENT_SPAN
-    return { count: count - listed.length + live.length, listed: live }
-  }
-}
-
-function joined(parts: readonly Part<Segment>[]): RecallIndex {
-  const newestFirst = parts
-    .map((part) => ({ ...part, ...required<SegmentHead>(part.segment, SEGMENT_KEY.head) }))
-    .sort((a, b) => b.newest - a.newest)
-  const readers = newestFirst.map(postingsIn)
-  return {
-    size: newestFirst.reduce((sum, { size, struck }) => sum + size - struck.length, 0),
-    newest: newestFirst[0]?.newest ?? 0,
-    postings(key) {
-      const found = readers.map((read) => read(key))
-      const listed = ([] as Posting[]).concat(...found.map((each) => each.listed))
-      return { count: found.reduce((sum, { count }) => sum + count, 0), listed }
-    },
-    entry(number) {
-      const part = newestFirst[Math.floor(number / SEGMENT_SPAN)]
-      if (!part) throw new DamagedIndex()
-      return required<Entry>(part.segment, SEGMENT_KEY.entry(number % SEGMENT_SPAN))
-    },
+  try {
+    return task({ ...RECALL, open })
+  } finally {
+    for (const file of opened) file.close()
   }
 }
 
@@ -86,23 +45,13 @@ type Task<Result> = (index: RecallIndex) => Result
 
 /** Builds or updates the index first, however long that takes. */
 export const withRecallIndex = <Result>(memory: Snapshot, task: Task<Result>): Result =>
-  withIndex(memory, RECALL, (parts) => task(joined(parts)))
+  withSegmentsOpen((kind) => withIndex(memory, kind, (parts) => task(joined(parts))))
 
-export const refreshRecallIndex = (memory: Snapshot): void => void withIndex(memory, RECALL, joined, UNITS_PER_SEGMENT)
+export const refreshRecallIndex = (memory: Snapshot): void =>
+  withSegmentsOpen((kind) => withIndex(memory, kind, () => {}, UNITS_PER_SEGMENT))
 
-/** The tip of the memory that the saved index is of. */
-export const indexedTip = (repo: Repo): string | undefined => savedIndex(repo, RECALL)?.tip
+/** For hooks. Undefined if the index cannot answer at once. */
+export const tryRecallIndex = <Result>(memory: Snapshot, task: Task<Result>): Result | undefined =>
+  withSegmentsOpen((kind) => tryIndex(memory, kind, (parts) => task(joined(parts))))
 
-/** For hooks. Undefined if the index is missing, far behind or damaged, which the worker then mends. */
-export function tryRecallIndex<Result>(memory: Snapshot, task: Task<Result>): Result | undefined {
-  const before = indexedTip(memory.repo)
-  try {
-    const parts = indexIfNear(memory, RECALL)
-    return parts && task(joined(parts))
-  } catch (error) {
-    if (!(error instanceof DamagedIndex)) throw error
-    // If the tip has moved, the worker only replaced a segment while it was being read.
-    if (indexedTip(memory.repo) === before) discardIndex(memory.repo, RECALL)
-    return undefined
-  }
-}
+export const indexedTip = (repo: Repo): string | undefined => tipOfIndex(repo, RECALL)
