@@ -14,9 +14,12 @@ export interface ConfigFile {
 const PROJECT_FILE = '.baton.yaml'
 const USER_FILE = 'config.yaml'
 /** Such as `.baton.json`, `baton.yaml`, `.batonrc`, and the `.baton.yaml.txt` that Notepad saves. */
-const LIKE_PROJECT_FILE =
+const PROJECT_FILE_VARIANT =
   /^[._ ]?(?:git-)?baton(?:rc)?(?:[._-]?(?:config|local| ?\(\d\)))? ?(?:\.(?:ya?ml|yam|ymal|jsonc?|toml|ini|conf|txt)){0,2} ?$/i
-const LIKE_USER_FILE = /^\.?(?:config|settings|baton)(?:\.(?:ya?ml|jsonc?|toml|ini|conf|txt)){0,2}$/i
+// The pattern takes a millisecond to compile, which a hook is spared where no other name could match.
+const isLikeProjectFile = (name: string) => name.toLowerCase().includes('baton') && PROJECT_FILE_VARIANT.test(name)
+const isLikeUserFile = (name: string) =>
+  /^\.?(?:config|settings|baton)(?:\.(?:ya?ml|jsonc?|toml|ini|conf|txt)){0,2}$/i.test(name)
 
 /** Letter case does not count, so that a file works on Linux as it did on a Mac. Nor does `.yml`. */
 const isSpellingOf = (name: string, proper: string) => name.toLowerCase().replace(/\.yml$/, '.yaml') === proper
@@ -30,9 +33,14 @@ function refuseIfItRedacts({ path, shownAs }: ConfigFile, proper: string): void 
 }
 
 /** The files in a folder that are read, with the proper spelling first. */
-function filesIn(folder: string, proper: string, similar: RegExp, fileAt: (path: string) => ConfigFile): ConfigFile[] {
+function filesIn(
+  folder: string,
+  proper: string,
+  isSimilar: (name: string) => boolean,
+  fileAt: (path: string) => ConfigFile,
+): ConfigFile[] {
   const names = listFolder(folder)
-  for (const name of names.filter((name) => similar.test(name) && !isSpellingOf(name, proper)))
+  for (const name of names.filter((name) => !isSpellingOf(name, proper) && isSimilar(name)))
     refuseIfItRedacts(fileAt(join(folder, name)), fileAt(join(folder, proper)).shownAs)
   const spellings = names.filter((name) => isSpellingOf(name, proper))
   return spellings.sort((a, b) => Number(b === proper) - Number(a === proper)).map((name) => fileAt(join(folder, name)))
@@ -41,14 +49,14 @@ function filesIn(folder: string, proper: string, similar: RegExp, fileAt: (path:
 export function projectFiles(root: string, workingFolder: string): ConfigFile[] {
   const fileAt = (path: string) => ({ path, shownAs: relative(root, path) })
   const elsewhere = listFolder(join(root, '.baton'))
-    .filter((name) => LIKE_USER_FILE.test(name))
+    .filter(isLikeUserFile)
     .map((name) => join(root, '.baton', name))
   for (let folder = workingFolder; relative(root, folder) !== '' && isInside(root, folder); folder = dirname(folder)) {
     // A nested repository has its own settings.
     if (!existsSync(join(folder, '.git'))) elsewhere.push(join(folder, PROJECT_FILE), join(folder, '.baton.yml'))
   }
   for (const path of elsewhere) refuseIfItRedacts(fileAt(path), `${PROJECT_FILE} at the top of the repository`)
-  return filesIn(root, PROJECT_FILE, LIKE_PROJECT_FILE, fileAt)
+  return filesIn(root, PROJECT_FILE, isLikeProjectFile, fileAt)
 }
 
 const asItIs = (path: string) => ({ path, shownAs: path })
@@ -56,7 +64,7 @@ export const userFolder = (): string => join(process.env.XDG_CONFIG_HOME || join
 
 export const personalRulesPath = (): string => join(userFolder(), 'rules.jsonl')
 
-export const userFiles = (): ConfigFile[] => filesIn(userFolder(), USER_FILE, LIKE_USER_FILE, asItIs)
+export const userFiles = (): ConfigFile[] => filesIn(userFolder(), USER_FILE, isLikeUserFile, asItIs)
 
 /** Where else people put a personal file. Its patterns apply, since more redaction is safe, and its other keys do not. */
 export function strayUserFiles(): ConfigFile[] {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { type AuditEvent, ofType, parseLog, readEvents } from './event.ts'
 import { Identifier, ObjectId } from './fields.ts'
-import { FileLines } from './links.ts'
+import { type FileLines, fileLinesSchema } from './links.ts'
 import { derivedId } from './mint.ts'
 import { DAY_LOG, dayLog, isLogPath } from './paths.ts'
 import { type Projection, readProjection } from './projection.ts'
@@ -19,7 +19,7 @@ const BranchData = z.object({
   /** Those that had links, oldest first. */
   commits: z.array(ObjectId),
   /** The lines of that whole change that each session wrote. The `id` is its name, so that they are forgotten with it. */
-  lines: z.optional(z.array(z.object({ id: Identifier, files: z.array(FileLines) }))),
+  lines: z.optional(z.array(z.object({ id: Identifier, files: z.array(fileLinesSchema()) }))),
 })
 export type BranchData = z.infer<typeof BranchData>
 

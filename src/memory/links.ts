@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { onDemand } from '../util/on-demand.ts'
 import { type AuditEvent, inOrder, ofType, parseLog, readEvents } from './event.ts'
 import { Identifier, Line, ObjectId } from './fields.ts'
 import { forgottenIds } from './forgotten.ts'
@@ -12,44 +13,47 @@ import { readUnlinks, type Unlink, withoutUnlinked } from './unlinks.ts'
 
 export const COMMIT_LINKED = 'commit.linked'
 
-const LinkedDecision = z.object({ id: Identifier, text: Line, why: z.optional(Line), inferred: z.boolean() })
-export type LinkedDecision = z.infer<typeof LinkedDecision>
-
 /** The lines that a commit adds to one file, and the turns that wrote them. `src/links/lines.ts` has the notation. */
-export const FileLines = z.object({ path: Line, ranges: z.string() })
-export type FileLines = z.infer<typeof FileLines>
+export const fileLinesSchema = () => z.object({ path: Line, ranges: z.string() })
+export type FileLines = z.infer<ReturnType<typeof fileLinesSchema>>
 
-const LinkData = z.object({
-  /** The evidence: one of those in `src/links/outline.ts`, or if carried `rewrite`, `cherry-pick` or `squash`. */
-  via: Identifier,
-  /** It is only a guess, and so has no decisions and no lines. */
-  likely: z.optional(z.boolean()),
-  /** How many of the commit's telling lines the session changed, and how many there are. */
-  matched: z.optional(z.tuple([z.int(), z.int()])),
-  /** For the files in which the session wrote lines. Missing where that is unknown. */
-  lines: z.optional(z.array(FileLines)),
-  /** What was asked in the turns that wrote those lines, where that is not `request`. */
-  asked: z.optional(z.array(z.object({ turn: z.int(), request: Line }))),
-  model: z.optional(Line),
-  /** The session's title, and what the user asked for. Both are empty while the conversation is unknown. */
-  title: z._default(Line, ''),
-  request: z._default(Line, ''),
-  stage: z.optional(Line),
-  intent: z.optional(Line),
-  /** The commit that it was carried from. */
-  from: z.optional(ObjectId),
-  /** The first and the last turn that led to the commit. */
-  turns: z.optional(z.tuple([z.int(), z.int()])),
-  /** How many entries the last of those turns had by then. */
-  entries: z.optional(z.int()),
-  /** The commit's files. */
-  files: z._default(z.array(Line), []),
-  decisions: z._default(z.array(LinkedDecision), []),
-  /** These two identify a copy of the commit: a hash of its author and date, and its patch id. */
-  authored: z.optional(Identifier),
-  patch: z.optional(ObjectId),
-})
+const LinkData = onDemand(() =>
+  z.object({
+    /** The evidence: one of those in `src/links/outline.ts`, or if carried `rewrite`, `cherry-pick` or `squash`. */
+    via: Identifier,
+    /** It is only a guess, and so has no decisions and no lines. */
+    likely: z.optional(z.boolean()),
+    /** How many of the commit's telling lines the session changed, and how many there are. */
+    matched: z.optional(z.tuple([z.int(), z.int()])),
+    /** For the files in which the session wrote lines. Missing where that is unknown. */
+    lines: z.optional(z.array(fileLinesSchema())),
+    /** What was asked in the turns that wrote those lines, where that is not `request`. */
+    asked: z.optional(z.array(z.object({ turn: z.int(), request: Line }))),
+    model: z.optional(Line),
+    /** The session's title, and what the user asked for. Both are empty while the conversation is unknown. */
+    title: z._default(Line, ''),
+    request: z._default(Line, ''),
+    stage: z.optional(Line),
+    intent: z.optional(Line),
+    /** The commit that it was carried from. */
+    from: z.optional(ObjectId),
+    /** The first and the last turn that led to the commit. */
+    turns: z.optional(z.tuple([z.int(), z.int()])),
+    /** How many entries the last of those turns had by then. */
+    entries: z.optional(z.int()),
+    /** The commit's files. */
+    files: z._default(z.array(Line), []),
+    decisions: z._default(
+      z.array(z.object({ id: Identifier, text: Line, why: z.optional(Line), inferred: z.boolean() })),
+      [],
+    ),
+    /** These two identify a copy of the commit: a hash of its author and date, and its patch id. */
+    authored: z.optional(Identifier),
+    patch: z.optional(ObjectId),
+  }),
+)
 export type LinkData = z.infer<typeof LinkData>
+export type LinkedDecision = LinkData['decisions'][number]
 
 export type LinkEvent = AuditEvent<LinkData> & { commit: string; session: string }
 

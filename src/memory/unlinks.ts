@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { onDemand } from '../util/on-demand.ts'
 import { ofType, parseLog } from './event.ts'
 import { Identifier, Line, ObjectId } from './fields.ts'
 import { UNLINK_LOG } from './paths.ts'
@@ -9,11 +10,13 @@ import type { Snapshot } from './snapshot.ts'
 
 export const COMMIT_UNLINKED = 'commit.unlinked'
 
-const UnlinkData = z.object({
-  authored: z.optional(Identifier),
-  patch: z.optional(ObjectId),
-  files: z._default(z.array(Line), []),
-})
+const UnlinkData = onDemand(() =>
+  z.object({
+    authored: z.optional(Identifier),
+    patch: z.optional(ObjectId),
+    files: z._default(z.array(Line), []),
+  }),
+)
 
 export interface Unlink extends z.infer<typeof UnlinkData> {
   commit: string

@@ -10,14 +10,13 @@ import { privateSessionNames } from '../sessions/private.ts'
 import type { SessionRef } from '../sessions/session-ref.ts'
 import { UsageError } from '../util/errors.ts'
 import { clip, oneLine } from '../util/text.ts'
-import { ITEMS_JUDGED } from './at-prompt.ts'
 import { withRecallIndex } from './index/store.ts'
 import { forFiles, touchedFile } from './select/for-file.ts'
 import { forPrompt } from './select/for-prompt.ts'
 import { questionOf } from './select/question.ts'
 import { underSources, withinBudget } from './tell/lines.ts'
 import { readTold } from './tell/told.ts'
-import { untold, type Vetted, vet } from './tell/vet.ts'
+import { ITEMS_JUDGED, untold, type Vetted, vet } from './tell/vet.ts'
 
 /** Recall for someone who asks. It is what the prompt hook would say, but nothing is held back as told or as cleared. */
 

@@ -6,7 +6,7 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const LETTERS = String.raw`(?!\p{M})(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`
 // Unicode classes take milliseconds to compile, so text that is all ASCII has patterns of its own.
 const ASCII = {
-  token: /[a-z0-9]+(?:(?:[-.]|_+)[a-z0-9]+)*/gi,
+  token: /[A-Za-z0-9]+(?:(?:[-.]|_+)[A-Za-z0-9]+)*/g,
   boundary: /[-._]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})/,
 }
 const unicodePatterns = () => ({
@@ -70,5 +70,5 @@ export const pathTerm = (path: string): string => `/${path.replace(/^\.\/|\/$/g,
 export const pathsIn = (text: string): string[] =>
   text
     .split(/[\s`'"()<>{},;:*|=、。，（）]+/)
-    .filter((word) => word.length <= MAX_PATH && /\w\/|\w\.[a-z]/i.test(word))
+    .filter((word) => word.length <= MAX_PATH && /\w\/|\w\.[A-Za-z]/.test(word))
     .map((word) => word.replace(/[.!?]+$/, ''))

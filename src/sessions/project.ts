@@ -23,7 +23,8 @@ interface Whereabouts {
 /** The work tree for a hook of this session. It may be another worktree of the clone than the one that it began in. */
 export function repoOfHook(session: SessionRef | undefined, { cwd, project }: Whereabouts): Repo | undefined {
   const started = project ? findRepo(project) : undefined
-  const candidates = [...reposAround(cwd), ...(started ? [started] : []), ...reposAround(process.cwd())]
+  const aroundHook = cwd === process.cwd() ? [] : reposAround(process.cwd())
+  const candidates = [...reposAround(cwd), ...(started ? [started] : []), ...aroundHook]
   if (started) return candidates.find(({ commonDir }) => commonDir === started.commonDir)
   if (!session || new Set(candidates.map(({ commonDir }) => commonDir)).size < 2) return candidates[0]
   return candidates.find((repo) => readSeen(repo, session)) ?? candidates[0]

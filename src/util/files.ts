@@ -10,6 +10,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -62,6 +63,9 @@ export const readJsonLines = (path: string): unknown[] => (readText(path) ?? '')
 /** When the file was last written, in milliseconds, or undefined if there is none. */
 export const writtenAt = (path: string): number | undefined =>
   unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs
+
+/** A missing file is no error. `rmSync` would load its code for folders into every hook. */
+export const removeFile = (path: string): void => unlessMissing(() => unlinkSync(path))
 
 /** Sorted names; a missing folder has none. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path).sort()) ?? []

@@ -1,8 +1,8 @@
-import { rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { utimesSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from './errors.ts'
-import { makeFolder, readText, writtenAt } from './files.ts'
+import { makeFolder, readText, removeFile, writtenAt } from './files.ts'
 
 // These locks only save work: correctness rests on compare-and-swap. They go by process id, not by a heartbeat,
 // because the holder blocks on git, and because a killed holder should cost no wait.
@@ -46,12 +46,12 @@ export function tryLock(path: string): Lock | undefined {
       writeFileSync(path, String(process.pid), { flag: 'wx' })
       return {
         renew: () => isMine() && utimesSync(path, new Date(), new Date()),
-        release: () => isMine() && rmSync(path, { force: true }),
+        release: () => isMine() && removeFile(path),
       }
     } catch (error) {
       if (codeOf(error) !== 'EEXIST') throw error
       if (isLocked(path)) return undefined
-      rmSync(path, { force: true })
+      removeFile(path)
     }
   }
   return undefined

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { CLI, sandbox } from '../support/sandbox.ts'
@@ -34,6 +35,31 @@ test.each(['', '{"source":', '{"source":"startup"}'])(
     await repo.settle()
   },
 )
+
+test('a payload is read whole when it is large, comes in pieces or comes from a file', async () => {
+  const repo = sandbox().repo()
+  repo.baton('dead-end', 'Redis as the broker', '--why', 'it lost jobs at a restart')
+  const payload = (id, padding = '') => JSON.stringify({ padding, session_id: id, prompt: 'Could we use Redis?' })
+  const words = [CLI, 'hook', 'claude-code', 'prompt']
+  const { child, done } = repo.start(process.execPath, words)
+  const pieces = payload('pieces', 'a}').split(/(?<=\})/)
+  child.stdin.write(pieces[0])
+  await sleep(300)
+  child.stdin.write(pieces[1])
+  const fromFile = [
+    '-c',
+    '"$@" <"$0"',
+    repo.write('.git/payload', payload('file', 'x'.repeat(100_000))),
+    process.execPath,
+  ]
+  const runs = [
+    await done,
+    repo.run(process.execPath, words, payload('large', 'é'.repeat(100_000))),
+    repo.run('sh', [...fromFile, ...words]),
+  ]
+  for (const { stdout } of runs) expect(stdout).toContain('lost jobs')
+  await repo.settle()
+})
 
 test('outside a repository a command says so in one sentence, and a hook says nothing', () => {
   const folder = sandbox().folder('plain')

@@ -35,3 +35,7 @@ export function isCommonWord(typed: string): boolean {
   const word = typed.toLowerCase()
   return FILLERS.has(word) || EVERYDAY.has(word) || EVERYDAY.has(word.replace(/(s|ed)$/, ''))
 }
+
+/** False for a prompt such as "yes, commit and push". It spares a hook the tokenizer and the stemmer. */
+export const mayHaveSubject = (prompt: string): boolean =>
+  prompt.split(/[\s,.!?]+/).some((word) => word.length > 1 && !isCommonWord(word))

@@ -9,7 +9,7 @@ import type { Candidate } from '../index/entry.ts'
 import type { WorkElsewhere } from '../select/for-file.ts'
 import { type Line, lineOf, ruleLine } from './lines.ts'
 import { type Glance, type Listener, lookUp, tell } from './listener.ts'
-import { readTiedRules } from './tied-rules.ts'
+import { mayHaveRules, readTiedRules } from './tied-rules.ts'
 import { noteLookedUp, type Told } from './told.ts'
 import { vet } from './vet.ts'
 
@@ -59,8 +59,9 @@ export async function tellOfFiles(
   // While the index is not ready, the files are looked up again at their next touch.
   if (found) noteLookedUp(repo, reader, paths, glanced.tip)
   const lessons = await vet(clone, memory, found?.lessons ?? [], { agent: harness.name, quick: true })
+  const tied = mayHaveRules(repo, memory.tip, paths) ? readTiedRules(clone, memory, harness.name) : []
   const lines = [
-    ...rulesTiedTo(readTiedRules(clone, memory, harness.name), paths).map(ruleLine),
+    ...rulesTiedTo(tied, paths).map(ruleLine),
     ...unmergedWork(clone, found?.work ?? []).slice(0, BRANCHES_TOLD),
     ...lessons.slice(0, ITEMS_TOLD),
   ].filter(({ key }) => !told.keys.has(key))

@@ -19,6 +19,9 @@ export interface Vetted extends Line {
   candidate: Candidate
 }
 
+/** For a prompt: a few more than fit in the default budget, since some will prove not to hold. */
+export const ITEMS_JUDGED = 14
+
 /** The share of its terms that an item may have in common with a better one. A summary says many things twice. */
 const MAX_SHARED = 0.7
 const TITLE_LENGTH = 64
