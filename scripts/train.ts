@@ -1,21 +1,32 @@
-/** Makes the offline distiller's weights from the labels and the written examples. */
+/** Makes the offline distiller's weights from the labels and the written examples, or recall's from the graded lines. */
 import { writeFileSync } from 'node:fs'
+import { parseArgs } from 'node:util'
 import { UserError } from '../src/util/errors.ts'
 import { askedPath, printResult } from './eval/command.ts'
 import { fitModel } from './eval/fit-model.ts'
 import { readSources } from './eval/labels.ts'
+import { fitRelevance } from './eval/relevance.ts'
 
 const write = (file: string, value: unknown) =>
-  writeFileSync(
-    new URL(`../src/distill/offline/classifier/${file}`, import.meta.url),
-    `${JSON.stringify(value, null, 2)}\n`,
-  )
+  writeFileSync(new URL(`../src/${file}`, import.meta.url), `${JSON.stringify(value, null, 2)}\n`)
+
+async function trainDistiller(mirrors: string): Promise<string> {
+  const { model, rows, report } = fitModel(await readSources(mirrors))
+  const scorers = { decisions: Object.fromEntries(model.decisions), titles: Object.fromEntries(model.titles) }
+  write('distill/offline/classifier/weights.json', rows)
+  write('distill/offline/classifier/scorers.json', scorers)
+  return report
+}
+
+async function trainRecall(mirrors: string): Promise<string> {
+  const { weights, report } = await fitRelevance(mirrors)
+  write('recall/select/weights.json', weights)
+  return report
+}
 
 await printResult(async () => {
-  const [mirrors] = process.argv.slice(2)
-  if (!mirrors) throw new UserError('Usage: npm run train -- <folder of mirrors>')
-  const { model, rows, report } = fitModel(await readSources(askedPath(mirrors)))
-  write('weights.json', rows)
-  write('scorers.json', { decisions: Object.fromEntries(model.decisions), titles: Object.fromEntries(model.titles) })
-  return report
+  const { values, positionals } = parseArgs({ options: { recall: { type: 'boolean' } }, allowPositionals: true })
+  const [mirrors] = positionals
+  if (!mirrors) throw new UserError('Usage: npm run train -- [--recall] <folder of mirrors>')
+  return (values.recall ? trainRecall : trainDistiller)(askedPath(mirrors))
 })

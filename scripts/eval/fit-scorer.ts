@@ -3,6 +3,8 @@ import { compareText } from '../../src/util/text.ts'
 
 export interface Judged {
   features: readonly string[]
+  /** How much it has of each. By default, 1. */
+  amounts?: readonly number[]
   /** 1 if it is good, 0 if it is not, and between for a doubtful one. */
   worth: number
   team: string
@@ -31,24 +33,27 @@ function commonFeatures(examples: readonly Judged[]): string[] {
 }
 
 /** `ridge` is the penalty on a weight's square. The descent is over the whole set, with a step for each weight as in Adam. */
-export function fitScorer(examples: readonly Judged[], ridge: number): Map<string, number> {
+export function fitScorer(examples: readonly Judged[], ridge: number, steps = STEPS): Map<string, number> {
   const places = new Map(commonFeatures(examples).map((feature, at) => [feature, at]))
-  const rows = examples.map(({ features, worth }) => ({
+  const rows = examples.map(({ features, amounts, worth }) => ({
     worth,
-    held: features.flatMap((one) => places.get(one) ?? []),
+    held: features.flatMap((one, nth) => {
+      const at = places.get(one)
+      return at === undefined ? [] : { at, amount: amounts?.[nth] ?? 1 }
+    }),
   }))
   const weights = new Float64Array(places.size)
   const momenta = new Float64Array(places.size)
   const scales = new Float64Array(places.size)
-  for (let step = 1; step <= STEPS; step++) {
+  for (let step = 1; step <= steps; step++) {
     const gradient = weights.map((weight) => ridge * weight)
     for (const { held, worth } of rows) {
       let sum = 0
-      for (const at of held) sum += weights[at] ?? 0
+      for (const { at, amount } of held) sum += amount * (weights[at] ?? 0)
       const error = 1 / (1 + Math.exp(-sum)) - worth
-      for (const at of held) gradient[at] = (gradient[at] ?? 0) + error
+      for (const { at, amount } of held) gradient[at] = (gradient[at] ?? 0) + amount * error
     }
-    const rate = STEP_SIZE * Math.min(1, 2 - (2 * (step - 1)) / STEPS)
+    const rate = STEP_SIZE * Math.min(1, 2 - (2 * (step - 1)) / steps)
     gradient.forEach((slope, at) => {
       const momentum = 0.8 * (momenta[at] ?? 0) + 0.2 * slope
       const scale = 0.95 * (scales[at] ?? 0) + 0.05 * slope ** 2

@@ -72,7 +72,7 @@ function asRecalled({ item, candidate: { score, reasons } }: Vetted): Recalled {
 
 function explained(line: Vetted): Vetted {
   const { score, reasons } = line.candidate
-  return { ...line, text: `${line.text}\n${quoted(`  Score ${score.toFixed(1)}: ${reasons.join('; ')}`)}` }
+  return { ...line, text: `${line.text}\n${quoted(`  Score ${score.toFixed(2)}: ${reasons.join('; ')}`)}` }
 }
 
 export async function askMemory(clone: Clone, memory: Snapshot, { text, explain, session }: Request) {

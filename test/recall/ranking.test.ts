@@ -6,9 +6,9 @@ import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
 
 /** The names of the sessions that are recalled, the best first. */
 function recalled(sessions, prompt, situation = {}) {
-  const entries = Object.entries(sessions).map(([name, { texts = [RETRY], ...fields }]) => ({
-    ...{ name, endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
-    items: texts.map((text, at) => ({ section: 'Progress', speaker: 'agent', text, turn: 1, rank: at + 1 })),
+  const entries = Object.entries(sessions).map(([name, { texts = [RETRY], section = 'Progress', ...fields }]) => ({
+    ...{ name, title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
+    items: texts.map((text, at) => ({ section, speaker: 'agent', text, turn: 1, rank: at + 1 })),
     terms: texts.map((text) => termLine(text)),
   }))
   const postings = postingsOf(entries)
@@ -23,6 +23,7 @@ function recalled(sessions, prompt, situation = {}) {
 }
 
 const RETRY = 'Uploads go through `retryUpload`, which backs off for a minute after the third refusal.'
+const PRICES = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`s${at}`, { texts: ['Prices are cents.'] }]))
 
 test.each([
   ['on this branch', { branch: 'uploads' }, { branch: 'uploads' }],
@@ -67,7 +68,8 @@ test('in a short history an ordinary word is rare by chance, and a name from the
 })
 
 test('words that many sessions have are enough at a first prompt, and not once the session is under way', () => {
-  const about = (text, count) => Array.from({ length: count }, (_, at) => [`${text} ${at}`, { texts: [text] }])
+  const about = (text, count) =>
+    Array.from({ length: count }, (_, at) => [`${text} ${at}`, { title: text, texts: [text] }])
   const sessions = Object.fromEntries([
     ...about('The stale lock warning shows once.', 20),
     ...about('Prices are cents.', 60),
@@ -77,17 +79,38 @@ test('words that many sessions have are enough at a first prompt, and not once t
   expect(recalled(sessions, prompt, { isUnderWay: true })).toEqual([])
 })
 
-test('a few rare words of a long prompt bring no finding from a session that is about something else', () => {
-  const others = Array.from({ length: 60 }, (_, at) => [`s${at}`, { texts: ['Prices are cents.'] }])
+test('a few rare words of a long prompt bring no finding from a session that is about something else, unless it is on this branch', () => {
   const sessions = {
-    ...Object.fromEntries(others),
+    ...PRICES,
     hooks: { texts: ['The policy enforcement scripts survive a clone.'] },
   }
   expect(recalled(sessions, 'do the policy enforcement scripts survive?')).toEqual(['hooks'])
   const prompt =
     'the palette finds no session titled policy enforcement scripts in the sidebar, the drawer, the toolbar, the banner, the footer, the modal, the carousel, the wizard, the calendar, the tooltip, the avatar or the spinner'
   expect(recalled(sessions, prompt, { branch: 'palette' })).toEqual([])
-  expect(
-    recalled({ ...sessions, hooks: { ...sessions.hooks, branch: 'palette' } }, prompt, { branch: 'palette' }),
-  ).toEqual([])
+  const onBranch = { ...sessions, hooks: { ...sessions.hooks, branch: 'palette' } }
+  expect(recalled(onBranch, prompt, { branch: 'palette' })).toEqual(['hooks'])
+})
+
+const LOG = Array.from({ length: 300 }, (_, at) => `at frame${at} (vendor)`).join('\n')
+
+test('what is asked before or after a long paste counts, and what only lies within it does not', () => {
+  const sessions = { ...PRICES, uploads: { title: 'Back off after refused uploads' } }
+  const request = 'why do uploads back off for a minute after the third refusal?'
+  expect(recalled(sessions, `${request}\n${LOG}`)).toEqual(['uploads'])
+  expect(questionOf(`${LOG}\n${request}`).sought.map(({ typed }) => typed)).toContain('refusal')
+  expect(recalled(sessions, `${LOG.slice(0, 600)}\n${request}\n${LOG}`)).toEqual([])
+})
+
+test('a dead end is told on words that would not bring a finding', () => {
+  const texts = ['Tried Redis as the broker, but it lost jobs at a restart.']
+  const prompt =
+    'I want to speed up background processing. What about switching the broker to Redis for better throughput?'
+  const told = (section) => recalled({ ...PRICES, queue: { texts, section } }, prompt, { isUnderWay: true })
+  expect([told('Dead ends'), told('Progress')]).toEqual([['queue'], []])
+})
+
+test('an error code alone is enough at a first prompt', () => {
+  const sessions = { ...PRICES, s3: { texts: ['ECONNRESET from S3 came from the keep-alive agent.'] } }
+  expect(recalled(sessions, 'I get ECONNRESET')).toEqual(['s3'])
 })

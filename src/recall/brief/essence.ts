@@ -3,7 +3,7 @@ import type { Session } from '../../memory/session-file.ts'
 import { isCommonWord } from '../index/common-words.ts'
 import { isLesson } from '../index/entry.ts'
 import { isIdentifier } from '../index/topics.ts'
-import { isPassing, worthOf } from '../select/worth.ts'
+import { isPassing, worthOf } from '../worth.ts'
 
 /** What a later session needs of an earlier one. */
 

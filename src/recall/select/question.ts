@@ -9,18 +9,24 @@ export interface Sought {
   typed: string
   /** How much it says, whatever its rarity: most for a name from the code, least for an everyday word. */
   emphasis: number
-  /** It is spelt as no ordinary word is: an identifier, a file's name or an acronym. */
+  /** It is spelt as no ordinary word is: an identifier, a file's name, an acronym or an error's code. */
   isName: boolean
+  /** It is among the prompt's first words, or its last. A request is there, and what was pasted lies between. */
+  opens: boolean
+  closes: boolean
 }
 
 export interface Question {
   sought: Sought[]
   /** Terms that were typed side by side. */
   phrases: [string, string][]
+  /** It is the argument of a slash command, which mostly names a task. */
+  isCommand: boolean
 }
 
-/** A pasted log says what it is about near its start. */
-const MAX_READ_CHARACTERS = 2000
+/** Of a long prompt, only this much of each end is read. */
+const READ_CHARACTERS = { start: 1700, end: 300 }
+const TOKENS = { opening: 32, closing: 24 }
 const MAX_SOUGHT = 40
 const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
 
@@ -33,27 +39,49 @@ const isEveryday = (term: string) =>
 const withoutMachinery = (prompt: string) =>
   prompt.replace(/^\s*\/[\w:-]+(?=\s|$)|\bhttps?:\/\/\S+|(?<![\w.@/-])\/?(?:[\w.@-]+\/){2,}(?=[\w.-]+\.\w)/g, ' ')
 
+function endsOf(prompt: string): string {
+  const { start, end } = READ_CHARACTERS
+  return prompt.length > start + end ? `${prompt.slice(0, start)} ${prompt.slice(-end)}` : prompt
+}
+
+type Spelt = Pick<Sought, 'term' | 'emphasis' | 'isName'>
+
+function termsOfToken(token: string): { words: Spelt[]; whole: Spelt[] } {
+  const { words, whole, isUnspaced } = topicOf(token)
+  const isCode = isIdentifier(token)
+  const ofWord = whole || isUnspaced ? EMPHASIS.piece : EMPHASIS.word
+  const ofWhole = { emphasis: isCode ? EMPHASIS.identifier : EMPHASIS.name, isName: isCode || token.includes('.') }
+  return {
+    words: words.map((term) =>
+      isEveryday(term)
+        ? { term, emphasis: EMPHASIS.everyday, isName: false }
+        : { term, emphasis: ofWord, isName: /^(?:[A-Z]{3,5}|E[A-Z]+)$/.test(token) },
+    ),
+    whole: whole ? [{ term: whole, ...ofWhole }] : [],
+  }
+}
+
+const priorityOf = ({ emphasis, opens, closes }: Sought) => emphasis * (opens || closes ? 2 : 1)
+
 export function questionOf(prompt: string): Question {
   const byTerm = new Map<string, Sought>()
-  const words: string[] = []
-  function seek(term: string, typed: string, emphasis: number, isName: boolean): void {
-    if (emphasis > (byTerm.get(term)?.emphasis ?? 0)) byTerm.set(term, { term, typed, emphasis, isName })
+  const inOrder: string[] = []
+  const tokens = tokensOf(withoutMachinery(endsOf(prompt)))
+  for (const [at, typed] of tokens.entries()) {
+    const { words, whole } = termsOfToken(typed)
+    for (const spelt of [...whole, ...words]) {
+      const known = byTerm.get(spelt.term)
+      const strongest = known && known.emphasis >= spelt.emphasis ? known : { ...spelt, typed }
+      const opens = known?.opens ?? at < TOKENS.opening
+      byTerm.set(spelt.term, { ...strongest, opens, closes: at >= tokens.length - TOKENS.closing })
+    }
+    inOrder.push(...words.map(({ term }) => term))
   }
-  for (const token of tokensOf(withoutMachinery(prompt.slice(0, MAX_READ_CHARACTERS)))) {
-    const topic = topicOf(token)
-    const isCode = isIdentifier(token)
-    if (topic.whole)
-      seek(topic.whole, token, isCode ? EMPHASIS.identifier : EMPHASIS.name, isCode || token.includes('.'))
-    const ofWord = topic.whole || topic.isUnspaced ? EMPHASIS.piece : EMPHASIS.word
-    for (const word of topic.words)
-      seek(word, token, isEveryday(word) ? EMPHASIS.everyday : ofWord, /^[A-Z]{3,5}$/.test(token) && !isEveryday(word))
-    words.push(...topic.words)
-  }
-  const sought = [...byTerm.values()].sort((a, b) => b.emphasis - a.emphasis).slice(0, MAX_SOUGHT)
+  const sought = [...byTerm.values()].sort((a, b) => priorityOf(b) - priorityOf(a)).slice(0, MAX_SOUGHT)
   const pairs = new Map(
-    words.slice(1).map((word, at) => [`${words[at]} ${word}`, [words[at] ?? '', word] as [string, string]]),
+    inOrder.slice(1).map((word, at) => [`${inOrder[at]} ${word}`, [inOrder[at] ?? '', word] as [string, string]]),
   )
-  return { sought, phrases: [...pairs.values()] }
+  return { sought, phrases: [...pairs.values()], isCommand: prompt.startsWith('/') }
 }
 
 /** An acknowledgement or an errand, such as "commit this", is not worth a look-up. */

@@ -1,5 +1,8 @@
 import { type Entry, sessionOf } from '../index/entry.ts'
 
+/** How many of a session's files count, the last first. */
+export const FILES_CONSIDERED = 8
+
 /** Where the reader is working. */
 export interface Situation {
   branch?: string

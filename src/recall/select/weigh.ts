@@ -1,20 +1,26 @@
 import type { Postings, RecallIndex } from '../index/entry.ts'
-import type { Question } from './question.ts'
+import type { Question, Sought } from './question.ts'
 
-/** A prompt's terms, each weighed by how few entries have it. The functions take an item's `termLine`. */
+/** A prompt's terms, each weighed by how few entries have it. The unit is one word that no other entry has. */
+
+interface Weight {
+  /** As it stands in a `termLine`. */
+  spaced: string
+  weight: number
+}
+
+export interface Term extends Sought, Weight {
+  postings: Postings
+}
+
 export interface Weighed {
-  terms: { postings: Postings; weight: number }[]
-  /** The weight of the whole prompt, with the terms that no entry has. */
+  /** Those that some entry has, the weightiest first. */
+  terms: Term[]
+  /** Words that stand together, as those of an error message do. */
+  phrases: Weight[]
+  /** The weight of the whole prompt and of its opening, with the terms that no entry has. */
   total: number
-  matchIn(line: string): number
-  /** The same, and more for words that stand together in both, as those of an error message do. */
-  evidenceIn(line: string): number
-  /** Whether the item has one of the prompt's names, and one that few entries have. */
-  hasName(line: string): boolean
-  /** The weight of the weightiest term that the item has, as it would be in a long history. */
-  rarestIn(line: string): number
-  /** The prompt's words that the item has, the weightiest first. */
-  wordsIn(line: string): string[]
+  opening: number
 }
 
 /** Rarity is judged as if there were this many more entries, since a short history makes every word look common. */
@@ -25,28 +31,27 @@ const PHRASE_WEIGHT = 0.5
 /** A long item matches more by chance. */
 const USUAL_LINE_LENGTH = 110
 const LENGTH_WEIGHT = 0.3
-const LEAST_NAME_WEIGHT = 0.55
-const WORDS_NAMED = 5
 
-interface Weight {
-  /** As it stands in a line of terms. */
-  spaced: string
-  weight: number
-}
+export const weightOf = (weights: readonly Weight[]): number => weights.reduce((sum, { weight }) => sum + weight, 0)
 
-function weightIn(line: string, weights: readonly Weight[]): number {
-  let sum = 0
-  for (const { spaced, weight } of weights) if (line.includes(spaced)) sum += weight
-  return sum / (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * Math.max(1, line.length / USUAL_LINE_LENGTH))
+/** Those that a `termLine` has. */
+export const foundIn = <Each extends Weight>(line: string, weights: readonly Each[]): Each[] =>
+  weights.filter(({ spaced }) => line.includes(spaced))
+
+/** What an item shares with the prompt: these terms of its line, and more for those that stand together in both. */
+export function evidenceIn(line: string, shared: readonly Term[], { phrases }: Weighed): number {
+  const together = shared.length > 1 ? weightOf(foundIn(line, phrases)) : 0
+  const length = 1 - LENGTH_WEIGHT + LENGTH_WEIGHT * Math.max(1, line.length / USUAL_LINE_LENGTH)
+  return (weightOf(shared) + together) / length
 }
 
 export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighed {
   const rarityOf = (count: number) => Math.log(1 + (index.size + UNSEEN_ENTRIES) / (Math.max(1, count) + 0.5))
   const trust = Math.min(1, Math.max(TRUST.least, Math.log(index.size) / Math.log(TRUST.fullAt)))
-  const all = sought.map(({ term, typed, emphasis, isName }) => {
-    const postings = index.postings(term)
-    const weight = ((isName ? 1 : trust) * emphasis * rarityOf(postings.count)) / rarityOf(1)
-    return { term, typed, isName, postings, spaced: ` ${term} `, weight }
+  const all = sought.map((each): Term => {
+    const postings = index.postings(each.term)
+    const weight = ((each.isName ? 1 : trust) * each.emphasis * rarityOf(postings.count)) / rarityOf(1)
+    return { ...each, postings, spaced: ` ${each.term} `, weight }
   })
   const terms = all.filter(({ postings }) => postings.count > 0).sort((a, b) => b.weight - a.weight)
   const weights = new Map(terms.map(({ term, weight }) => [term, weight]))
@@ -54,16 +59,5 @@ export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighe
     const [one, other] = [weights.get(first), weights.get(second)]
     return one && other ? { spaced: ` ${first} ${second} `, weight: PHRASE_WEIGHT * (one + other) } : []
   })
-  const names = terms.filter(({ isName, weight }) => isName && weight >= LEAST_NAME_WEIGHT)
-  const withPhrases = [...terms, ...together]
-  return {
-    terms,
-    total: all.reduce((sum, { weight }) => sum + weight, 0),
-    matchIn: (line) => weightIn(line, terms),
-    evidenceIn: (line) => weightIn(line, withPhrases),
-    hasName: (line) => names.some(({ spaced }) => line.includes(spaced)),
-    rarestIn: (line) => (terms.find(({ spaced }) => line.includes(spaced))?.weight ?? 0) / trust,
-    wordsIn: (line) =>
-      [...new Set(terms.flatMap(({ spaced, typed }) => (line.includes(spaced) ? typed : [])))].slice(0, WORDS_NAMED),
-  }
+  return { terms, phrases: together, total: weightOf(all), opening: weightOf(all.filter(({ opens }) => opens)) }
 }

@@ -14,7 +14,7 @@ import { clearedSessions } from '../../sessions/seen.ts'
 import { LOADED_VARIABLE } from '../brief/context.ts'
 import type { RecallIndex } from '../index/entry.ts'
 import { indexedTip, tryRecallIndex } from '../index/store.ts'
-import type { Situation } from '../select/situation.ts'
+import { FILES_CONSIDERED, type Situation } from '../select/situation.ts'
 import { type Line, underSources, withinBudget } from './lines.ts'
 import { claim, type Reader, type Told } from './told.ts'
 
@@ -29,8 +29,6 @@ export interface Listener {
   /** Opening a clone runs git, which a hook with nothing to say does not do. */
   openClone(): Promise<Clone>
 }
-
-const FILES_CONSIDERED = 8
 
 /** A session knows its own past, and one that `run` loaded, until it is compacted. */
 export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {

@@ -1,5 +1,5 @@
-import type { Item } from '../../conversation/summary.ts'
-import { isLesson } from '../index/entry.ts'
+import type { Item } from '../conversation/summary.ts'
+import { isLesson } from './index/entry.ts'
 
 /** These are added to a factor of one. */
 const WORTH = { topRanked: 0.3, namesCode: 0.5, lesson: 0.3 }
