@@ -17,14 +17,26 @@ export type Part = string | Buffer
 export type Read = (offset: number, length: number) => Buffer
 
 /** A cached file is missing, fails a checksum or was replaced while it was being read. */
-export class DamagedCache extends Error {}
+export class DamagedCache extends Error {
+  constructor(options?: ErrorOptions) {
+    super('A file in the cache is damaged.', options)
+  }
+}
 
 const CHECKSUM_LENGTH = 8
 const WIDTH = Uint32Array.BYTES_PER_ELEMENT
 const ROW_WIDTH = 2 * WIDTH
 const USUAL_HEAD_BYTES = 512
 
-const checksumOf = (file: Buffer) => crc32(file.subarray(CHECKSUM_LENGTH)).toString(16).padStart(CHECKSUM_LENGTH, '0')
+/** It is in the checksum of a file with parts, so that one which lays them out otherwise is rebuilt and not misread. */
+const LAYOUT = 2
+
+function checksumOf(file: Buffer): string {
+  const body = file.subarray(CHECKSUM_LENGTH)
+  return crc32(body, body.includes('\n') ? LAYOUT : 0)
+    .toString(16)
+    .padStart(CHECKSUM_LENGTH, '0')
+}
 
 /** It covers the head, the count and the part's number too, so a part from elsewhere does not pass. */
 const checksumOfPart = (part: Part, number: number, ofOpening: number) => crc32(part, (ofOpening + number) >>> 0)

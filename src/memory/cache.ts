@@ -83,7 +83,7 @@ export function openCacheFile<Head>(repo: Repo, name: string): CacheFile<Head> {
       const count = readSync(file, bytes, 0, bytes.length, offset)
       return count < bytes.length ? bytes.subarray(0, count) : bytes
     } catch (cause) {
-      throw new DamagedCache(`${name} cannot be read.`, { cause })
+      throw new DamagedCache({ cause })
     }
   }
   return {

@@ -66,6 +66,13 @@ test('rows that are peeked at go on in a file that replaces theirs, and a damage
   expect(fs.existsSync(path)).toBe(false)
 })
 
+test('a file whose parts are laid out otherwise counts as missing', () => {
+  const place = sandbox().repo()
+  const body = '"head"\n\x01\0\0\0\x04\0\0\0part'
+  place.write(place.state('cache', 'any-1'), crc32(body).toString(16).padStart(8, '0') + body)
+  expect(readCacheEntry(requireRepo(place.dir), 'any-1')).toBeUndefined()
+})
+
 test("a model's notes that the first release saved are still read", () => {
   const body = '{"notes":["a\\nb"]}'
   const path = sandbox()
