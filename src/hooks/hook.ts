@@ -12,6 +12,7 @@ import { runAgentHook } from './agent/agent-hook.ts'
 import { followOutside } from './agent/outside.ts'
 import { readPayload } from './agent/payload.ts'
 import { isSecondCopy } from './agent/second-copy.ts'
+import { print } from './print.ts'
 
 async function gitHook(repo: Repo, name: string, rest: readonly string[]): Promise<string | undefined> {
   if (isDisabled(process.env) || isUninstalled(repo)) return
@@ -61,7 +62,7 @@ async function runHook([agent = '', name = '', ...rest]: readonly string[]): Pro
 /** Runs a hook, and exits 0 whatever goes wrong. It is reached without the command parser, to start quickly. */
 export async function hook(words: readonly string[]): Promise<void> {
   const printed = await runHook(words)
-  if (printed) await new Promise((done) => process.stdout.on('error', done).write(`${printed}\n`, done))
+  if (printed) await print(`${printed}\n`)
   // Node's orderly shutdown would take as long as a tenth of the hook.
   process.exit()
 }
