@@ -1,5 +1,5 @@
 /** A team's published sessions, as recall would have met them: each prompt, and the sessions that had ended before it. */
-import type { Conversation } from '../../src/conversation/turn.ts'
+import type { Conversation, Entry } from '../../src/conversation/turn.ts'
 import { hasContent } from '../../src/distill/content.ts'
 import { distil } from '../../src/distill/offline/distil.ts'
 import { editedFiles } from '../../src/distill/paths.ts'
@@ -37,15 +37,29 @@ function sessionOf(name: string, conversation: Conversation): Session {
   return withAutomation({ ...identity, ...work, branch, records, startedAt, endedAt }, conversation)
 }
 
+/** The reader splits a plan from the prompt that brought it, and the hook gets both. */
+const asTyped = (prompt: string, next: Entry | undefined): string =>
+  next?.kind === 'plan' && prompt.startsWith('Implement the plan')
+    ? `Implement the following plan:\n\n${next.text}`
+    : prompt
+
 /** An answer to a question, or the reason for a rejection, reaches no prompt hook. */
 function promptsOf(session: string, conversation: Conversation): Asked[] {
   const { turns, branch } = conversation
   const prompts: Asked[] = []
   for (const [at, { number: turn, startedAt: time, entries }] of turns.entries()) {
-    const [first] = entries
+    const [first, second] = entries
     if (!time || first?.kind !== 'prompt' || first.via === 'answer' || first.via === 'rejection') continue
     const files = editedFiles(turns.slice(0, at), rootsOf(conversation)).reverse()
-    prompts.push({ session, turn, text: first.text, time, branch, files, isUnderWay: prompts.length > 0 })
+    prompts.push({
+      session,
+      turn,
+      text: asTyped(first.text, second),
+      time,
+      branch,
+      files,
+      isUnderWay: prompts.length > 0,
+    })
   }
   return prompts
 }

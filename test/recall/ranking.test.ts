@@ -114,3 +114,8 @@ test('an error code alone is enough at a first prompt', () => {
   const sessions = { ...PRICES, s3: { texts: ['ECONNRESET from S3 came from the keep-alive agent.'] } }
   expect(recalled(sessions, 'I get ECONNRESET')).toEqual(['s3'])
 })
+
+test('a report of the moment and a retelling of the request are no findings', () => {
+  const texts = ['Done: Add `retryUpload` with a back-off', 'The user wants `retryUpload` to back off.', RETRY]
+  expect(texts.map((text) => recalled({ one: { texts: [text] } }, 'Change retry_upload').length)).toEqual([0, 0, 1])
+})

@@ -10,7 +10,7 @@ import WEIGHTS from './weights.json' with { type: 'json' }
 /** Which items are told at a prompt: the plain matches, and then those whose signs make them likely to be relevant. */
 
 /** An agent knows nothing at its first prompt. Later it has context of its own, so a line must be likelier to earn a place. */
-const LEAST_CHANCE = { atFirst: 0.53, underWay: 0.6, asked: 0.25 }
+const LEAST_CHANCE = { atFirst: 0.56, underWay: 0.6, asked: 0.25 }
 const MAX_CANDIDATES = 24
 const WORDS_NAMED = 5
 const RECENT_DAYS = 2
@@ -36,7 +36,7 @@ function candidateOf({ source, match, score }: Found & { score: number }): Candi
   const words = [...new Set(match.shared.map(({ typed }) => typed))].slice(0, WORDS_NAMED)
   const reasons = [
     `shares ${words.join(', ')}`,
-    source.isOnBranch && 'on this branch',
+    source.ofBranch > 0 && 'on this branch',
     source.isOnFiles && 'edited files that this session has touched',
     source.ageInDays < RECENT_DAYS && 'recent',
   ]

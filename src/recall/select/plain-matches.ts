@@ -17,7 +17,7 @@ const OF_NAME = { share: 0.5, weight: 0.6 }
 const RUNNER_UP = 0.35
 const ON_BRANCH_FACTOR = 2
 
-const urgencyOf = ({ source, match }: Found) => match.evidence * (source.isOnBranch ? ON_BRANCH_FACTOR : 1)
+const urgencyOf = ({ source, match }: Found) => match.evidence * (source.ofBranch > 0 ? ON_BRANCH_FACTOR : 1)
 
 /** The most urgent first, and then the newest. */
 export function plainMatches(

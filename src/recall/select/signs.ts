@@ -1,5 +1,4 @@
 import { termLine } from '../index/topics.ts'
-import { isPassing } from '../worth.ts'
 import { type Found, isTellable, type Match, type Source } from './sources.ts'
 import { foundIn, type Weighed, weightOf } from './weigh.ts'
 
@@ -30,7 +29,8 @@ function signsOfSource(source: Source, title: string, { weighed, isUnderWay, mos
     inTitle: damped(weightOf(foundIn(termLine(title), source.shared))),
     // A long session wanders.
     items: Math.log(1 + source.matches.length / USUAL_ITEMS),
-    isOnBranch: Number(source.isOnBranch),
+    // A branch that has had many sessions has had many subjects.
+    onBranch: source.ofBranch && 1 / Math.sqrt(source.ofBranch),
     isOnFiles: Number(source.isOnFiles),
     recency: 0.5 ** source.ageInDays,
   }
@@ -46,7 +46,6 @@ function signsOfItem({ item, shared }: Match, bestInTurn: number, { weighed, isC
     openingCovered: ofOpening / (0.5 + weighed.opening),
     ofClosing: damped(weightOf(shared.filter(({ closes }) => closes))),
     isDecision: Number(item.section === 'Decisions'),
-    isPassing: Number(isPassing(item)),
     length: Math.min(1, item.text.length / MAX_LENGTH),
   }
 }

@@ -2,6 +2,7 @@ import type { Item } from '../../conversation/summary.ts'
 import { DAY_MS } from '../../util/time.ts'
 import { type Entry, isLesson, KEY, type RecallIndex } from '../index/entry.ts'
 import { FULL_WEIGHT } from '../index/postings.ts'
+import { isPassing } from '../worth.ts'
 import { isLeftOut, type Situation } from './situation.ts'
 import { evidenceIn, foundIn, type Term, type Weighed } from './weigh.ts'
 
@@ -23,7 +24,8 @@ export interface Source {
   /** The same, but mostly for rare terms that the entry keeps coming back to. */
   focus: number
   matches: Match[]
-  isOnBranch: boolean
+  /** How many sessions this branch has had, if it is one of them, and otherwise 0. */
+  ofBranch: number
   isOnFiles: boolean
   /** Counted from the newest entry. */
   ageInDays: number
@@ -34,9 +36,13 @@ export interface Found {
   match: Match
 }
 
-/** What a user asked of their own agent is no finding, and a next step is the brief's to give. */
-export const isTellable = (item: Item): boolean =>
-  isLesson(item) || (item.speaker === 'agent' && (item.section === 'Progress' || item.section === 'Decisions'))
+const RETELLS_REQUEST = /^The user (wants|wanted|asked|requested|is) /
+
+/** What a user asked of their own agent is no finding, nor is a report of the moment, and a next step is the brief's to give. */
+export function isTellable(item: Item): boolean {
+  const isFinding = item.speaker === 'agent' && (item.section === 'Progress' || item.section === 'Decisions')
+  return isLesson(item) || (isFinding && !isPassing(item) && !RETELLS_REQUEST.test(item.text))
+}
 
 const ENTRIES_READ = 7
 /** These are added to a factor of one. */
@@ -96,7 +102,7 @@ export function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situa
         ...compared(entry, weighed),
         overlap: overlaps.get(number) ?? 0,
         focus: focusOf(number, weighed.terms),
-        isOnBranch: onBranch.has(number),
+        ofBranch: onBranch.has(number) ? onBranch.size : 0,
         isOnFiles: onFiles.has(number),
         ageInDays: Math.max(0, index.newest - Date.parse(entry.endedAt)) / DAY_MS,
       }
