@@ -226,3 +226,21 @@ test.each([
   repo.tryBaton(...command)
   expect(settings()).toEqual(current)
 })
+
+test('a wording that the user reuses for every task brings nothing, and the task within it does', async () => {
+  const repo = sandbox().repo()
+  repo.git('config', 'baton.memory.loadOnStart', 'false')
+  const stock = 'Skip the deep planning, delegate the coding to Opus agents and verify their output independently.'
+  const findings = {
+    'Port the sprite flags':
+      'The Opus agents did the coding of the sprite flags, and I verified their output independently.',
+    'Speed up the ledger export': FINDING,
+  }
+  for (const [task, finding] of Object.entries(findings)) claudeSession(repo).prompt(`${task}. ${stock}`).reply(finding)
+  repo.baton('capture', '--all')
+
+  expect(ask(claudeSession(repo), `Translate the footer. ${stock}`)).toBe('')
+  const told = ask(claudeSession(repo), `exportLedger times out on the replica. ${stock}`)
+  expect(told.match(/date index|Opus agents did/g)).toEqual(['date index'])
+  await repo.settle()
+})

@@ -4,6 +4,7 @@ import type { Question } from './question.ts'
 import { type Signs, withSigns } from './signs.ts'
 import type { Situation } from './situation.ts'
 import { type Found, sourcesOf } from './sources.ts'
+import { stockTerms } from './stock.ts'
 import { weigh } from './weigh.ts'
 import WEIGHTS from './weights.json' with { type: 'json' }
 
@@ -23,10 +24,19 @@ function chanceOf(signs: Signs): number {
   return 1 / (1 + Math.exp(-odds))
 }
 
+/** A prompt that proves to have stock phrases is looked up again by its other terms. */
+function withoutStock(index: RecallIndex, question: Question, situation: Situation) {
+  const whole = weigh(index, question)
+  const sources = sourcesOf(index, whole, situation)
+  const stock = stockTerms(question, sources)
+  if (stock.size === 0) return { weighed: whole, sources }
+  const weighed = { ...whole, terms: whole.terms.filter(({ term }) => !stock.has(term)) }
+  return { weighed, sources: sourcesOf(index, weighed, situation) }
+}
+
 /** The entries that are compared with a prompt, and the items of theirs that might be told. */
 export function compare(index: RecallIndex, question: Question, situation: Situation) {
-  const weighed = weigh(index, question)
-  const sources = sourcesOf(index, weighed, situation)
+  const { weighed, sources } = withoutStock(index, question, situation)
   const mostOverlap = Math.max(...sources.map(({ overlap }) => overlap))
   const occasion = { weighed, mostOverlap, isCommand: question.isCommand, isUnderWay: situation.isUnderWay ?? false }
   return { occasion, sources, findings: sources.flatMap((source) => withSigns(source, occasion)) }

@@ -18,8 +18,8 @@ export interface Sought {
 
 export interface Question {
   sought: Sought[]
-  /** Terms that were typed side by side. */
-  phrases: [string, string][]
+  /** The terms of its words, in order. */
+  words: string[]
   /** It is the argument of a slash command, which mostly names a task. */
   isCommand: boolean
 }
@@ -78,10 +78,7 @@ export function questionOf(prompt: string): Question {
     inOrder.push(...words.map(({ term }) => term))
   }
   const sought = [...byTerm.values()].sort((a, b) => priorityOf(b) - priorityOf(a)).slice(0, MAX_SOUGHT)
-  const pairs = new Map(
-    inOrder.slice(1).map((word, at) => [`${inOrder[at]} ${word}`, [inOrder[at] ?? '', word] as [string, string]]),
-  )
-  return { sought, phrases: [...pairs.values()], isCommand: prompt.startsWith('/') }
+  return { sought, words: inOrder, isCommand: prompt.startsWith('/') }
 }
 
 /** An acknowledgement or an errand, such as "commit this", is not worth a look-up. */

@@ -45,7 +45,7 @@ export function evidenceIn(line: string, shared: readonly Term[], { phrases }: W
   return (weightOf(shared) + together) / length
 }
 
-export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighed {
+export function weigh(index: RecallIndex, { sought, words }: Question): Weighed {
   const rarityOf = (count: number) => Math.log(1 + (index.size + UNSEEN_ENTRIES) / (Math.max(1, count) + 0.5))
   const trust = Math.min(1, Math.max(TRUST.least, Math.log(index.size) / Math.log(TRUST.fullAt)))
   const all = sought.map((each): Term => {
@@ -55,9 +55,16 @@ export function weigh(index: RecallIndex, { sought, phrases }: Question): Weighe
   })
   const terms = all.filter(({ postings }) => postings.count > 0).sort((a, b) => b.weight - a.weight)
   const weights = new Map(terms.map(({ term, weight }) => [term, weight]))
-  const together = phrases.flatMap(([first, second]) => {
-    const [one, other] = [weights.get(first), weights.get(second)]
-    return one && other ? { spaced: ` ${first} ${second} `, weight: PHRASE_WEIGHT * (one + other) } : []
-  })
-  return { terms, phrases: together, total: weightOf(all), opening: weightOf(all.filter(({ opens }) => opens)) }
+  const phrases = new Map<string, Weight>()
+  for (const [at, first] of words.entries()) {
+    const [one, other] = [weights.get(first), weights.get(words[at + 1] ?? '')]
+    const spaced = ` ${first} ${words[at + 1]} `
+    if (one && other) phrases.set(spaced, { spaced, weight: PHRASE_WEIGHT * (one + other) })
+  }
+  return {
+    terms,
+    phrases: [...phrases.values()],
+    total: weightOf(all),
+    opening: weightOf(all.filter(({ opens }) => opens)),
+  }
 }
