@@ -1,5 +1,5 @@
 import type { Repo } from '../git/repo.ts'
-import { openCacheFile, readCacheEntry, removeCache } from './cache.ts'
+import { openCacheFile, readCacheEntry } from './cache.ts'
 import { DamagedCache } from './cache-encoding.ts'
 import { type KeyedRows, type KeysOf, rowsOfEntry } from './keyed-rows.ts'
 
@@ -20,7 +20,7 @@ export function readRows<Head, Row>(repo: Repo, name: string, keysOf: KeysOf<Row
 
 /**
  * The same, but `find` reads only what it gives. It is for a reader who takes the rows as the worker last left them:
- * if the file is replaced it goes on in the new one, and one that proves damaged has no rows and is removed.
+ * if the file is replaced it goes on in the new one, and a damaged part gives no rows until the worker has rebuilt it.
  */
 export function peekRows<Head, Row>(repo: Repo, name: string, keysOf: KeysOf<Row>): SavedRows<Head, Row> | undefined {
   const file = openCacheFile<Head>(repo, name)
@@ -39,9 +39,7 @@ export function peekRows<Head, Row>(repo: Repo, name: string, keysOf: KeysOf<Row
     } finally {
       file.close()
     }
-    if (!isFirstReading) return attempt(task)
-    removeCache(repo, name)
-    return undefined
+    return isFirstReading ? undefined : attempt(task)
   }
   return attempt(({ head, rows: { size } }) => ({
     head,

@@ -9,7 +9,7 @@ const WHOLE_LENGTH = 100
 const IDENTIFIERS = /[a-z][A-Z]\w+|[a-zA-Z]_\w+/g
 /** True when it was said, and of no use to a later session. */
 const PASSING =
-  /^(Done|Proposed): |\b(tests?|checks?) (now |still |all )?pass|\bcommit(ted)? (created|successfully|and pushed)|\bfiles? changed|^(I'll|I will|Let me|Now I|You can) /i
+  /^(Done|Proposed): |\b(tests?|checks?) (now |still |all )?pass(es|ed|ing)?\b(?! (only|if|when|unless)\b)|\bcommit(ted)? (created|successfully|and pushed)|\bfiles? changed|^(I'll|I will|Let me|Now I|You can) /i
 
 export const isPassing = ({ text }: Item): boolean => PASSING.test(text)
 

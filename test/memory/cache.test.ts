@@ -49,7 +49,7 @@ test('a file that is read by part, with any byte changed or cut short, gives the
   fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
-test('rows that are peeked at go on in a file that replaces theirs, and a damaged file is removed', () => {
+test('rows that are peeked at go on in a file that replaces theirs, and a damaged part gives none', () => {
   const place = sandbox().repo()
   const repo = requireRepo(place.dir)
   const keysOf = (row) => [row.split(' ')[0]]
@@ -62,8 +62,7 @@ test('rows that are peeked at go on in a file that replaces theirs, and a damage
   expect(rows.find('b')).toEqual(['b new'])
   const path = place.state('cache', 'rows-1')
   fs.writeFileSync(path, fs.readFileSync(path, 'latin1').replace('c new', 'c now'), 'latin1')
-  expect(rows.find('c')).toEqual([])
-  expect(fs.existsSync(path)).toBe(false)
+  expect([rows.find('c'), rows.find('b')]).toEqual([[], ['b new']])
 })
 
 test('a file whose parts are laid out otherwise counts as missing', () => {

@@ -143,6 +143,19 @@ test('a file brings its rules and lessons, once however many hooks run at a time
   await repo.settle()
 })
 
+test('a rule that one agent reads in its own file is still told to another', async () => {
+  const repo = sandbox().repo()
+  repo.commit('Add files', { 'CLAUDE.md': 'Ask finance before changing amounts.\n', 'src/prices.js': '' })
+  repo.baton('remember', 'Ask finance before changing amounts (applies to `src/prices.js`)')
+  await repo.settle()
+  fs.rmSync(repo.state('cache', 'tied-rules-1'), { force: true })
+
+  expect(open(claudeSession(repo), 'src/prices.js')).toBe('')
+  const read = { session_id: 'other', tool_name: 'read_file', tool_input: { file_path: 'src/prices.js' } }
+  expect(repo.hook('gemini-cli', 'file', read)).toContain('Ask finance')
+  await repo.settle()
+})
+
 test('a teammate’s work on a file is told until it is merged', async () => {
   const box = sandbox()
   const repo = box.repo()

@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest'
+import { mayHaveSubject } from '../../src/recall/index/common-words.ts'
 import { postingsOf } from '../../src/recall/index/postings.ts'
 import { termLine } from '../../src/recall/index/topics.ts'
 import { forPrompt } from '../../src/recall/select/for-prompt.ts'
 import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
 
 /** The names of the sessions that are recalled, the best first. */
-function recalled(sessions, prompt, situation = {}) {
-  const entries = Object.entries(sessions).map(([name, { texts = [RETRY], section = 'Progress', ...fields }]) => ({
-    ...{ name, title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
-    items: texts.map((text, at) => ({ section, speaker: 'agent', text, turn: 1, rank: at + 1 })),
-    terms: texts.map((text) => termLine(text)),
-  }))
+function recalled(sessions, prompt, { isAsked, ...situation } = {}) {
+  const entries = Object.entries(sessions).map(
+    ([name, { texts = [RETRY], section = 'Progress', speaker = 'agent', ...fields }]) => ({
+      ...{ name, title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
+      items: texts.map((text, at) => ({ section, speaker, text, turn: 1, rank: at + 1 })),
+      terms: texts.map((text) => termLine(text)),
+    }),
+  )
   const postings = postingsOf(entries)
   const index = {
     size: entries.length,
@@ -18,7 +21,7 @@ function recalled(sessions, prompt, situation = {}) {
     entry: (number) => entries[number],
     postings: (key) => postings.get(key) ?? { count: 0, listed: [] },
   }
-  const found = forPrompt(index, questionOf(prompt), { files: [], isLeftOut: () => false, ...situation })
+  const found = forPrompt(index, questionOf(prompt), { files: [], isLeftOut: () => false, ...situation }, isAsked)
   return found.map(({ entry }) => entry.name)
 }
 
@@ -52,6 +55,11 @@ test.each([
   'fix the failing tests, please',
   'see https://example.com/a/b',
 ])('"%s" is not looked up', (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false))
+
+test('the quick look passes over an errand, and not over a file whose name is made of common words', () => {
+  const prompts = ['Yes, commit and push.', 'fix main.go', 'fix user.h.']
+  expect(prompts.map(mayHaveSubject)).toEqual([false, true, true])
+})
 
 test('one rare word is enough where it is most of the prompt, and not among many that nobody has used', () => {
   const sessions = {
@@ -118,4 +126,29 @@ test('an error code alone is enough at a first prompt', () => {
 test('a report of the moment and a retelling of the request are no findings', () => {
   const texts = ['Done: Add `retryUpload` with a back-off', 'The user wants `retryUpload` to back off.', RETRY]
   expect(texts.map((text) => recalled({ one: { texts: [text] } }, 'Change retry_upload').length)).toEqual([0, 0, 1])
+})
+
+test.each([
+  ['`verifyLogin` checks passwords with bcrypt, which cuts them at 72 bytes.', 'Change verifyLogin'],
+  ['The calendar tests pass only with TZ=UTC, because `parseDay` uses local midnight.', 'Change parseDay'],
+])('"%s" is no report of the moment', (text, prompt) => {
+  expect(recalled({ one: { texts: [text] } }, prompt)).toEqual(['one'])
+})
+
+test.each([
+  ['Switch the job queue broker to Redis', 'Tried Redis as the job queue broker, and lost jobs.', 'Dead ends'],
+  ['调大数据库连接池', '数据库连接池不能超过二十', 'Progress'],
+])('"%s" still recalls after users have said it twice', (prompt, text, section) => {
+  const said = { texts: [prompt], speaker: 'user', section: 'Goal' }
+  const known = { title: text, texts: [text], section }
+  expect(recalled({ ...PRICES, first: said, second: said, known }, prompt)).toEqual(['known'])
+})
+
+test('someone who asks gets a weak match that the hook keeps to itself', () => {
+  const texts = [
+    ...Array.from({ length: 44 }, () => 'Prices are cents.'),
+    'The webhook is signed with the tenant secret.',
+  ]
+  const told = (isAsked) => recalled({ ...PRICES, long: { texts } }, 'how are webhooks authenticated?', { isAsked })
+  expect([told(true), told(false)]).toEqual([['long'], []])
 })

@@ -38,4 +38,4 @@ export function isCommonWord(typed: string): boolean {
 
 /** False for a prompt such as "yes, commit and push". It spares a hook the tokenizer and the stemmer. */
 export const mayHaveSubject = (prompt: string): boolean =>
-  prompt.split(/[\s,.!?]+/).some((word) => word.length > 1 && !isCommonWord(word))
+  prompt.split(/[\s,!?]+|\.+(?!\w)/).some((word) => word.length > 1 && !isCommonWord(word))

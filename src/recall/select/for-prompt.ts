@@ -12,6 +12,8 @@ import WEIGHTS from './weights.json' with { type: 'json' }
 
 /** An agent knows nothing at its first prompt. Later it has context of its own, so a line must be likelier to earn a place. */
 const LEAST_CHANCE = { atFirst: 0.56, underWay: 0.6, asked: 0.25 }
+/** Someone who asks also gets any finding that has this much of the question. */
+const ASKED_SHARE = 1 / 3
 const MAX_CANDIDATES = 24
 const WORDS_NAMED = 5
 const RECENT_DAYS = 2
@@ -24,22 +26,19 @@ function chanceOf(signs: Signs): number {
   return 1 / (1 + Math.exp(-odds))
 }
 
-/** A prompt that proves to have stock phrases is looked up again by its other terms. */
-function withoutStock(index: RecallIndex, question: Question, situation: Situation) {
+/**
+ * The entries that are compared with the whole prompt, and the items that might be told for their signs. If the prompt
+ * proves to have stock phrases, those items are sought again by its other terms.
+ */
+export function compare(index: RecallIndex, question: Question, situation: Situation, isAsked = false) {
   const whole = weigh(index, question)
   const sources = sourcesOf(index, whole, situation)
-  const stock = stockTerms(question, sources)
-  if (stock.size === 0) return { weighed: whole, sources }
+  const stock = isAsked ? new Set() : stockTerms(question, sources)
   const weighed = { ...whole, terms: whole.terms.filter(({ term }) => !stock.has(term)) }
-  return { weighed, sources: sourcesOf(index, weighed, situation) }
-}
-
-/** The entries that are compared with a prompt, and the items of theirs that might be told. */
-export function compare(index: RecallIndex, question: Question, situation: Situation) {
-  const { weighed, sources } = withoutStock(index, question, situation)
-  const mostOverlap = Math.max(...sources.map(({ overlap }) => overlap))
+  const onSubject = stock.size > 0 ? sourcesOf(index, weighed, situation) : sources
+  const mostOverlap = Math.max(...onSubject.map(({ overlap }) => overlap))
   const occasion = { weighed, mostOverlap, isCommand: question.isCommand, isUnderWay: situation.isUnderWay ?? false }
-  return { occasion, sources, findings: sources.flatMap((source) => withSigns(source, occasion)) }
+  return { occasion, sources, findings: onSubject.flatMap((source) => withSigns(source, occasion)) }
 }
 
 function candidateOf({ source, match, score }: Found & { score: number }): Candidate {
@@ -55,12 +54,13 @@ function candidateOf({ source, match, score }: Found & { score: number }): Candi
 
 /** The best first. Someone who asks outright gets weaker ones too. */
 export function forPrompt(index: RecallIndex, question: Question, situation: Situation, isAsked = false): Candidate[] {
-  const { occasion, sources, findings } = compare(index, question, situation)
-  const plain = plainMatches(sources, occasion.weighed, isAsked, occasion.isUnderWay)
+  const { occasion, sources, findings } = compare(index, question, situation, isAsked)
+  const plain = plainMatches(sources, occasion.weighed.total, isAsked, occasion.isUnderWay)
   const least = LEAST_CHANCE[isAsked ? 'asked' : occasion.isUnderWay ? 'underWay' : 'atFirst']
   const likely = findings
     .map(({ source, match, signs }) => ({ source, match, score: chanceOf(signs) }))
-    .filter(({ match, score }) => score >= least && !plain.some((each) => each.match === match))
+    .filter(({ match, score }) => score >= least || (isAsked && match.evidence >= ASKED_SHARE * occasion.weighed.total))
+    .filter(({ match }) => !plain.some((each) => each.match.item.text === match.item.text))
     .sort((a, b) => b.score - a.score)
   return [...plain.map((each) => ({ ...each, score: 1 })), ...likely].slice(0, MAX_CANDIDATES).map(candidateOf)
 }

@@ -1,6 +1,5 @@
 import { isLesson } from '../index/entry.ts'
 import { type Found, isTellable, type Source } from './sources.ts'
-import type { Weighed } from './weigh.ts'
 
 /**
  * Items that are told on their own words, whatever their session was about. Ignoring a decision, a dead end or a record
@@ -19,10 +18,10 @@ const ON_BRANCH_FACTOR = 2
 
 const urgencyOf = ({ source, match }: Found) => match.evidence * (source.ofBranch > 0 ? ON_BRANCH_FACTOR : 1)
 
-/** The most urgent first, and then the newest. */
+/** The most urgent first, and then the newest. `total` is the weight of the prompt. */
 export function plainMatches(
   sources: readonly Source[],
-  { total }: Weighed,
+  total: number,
   isAsked: boolean,
   isUnderWay: boolean,
 ): Found[] {

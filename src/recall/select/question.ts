@@ -28,6 +28,8 @@ export interface Question {
 const READ_CHARACTERS = { start: 1700, end: 300 }
 const TOKENS = { opening: 32, closing: 24 }
 const MAX_SOUGHT = 40
+const SLASH_COMMAND = /^\s*\/[\w:-]+(?=\s|$)/
+const ACRONYM_OR_ERROR = /^(?:[A-Z]{3,5}$|E(?:CONN|NO|ADDR|ACCES|EXIST|TIMEDOUT|MFILE|RESOLVE))/
 const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
 
 /** Stemming the whole list would take longer than the rest of a short prompt's hook, so the usual endings are tried. */
@@ -37,7 +39,7 @@ const isEveryday = (term: string) =>
 
 /** The name of a slash command, a link, and the upper folders of a path would match whatever the subject. */
 const withoutMachinery = (prompt: string) =>
-  prompt.replace(/^\s*\/[\w:-]+(?=\s|$)|\bhttps?:\/\/\S+|(?<![\w.@/-])\/?(?:[\w.@-]+\/){2,}(?=[\w.-]+\.\w)/g, ' ')
+  prompt.replace(SLASH_COMMAND, ' ').replace(/\bhttps?:\/\/\S+|(?<![\w.@/-])\/?(?:[\w.@-]+\/){2,}(?=[\w.-]+\.\w)/g, ' ')
 
 function endsOf(prompt: string): string {
   const { start, end } = READ_CHARACTERS
@@ -55,7 +57,7 @@ function termsOfToken(token: string): { words: Spelt[]; whole: Spelt[] } {
     words: words.map((term) =>
       isEveryday(term)
         ? { term, emphasis: EMPHASIS.everyday, isName: false }
-        : { term, emphasis: ofWord, isName: /^(?:[A-Z]{3,5}|E[A-Z]+)$/.test(token) },
+        : { term, emphasis: ofWord, isName: ACRONYM_OR_ERROR.test(token) },
     ),
     whole: whole ? [{ term: whole, ...ofWhole }] : [],
   }
@@ -78,7 +80,7 @@ export function questionOf(prompt: string): Question {
     inOrder.push(...words.map(({ term }) => term))
   }
   const sought = [...byTerm.values()].sort((a, b) => priorityOf(b) - priorityOf(a)).slice(0, MAX_SOUGHT)
-  return { sought, words: inOrder, isCommand: prompt.startsWith('/') }
+  return { sought, words: inOrder, isCommand: SLASH_COMMAND.test(prompt) }
 }
 
 /** An acknowledgement or an errand, such as "commit this", is not worth a look-up. */

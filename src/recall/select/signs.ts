@@ -2,7 +2,7 @@ import { termLine } from '../index/topics.ts'
 import { type Found, isTellable, type Match, type Source } from './sources.ts'
 import { foundIn, type Weighed, weightOf } from './weigh.ts'
 
-/** What suggests that an item of a session bears on a prompt. `npm run train` fits a weight to each sign. */
+/** What suggests that an item of a session bears on a prompt. `npm run train -- --recall` fits a weight to each sign. */
 
 export interface Occasion {
   weighed: Weighed

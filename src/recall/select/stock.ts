@@ -1,9 +1,11 @@
+import { isUnspaced } from '../../search/terms.ts'
 import type { Question } from './question.ts'
 import type { Source } from './sources.ts'
 
 /** People reuse whole sentences, such as their wording for a review. Those match every session that had them, whatever its subject. */
 
-const RUN_LENGTH = 4
+/** In a script without spaces a term is two characters, and four such terms may be one noun. */
+const RUN_LENGTH = { spaced: 4, unspaced: 12 }
 const LEAST_SESSIONS = 2
 
 /** The prompt's terms that stand in a run which users also typed, word for word, in several of these sessions. */
@@ -12,8 +14,10 @@ export function stockTerms({ words, sought }: Question, sources: readonly Source
     'record' in entry ? '' : entry.terms.filter((_, at) => entry.items[at]?.speaker === 'user').join(''),
   )
   const stock = new Set<string>()
-  for (let at = 0; at + RUN_LENGTH <= words.length; at++) {
-    const run = words.slice(at, at + RUN_LENGTH)
+  for (const [at, first] of words.entries()) {
+    const length = RUN_LENGTH[isUnspaced(first) ? 'unspaced' : 'spaced']
+    const run = words.slice(at, at + length)
+    if (run.length < length) continue
     const spaced = ` ${run.join(' ')} `
     if (typed.filter((lines) => lines.includes(spaced)).length >= LEAST_SESSIONS)
       for (const word of run) stock.add(word)

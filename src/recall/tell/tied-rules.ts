@@ -1,6 +1,6 @@
 import { personalRulesPath } from '../../config/find-files.ts'
 import type { Repo } from '../../git/repo.ts'
-import { rulesInForce } from '../../knowledge/rules/in-force.ts'
+import { readRules, rulesInForce } from '../../knowledge/rules/in-force.ts'
 import { rulesTiedTo } from '../../knowledge/rules/paths.ts'
 import type { Rule } from '../../knowledge/rules/rule.ts'
 import { readCache, writeCache } from '../../memory/cache.ts'
@@ -18,12 +18,14 @@ interface Cached {
   tied: Rule[]
 }
 
-/** The rules that are tied to paths. */
+const isTied = ({ paths }: Rule) => paths.length > 0
+
+/** The rules in force that are tied to paths. The cache serves every agent, so it also has those that this one reads elsewhere. */
 export function readTiedRules(clone: Clone, memory: Snapshot, agent?: string): Rule[] {
   const personalWrittenAt = writtenAt(personalRulesPath())
-  const tied = rulesInForce(clone, memory, agent).standing.filter(({ paths }) => paths.length > 0)
+  const tied = readRules(clone, memory).rules.filter(isTied)
   writeCache(clone.repo, CACHE, { tip: memory.tip, personalWrittenAt, tied } satisfies Cached)
-  return tied
+  return tied.length > 0 ? rulesInForce(clone, memory, agent).standing.filter(isTied) : []
 }
 
 export function mayHaveRules(repo: Repo, tip: string | undefined, files: readonly string[]): boolean {
