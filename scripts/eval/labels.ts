@@ -1,5 +1,4 @@
 /** Finds the labelled sentences in the mirrors. The labels hold no text: only where a sentence is, and its hash. */
-import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Conversation } from '../../src/conversation/turn.ts'
@@ -7,6 +6,7 @@ import { ownTurns } from '../../src/distill/content.ts'
 import { type Candidate, speechesOf } from '../../src/distill/offline/candidates.ts'
 import type { Role } from '../../src/distill/offline/classifier/roles.ts'
 import { cleanerFor } from '../../src/distill/offline/clean.ts'
+import { hashOf as fullHash } from '../../src/util/hash.ts'
 import type { Example } from './fit.ts'
 import { objectIn, readTranscript, rootsOf } from './mirror.ts'
 
@@ -42,8 +42,10 @@ export interface Source {
   labelled: Labelled[]
 }
 
-export const hashOf = ({ source, text }: Pick<Candidate, 'source' | 'text'>): string =>
-  createHash('sha256').update(`${source}\n${text}`).digest('hex').slice(0, 6)
+/** What a label names its text by. */
+export const shortHash = (text: string): string => fullHash(text).slice(0, 6)
+
+export const hashOf = ({ source, text }: Pick<Candidate, 'source' | 'text'>): string => shortHash(`${source}\n${text}`)
 
 async function conversationAt(mirror: string, object: string): Promise<Conversation> {
   const { type, content } = objectIn(mirror, object)

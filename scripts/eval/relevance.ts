@@ -1,5 +1,4 @@
 /** Fits the weights of recall's signs to the graded lines in data/relevance.txt. */
-import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Entry, RecallIndex } from '../../src/recall/index/entry.ts'
@@ -9,6 +8,7 @@ import { compare } from '../../src/recall/select/for-prompt.ts'
 import { questionOf } from '../../src/recall/select/question.ts'
 import { FILES_CONSIDERED } from '../../src/recall/select/situation.ts'
 import { fitScorer, type Judged } from './fit-scorer.ts'
+import { shortHash } from './labels.ts'
 import { readTeamHistory, type TeamHistory } from './team-history.ts'
 
 const RIDGE = 2
@@ -32,8 +32,6 @@ function gradedTeams(): { team: string; until: string; grades: Grades }[] {
   })
 }
 
-const hashOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 6)
-
 /** The entries are the newest first. */
 function indexOf(entries: readonly Entry[]): RecallIndex {
   const postings = postingsOf(entries)
@@ -56,7 +54,7 @@ function examplesOf(team: string, { sessions, prompts }: TeamHistory, grades: Gr
       const situation = { branch, files: files.slice(0, FILES_CONSIDERED), isUnderWay, isLeftOut: () => false }
       return compare(index, questionOf(text), situation).findings.flatMap(({ source: { entry }, match, signs }) => {
         const grade =
-          'name' in entry ? grades.get(`${session} ${turn} ${entry.name} ${hashOf(match.item.text)}`) : undefined
+          'name' in entry ? grades.get(`${session} ${turn} ${entry.name} ${shortHash(match.item.text)}`) : undefined
         if (grade === undefined) return []
         return { team, features: Object.keys(signs), amounts: Object.values(signs), worth: Math.sign(grade) }
       })

@@ -135,10 +135,15 @@ function removeUnused(repo: Repo, kind: Named, before: readonly string[], now: r
   } catch {} // the next update tries again
 }
 
-function openIndex<Segment>(memory: Snapshot, kind: IndexKind<Segment>, mergeLimit: number, afresh: boolean) {
+function openIndex<Segment>(
+  memory: Snapshot,
+  kind: IndexKind<Segment>,
+  saved: SavedIndex<Segment> | undefined,
+  mergeLimit: number,
+  afresh: boolean,
+) {
   const { repo, tip } = memory
   if (!tip) return []
-  const saved = savedIndex(repo, kind)
   const old = afresh ? undefined : saved
   if (old?.tip === tip) return old.open()
 
@@ -166,11 +171,11 @@ export function withIndex<Segment, Result>(
 ): Result {
   const saved = savedIndex(memory.repo, kind)
   try {
-    return task(openIndex(memory, kind, mergeLimit, false))
+    return task(openIndex(memory, kind, saved, mergeLimit, false))
   } catch (error) {
     if (!(error instanceof DamagedCache)) throw error
     if (wasReplaced(memory.repo, kind, saved)) return withIndex(memory, kind, task, mergeLimit)
-    return task(openIndex(memory, kind, mergeLimit, true))
+    return task(openIndex(memory, kind, saved, mergeLimit, true))
   }
 }
 

@@ -1,3 +1,4 @@
+import { USUAL_ITEMS } from '../index/postings.ts'
 import { termLine } from '../index/topics.ts'
 import { type Found, isTellable, type Match, type Source } from './sources.ts'
 import { foundIn, type Weighed, weightOf } from './weigh.ts'
@@ -17,7 +18,6 @@ const damped = (weight: number) => Math.log(1 + 5 * weight)
 
 /** A line is cut to this length when it is told. */
 const MAX_LENGTH = 300
-const USUAL_ITEMS = 45
 
 function signsOfSource(source: Source, title: string, { weighed, isUnderWay, mostOverlap }: Occasion) {
   return {
