@@ -5,7 +5,7 @@ import { UserError } from '../src/util/errors.ts'
 import { askedPath, printResult } from './eval/command.ts'
 import { fitModel } from './eval/fit-model.ts'
 import { readSources } from './eval/labels.ts'
-import { fitRelevance } from './eval/relevance.ts'
+import { fitRecall } from './eval/relevance.ts'
 
 const write = (file: string, value: unknown) =>
   writeFileSync(new URL(`../src/${file}`, import.meta.url), `${JSON.stringify(value, null, 2)}\n`)
@@ -19,8 +19,10 @@ async function trainDistiller(mirrors: string): Promise<string> {
 }
 
 async function trainRecall(mirrors: string): Promise<string> {
-  const { weights, report } = await fitRelevance(mirrors)
-  write('recall/select/weights.json', weights)
+  const { substance, signs, report } = await fitRecall(mirrors)
+  // Bundlers make a variable of each top-level key, and these include "eval".
+  write('recall/index/substance.json', { features: Object.fromEntries(substance) })
+  write('recall/select/weights.json', Object.fromEntries(signs))
   return report
 }
 

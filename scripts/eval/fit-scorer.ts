@@ -8,6 +8,8 @@ export interface Judged {
   /** 1 if it is good, 0 if it is not, and between for a doubtful one. */
   worth: number
   team: string
+  /** How much it counts in the fit. By default, 1. */
+  say?: number
 }
 
 const STEPS = 120
@@ -35,8 +37,9 @@ function commonFeatures(examples: readonly Judged[]): string[] {
 /** `ridge` is the penalty on a weight's square. The descent is over the whole set, with a step for each weight as in Adam. */
 export function fitScorer(examples: readonly Judged[], ridge: number, steps = STEPS): Map<string, number> {
   const places = new Map(commonFeatures(examples).map((feature, at) => [feature, at]))
-  const rows = examples.map(({ features, amounts, worth }) => ({
+  const rows = examples.map(({ features, amounts, worth, say = 1 }) => ({
     worth,
+    say,
     held: features.flatMap((one, nth) => {
       const at = places.get(one)
       return at === undefined ? [] : { at, amount: amounts?.[nth] ?? 1 }
@@ -47,10 +50,10 @@ export function fitScorer(examples: readonly Judged[], ridge: number, steps = ST
   const scales = new Float64Array(places.size)
   for (let step = 1; step <= steps; step++) {
     const gradient = weights.map((weight) => ridge * weight)
-    for (const { held, worth } of rows) {
+    for (const { held, worth, say } of rows) {
       let sum = 0
       for (const { at, amount } of held) sum += amount * (weights[at] ?? 0)
-      const error = 1 / (1 + Math.exp(-sum)) - worth
+      const error = say * (1 / (1 + Math.exp(-sum)) - worth)
       for (const { at, amount } of held) gradient[at] = (gradient[at] ?? 0) + amount * error
     }
     const rate = STEP_SIZE * Math.min(1, 2 - (2 * (step - 1)) / steps)

@@ -15,7 +15,7 @@ import { forFiles, touchedFile } from './select/for-file.ts'
 import { forPrompt } from './select/for-prompt.ts'
 import { questionOf } from './select/question.ts'
 import { underSources, withinBudget } from './tell/lines.ts'
-import { readTold } from './tell/told.ts'
+import { readTold, type Told } from './tell/told.ts'
 import { ITEMS_JUDGED, untold, type Vetted, vet } from './tell/vet.ts'
 
 /** Recall for someone who asks. It is what the prompt hook would say, but nothing is held back as told or as cleared. */
@@ -34,7 +34,7 @@ export interface Recalled extends Pick<StoredItem, 'id' | 'text' | 'inferred' | 
 interface Request {
   text: string
   explain?: boolean
-  /** The session that asks. The files that it has touched count. */
+  /** The session that asks. Its brief and the files that it has touched count. */
   session?: SessionRef
 }
 
@@ -85,8 +85,8 @@ export async function askMemory(clone: Clone, memory: Snapshot, { text, explain,
   }
   warnIfNotFetched(clone)
   const kept = privateSessionNames(repo)
-  const files = session ? readTold(repo, session).touched : []
-  const situation = { branch: readHead(repo).branch, files, isLeftOut: (name: string) => kept.has(name) }
+  const { touched: files = [], briefed }: Partial<Told> = session ? readTold(repo, session) : {}
+  const situation = { branch: readHead(repo).branch, files, briefed, isLeftOut: (name: string) => kept.has(name) }
   const named = pathsIn(text)
     .map((path) => touchedFile(repo.root, path))
     .filter(({ path }) => !/^([/\\]|\w:)|\.\./.test(path))

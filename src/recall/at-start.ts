@@ -21,9 +21,9 @@ export async function briefForHook(clone: Clone, given: BriefRequest): Promise<s
   const loaded = given.occasion === 'start' ? process.env[LOADED_VARIABLE] : undefined
   const request = { ...given, loaded, changed: memory.tip ? changedFiles(clone.repo) : [] }
   const { ending, room } = frameOf(clone, request)
-  const { text, points } =
+  const { text, points, shown } =
     (await preparedBrief(clone, memory, request, room)) ??
     (await (await import('./brief/brief.ts')).briefInFull(clone, memory, request, room))
-  if (request.session) noteBriefed(clone.repo, request.session, points)
+  if (request.session) noteBriefed(clone.repo, request.session, points, shown)
   return (text + ending).trimStart()
 }

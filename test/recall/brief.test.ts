@@ -149,7 +149,19 @@ test('a long session is told by what it kept returning to, without narration, fr
     'uploadQuota',
     'footer',
   ])
-  expect(essenceOf(session, true, false)).toMatchObject({ items: { length: 3 }, omitted: 6 })
+})
+
+test.each([
+  [10, 10, 3],
+  [30, 24, 6],
+  [80, 24, 12],
+])('of %i findings, a session on this work gets %i and one that is only recent %i', (length, related, recent) => {
+  const items = Array.from({ length }, (_, at) => {
+    const text = `\`readLedger${at}\` keeps \`cursorMark${at}\` beside \`shardKey${at}\`.`
+    return { section: 'Progress', speaker: 'agent', text, turn: 1, rank: at + 1 }
+  })
+  expect(essenceOf({ items }, true, true)).toMatchObject({ items: { length: related }, omitted: length - related })
+  expect(essenceOf({ items }, true, false)).toMatchObject({ items: { length: recent }, omitted: length - recent })
 })
 
 test('a short last session leaves its room to the long one before it on the same branch', () => {

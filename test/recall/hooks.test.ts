@@ -176,7 +176,7 @@ test('a missing or damaged index is left to the worker, and the prompt goes on w
   const { repo } = withFinding()
   const days = Array.from({ length: 20 }, (_, at) => `audit/days/2025/03/${10 + at}/other.jsonl`)
   plant(repo, Object.fromEntries(days.map((path) => [path, storedEvent('diary.entry', { text: path })])))
-  const folder = repo.state('cache', 'recall-1')
+  const folder = repo.state('cache', 'recall-2')
   const segments = () => fs.readdirSync(folder).filter((name) => name !== 'manifest')
   const harms = [
     () => fs.rmSync(folder, { recursive: true }),
@@ -194,7 +194,7 @@ test('a missing or damaged index is left to the worker, and the prompt goes on w
 test('a hook still recalls when the index is replaced while it looks', async () => {
   const { repo } = withFinding()
   await repo.settle()
-  const segments = () => fs.readdirSync(repo.state('cache', 'recall-1'))
+  const segments = () => fs.readdirSync(repo.state('cache', 'recall-2'))
   const before = segments()
   plant(repo, { 'audit/days/2025/03/10/other.jsonl': storedEvent('diary.entry', { text: 'Lunch' }) })
   // The hook asks git what has changed since the index was saved, and at that moment another process brings it up to date.

@@ -47,3 +47,23 @@ test('a start is given the brief that the worker prepared, unless anything that 
   }
   await repo.settle()
 })
+
+test('recall knows which sessions a brief told of, whether or not that was prepared', async () => {
+  const repo = sandbox().repo()
+  const earlier = claudeSession(repo)
+  earlier.start()
+  earlier.prompt('Speed up the export.').edit('export.js').reply('`exportLedger` times out, because it has no index.')
+  await earlier.end()
+  const explained = (session) => session.shell.baton('recall', 'exportLedger', '--explain')
+  const startedIn = (place) => {
+    const session = claudeSession(place)
+    return { session, brief: session.start() }
+  }
+  await prepare(repo)
+  const starts = [startedIn(repo), startedIn(repo.with({ BATON_BRIEF_DAILY_LINES: '1' }))]
+  expect(starts.map(({ brief }) => brief.includes(MARK))).toEqual([true, false])
+  for (const { session } of starts) expect(explained(session)).toContain('its session was in the brief')
+  const { session } = startedIn(repo.with({ BATON_MEMORY_LOAD_ON_START: 'false' }))
+  expect(explained(session)).toMatch(/Score .*shares exportLedger(?!.*in the brief)/)
+  await repo.settle()
+})

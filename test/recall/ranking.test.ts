@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
+import { indexOf } from '../../scripts/eval/recall-index.ts'
+import { indexed } from '../../src/recall/index/build.ts'
 import { mayHaveSubject } from '../../src/recall/index/common-words.ts'
-import { postingsOf } from '../../src/recall/index/postings.ts'
-import { termLine } from '../../src/recall/index/topics.ts'
+import { substanceOf } from '../../src/recall/index/substance.ts'
 import { forPrompt } from '../../src/recall/select/for-prompt.ts'
 import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
 
@@ -11,16 +12,9 @@ function recalled(sessions, prompt, { isAsked, ...situation } = {}) {
     ([name, { texts = [RETRY], section = 'Progress', speaker = 'agent', ...fields }]) => ({
       ...{ name, title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
       items: texts.map((text, at) => ({ section, speaker, text, turn: 1, rank: at + 1 })),
-      terms: texts.map((text) => termLine(text)),
     }),
   )
-  const postings = postingsOf(entries)
-  const index = {
-    size: entries.length,
-    newest: Date.parse('2025-03-30T00:00:00Z'),
-    entry: (number) => entries[number],
-    postings: (key) => postings.get(key) ?? { count: 0, listed: [] },
-  }
+  const index = indexOf(entries.map((entry) => indexed(entry)))
   const found = forPrompt(index, questionOf(prompt), { files: [], isLeftOut: () => false, ...situation }, isAsked)
   return found.map(({ entry }) => entry.name)
 }
@@ -53,6 +47,7 @@ test.each([
   'commit this and open a PR',
   '/review',
   'fix the failing tests, please',
+  '$code-review',
   'see https://example.com/a/b',
 ])('"%s" is not looked up', (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false))
 
@@ -79,7 +74,7 @@ test('words that many sessions have are enough at a first prompt, and not once t
   const about = (text, count) =>
     Array.from({ length: count }, (_, at) => [`${text} ${at}`, { title: text, texts: [text] }])
   const sessions = Object.fromEntries([
-    ...about('The stale lock warning shows once.', 20),
+    ...about('The stale lock warning now shows only once, because repeating it hid the real error.', 20),
     ...about('Prices are cents.', 60),
   ])
   const prompt = 'when is the stale lock warning shown?'
@@ -141,7 +136,7 @@ test.each([
 ])('"%s" still recalls after users have said it twice', (prompt, text, section) => {
   const said = { texts: [prompt], speaker: 'user', section: 'Goal' }
   const known = { title: text, texts: [text], section }
-  expect(recalled({ ...PRICES, first: said, second: said, known }, prompt)).toEqual(['known'])
+  expect(recalled({ ...PRICES, first: said, second: said, known }, prompt, { briefed: ['known'] })).toEqual(['known'])
 })
 
 test('someone who asks gets a weak match that the hook keeps to itself', () => {
@@ -151,4 +146,41 @@ test('someone who asks gets a weak match that the hook keeps to itself', () => {
   ]
   const told = (isAsked) => recalled({ ...PRICES, long: { texts } }, 'how are webhooks authenticated?', { isAsked })
   expect([told(true), told(false)]).toEqual([['long'], []])
+})
+
+const BACK_OFF = 'why do refused uploads back off?'
+
+test('a line with something to say comes before a report that shares the same words', () => {
+  const lesson = 'Refused uploads back off for a minute, because the gateway bans a client that retries sooner.'
+  const report = 'Pushed 3f9a2c1 to PR #41, so you can review how refused uploads back off whenever you are ready.'
+  const asked = recalled({ report: { texts: [report] }, lesson: { texts: [lesson] } }, BACK_OFF, { isAsked: true })
+  expect(asked[0]).toBe('lesson')
+  expect(substanceOf({ section: 'Progress', speaker: 'agent', text: lesson })).toBeGreaterThan(
+    2 * substanceOf({ section: 'Progress', speaker: 'agent', text: report }),
+  )
+})
+
+test('the cause that a plan gives is recalled, and a list of edited files is not', () => {
+  const texts = [`Plan: ${RETRY}`, 'Edited: src/retryUpload.ts']
+  const told = texts.map((text) => recalled({ one: { texts: [text], section: 'Context' } }, 'Change retry_upload'))
+  expect(told).toEqual([['one'], []])
+})
+
+test('of two like findings, the one whose session was in the brief comes first', () => {
+  const prompt = 'why do uploads back off for a minute after the third refusal?'
+  expect(recalled({ ...PRICES, other: {}, closer: {} }, prompt, { briefed: ['closer'] })).toEqual(['closer', 'other'])
+})
+
+test('once a session is under way, a name from the code needs another word beside it', () => {
+  const told = (prompt) => recalled({ one: {} }, prompt, { isUnderWay: true })
+  expect([told('Change retryUpload'), told('Why does retryUpload wait a minute?')]).toEqual([[], ['one']])
+})
+
+test('one shared word does not bring a dead end that was only inferred', () => {
+  const sessions = { ...PRICES, old: { texts: ['The earlier filter did not work for merges.'], section: 'Dead ends' } }
+  expect(recalled(sessions, 'is the filter applied as well?', { isUnderWay: true })).toEqual([])
+})
+
+test('a variable that opens a prompt is its subject, and is not taken for a skill', () => {
+  expect(questionOf('$tenant is null').sought.map(({ typed }) => typed)).toContain('tenant')
 })

@@ -36,7 +36,7 @@ async function partsOf(context: BriefContext, budget: number) {
     logPart(context, queued, shown),
     ...fileParts(context.clone),
   ]
-  return { parts, chosen }
+  return { parts, chosen, shown }
 }
 
 /** A brief, and what it was made of. */
@@ -44,10 +44,10 @@ export async function briefInFull(clone: Clone, memory: Snapshot, request: Brief
   const context = { ...request, clone, memory, digest: await readDigest(clone, memory), head: readHead(clone.repo) }
   const unfetched = notFetched(clone)
   const notice = unfetched && unfetched.length < budget ? `${unfetched}\n` : ''
-  const { parts, chosen } = await partsOf(context, budget)
+  const { parts, chosen, shown } = await partsOf(context, budget)
   const body = layOut(parts, budget - notice.length - OPENING.length)
   const points: Point[] = parts.flatMap((part) => part.lines ?? []).filter(({ text }) => body.includes(text))
-  return { text: notice + (body && OPENING + body), points, chosen, digest: context.digest }
+  return { text: notice + (body && OPENING + body), points, shown, chosen, digest: context.digest }
 }
 
 /** What a session is told, or '' when there is nothing to tell. */

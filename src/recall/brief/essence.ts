@@ -27,8 +27,9 @@ const LEADING: Partial<Record<Section, number>> = { Goal: 1, 'Next steps': 3, In
 const LEADING_LESSONS = 6
 
 const FEW_ITEMS = 8
-/** Work that is only recent is told in outline, since the next task is most likely another. */
-const MAX_FINDINGS = { related: 24, recent: 3 }
+const MAX_FINDINGS = 24
+/** Work that is only recent is told in outline, since the next task may well be another. More of a short session would be repeats. */
+const OUTLINE = { share: 0.2, least: 3, most: 12 }
 /** A shorter finding is a heading or a member of a list. It is kept only if it names something in the code. */
 const MIN_FINDING_LENGTH = 60
 const NAME_WEIGHT = 2
@@ -110,7 +111,8 @@ export function essenceOf(session: Session, isOwn: boolean, isRelated: boolean):
   const rest = byRank.filter((item) => !leading.includes(item))
   // A short session has room for all that it said.
   const telling = rest.length > FEW_ITEMS ? rest.filter((item) => !isSlight(item)) : rest
-  const limit = rest.length > FEW_ITEMS ? MAX_FINDINGS[isRelated ? 'related' : 'recent'] : FEW_ITEMS
+  const outline = Math.min(OUTLINE.most, Math.max(OUTLINE.least, Math.ceil(OUTLINE.share * rest.length)))
+  const limit = isRelated || rest.length <= FEW_ITEMS ? MAX_FINDINGS : outline
   const ranks = new Map(
     [...leading, ...bestFindings(session, telling, leading, limit)].map((item, at) => [item, at + 1]),
   )

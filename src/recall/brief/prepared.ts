@@ -25,12 +25,14 @@ export interface Prepared {
   basis: string
   text: string
   points: Point[]
-  /** Those that it shows, each with what it says of its age. */
+  /** The names of the sessions that it shows. */
+  shown: string[]
+  /** The same, each with what it says of its age. */
   sessions: (SessionRef & { endedAt: string; age: string })[]
   storedUntil: number
 }
 
-const cacheName = ({ repo }: Clone, { harness }: BriefRequest) => `brief-1-${harness?.name}-${crc32(repo.root)}`
+const cacheName = ({ repo }: Clone, { harness }: BriefRequest) => `brief-2-${harness?.name}-${crc32(repo.root)}`
 
 /** All that the brief of a plain start follows from. Undefined for any other brief. */
 export function basisOf(clone: Clone, memory: Snapshot, request: BriefRequest, room: number): string | undefined {

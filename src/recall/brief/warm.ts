@@ -44,13 +44,13 @@ async function prepareBrief(clone: Clone, memory: Snapshot, { agent }: Seen): Pr
   const request = { occasion: 'start', harness: findHarness(agent), changed, isAhead: true } as const
   const { room } = frameOf(clone, { ...request, session: { agent, id: 'next' } })
   const basis = basisOf(clone, memory, request, room)
-  const { text, points, chosen, digest } = await briefInFull(clone, memory, request, room)
+  const { text, points, shown, chosen, digest } = await briefInFull(clone, memory, request, room)
   // What is said of a handover depends on the time and on the reader.
   if (!basis || digest.handovers.length > 0) return
   const sessions = [chosen.last ?? [], chosen.earlier, chosen.teammates]
     .flat()
     .map(({ agent, id, endedAt }) => ({ agent, id, endedAt, age: ageNote(endedAt) }))
-  savePrepared(clone, request, { basis, text, points, sessions, storedUntil: chosen.storedUntil })
+  savePrepared(clone, request, { basis, text, points, shown, sessions, storedUntil: chosen.storedUntil })
 }
 
 /** Fills the caches that the next hooks read. */

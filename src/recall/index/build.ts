@@ -8,6 +8,7 @@ import { parseSession, type Session } from '../../memory/session-file.ts'
 import { recency, TEAM_SLACK_MS } from '../../util/time.ts'
 import { type Entry, type Recorded, SEGMENT_KEY, type SegmentHead } from './entry.ts'
 import { postingsOf } from './postings.ts'
+import { substanceOf } from './substance.ts'
 import { type Topic, termLine, topicOf } from './topics.ts'
 
 export function asEntry(record: StoredItem): Recorded {
@@ -45,6 +46,12 @@ function entriesOf(unit: string, texts: Map<string, string>): (Session | Recorde
   return session && !session.errand ? [session] : []
 }
 
+export const indexed = (each: Session | Recorded, read = topicOf): Entry => ({
+  ...each,
+  terms: each.items.map(({ text }) => termLine(text, read)),
+  substance: each.items.map((item) => substanceOf(item)),
+})
+
 /** All that one segment holds. */
 export function segmentOf(units: Map<string, Map<string, string>>): {
   head: SegmentHead
@@ -61,10 +68,7 @@ export function segmentOf(units: Map<string, Map<string, string>>): {
     .filter(({ held }) => held.length > 0)
   const rows = filled
     .flatMap(({ held }, unit) =>
-      held.map((each) => {
-        const entry: Entry = { ...each, terms: each.items.map(({ text }) => termLine(text, knownTopicOf)) }
-        return { unit, entry, time: recency(each.endedAt, TEAM_SLACK_MS) }
-      }),
+      held.map((each) => ({ unit, entry: indexed(each, knownTopicOf), time: recency(each.endedAt, TEAM_SLACK_MS) })),
     )
     .sort((a, b) => b.time - a.time)
   const head: SegmentHead = { size: rows.length, newest: rows[0]?.time ?? 0 }

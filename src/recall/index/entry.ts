@@ -6,7 +6,11 @@ import type { Session } from '../../memory/session-file.ts'
 export type Entry = (Session | Recorded) & {
   /** The `termLine` of each item. */
   terms: string[]
+  /** The `substanceOf` each item. */
+  substance: number[]
 }
+
+export const FULL_SUBSTANCE = 50
 
 /** Shaped as a session of one item, so that both are ranked alike. */
 export interface Recorded extends Pick<Session, 'author' | 'email' | 'branch' | 'endedAt' | 'files'> {

@@ -5,7 +5,7 @@ import { type Entry, isLesson, KEY, type Postings } from './entry.ts'
 /** A key that is in more entries than this is too common to choose among them, so only its newest are listed. */
 export const MAX_LISTED = 120
 const SATURATION = 2
-export const USUAL_ITEMS = 45
+const USUAL_ITEMS = 45
 const LENGTH_WEIGHT = 0.5
 /** Weights are stored as whole numbers, up to this. */
 export const FULL_WEIGHT = 20

@@ -15,7 +15,7 @@ import { partsOfLookup } from './lookup.ts'
 type Stored = Segment & { file?: Buffer }
 
 const RECALL: Omit<IndexKind<Stored>, 'open'> = {
-  name: 'recall-1',
+  name: 'recall-2',
   folders: [SESSIONS, DECISION_LOG, DAY_LOG, INDEX_LOG],
   build(units) {
     const { head, values } = segmentOf(units)

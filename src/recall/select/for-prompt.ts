@@ -11,7 +11,7 @@ import WEIGHTS from './weights.json' with { type: 'json' }
 /** Which items are told at a prompt: the plain matches, and then those whose signs make them likely to be relevant. */
 
 /** An agent knows nothing at its first prompt. Later it has context of its own, so a line must be likelier to earn a place. */
-const LEAST_CHANCE = { atFirst: 0.56, underWay: 0.6, asked: 0.25 }
+const LEAST_CHANCE = { atFirst: 0.6, underWay: 0.65, asked: 0.25 }
 /** Someone who asks also gets any finding that has this much of the question. */
 const ASKED_SHARE = 1 / 3
 const MAX_CANDIDATES = 24
@@ -45,6 +45,7 @@ function candidateOf({ source, match, score }: Found & { score: number }): Candi
   const words = [...new Set(match.shared.map(({ typed }) => typed))].slice(0, WORDS_NAMED)
   const reasons = [
     `shares ${words.join(', ')}`,
+    source.isInBrief && 'its session was in the brief',
     source.ofBranch > 0 && 'on this branch',
     source.isOnFiles && 'edited files that this session has touched',
     source.ageInDays < RECENT_DAYS && 'recent',
@@ -61,6 +62,6 @@ export function forPrompt(index: RecallIndex, question: Question, situation: Sit
     .map(({ source, match, signs }) => ({ source, match, score: chanceOf(signs) }))
     .filter(({ match, score }) => score >= least || (isAsked && match.evidence >= ASKED_SHARE * occasion.weighed.total))
     .filter(({ match }) => !plain.some((each) => each.match.item.text === match.item.text))
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => b.score - a.score || a.source.ageInDays - b.source.ageInDays)
   return [...plain.map((each) => ({ ...each, score: 1 })), ...likely].slice(0, MAX_CANDIDATES).map(candidateOf)
 }

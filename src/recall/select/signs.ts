@@ -1,7 +1,7 @@
-import { USUAL_ITEMS } from '../index/postings.ts'
+import { FULL_SUBSTANCE } from '../index/entry.ts'
 import { termLine } from '../index/topics.ts'
-import { type Found, isTellable, type Match, type Source } from './sources.ts'
-import { foundIn, type Weighed, weightOf } from './weigh.ts'
+import type { Found, Match, Source } from './sources.ts'
+import { foundIn, type Term, type Weighed, weightOf } from './weigh.ts'
 
 /** What suggests that an item of a session bears on a prompt. `npm run train -- --recall` fits a weight to each sign. */
 
@@ -16,19 +16,22 @@ export interface Occasion {
 /** The second shared word says more than the tenth. */
 const damped = (weight: number) => Math.log(1 + 5 * weight)
 
-/** A line is cut to this length when it is told. */
-const MAX_LENGTH = 300
+/** The part of a `termLine` that the prompt has too. One word of two is not half as sure as all of them. */
+const partOf = (line: string, shared: readonly Term[]) => shared.length / line.split(' ').length
 
-function signsOfSource(source: Source, title: string, { weighed, isUnderWay, mostOverlap }: Occasion) {
+function signsOfSource(source: Source, title: string, { weighed, isCommand, isUnderWay, mostOverlap }: Occasion) {
   return {
     always: 1,
+    isCommand: Number(isCommand),
     isUnderWay: Number(isUnderWay),
     unheardOf: damped(Math.max(0, weighed.total - weightOf(weighed.terms))),
+    // A long prompt shares much with any session.
+    mostOverlap: damped(mostOverlap),
     focus: damped(source.focus / Math.sqrt(1 + weighed.total)),
-    ofBestSource: source.overlap / mostOverlap,
-    inTitle: damped(weightOf(foundIn(termLine(title), source.shared))),
-    // A long session wanders.
-    items: Math.log(1 + source.matches.length / USUAL_ITEMS),
+    ofTitle: partOf(title, foundIn(title, source.shared)),
+    // A session that changed many files was about many things.
+    files: Math.log(1 + source.entry.files.length),
+    isInBrief: Number(source.isInBrief),
     // A branch that has had many sessions has had many subjects.
     onBranch: source.ofBranch && 1 / Math.sqrt(source.ofBranch),
     isOnFiles: Number(source.isOnFiles),
@@ -36,17 +39,19 @@ function signsOfSource(source: Source, title: string, { weighed, isUnderWay, mos
   }
 }
 
-function signsOfItem({ item, shared }: Match, bestInTurn: number, { weighed, isCommand }: Occasion) {
-  const ofOpening = weightOf(shared.filter(({ opens }) => opens))
+function signsOfItem({ item, line, substance, shared }: Match, bestInTurn: number, among: number) {
+  // One name gives several terms, and is still one match.
+  const words = new Set(shared.map(({ typed }) => typed)).size
+  const second = shared.find(({ typed }) => typed !== shared[0]?.typed)
   return {
+    substance: substance / FULL_SUBSTANCE,
+    rank: item.rank / among,
+    words: Math.log(1 + words),
+    isOneWord: Number(!second),
+    secondWord: damped(second?.weight ?? 0),
+    ofLine: partOf(line, shared),
     // An answer seldom repeats the question.
     bestInTurn: damped(bestInTurn),
-    termsShared: Math.log(1 + shared.length),
-    inArgument: isCommand ? Math.log(shared.length) : 0,
-    openingCovered: ofOpening / (0.5 + weighed.opening),
-    ofClosing: damped(weightOf(shared.filter(({ closes }) => closes))),
-    isDecision: Number(item.section === 'Decisions'),
-    length: Math.min(1, item.text.length / MAX_LENGTH),
   }
 }
 
@@ -54,14 +59,15 @@ export type Signs = ReturnType<typeof signsOfSource> & ReturnType<typeof signsOf
 
 /** The items of a session that might be told, each with its signs. */
 export function withSigns(source: Source, occasion: Occasion): (Found & { signs: Signs })[] {
-  if ('record' in source.entry) return []
-  const ofSource = signsOfSource(source, source.entry.title, occasion)
+  const { entry, matches } = source
+  if ('record' in entry) return []
+  const ofSource = signsOfSource(source, termLine(entry.title), occasion)
   const ofTurn = new Map<number, number>()
-  for (const { item, evidence } of source.matches) ofTurn.set(item.turn, Math.max(ofTurn.get(item.turn) ?? 0, evidence))
-  return source.matches
-    .filter((match) => match.shared.length > 0 && isTellable(match.item))
+  for (const { item, evidence } of matches) ofTurn.set(item.turn, Math.max(ofTurn.get(item.turn) ?? 0, evidence))
+  return matches
+    .filter(({ shared, substance }) => shared.length > 0 && substance > 0)
     .map((match) => {
-      const ofItem = signsOfItem(match, ofTurn.get(match.item.turn) ?? 0, occasion)
+      const ofItem = signsOfItem(match, ofTurn.get(match.item.turn) ?? 0, matches.length)
       return { source, match, signs: Object.assign(ofItem, ofSource) }
     })
 }

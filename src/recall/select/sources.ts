@@ -1,8 +1,7 @@
 import type { Item } from '../../conversation/summary.ts'
 import { DAY_MS } from '../../util/time.ts'
-import { type Entry, isLesson, KEY, type RecallIndex } from '../index/entry.ts'
+import { type Entry, KEY, type RecallIndex } from '../index/entry.ts'
 import { FULL_WEIGHT } from '../index/postings.ts'
-import { isPassing } from '../worth.ts'
 import { isLeftOut, type Situation } from './situation.ts'
 import { evidenceIn, foundIn, type Term, type Weighed } from './weigh.ts'
 
@@ -10,6 +9,9 @@ import { evidenceIn, foundIn, type Term, type Weighed } from './weigh.ts'
 
 export interface Match {
   item: Item
+  /** Its `termLine`. */
+  line: string
+  substance: number
   /** The prompt's terms that it has, the weightiest first. */
   shared: Term[]
   evidence: number
@@ -27,6 +29,7 @@ export interface Source {
   /** How many sessions this branch has had, if it is one of them, and otherwise 0. */
   ofBranch: number
   isOnFiles: boolean
+  isInBrief: boolean
   /** Counted from the newest entry. */
   ageInDays: number
 }
@@ -34,14 +37,6 @@ export interface Source {
 export interface Found {
   source: Source
   match: Match
-}
-
-const RETELLS_REQUEST = /^The user (wants|wanted|asked|requested|is) /
-
-/** What a user asked of their own agent is no finding, nor is a report of the moment, and a next step is the brief's to give. */
-export function isTellable(item: Item): boolean {
-  const isFinding = item.speaker === 'agent' && (item.section === 'Progress' || item.section === 'Decisions')
-  return isLesson(item) || (isFinding && !isPassing(item) && !RETELLS_REQUEST.test(item.text))
 }
 
 const ENTRIES_READ = 7
@@ -71,7 +66,8 @@ function compared(entry: Entry, weighed: Weighed): Pick<Source, 'shared' | 'matc
   const matches = entry.items.map((item, at) => {
     const line = entry.terms[at] ?? ''
     const shared = foundIn(line, inEntry)
-    return { item, shared, evidence: shared.length > 0 ? evidenceIn(line, shared, weighed) : 0 }
+    const evidence = shared.length > 0 ? evidenceIn(line, shared, weighed) : 0
+    return { item, line, substance: entry.substance[at] ?? 0, shared, evidence }
   })
   return { shared: inEntry, matches }
 }
@@ -104,6 +100,7 @@ export function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situa
         focus: focusOf(number, weighed.terms),
         ofBranch: onBranch.has(number) ? onBranch.size : 0,
         isOnFiles: onFiles.has(number),
+        isInBrief: !('record' in entry) && (situation.briefed?.includes(entry.name) ?? false),
         ageInDays: Math.max(0, index.newest - Date.parse(entry.endedAt)) / DAY_MS,
       }
     })

@@ -18,9 +18,8 @@ export interface Weighed {
   terms: Term[]
   /** Words that stand together, as those of an error message do. */
   phrases: Weight[]
-  /** The weight of the whole prompt and of its opening, with the terms that no entry has. */
+  /** The weight of the whole prompt, with the terms that no entry has. */
   total: number
-  opening: number
 }
 
 /** Rarity is judged as if there were this many more entries, since a short history makes every word look common. */
@@ -61,10 +60,5 @@ export function weigh(index: RecallIndex, { sought, words }: Question): Weighed 
     const spaced = ` ${first} ${words[at + 1]} `
     if (one && other) phrases.set(spaced, { spaced, weight: PHRASE_WEIGHT * (one + other) })
   }
-  return {
-    terms,
-    phrases: [...phrases.values()],
-    total: weightOf(all),
-    opening: weightOf(all.filter(({ opens }) => opens)),
-  }
+  return { terms, phrases: [...phrases.values()], total: weightOf(all) }
 }

@@ -39,6 +39,7 @@ export function situationOf(repo: Repo, reader: Reader, told: Told): Situation {
   return {
     branch: readHead(repo).branch,
     files: told.touched.slice(0, FILES_CONSIDERED),
+    briefed: told.briefed,
     // A name is a hash, which is not worked out until there is an entry to compare it with.
     isLeftOut(name) {
       leftOut ??= new Set(

@@ -24,7 +24,7 @@ export async function tellOfPrompt(
 ): Promise<string> {
   const { repo, reader, harness } = listener
   const clone = await listener.openClone()
-  if (needsRules) noteBriefed(repo, reader, [])
+  if (needsRules) noteBriefed(repo, reader)
   if (!clone.config['recall.on_prompt']) return ''
   const { memory, found = [] } = await lookUp(clone, glanced)
   const rules = needsRules ? standingRules(clone, memory, harness.name) : []

@@ -31,6 +31,8 @@ interface LogLine {
   /** Tells a hook its own line. */
   token: string
   points: Point[]
+  /** The names of the sessions that a brief told of. */
+  sessions?: string[]
   /** The files that were looked up, and the memory's tip at the time. */
   files?: string[]
   tip?: string
@@ -44,7 +46,7 @@ const linesAt = (path: string) =>
 function append(
   repo: Repo,
   { agent, id, subagent }: Reader,
-  fields: Pick<LogLine, 'event' | 'points' | 'files' | 'tip'>,
+  fields: Pick<LogLine, 'event' | 'points' | 'sessions' | 'files' | 'tip'>,
 ) {
   const line: LogLine = {
     ...fields,
@@ -72,6 +74,8 @@ const keysIn = (lines: readonly LogLine[]) => new Set(lines.flatMap(({ points })
 export interface Told {
   keys: ReadonlySet<string>
   wasBriefed: boolean
+  /** The names of the sessions that the brief told of. */
+  briefed: string[]
   wasCompacted: boolean
   /** The files that the session has read or edited, the last first. */
   touched: string[]
@@ -84,6 +88,7 @@ export function readTold(repo: Repo, reader: Reader): Told {
   return {
     keys: keysIn(current),
     wasBriefed: current.some(({ event }) => event === 'brief'),
+    briefed: current.flatMap(({ sessions = [] }) => sessions),
     wasCompacted: all.some(({ event }) => event === 'compacted'),
     touched: [...new Set(all.flatMap(({ files = [] }) => files).reverse())],
     hasLookedUp: (file, tip) => current.some((line) => line.tip === tip && line.files?.includes(file)),
@@ -112,9 +117,9 @@ export function claim<Each extends Point>(
 }
 
 /** It never throws, since a brief is worth giving even where nothing can be written. */
-export function noteBriefed(repo: Repo, session: SessionRef, points: readonly Point[]): void {
+export function noteBriefed(repo: Repo, session: SessionRef, points: readonly Point[] = [], sessions?: string[]): void {
   try {
-    append(repo, session, { event: 'brief', points: points.map(bare) })
+    append(repo, session, { event: 'brief', points: points.map(bare), sessions })
   } catch {} // the hook's other writes report the cause
 }
 
