@@ -176,10 +176,14 @@ test('once a session is under way, a name from the code needs another word besid
   expect([told('Change retryUpload'), told('Why does retryUpload wait a minute?')]).toEqual([[], ['one']])
 })
 
-test('one shared word does not bring a dead end that was only inferred', () => {
-  const sessions = { ...PRICES, old: { texts: ['The earlier filter did not work for merges.'], section: 'Dead ends' } }
-  expect(recalled(sessions, 'is the filter applied as well?', { isUnderWay: true })).toEqual([])
-})
+test.each(['Decisions', 'Dead ends'])(
+  'one rare word brings what was inferred under %s only if it is half the prompt',
+  (section) => {
+    const sessions = { ...PRICES, cache: { texts: ['SQLite holds the cache, since Redis needs a server.'], section } }
+    const told = (prompt) => recalled(sessions, prompt, { isUnderWay: true })
+    expect([told('should we use Redis?'), told('is the Redis logo showing on the dashboard?')]).toEqual([['cache'], []])
+  },
+)
 
 test('a variable that opens a prompt is its subject, and is not taken for a skill', () => {
   expect(questionOf('$tenant is null').sought.map(({ typed }) => typed)).toContain('tenant')

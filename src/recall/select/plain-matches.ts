@@ -1,13 +1,14 @@
+import { isLesson } from '../index/entry.ts'
 import type { Found, Source } from './sources.ts'
 import { weightOf } from './weigh.ts'
 
 /**
- * Items that are told on their own words, whatever their session was about. Ignoring a record or a dead end costs most,
- * and the histories that the signs' weights were fitted to have no records and few dead ends.
+ * Items that are told on their own words, whatever their session was about. Ignoring a record, a decision or a dead end
+ * costs most, and the histories that the signs' weights were fitted to have no records and few dead ends.
  */
 
-/** One rare word is enough for a record if it is this much of the prompt. */
-const OF_SHORT_PROMPT = { share: 0.35, evidence: 0.5 }
+/** One rare word is enough if it is this much of the prompt. The distiller takes many a remark for a lesson, so an inferred one needs more. */
+const OF_SHORT_PROMPT = { record: 0.35, lesson: 0.5, evidence: 0.5 }
 /** Otherwise a record or a dead end needs this, and more for each unit of the prompt up to a limit, since a long one shares more by chance. */
 const OF_RECORD = { evidence: 1.25, byChance: 0.06, maxByChance: 0.35 }
 /** Any finding is told for a rare name that is much of a first prompt. In a later one it is mostly a name from the session's own work. */
@@ -31,12 +32,13 @@ export function plainMatches(
     source.matches.flatMap((match) => (match.evidence > 0 ? { source, match } : [])),
   )
   const strongest = Math.max(0, ...all.map(({ match }) => match.evidence))
-  const ofShortPrompt = Math.max(OF_SHORT_PROMPT.share * total, isAsked ? 0 : OF_SHORT_PROMPT.evidence)
+  const ofShortPrompt = (kind: 'record' | 'lesson') =>
+    Math.max(OF_SHORT_PROMPT[kind] * total, isAsked ? 0 : OF_SHORT_PROMPT.evidence)
   const ofAnyPrompt = OF_RECORD.evidence + Math.min(OF_RECORD.maxByChance, OF_RECORD.byChance * total)
   function isPlain({ source, match: { item, substance, evidence, shared } }: Found): boolean {
     if (evidence < RUNNER_UP * strongest) return false
-    if ('record' in source.entry) return evidence >= Math.min(ofShortPrompt, ofAnyPrompt)
-    // The distiller takes many a remark for a dead end, so one word is never enough for one that it inferred.
+    if ('record' in source.entry) return evidence >= Math.min(ofShortPrompt('record'), ofAnyPrompt)
+    if (isLesson(item) && evidence >= ofShortPrompt('lesson')) return true
     if (item.section === 'Dead ends' && evidence >= ofAnyPrompt) return true
     const name = shared.find(({ isName }) => isName)
     if (!name || name.weight < OF_NAME.weight || substance === 0) return false
