@@ -85,7 +85,7 @@ export async function askMemory(clone: Clone, memory: Snapshot, { text, explain,
   }
   warnIfNotFetched(clone)
   const kept = privateSessionNames(repo)
-  const { touched: files = [], briefed }: Partial<Told> = session ? readTold(repo, session) : {}
+  const { touched: files = [], briefed = [] }: Partial<Told> = session ? readTold(repo, session) : {}
   const situation = { branch: readHead(repo).branch, files, briefed, isLeftOut: (name: string) => kept.has(name) }
   const named = pathsIn(text)
     .map((path) => touchedFile(repo.root, path))

@@ -63,7 +63,7 @@ test('recall knows which sessions a brief told of, whether or not that was prepa
   const starts = [startedIn(repo), startedIn(repo.with({ BATON_BRIEF_DAILY_LINES: '1' }))]
   expect(starts.map(({ brief }) => brief.includes(MARK))).toEqual([true, false])
   for (const { session } of starts) expect(explained(session)).toContain('its session was in the brief')
-  const { session } = startedIn(repo.with({ BATON_MEMORY_LOAD_ON_START: 'false' }))
+  const { session } = startedIn(repo.with({ BATON_BRIEF_BUDGET: '100' }))
   expect(explained(session)).toMatch(/Score .*shares exportLedger(?!.*in the brief)/)
   await repo.settle()
 })

@@ -1,7 +1,10 @@
+import { crc32 } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { indexOf } from '../../scripts/eval/recall-index.ts'
 import { indexed } from '../../src/recall/index/build.ts'
 import { mayHaveSubject } from '../../src/recall/index/common-words.ts'
+import { INDEX_NAME } from '../../src/recall/index/store.ts'
+import SUBSTANCE from '../../src/recall/index/substance.json' with { type: 'json' }
 import { substanceOf } from '../../src/recall/index/substance.ts'
 import { forPrompt } from '../../src/recall/select/for-prompt.ts'
 import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
@@ -15,7 +18,12 @@ function recalled(sessions, prompt, { isAsked, ...situation } = {}) {
     }),
   )
   const index = indexOf(entries.map((entry) => indexed(entry)))
-  const found = forPrompt(index, questionOf(prompt), { files: [], isLeftOut: () => false, ...situation }, isAsked)
+  const found = forPrompt(
+    index,
+    questionOf(prompt),
+    { files: [], briefed: [], isLeftOut: () => false, ...situation },
+    isAsked,
+  )
   return found.map(({ entry }) => entry.name)
 }
 
@@ -47,7 +55,6 @@ test.each([
   'commit this and open a PR',
   '/review',
   'fix the failing tests, please',
-  '$code-review',
   'see https://example.com/a/b',
 ])('"%s" is not looked up', (prompt) => expect(hasSubject(questionOf(prompt))).toBe(false))
 
@@ -70,16 +77,14 @@ test('in a short history an ordinary word is rare by chance, and a name from the
   expect(recalled(sessions, 'is shipLogs part of the mail integration?')).toEqual(['logs'])
 })
 
-test('words that many sessions have are enough at a first prompt, and not once the session is under way', () => {
-  const about = (text, count) =>
-    Array.from({ length: count }, (_, at) => [`${text} ${at}`, { title: text, texts: [text] }])
-  const sessions = Object.fromEntries([
-    ...about('The stale lock warning now shows only once, because repeating it hid the real error.', 20),
-    ...about('Prices are cents.', 60),
-  ])
+test('words that more sessions have are enough at a first prompt than once the session is under way', () => {
+  const text = 'The stale lock warning now shows only once, because repeating it hid the real error.'
+  const among = (length) => Object.fromEntries(Array.from({ length }, (_, at) => [at, { title: text, texts: [text] }]))
   const prompt = 'when is the stale lock warning shown?'
-  expect(recalled(sessions, prompt)).not.toEqual([])
-  expect(recalled(sessions, prompt, { isUnderWay: true })).toEqual([])
+  const counts = Array.from({ length: 40 }, (_, at) => at + 1)
+  const mostWhen = (isUnderWay) =>
+    counts.findLast((count) => recalled({ ...PRICES, ...among(count) }, prompt, { isUnderWay }).length > 0)
+  expect(mostWhen(false)).toBeGreaterThan(mostWhen(true))
 })
 
 test('a few rare words of a long prompt bring no finding from a session that is about something else, unless it is on this branch', () => {
@@ -136,7 +141,7 @@ test.each([
 ])('"%s" still recalls after users have said it twice', (prompt, text, section) => {
   const said = { texts: [prompt], speaker: 'user', section: 'Goal' }
   const known = { title: text, texts: [text], section }
-  expect(recalled({ ...PRICES, first: said, second: said, known }, prompt, { briefed: ['known'] })).toEqual(['known'])
+  expect(recalled({ ...PRICES, first: said, second: said, known }, prompt)).toEqual(['known'])
 })
 
 test('someone who asks gets a weak match that the hook keeps to itself', () => {
@@ -160,10 +165,9 @@ test('a line with something to say comes before a report that shares the same wo
   )
 })
 
-test('the cause that a plan gives is recalled, and a list of edited files is not', () => {
+test('what a plan only proposed is not recalled, nor is a list of edited files', () => {
   const texts = [`Plan: ${RETRY}`, 'Edited: src/retryUpload.ts']
-  const told = texts.map((text) => recalled({ one: { texts: [text], section: 'Context' } }, 'Change retry_upload'))
-  expect(told).toEqual([['one'], []])
+  expect(recalled({ one: { texts, section: 'Context' } }, 'Change retry_upload')).toEqual([])
 })
 
 test('of two like findings, the one whose session was in the brief comes first', () => {
@@ -185,6 +189,14 @@ test.each(['Decisions', 'Dead ends'])(
   },
 )
 
-test('a variable that opens a prompt is its subject, and is not taken for a skill', () => {
-  expect(questionOf('$tenant is null').sought.map(({ typed }) => typed)).toContain('tenant')
+test('of two like findings from long ago, the newer comes first', () => {
+  const sessions = { ...PRICES, older: { endedAt: '2024-01-01T00:00:00Z' }, newer: { endedAt: '2024-06-01T00:00:00Z' } }
+  expect(recalled(sessions, 'why do uploads back off for a minute after the third refusal?')).toEqual([
+    'newer',
+    'older',
+  ])
+})
+
+test('new weights for substance come with a new name for the index, so that saved scores are not mixed with new ones', () => {
+  expect([INDEX_NAME, crc32(JSON.stringify(SUBSTANCE))]).toEqual(['recall-2', 810905257])
 })

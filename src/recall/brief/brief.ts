@@ -47,7 +47,8 @@ export async function briefInFull(clone: Clone, memory: Snapshot, request: Brief
   const { parts, chosen, shown } = await partsOf(context, budget)
   const body = layOut(parts, budget - notice.length - OPENING.length)
   const points: Point[] = parts.flatMap((part) => part.lines ?? []).filter(({ text }) => body.includes(text))
-  return { text: notice + (body && OPENING + body), points, shown, chosen, digest: context.digest }
+  const fitted = shown.filter((name) => body.includes(name))
+  return { text: notice + (body && OPENING + body), points, shown: fitted, chosen, digest: context.digest }
 }
 
 /** What a session is told, or '' when there is nothing to tell. */

@@ -38,7 +38,7 @@ export function nearby({
       .slice(0, FILES_LOOKED_UP)
       .flatMap((path) => sessionsWith(KEY.edited(path), SESSIONS_ON_FILE))
     const files = [...new Set([...changed, ...onBranch.flatMap(({ files }) => files)])].slice(0, FILES_LOOKED_UP)
-    const situation = { branch: head.branch, files, isLeftOut: (name: string) => kept.has(name) }
+    const situation = { branch: head.branch, files, briefed: [], isLeftOut: (name: string) => kept.has(name) }
     const lessons = forFiles(
       index,
       files.map((path) => touchedFile(repo.root, path)),

@@ -14,8 +14,11 @@ import { partsOfLookup } from './lookup.ts'
 /** One that was just built has the bytes to save. */
 type Stored = Segment & { file?: Buffer }
 
+/** An entry holds its items' substance, so new weights for that need a new name. */
+export const INDEX_NAME = 'recall-2'
+
 const RECALL: Omit<IndexKind<Stored>, 'open'> = {
-  name: 'recall-2',
+  name: INDEX_NAME,
   folders: [SESSIONS, DECISION_LOG, DAY_LOG, INDEX_LOG],
   build(units) {
     const { head, values } = segmentOf(units)

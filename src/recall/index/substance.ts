@@ -4,16 +4,17 @@ import { isPassing } from '../worth.ts'
 import { FULL_SUBSTANCE, isLesson } from './entry.ts'
 import WEIGHTS from './substance.json' with { type: 'json' }
 
-/** How much a line has to say to a later session, whatever that asks. It is judged as the index is built, to spare the hooks. */
+/** How much a line has to say to a later session, whatever that asks. It is judged once, as the index is built. */
 
 const RETELLS_REQUEST = /^The user (wants|wanted|asked|requested|is) /
 
-/** What a user asked of their own agent is no finding, nor is a report of the moment, and a next step is the brief's to give. */
+/**
+ * What a user asked of their own agent is no finding, nor is a report of the moment, and a next step is the brief's to give.
+ * A summary does not say whether a plan was rejected, so a plan's details are none either.
+ */
 function isFinding(item: Item): boolean {
-  const { section, speaker, text } = item
-  // A plan often opens with the cause of the fault.
-  const isReport = section === 'Progress' || section === 'Decisions' || text.startsWith('Plan: ')
-  return isLesson(item) || (isReport && speaker === 'agent' && !isPassing(item) && !RETELLS_REQUEST.test(text))
+  const isReport = item.speaker === 'agent' && (item.section === 'Progress' || item.section === 'Decisions')
+  return isLesson(item) || (isReport && !isPassing(item) && !RETELLS_REQUEST.test(item.text))
 }
 
 /** A code span, a path or a dotted name. The words within say nothing of the kind of line. */
@@ -25,11 +26,10 @@ export function substanceFeatures({ text, section, tentative, why }: Item): stri
   return [
     'ALWAYS',
     `IN ${section}`,
-    `OPENS ${words[0]}`,
-    `ENDS ${words.at(-1)}`,
+    `OPENS ${words[0] ?? ''}`,
+    `ENDS ${words.at(-1) ?? ''}`,
     ...new Set(words),
-    // In bytes, since a Chinese character says as much as several letters.
-    ...steps('LENGTH', Buffer.byteLength(text), [45, 60, 80, 110, 150, 220]),
+    ...steps('LENGTH', text.length, [45, 60, 80, 110, 150, 220]),
     ...steps('WORDS', words.length, [4, 7, 10, 14, 20, 30]),
     ...steps('CODE', 1 - prose.length / text.length, [0.2, 0.4, 0.6]),
     ...flags({
@@ -47,6 +47,14 @@ export function substanceFeatures({ text, section, tentative, why }: Item): stri
 
 const SHIPPED: Scorer = new Map(Object.entries(WEIGHTS.features))
 
+/** The scorer knows only English words, and would take any line in another script for a fragment. */
+function isInOtherScript(text: string): boolean {
+  const prose = text.replace(CODE, '')
+  return Buffer.byteLength(prose) > 1.5 * prose.length
+}
+
 /** A whole number up to `FULL_SUBSTANCE`. It is 0 only for what is no finding. */
-export const substanceOf = (item: Item, scorer = SHIPPED): number =>
-  isFinding(item) ? Math.ceil(FULL_SUBSTANCE * scoreOf(substanceFeatures(item), scorer)) : 0
+export function substanceOf(item: Item, scorer = SHIPPED): number {
+  if (!isFinding(item)) return 0
+  return Math.ceil(FULL_SUBSTANCE * (isInOtherScript(item.text) ? 0.5 : scoreOf(substanceFeatures(item), scorer)))
+}

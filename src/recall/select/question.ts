@@ -28,8 +28,7 @@ export interface Question {
 const READ_CHARACTERS = { start: 1700, end: 300 }
 const TOKENS = { opening: 32, closing: 24 }
 const MAX_SOUGHT = 40
-/** Codex calls a skill as `$some-skill`. With no hyphen or colon that may as well be a variable. */
-const SLASH_COMMAND = /^\s*(?:\/|\$[a-z]+[:-])[\w:-]+(?=\s|$)/
+const SLASH_COMMAND = /^\s*\/[\w:-]+(?=\s|$)/
 const ACRONYM_OR_ERROR = /^(?:[A-Z]{3,5}$|E(?:CONN|NO|ADDR|ACCES|EXIST|TIMEDOUT|MFILE|RESOLVE))/
 const EMPHASIS = { identifier: 1.5, word: 1, name: 0.7, piece: 0.5, everyday: 0.25 }
 

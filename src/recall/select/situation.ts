@@ -9,7 +9,7 @@ export interface Situation {
   /** The files that its session has read or edited, from the top of the repository. */
   files: readonly string[]
   /** The names of the sessions that its brief told of. */
-  briefed?: readonly string[]
+  briefed: readonly string[]
   /** Its session has had a prompt before this one. */
   isUnderWay?: boolean
   /** Whether it must not be told of the session with this name. */

@@ -100,7 +100,7 @@ export function sourcesOf(index: RecallIndex, weighed: Weighed, situation: Situa
         focus: focusOf(number, weighed.terms),
         ofBranch: onBranch.has(number) ? onBranch.size : 0,
         isOnFiles: onFiles.has(number),
-        isInBrief: !('record' in entry) && (situation.briefed?.includes(entry.name) ?? false),
+        isInBrief: !('record' in entry) && situation.briefed.includes(entry.name),
         ageInDays: Math.max(0, index.newest - Date.parse(entry.endedAt)) / DAY_MS,
       }
     })
