@@ -1,4 +1,5 @@
 /** A team's published sessions, as recall would have met them: each prompt, and the sessions that had ended before it. */
+import { OFFLINE } from '../../src/conversation/summary.ts'
 import type { Conversation, Entry } from '../../src/conversation/turn.ts'
 import { hasContent } from '../../src/distill/content.ts'
 import { distil } from '../../src/distill/offline/distil.ts'
@@ -32,7 +33,7 @@ const NAME_LENGTH = 12
 function sessionOf(name: string, conversation: Conversation): Session {
   const { turns, branch, records, startedAt = '', endedAt = '' } = conversation
   const roots = rootsOf(conversation)
-  const identity = { name, id: name, agent: '', author: '', email: '', distiller: '', revision: 1 }
+  const identity = { name, id: name, agent: '', author: '', email: '', distiller: OFFLINE, revision: 1 }
   const work = { ...distil(conversation, roots), files: editedFiles(turns, roots) }
   return withAutomation({ ...identity, ...work, branch, records, startedAt, endedAt }, conversation)
 }

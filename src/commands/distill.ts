@@ -3,7 +3,7 @@ import { checkedLlm } from '../capture/model/choices.ts'
 import { loadConfig } from '../config/load.ts'
 import type { Config } from '../config/resolve.ts'
 import { folderOfEdits } from '../conversation/folder.ts'
-import { fitItems, renderItems, SUMMARY_BUDGET, withText } from '../conversation/summary.ts'
+import { fitItems, OFFLINE, renderItems, SUMMARY_BUDGET, withText } from '../conversation/summary.ts'
 import { distil } from '../distill/offline/distil.ts'
 import { findRepo } from '../git/repo.ts'
 import { readSettings } from '../git/settings.ts'
@@ -54,7 +54,7 @@ export const distill: Action = async (args) => {
       id: id ?? null,
       agent: harness.name,
       title: summary.title,
-      distiller: improved?.distiller ?? 'offline',
+      distiller: improved?.distiller ?? OFFLINE,
       modelUsage: spent ?? null,
       records,
       unreadable,

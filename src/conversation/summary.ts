@@ -5,6 +5,14 @@ export type Section = (typeof SECTIONS)[number]
 
 export const SUMMARY_BUDGET = 9000
 export const MAX_TITLE = 72
+/** The name of the distiller that uses no model. */
+export const OFFLINE = 'offline'
+
+/** Whether the items of a turn are that distiller's. A model may have read only the earlier turns. */
+export const isOfflineAt = (
+  { distiller, modelRead }: { distiller: string; modelRead?: { turn: number } },
+  turn: number,
+): boolean => distiller === OFFLINE || (modelRead !== undefined && turn > modelRead.turn)
 
 export interface Item {
   section: Section

@@ -1,4 +1,4 @@
-import { withText } from '../conversation/summary.ts'
+import { OFFLINE, withText } from '../conversation/summary.ts'
 import type { Conversation } from '../conversation/turn.ts'
 import { hasContent } from '../distill/content.ts'
 import { editedFiles } from '../distill/paths.ts'
@@ -14,7 +14,6 @@ import { isForeign, readSource, rootsOf, unreadBytes } from './read-transcript.t
 import { readSeen } from './seen.ts'
 import type { Source } from './sources.ts'
 
-export const OFFLINE = 'offline'
 const MAX_FILES = 200
 const TITLE_LENGTH = 120
 

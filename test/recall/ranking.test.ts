@@ -13,7 +13,7 @@ import { hasSubject, questionOf } from '../../src/recall/select/question.ts'
 function recalled(sessions, prompt, { isAsked, ...situation } = {}) {
   const entries = Object.entries(sessions).map(
     ([name, { texts = [RETRY], section = 'Progress', speaker = 'agent', ...fields }]) => ({
-      ...{ name, title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
+      ...{ name, distiller: 'offline', title: '', endedAt: '2025-03-30T00:00:00Z', files: [], ...fields },
       items: texts.map((text, at) => ({ section, speaker, text, turn: 1, rank: at + 1 })),
     }),
   )
@@ -180,14 +180,27 @@ test('once a session is under way, a name from the code needs another word besid
   expect([told('Change retryUpload'), told('Why does retryUpload wait a minute?')]).toEqual([[], ['one']])
 })
 
-test.each(['Decisions', 'Dead ends'])(
-  'one rare word brings what was inferred under %s only if it is half the prompt',
-  (section) => {
-    const sessions = { ...PRICES, cache: { texts: ['SQLite holds the cache, since Redis needs a server.'], section } }
-    const told = (prompt) => recalled(sessions, prompt, { isUnderWay: true })
-    expect([told('should we use Redis?'), told('is the Redis logo showing on the dashboard?')]).toEqual([['cache'], []])
-  },
-)
+test.each([
+  ['Decisions', 'The cache is in SQLite instead of Redis, so that it needs no server.', 'should we use Redis?'],
+  ['Dead ends', 'I tried batching the deliveries, and the provider refused them.', 'try batching'],
+  ['Dead ends', 'Did not solve it: Raised the keepalive of the pool to a minute.', 'change the keepalive'],
+  ['Dead ends', 'Polling did not work, because the gateway caches each answer.', 'what about polling?'],
+])('under %s, "%s" is told to one who says "%s"', (section, text, prompt) => {
+  const told = (prompt) => recalled({ ...PRICES, old: { texts: [text], section } }, prompt, { isUnderWay: true })
+  expect([told(prompt), told(`${prompt} The logo, the banner and the footer are all askew.`)]).toEqual([['old'], []])
+})
+
+test('a remark that was taken for a dead end warns of nothing, unless a model wrote it', () => {
+  const remark = { texts: ['The squad rows are deleted last, which breaks the cycle.'], section: 'Dead ends' }
+  const told = (distiller) => recalled({ ...PRICES, old: { ...remark, distiller } }, 'do it as a squad')
+  expect([told('offline'), told('haiku')]).toEqual([[], ['old']])
+})
+
+test('a decision is told on two ordinary words that are nearly all of the prompt', () => {
+  const texts = ['Amounts are stored as whole cents.']
+  const told = (section) => recalled({ one: { texts, section } }, 'How do we store amounts?', { isUnderWay: true })
+  expect([told('Decisions'), told('Progress')]).toEqual([['one'], []])
+})
 
 test('of two like findings from long ago, the newer comes first', () => {
   const sessions = { ...PRICES, older: { endedAt: '2024-01-01T00:00:00Z' }, newer: { endedAt: '2024-06-01T00:00:00Z' } }

@@ -3,6 +3,9 @@ import { adoptedIn, stanceOf, within } from './stance.ts'
 import { type Statement, statement } from './statement.ts'
 import { shareIn, termsOf } from './terms.ts'
 
+/** Opens the dead end that is made of a remedy which the user said did not help. */
+export const FAILED_REMEDY = 'Did not solve it: '
+
 /** How many statements back a correction is looked for, which keeps the work linear. */
 const REACH = 60
 
@@ -106,7 +109,7 @@ export function withoutDisproved(statements: readonly Statement[]): Statement[] 
     !REPORTS_WORK.test(said.text) &&
     (said.speaker === 'agent' || said.role === 'cause')
   return statements.flatMap((said) => {
-    if (failed.has(said)) return statement('Dead ends', `Did not solve it: ${said.text}`, said.weight, said)
+    if (failed.has(said)) return statement('Dead ends', FAILED_REMEDY + said.text, said.weight, said)
     return wrong.has(said) || isOldGuess(said) ? [] : said
   })
 }

@@ -40,12 +40,19 @@ const PURPOSE = /\b(?:for|as) ([^,;.]{3,40}?)(?= because| since| instead|[,;.]|$
 export const adoptedIn = (text: string): string[] =>
   termsOf((ADOPTS_SUBJECT.exec(text) ?? ADOPTS.exec(text))?.[1] ?? '')
 
+/** The things that it turns down, in its own words. */
+export function rejectedIn({ text, section }: Pick<Statement, 'text' | 'section'>): string[] {
+  const objects = [...text.matchAll(REJECTS)].map((match) => match[1] ?? '')
+  if (/[\u0400-\u04ff\u3040-\ud7af]/.test(text)) objects.push(...(text.match(REJECTS_NAME) ?? []))
+  if (section === 'Dead ends' && objects.length === 0) objects.push(BLAMES_SUBJECT.exec(text)?.[1] ?? '')
+  return objects
+}
+
 export function stanceOf(said: Statement): Stance {
   const head = said.text.split(/\b(?:because|since)\b|\. /)[0] ?? ''
-  const objects = [...said.text.matchAll(REJECTS)].map((match) => match[1] ?? '')
-  if (/[\u0400-\u04ff\u3040-\ud7af]/.test(said.text)) objects.push(...(said.text.match(REJECTS_NAME) ?? []))
-  if (said.section === 'Dead ends' && objects.length === 0) objects.push(BLAMES_SUBJECT.exec(said.text)?.[1] ?? '')
-  const rejects = objects.map(termsOf).filter((terms) => terms.length > 0)
+  const rejects = rejectedIn(said)
+    .map(termsOf)
+    .filter((terms) => terms.length > 0)
   const kept = (term: string) => !rejects.some((terms) => terms.includes(term))
   return {
     said,

@@ -1,5 +1,5 @@
 /** What users said, as far as the stored sessions have it. */
-import type { Item } from '../../conversation/summary.ts'
+import { type Item, isOfflineAt } from '../../conversation/summary.ts'
 import { USER_MARK } from '../../distill/keep-requests.ts'
 import { standingRuleScore } from '../../distill/offline/classifier/shipped.ts'
 import { sentencesOf } from '../../distill/offline/sentences.ts'
@@ -12,7 +12,6 @@ import { openProjection, type Projection } from '../../memory/projection.ts'
 import { parseSession, type Session } from '../../memory/session-file.ts'
 import type { Snapshot } from '../../memory/snapshot.ts'
 import { privateSessionNames } from '../../sessions/private.ts'
-import { OFFLINE } from '../../sessions/summarise.ts'
 import { firstOf, groupBy, uniqueBy } from '../../util/collections.ts'
 import { compareText } from '../../util/text.ts'
 import { recency, TEAM_SLACK_MS } from '../../util/time.ts'
@@ -34,9 +33,8 @@ const MAX_REMARKS = 800
 /** The part of an item that the user typed, if any. */
 function typedIn(session: Session, { text, speaker, section, turn, places }: Item): string {
   if (speaker !== 'user' || section === 'Context') return ''
-  const isOffline = session.distiller === OFFLINE || (session.modelRead && turn > session.modelRead.turn)
   // A model's item is a paraphrase.
-  if (!isOffline && !text.startsWith(USER_MARK)) return ''
+  if (!isOfflineAt(session, turn) && !text.startsWith(USER_MARK)) return ''
   const said = text.replace(USER_MARK, '').replace(/^\/[\w:.-]+ /, '')
   const isFromReply = places?.some((place) => /^\d+r/.test(place))
   if (AGENTS_WORDS.test(said) || said.startsWith('/') || (isFromReply && !places?.some((place) => /^\d+p/.test(place))))

@@ -61,7 +61,7 @@ export async function lessonsPart(
   shown: readonly string[],
 ): Promise<Part> {
   const recorded = [...digest.decisions, ...recordedDecisions(queued)].reverse().map((decision): Candidate => {
-    const entry = { ...asEntry(decision), terms: [], substance: [] }
+    const entry = { ...asEntry(decision), terms: [], substance: [], warnings: {} }
     return { entry, item: entry.items[0], score: 0, reasons: [] }
   })
   const isInferred = ({ entry }: Candidate) => !('record' in entry)

@@ -10,6 +10,7 @@ import { type Entry, type Recorded, SEGMENT_KEY, type SegmentHead } from './entr
 import { postingsOf } from './postings.ts'
 import { substanceOf } from './substance.ts'
 import { type Topic, termLine, topicOf } from './topics.ts'
+import { warningsOf } from './warnings.ts'
 
 export function asEntry(record: StoredItem): Recorded {
   const { author, email, branch, time, files, section = 'Decisions' } = record
@@ -50,6 +51,7 @@ export const indexed = (each: Session | Recorded, read = topicOf): Entry => ({
   ...each,
   terms: each.items.map(({ text }) => termLine(text, read)),
   substance: each.items.map((item) => substanceOf(item)),
+  warnings: warningsOf(each),
 })
 
 /** All that one segment holds. */

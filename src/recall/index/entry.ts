@@ -8,6 +8,8 @@ export type Entry = (Session | Recorded) & {
   terms: string[]
   /** The `substanceOf` each item. */
   substance: number[]
+  /** By the place of a lesson among the items, the `termLine` of what it warns against. */
+  warnings: Record<number, string>
 }
 
 export const FULL_SUBSTANCE = 50

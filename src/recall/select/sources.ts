@@ -12,6 +12,8 @@ export interface Match {
   /** Its `termLine`. */
   line: string
   substance: number
+  /** The `termLine` of what it warns against, if anything. */
+  warning?: string
   /** The prompt's terms that it has, the weightiest first. */
   shared: Term[]
   evidence: number
@@ -67,7 +69,7 @@ function compared(entry: Entry, weighed: Weighed): Pick<Source, 'shared' | 'matc
     const line = entry.terms[at] ?? ''
     const shared = foundIn(line, inEntry)
     const evidence = shared.length > 0 ? evidenceIn(line, shared, weighed) : 0
-    return { item, line, substance: entry.substance[at] ?? 0, shared, evidence }
+    return { item, line, substance: entry.substance[at] ?? 0, warning: entry.warnings[at], shared, evidence }
   })
   return { shared: inEntry, matches }
 }

@@ -1,4 +1,4 @@
-import type { Item, Section } from '../../conversation/summary.ts'
+import { type Item, OFFLINE, type Section } from '../../conversation/summary.ts'
 import { itemsOfSession, type StoredItem } from '../../knowledge/items.ts'
 import { choreOf } from '../../knowledge/standing/match-step.ts'
 import { shortId } from '../../knowledge/standing/standing.ts'
@@ -79,7 +79,7 @@ const MAX_CONSTRAINT_LENGTH = 240
 
 /** The offline distiller files any order under Instructions. A constraint says how, and not just what to do next. */
 const isConstraint = ({ text }: Item, { session }: Share) =>
-  session.distiller !== 'offline' ||
+  session.distiller !== OFFLINE ||
   (text.length <= MAX_CONSTRAINT_LENGTH && (LIMITING.test(text) || OTHER_SCRIPT.test(text)))
 
 const madeCommitIn = ({ links }: Share, turn: number) =>
