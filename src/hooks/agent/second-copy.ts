@@ -51,12 +51,15 @@ export function isSecondCopy(repo: Repo, { agent, event, input, origin }: Call):
   const key = fingerprintOf(
     JSON.stringify([agent, event, input.source, input.subagent, input.files, input.prompt?.length]),
   )
-  const line = `${key} ${origin ?? 'unnamed'} ${Date.now()} ${process.pid}`
+  const ofThisCopy = `${key} ${origin ?? 'unnamed'} `
+  const line = `${ofThisCopy}${Date.now()} ${process.pid}`
   try {
     makeFolder(localPath(repo, 'calls'))
     appendFileSync(path, `${line}\n`)
     const lines = peek(path, TAIL_BYTES, Math.max(0, statSync(path).size - TAIL_BYTES)).split('\n')
     const arrivals = lines.slice(0, lines.lastIndexOf(line) + 1).filter((each) => each.startsWith(`${key} `))
+    // There is mostly one copy, and pairing off all its calls in a long session would take milliseconds.
+    if (arrivals.every((each) => each.startsWith(ofThisCopy))) return false
     return repeatsAnother(
       arrivals.map((each) => each.split(' ')).map(([, from = '', time]) => ({ origin: from, time: Number(time) })),
     )
