@@ -48,4 +48,4 @@ export function termsOf(text: string): string[] {
 
 /** The terms that pick out one thing: numbers, identifiers, and capitalised words after the first. */
 export const nameTermsOf = (text: string): string[] =>
-  termsOf([...text.matchAll(/`[^`]+`|\S*(?:\d|[a-z][A-Z_.][a-zA-Z])\S*|(?<=[\w,] +)[A-Z]\w+/g)].join(' '))
+  termsOf([...text.matchAll(/`[^`]+`|(?<!\S)\S*(?:\d|[a-z][A-Z_.][a-zA-Z])\S*|(?<=[\w,] +)[A-Z]\w+/g)].join(' '))

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { indexOf } from '../../scripts/eval/recall-index.ts'
 import { indexed } from '../../src/recall/index/build.ts'
 import { mayHaveSubject } from '../../src/recall/index/common-words.ts'
+import { FULL_SUBSTANCE } from '../../src/recall/index/entry.ts'
 import { INDEX_NAME } from '../../src/recall/index/store.ts'
 import SUBSTANCE from '../../src/recall/index/substance.json' with { type: 'json' }
 import { substanceOf } from '../../src/recall/index/substance.ts'
@@ -183,7 +184,15 @@ test('once a session is under way, a name from the code needs another word besid
 test.each([
   ['Decisions', 'The cache is in SQLite instead of Redis, so that it needs no server.', 'should we use Redis?'],
   ['Dead ends', 'I tried batching the deliveries, and the provider refused them.', 'try batching'],
-  ['Dead ends', 'Did not solve it: Raised the keepalive of the pool to a minute.', 'change the keepalive'],
+  [
+    'Dead ends',
+    'Did not solve it: I updated the configuration of the pool and raised the keepalive.',
+    'change the keepalive',
+  ],
+  ['Dead ends', 'Polling did not work, so I reverted it.', 'what about polling?'],
+  ['Dead ends', 'Memoizing broke the invoice totals, so I reverted it.', 'try memoizing'],
+  ['Dead ends', 'Sharding caused deadlocks under load.', 'try sharding'],
+  ['Dead ends', 'Шардирование не сработало из-за блокировок.', 'попробуй шардирование'],
   ['Dead ends', 'Polling did not work, because the gateway caches each answer.', 'what about polling?'],
 ])('under %s, "%s" is told to one who says "%s"', (section, text, prompt) => {
   const told = (prompt) => recalled({ ...PRICES, old: { texts: [text], section } }, prompt, { isUnderWay: true })
@@ -194,6 +203,16 @@ test('a remark that was taken for a dead end warns of nothing, unless a model wr
   const remark = { texts: ['The squad rows are deleted last, which breaks the cycle.'], section: 'Dead ends' }
   const told = (distiller) => recalled({ ...PRICES, old: { ...remark, distiller } }, 'do it as a squad')
   expect([told('offline'), told('haiku')]).toEqual([[], ['old']])
+})
+
+test('a line in another script has the middle substance, with a path in it or without', () => {
+  const texts = [
+    '数据库连接池不能超过二十',
+    '连接池的大小写在config.json里，不能超过二十',
+    'Пул не может быть больше двадцати.',
+  ]
+  const substance = texts.map((text) => substanceOf({ section: 'Progress', speaker: 'agent', text }))
+  expect(substance).toEqual(texts.map(() => FULL_SUBSTANCE / 2))
 })
 
 test('a decision is told on two ordinary words that are nearly all of the prompt', () => {

@@ -10,7 +10,7 @@ const RETELLS_REQUEST = /^The user (wants|wanted|asked|requested|is) /
 
 /**
  * What a user asked of their own agent is no finding, nor is a report of the moment, and a next step is the brief's to give.
- * A summary does not say whether a plan was rejected, so a plan's details are none either.
+ * A summary does not say whether a plan was rejected, so its details, under Context, are none either.
  */
 function isFinding(item: Item): boolean {
   const isReport = item.speaker === 'agent' && (item.section === 'Progress' || item.section === 'Decisions')
@@ -47,14 +47,15 @@ export function substanceFeatures({ text, section, tentative, why }: Item): stri
 
 const SHIPPED: Scorer = new Map(Object.entries(WEIGHTS.features))
 
-/** The scorer knows only English words, and would take any line in another script for a fragment. */
-function isInOtherScript(text: string): boolean {
-  const prose = text.replace(CODE, '')
+/** Whether its prose is mostly not in Latin letters. Chinese has no spaces around a path, so `CODE` would take it all. */
+export function isInOtherScript(text: string): boolean {
+  const prose = text.replace(/[!-~]+/g, (word) => (/[`/._]/.test(word) ? '' : word))
   return Buffer.byteLength(prose) > 1.5 * prose.length
 }
 
 /** A whole number up to `FULL_SUBSTANCE`. It is 0 only for what is no finding. */
 export function substanceOf(item: Item, scorer = SHIPPED): number {
   if (!isFinding(item)) return 0
+  // The scorer knows only English words, and would take any other line for a fragment.
   return Math.ceil(FULL_SUBSTANCE * (isInOtherScript(item.text) ? 0.5 : scoreOf(substanceFeatures(item), scorer)))
 }

@@ -3,17 +3,22 @@ import { FAILED_REMEDY } from '../../distill/offline/disproved.ts'
 import { rejectedIn } from '../../distill/offline/stance.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { type Entry, isLesson, type Recorded } from './entry.ts'
+import { isInOtherScript } from './substance.ts'
 import { termLine } from './topics.ts'
 
 /** The offline distiller takes many a remark for a lesson, so one that it inferred warns only against what it plainly turns down. */
 
-/** A remedy is named as its sentence opens. */
-const REMEDY_LENGTH = 50
+const FIRST_CLAUSE = /^.*?(?=[,;] |\. | [-–—] |$)/
+/** As in "Polling did not work, so I reverted it", where what was turned down is only an "it". */
+const FAILED_SUBJECT = /^(.{3,60}?) (?:(?:did|does|would)(?: not|n['’]t)|broke|caused|failed|led to) /
 
-const turnedDownIn = (item: Item): string =>
-  item.text.startsWith(FAILED_REMEDY)
-    ? item.text.slice(FAILED_REMEDY.length).slice(0, REMEDY_LENGTH)
-    : rejectedIn(item).join(' ')
+function turnedDownIn(item: Item): string {
+  const { text, section } = item
+  const objects = rejectedIn(item).join(' ')
+  if (section !== 'Dead ends') return objects
+  if (text.startsWith(FAILED_REMEDY)) return FIRST_CLAUSE.exec(text.slice(FAILED_REMEDY.length))?.[0] ?? ''
+  return isInOtherScript(text) ? text : `${objects} ${FAILED_SUBJECT.exec(text)?.[1] ?? ''}`.trim()
+}
 
 export function warningsOf(source: Session | Recorded): Entry['warnings'] {
   if ('record' in source) return {}
