@@ -1,3 +1,4 @@
+import { lacksParents } from './history.ts'
 import { DIFF, readPatches } from './patches.ts'
 import { describeObjects } from './read-objects.ts'
 import type { Repo } from './repo.ts'
@@ -12,7 +13,7 @@ export interface Commit {
   authorEmail: string
   committerEmail: string
   subject: string
-  /** What it changes. A merge has none. */
+  /** What it changes. A merge has none, nor has the commit at which a shallow clone ends. */
   files: string[]
 }
 
@@ -47,14 +48,13 @@ function parseCommits(output: string): Commit[] {
   return commits
 }
 
-const describe = (repo: Repo, lines: readonly string[]): Commit[] =>
-  lines.length === 0
-    ? []
-    : parseCommits(
-        runGit(repo, [...DIFF, '--always', '-z', '--encoding=UTF-8', HEADER], {
-          input: asLines(lines),
-        }).stdout.toString(),
-      )
+function describe(repo: Repo, lines: readonly string[]): Commit[] {
+  if (lines.length === 0) return []
+  const { stdout } = runGit(repo, [...DIFF, '--always', '-z', '--encoding=UTF-8', HEADER], { input: asLines(lines) })
+  return parseCommits(stdout.toString()).map((commit) =>
+    commit.parents.length === 0 && lacksParents(repo, [commit.id]) ? { ...commit, files: [] } : commit,
+  )
+}
 
 /** Those of the commits that this clone has, by id. */
 export function readCommits(repo: Repo, ids: readonly string[]): Map<string, Commit> {

@@ -83,7 +83,7 @@ function filteredFrom({ repo }: Snapshot, commit: Commit, namesakes: readonly Li
 /** As a forge's "rebase and merge", a stacking tool or a filter makes them: the same author, date and change. */
 export function findRebased(memory: Snapshot, links: Table<Link>, commits: readonly Commit[]): Carry[] {
   const candidates = commits.filter(
-    (one) => links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0,
+    (one) => one.files.length > 0 && links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0,
   )
   const patches = patchIds(
     memory.repo,

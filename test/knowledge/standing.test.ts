@@ -150,11 +150,14 @@ test('a shallow clone says that blame ends early, and judges afresh once it is f
   const { box, repo } = await decidedOnBranch()
   repo.git('merge', '-q', 'cache')
   repo.git('branch', '-d', 'cache')
-  repo.commit('Later', { 'other.ts': 'other\n' })
+  // Bob's one commit seems to add every file. With the same author date, it could pass for a copy of the linked one.
+  const authored = repo.git('log', '-1', '--format=%aI')
+  repo.with({ GIT_AUTHOR_DATE: authored }).commit('Later', { 'other.ts': 'other\n' })
   await repo.settle()
   repo.git('branch', 'baton/memory', 'refs/baton/memory')
   const bob = box.clone(repo, 'bob', { flags: ['--depth=1'] })
   bob.baton('sync')
+  await bob.settle()
   const state = () => bob.json('log').find(({ text }) => text === DECISION).state
   expect(state()).toBe('elsewhere')
   for (const target of ['cache.ts:1', 'cache.ts']) expect(bob.tryBaton('why', target).stderr).toContain('--unshallow')
