@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { sandbox } from '../support/sandbox.ts'
@@ -6,10 +7,12 @@ import { sandbox } from '../support/sandbox.ts'
 const about = (place, topic, options = {}) =>
   claudeSession(place, options).prompt(`Rewrite the ${topic} module.`).reply(`The ${topic} module is rewritten.`)
 
-test('recover works where no hook ever ran, and skips the asking and the empty session', () => {
+test('recover works where no hook ever ran, and skips the asking and the empty session', async () => {
   const repo = sandbox().repo()
   about(repo, 'billing')
   const wanted = about(repo, 'search')
+  // A file's time moves in ticks of some milliseconds, so one written at once may seem older than the last message.
+  await setTimeout(30)
   const empty = claudeSession(repo).slash('clear')
   const asking = about(repo, 'export')
 
