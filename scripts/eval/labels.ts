@@ -55,16 +55,22 @@ async function conversationAt(mirror: string, object: string): Promise<Conversat
   return { records: 1, unreadable: 0, turns: [{ number: 1, entries: [{ kind: 'commit', message }] }] }
 }
 
-/** A file's labels, by "team object". */
-function linesOf(file: string): Map<string, string[]> {
-  const [, ...teams] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8').split(/^# /m)
-  return new Map(
-    teams.flatMap((group) => {
-      const [team, ...lines] = group.trim().split('\n')
-      return lines.map((line) => line.split(' ')).map(([object, ...labels]) => [`${team} ${object}`, labels] as const)
-    }),
-  )
+/** What a file of labels has under each heading: the words of each line. */
+export function groupsIn(file: string): { heading: string; lines: string[][] }[] {
+  const [, ...groups] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8').split(/^# /m)
+  return groups.map((group) => {
+    const [heading = '', ...lines] = group.trim().split('\n')
+    return { heading, lines: lines.map((line) => line.split(' ')) }
+  })
 }
+
+/** A file's labels, by "team object". */
+const linesOf = (file: string): Map<string, string[]> =>
+  new Map(
+    groupsIn(file).flatMap(({ heading, lines }) =>
+      lines.map(([object, ...labels]) => [`${heading} ${object}`, labels] as const),
+    ),
+  )
 
 /** `mirrors` holds each repository at `<owner>/<name>`. */
 export async function readSources(mirrors: string, read = conversationAt): Promise<Source[]> {

@@ -1,5 +1,4 @@
 /** Fits recall's two scorers to the graded lines in data/substance.txt and data/relevance.txt. */
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Scorer } from '../../src/distill/offline/classifier/scorer.ts'
 import type { Session } from '../../src/memory/session-file.ts'
@@ -11,7 +10,7 @@ import { questionOf } from '../../src/recall/select/question.ts'
 import { FILES_CONSIDERED } from '../../src/recall/select/situation.ts'
 import { isTrunkName } from '../../src/util/trunks.ts'
 import { fitScorer, type Judged } from './fit-scorer.ts'
-import { shortHash } from './labels.ts'
+import { groupsIn, shortHash } from './labels.ts'
 import { indexOf } from './recall-index.ts'
 import { type Asked, readTeamHistory, type TeamHistory } from './team-history.ts'
 
@@ -28,14 +27,11 @@ type Grades = Map<string, number>
 
 /** By heading. */
 function gradesIn(file: string, placeLength: number): Map<string, Grades> {
-  const [, ...groups] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8').split(/^# /m)
   return new Map(
-    groups.map((group) => {
-      const [heading = '', ...lines] = group.trim().split('\n')
-      const grades = lines.flatMap((line) => {
-        const labels = line.split(' ')
-        const place = labels.splice(0, placeLength).join(' ')
-        return labels.map((label) => [`${place} ${label.slice(1)}`, Number(label[0])] as const)
+    groupsIn(file).map(({ heading, lines }) => {
+      const grades = lines.flatMap((words) => {
+        const place = words.slice(0, placeLength).join(' ')
+        return words.slice(placeLength).map((label) => [`${place} ${label.slice(1)}`, Number(label[0])] as const)
       })
       return [heading, new Map(grades)]
     }),

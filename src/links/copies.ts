@@ -82,6 +82,7 @@ function filteredFrom({ repo }: Snapshot, commit: Commit, namesakes: readonly Li
 
 /** As a forge's "rebase and merge", a stacking tool or a filter makes them: the same author, date and change. */
 export function findRebased(memory: Snapshot, links: Table<Link>, commits: readonly Commit[]): Carry[] {
+  // The commit at which a shallow clone ends has no files, though its diff adds them all.
   const candidates = commits.filter(
     (one) => one.files.length > 0 && links.find(one.id).length === 0 && links.find(authoredHash(one)).length > 0,
   )

@@ -27,7 +27,7 @@ export interface Prepared {
   points: Point[]
   /** The names of the sessions that it shows. */
   shown: string[]
-  /** The same, each with what it says of its age. */
+  /** Those that were chosen for it, each with what it would say of its age. */
   sessions: (SessionRef & { endedAt: string; age: string })[]
   storedUntil: number
 }

@@ -51,7 +51,7 @@ export const indexed = (each: Session | Recorded, read = topicOf): Entry => ({
   ...each,
   terms: each.items.map(({ text }) => termLine(text, read)),
   substance: each.items.map((item) => substanceOf(item)),
-  warnings: warningsOf(each),
+  warnings: warningsOf(each, read),
 })
 
 /** All that one segment holds. */

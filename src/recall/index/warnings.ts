@@ -4,7 +4,7 @@ import { rejectedIn } from '../../distill/offline/stance.ts'
 import type { Session } from '../../memory/session-file.ts'
 import { type Entry, isLesson, type Recorded } from './entry.ts'
 import { isInOtherScript } from './substance.ts'
-import { termLine } from './topics.ts'
+import { termLine, type topicOf } from './topics.ts'
 
 /** The offline distiller takes many a remark for a lesson, so one that it inferred warns only against what it plainly turns down. */
 
@@ -20,12 +20,12 @@ function turnedDownIn(item: Item): string {
   return isInOtherScript(text) ? text : `${objects} ${FAILED_SUBJECT.exec(text)?.[1] ?? ''}`.trim()
 }
 
-export function warningsOf(source: Session | Recorded): Entry['warnings'] {
+export function warningsOf(source: Session | Recorded, read: typeof topicOf): Entry['warnings'] {
   if ('record' in source) return {}
   return Object.fromEntries(
     source.items.flatMap((item, at) => {
       const against = isLesson(item) && (isOfflineAt(source, item.turn) ? turnedDownIn(item) : item.text)
-      return against ? [[at, termLine(against)]] : []
+      return against ? [[at, termLine(against, read)]] : []
     }),
   )
 }

@@ -34,9 +34,10 @@ export function plainMatches(
   const strongest = Math.max(0, ...all.map(({ match }) => match.evidence))
   const ofShortPrompt = Math.max(OF_SHORT_PROMPT.share * total, isAsked ? 0 : OF_SHORT_PROMPT.evidence)
   const ofAnyPrompt = OF_RECORD.evidence + Math.min(OF_RECORD.maxByChance, OF_RECORD.byChance * total)
+  const enough = Math.min(ofShortPrompt, ofAnyPrompt)
   function isPlain({ source, match: { item, substance, warning, evidence, shared } }: Found): boolean {
     if (evidence < RUNNER_UP * strongest) return false
-    const isEnough = evidence >= Math.min(ofShortPrompt, ofAnyPrompt)
+    const isEnough = evidence >= enough
     if ('record' in source.entry) return isEnough
     if (isEnough && warning && weightOf(foundIn(warning, shared)) >= OF_SHORT_PROMPT.evidence) return true
     const name = substance > 0 && shared.find(({ isName, weight }) => isName && weight >= OF_NAME.weight)

@@ -16,7 +16,7 @@ export interface Occasion {
 /** The second shared word says more than the tenth. */
 const damped = (weight: number) => Math.log(1 + 5 * weight)
 
-/** The part of a `termLine` that the prompt has too. One word of two is not half as sure as all of them. */
+/** The part of a `termLine` that the prompt has too. The spaces at its ends count as two terms, so a very short line is never whole. */
 const partOf = (line: string, shared: readonly Term[]) => shared.length / line.split(' ').length
 
 function signsOfSource(source: Source, title: string, { weighed, isCommand, isUnderWay, mostOverlap }: Occasion) {
